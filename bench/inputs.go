@@ -44,25 +44,6 @@ func extraSettings(count int) string {
 	return instances(1) + "  extra_settings:\n" + repeated("  - {setting: SETTING_%[1]d, value: '[\"text\", %[1]d]'}\n", count)
 }
 
-// beyondTheLimits has an input for each limit, with the fault after 50 MB of sound objects. They come
-// in parts because Linux counts our own peak memory as that of a process that we start.
-func beyondTheLimits() [][]string {
-	documents := otherObjects(5000)
-	items := strings.ReplaceAll(strings.ReplaceAll("\n"+documents, "\n", "\n  "), "\n  ---\n  ", "\n- ")
-	deep := "a: " + strings.Repeat("[", 200) + strings.Repeat("]", 200)
-	aliases := "a0: &a0 x\n"
-	for i := range 30 {
-		aliases += fmt.Sprintf("a%d: &a%[1]d [*a%[2]d, *a%[2]d]\n", i+1, i)
-	}
-	megabytes := func(count int, text string) []string { return slices.Repeat([]string{text}, count<<20/len(text)+1) }
-	return [][]string{
-		megabytes(150, documents),
-		append(megabytes(50, documents), "---\n", aliases),
-		append(megabytes(50, documents), "---\n", deep),
-		slices.Concat([]string{"apiVersion: v1\nkind: List\nitems:"}, megabytes(50, items), []string{"\n- ", deep}),
-	}
-}
-
 func repeated(format string, count int) string {
 	var text strings.Builder
 	for i := range count {
@@ -73,9 +54,13 @@ func repeated(format string, count int) string {
 
 // render saves an input, and returns the command that renders it.
 func (b *bench) render(parts ...string) []string {
+	return []string{binary, "render", b.save(parts...)}
+}
+
+func (b *bench) save(parts ...string) string {
 	path := filepath.Join(b.newFolder(), "input.yaml")
 	b.write(path, parts...)
-	return []string{binary, "render", path}
+	return path
 }
 
 // chartOf makes a chart that holds a command's output and nothing else.

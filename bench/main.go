@@ -38,7 +38,7 @@ func run() (err error) {
 	b.rows = append(b.rows, row{"1,000 AWXs, peak memory in MiB", "", peak, 400})
 	b.growth("20,000 other objects against 2,000", otherObjects, 2000)
 	b.growth("20,000 `extra_settings` against 2,000", extraSettings, 2000)
-	b.refusals(beyondTheLimits())
+	b.refusals()
 	if b.err != nil {
 		return b.err
 	}
@@ -74,14 +74,4 @@ func (b *bench) growth(what string, input func(count int) string, count int) flo
 	large, small := samples[0], samples[1]
 	b.rows = append(b.rows, row{what, fmt.Sprintf("%s against %s", large, small), large.over(small), 11})
 	return large.peakMiB()
-}
-
-// refusals reports the worst of the inputs.
-func (b *bench) refusals(inputs [][]string) {
-	var seconds, peak float64
-	for _, input := range inputs {
-		s := b.refused(b.render(input...))
-		seconds, peak = max(seconds, s.median().Seconds()), max(peak, s.peakMiB())
-	}
-	b.rows = append(b.rows, row{"Input beyond a limit, seconds to refuse", "", seconds, 2}, row{"Input beyond a limit, peak memory in MiB", "", peak, 512})
 }

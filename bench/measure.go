@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
@@ -16,6 +15,10 @@ import (
 type sample struct {
 	times     []time.Duration
 	peakBytes int64
+}
+
+func (s *sample) add(elapsed time.Duration, state *os.ProcessState) {
+	s.times, s.peakBytes = append(s.times, elapsed), max(s.peakBytes, peakBytes(state))
 }
 
 func (s sample) median() time.Duration {
@@ -44,8 +47,7 @@ func (b *bench) sideBySide(rounds int, commands ...[]string) []sample {
 		for i, command := range commands {
 			start := time.Now()
 			if state := b.execute(command, nil); state != nil {
-				samples[i].times = append(samples[i].times, time.Since(start))
-				samples[i].peakBytes = max(samples[i].peakBytes, peakBytes(state))
+				samples[i].add(time.Since(start), state)
 			}
 		}
 	}
@@ -64,19 +66,6 @@ func (b *bench) execute(command []string, stdout io.Writer) *os.ProcessState {
 		return nil
 	}
 	return process.ProcessState
-}
-
-// refused runs a command once, which must end by naming a limit.
-func (b *bench) refused(command []string) sample {
-	if b.err != nil {
-		return sample{}
-	}
-	process, start := exec.Command(command[0], command[1:]...), time.Now()
-	if output, err := process.CombinedOutput(); err == nil || !bytes.Contains(output, []byte("the limit of")) {
-		b.err = fmt.Errorf("%s was not refused for a limit (%s): %.200s", command, process.ProcessState, output)
-		return sample{}
-	}
-	return sample{[]time.Duration{time.Since(start)}, peakBytes(process.ProcessState)}
 }
 
 func peakBytes(state *os.ProcessState) int64 {

@@ -4,13 +4,14 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
+	"github.com/awx-krm/awx-krm/internal/limits"
 )
 
 // What a host needs to read YAML by the same rules as the generators.
 type (
 	// Budget must admit each document before Render gets it.
 	Budget     = yamlnode.Budget
-	LimitError = yamlnode.LimitError
+	LimitError = limits.Error
 )
 
 // ParseYAML parses the documents in text, or its values if it is JSON.

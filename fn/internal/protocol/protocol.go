@@ -50,11 +50,7 @@ func Serve(r io.Reader, w io.Writer) ([]generators.Diagnostic, error) {
 }
 
 func read(r io.Reader) (resourceList, error) {
-	text, err := stream.ReadText(r, source)
-	if err != nil {
-		return resourceList{}, err
-	}
-	documents, err := stream.Parse(text, source)
+	documents, err := stream.Parse(r, source)
 	if err != nil {
 		return resourceList{}, err
 	}

@@ -26,25 +26,30 @@ func ReadToRender(paths []string, stdin io.Reader) ([]generators.Item, error) {
 }
 
 func (g *Guard) readPaths(paths []string, stdin io.Reader) ([]generators.Item, error) {
-	var items []generators.Item
+	var files []file
 	var problems []error
-	add := func(read []generators.Item, err error) {
-		items, problems = append(items, read...), append(problems, err)
+	add := func(f file, err error) {
+		if problems = append(problems, err); err == nil {
+			files = append(files, f)
+		}
 	}
 	for _, path := range paths {
 		if path == "-" {
-			add(g.readStdin(stdin))
+			f, err := g.load(stdin, "standard input")
+			f.isPipe = true
+			add(f, err)
 			continue
 		}
-		files, err := manifestsIn(path)
-		add(nil, err)
-		for _, file := range files {
+		manifests, err := manifestsIn(path)
+		problems = append(problems, err)
+		for _, manifest := range manifests {
 			if !g.spent {
-				add(g.readFile(file))
+				add(g.loadPath(manifest))
 			}
 		}
 	}
-	return items, errors.Join(problems...)
+	items, err := g.objects(files...)
+	return items, errors.Join(append(problems, err)...)
 }
 
 func manifestsIn(root string) ([]string, error) {
@@ -72,20 +77,11 @@ func manifestsIn(root string) ([]string, error) {
 	return files, err
 }
 
-func (g *Guard) readFile(path string) ([]generators.Item, error) {
-	file, err := os.Open(path)
+func (g *Guard) loadPath(path string) (file, error) {
+	opened, err := os.Open(path)
 	if err != nil {
-		return nil, err
+		return file{}, err
 	}
-	defer func() { _ = file.Close() }()
-	return g.read(file, path)
-}
-
-// readStdin refuses an empty pipe, which is all that a shell shows of a failed command before it.
-func (g *Guard) readStdin(stdin io.Reader) ([]generators.Item, error) {
-	items, err := g.read(stdin, "standard input")
-	if err == nil && len(items) == 0 {
-		return nil, errors.New("standard input has no objects; check the command that writes to it")
-	}
-	return items, err
+	defer func() { _ = opened.Close() }()
+	return g.load(opened, path)
 }

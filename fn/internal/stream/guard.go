@@ -1,11 +1,16 @@
 package stream
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/limits"
 )
 
 // docs/input.md states this limit.
@@ -13,54 +18,75 @@ const maxBytes = 128 << 20
 
 // Guard holds one input, which may be many files, to the limits. The zero value is ready for use.
 type Guard struct {
-	bytes  int
-	budget generators.Budget
+	bytes   int
+	budget  generators.Budget
+	scanner limits.Scanner
 	// spent says that a limit was passed, so that the files after that one are not blamed too.
 	spent bool
 	// outlines says that the nodes of an object whose text is kept may be cut down.
 	outlines bool
 }
 
-// ReadText is io.ReadAll with the limit on size.
-func ReadText(r io.Reader, name string) ([]byte, error) {
-	return new(Guard).readText(r, name)
+// file is one part of an input, in UTF-8.
+type file struct {
+	name   string
+	text   []byte
+	isPipe bool
 }
 
 // Check is for a file that another parser will read. It reports only what is beyond a limit, since the file may not be YAML.
 func (g *Guard) Check(text []byte, name string) error {
-	if err := g.count(text, name); err != nil {
-		return err
-	}
-	if _, err := g.parse(text, name); g.spent {
+	if _, err := g.sections(bytes.NewReader(text), name); g.spent {
 		return err
 	}
 	return nil
 }
 
-func (g *Guard) readText(r io.Reader, name string) ([]byte, error) {
-	text, err := io.ReadAll(io.LimitReader(r, int64(maxBytes-g.bytes+1)))
+func (g *Guard) load(r io.Reader, name string) (file, error) {
+	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
+	text, err := io.ReadAll(io.LimitReader(decoded, int64(maxBytes-g.bytes+1)))
 	if err != nil {
-		return nil, err
+		return file{}, err
 	}
-	return text, g.count(text, name)
-}
-
-func (g *Guard) count(text []byte, name string) error {
 	if g.bytes += len(text); g.bytes > maxBytes {
 		g.spent = true
-		return fmt.Errorf("%s: the input is larger than the limit of %d MiB; render it in parts", name, maxBytes>>20)
+		return file{}, fmt.Errorf("%s: the input is larger than the limit of %d MiB; render it in parts", name, maxBytes>>20)
+	}
+	return file{name: name, text: text}, nil
+}
+
+// scan refuses large files that are beyond a limit, since parsing them would take seconds.
+func (g *Guard) scan(files ...file) error {
+	size := 0
+	for _, f := range files {
+		size += len(f.text)
+	}
+	if size < limits.WorthScanning {
+		return nil
+	}
+	for _, f := range files {
+		for s := range split(f.text) {
+			if err := g.scanner.Scan(s.text); err != nil {
+				return g.refusal(err, s, f.name)
+			}
+		}
 	}
 	return nil
 }
 
-// admit returns an error, with its file and line, if a parsed section is beyond a limit.
-func (g *Guard) admit(s *section, name string) error {
+// admit returns an error if a parsed section is beyond a limit.
+func (g *Guard) admit(s section, name string) error {
 	err := s.err
 	for _, document := range s.documents {
 		if err == nil {
 			err = g.budget.Admit(document)
 		}
 	}
+	return g.refusal(err, s, name)
+}
+
+// refusal adds the file and line to an error about a limit. It returns nil for any other.
+func (g *Guard) refusal(err error, s section, name string) error {
 	limit, beyond := errors.AsType[*generators.LimitError](err)
 	if !beyond {
 		return nil

@@ -18,19 +18,44 @@ func Read(r io.Reader, name string) ([]generators.Item, error) {
 }
 
 func (g *Guard) read(r io.Reader, name string) ([]generators.Item, error) {
-	text, err := g.readText(r, name)
+	f, err := g.load(r, name)
 	if err != nil {
 		return nil, err
 	}
-	sections, err := g.parse(text, name)
+	return g.objects(f)
+}
+
+// objects scans all files before it parses the first, so that a refusal waits for none.
+func (g *Guard) objects(files ...file) ([]generators.Item, error) {
+	if err := g.scan(files...); err != nil {
+		return nil, err
+	}
+	var items []generators.Item
+	var problems []error
+	for _, f := range files {
+		if g.spent {
+			break
+		}
+		found, err := g.objectsIn(f)
+		items, problems = append(items, found...), append(problems, err)
+	}
+	return items, errors.Join(problems...)
+}
+
+func (g *Guard) objectsIn(f file) ([]generators.Item, error) {
+	sections, err := g.parse(f)
 	if err != nil {
 		return nil, err
 	}
-	found := collector{file: name}
+	found := collector{file: f.name}
 	for _, s := range sections {
 		for _, document := range s.documents {
 			found.add(document, s.source)
 		}
+	}
+	// An empty pipe is all that a shell shows of a failed command before it.
+	if f.isPipe && len(found.items)+len(found.problems) == 0 {
+		return nil, fmt.Errorf("%s has no objects; check the command that writes to it", f.name)
 	}
 	return found.items, errors.Join(found.problems...)
 }

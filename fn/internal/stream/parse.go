@@ -1,24 +1,20 @@
 package stream
 
 import (
+	"bytes"
 	"errors"
-	"fmt"
+	"io"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators"
 	"github.com/awx-krm/awx-krm/internal/parallel"
 )
 
-// batchSize is how many sections are parsed between two checks of the limits.
-const batchSize = 256
-
 // Parse returns the documents of YAML or JSON text, unless they are beyond the limits.
-func Parse(text []byte, name string) ([]*yaml.Node, error) {
-	sections, err := new(Guard).parse(text, name)
+func Parse(r io.Reader, name string) ([]*yaml.Node, error) {
+	sections, err := new(Guard).sections(r, name)
 	var documents []*yaml.Node
 	for _, s := range sections {
 		documents = append(documents, s.documents...)
@@ -26,26 +22,27 @@ func Parse(text []byte, name string) ([]*yaml.Node, error) {
 	return documents, err
 }
 
-func (g *Guard) parse(text []byte, name string) ([]section, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
+func (g *Guard) sections(r io.Reader, name string) ([]section, error) {
+	f, err := g.load(r, name)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	sections := split(text)
-	suspects, others := partition(sections)
-	if err := g.probeLists(suspects, name); err != nil {
 		return nil, err
 	}
-	if err := g.parseWithinLimits(append(suspects, others...), name); err != nil {
+	if err := g.scan(f); err != nil {
 		return nil, err
 	}
-	if len(sections) > 0 && sections[0].source != nil {
-		sections[0].source = append(preamble(text), sections[0].source...)
-	}
+	return g.parse(f)
+}
+
+func (g *Guard) parse(f file) ([]section, error) {
+	sections := slices.Collect(split(f.text))
+	parallel.Each(len(sections), func(i int) { sections[i].parse(g.outlines) })
 	var problems []error
 	for _, s := range sections {
+		if err := g.admit(s, f.name); err != nil {
+			return nil, err
+		}
 		if s.err != nil {
-			problems = append(problems, syntaxError(s.err, name, s))
+			problems = append(problems, syntaxError(s.err, f.name, s))
 		}
 		for _, document := range s.documents {
 			renumber(document, s.skipped)
@@ -54,19 +51,10 @@ func (g *Guard) parse(text []byte, name string) ([]section, error) {
 	if problems != nil {
 		return nil, errors.Join(problems...)
 	}
-	return sections, nil
-}
-
-func (g *Guard) parseWithinLimits(sections []*section, name string) error {
-	for batch := range slices.Chunk(sections, batchSize) {
-		parallel.Each(len(batch), func(i int) { batch[i].parse(g.outlines) })
-		for _, s := range batch {
-			if err := g.admit(s, name); err != nil {
-				return err
-			}
-		}
+	if len(sections) > 0 && sections[0].source != nil {
+		sections[0].source = append(preamble(f.text), sections[0].source...)
 	}
-	return nil
+	return sections, nil
 }
 
 func (s *section) parse(outline bool) {
@@ -76,6 +64,10 @@ func (s *section) parse(outline bool) {
 	if outline && s.source != nil && !s.mayHaveAlias() && new(generators.Budget).Admit(s.documents[0]) == nil {
 		s.documents[0] = generators.Outline(s.documents[0])
 	}
+}
+
+func (s *section) mayHaveAlias() bool {
+	return bytes.Contains(s.text, []byte("&")) && bytes.Contains(s.text, []byte("*"))
 }
 
 func renumber(n *yaml.Node, skipped int) {

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/limits"
 )
 
 const (
@@ -180,7 +181,7 @@ func TestBadInputIsRefusedWithItsPlace(t *testing.T) {
 }
 
 func TestALateFaultKeepsItsLine(t *testing.T) {
-	const count = 3 * batchSize
+	const count = 1000
 	sound := strings.Repeat(first+"---\n", count)
 	var indented strings.Builder
 	for depth := range 200 {
@@ -197,23 +198,36 @@ func TestALateFaultKeepsItsLine(t *testing.T) {
 	}
 }
 
-func TestALargeListIsRefusedForOneItemBeforeItIsParsed(t *testing.T) {
-	for _, indent := range []string{"", "  "} {
-		list := func(last string) string {
-			items := []string{"a: " + strings.Repeat("x", largeList), "# a comment\n", "a: " + last}
-			return "---\nkind: List\napiVersion: v1\nitems:\n" + indent + "- " + strings.Join(items, "\n"+indent+"- ") + "\n"
-		}
-		// The parser would stop at the last line, and name that instead.
-		_, err := Read(strings.NewReader(list(nested(200))+"metadata: ]"), "in")
-		assert.ErrorContains(t, err, "in:8: maps and lists nest deeper")
-
-		_, err = Parse([]byte(list(nested(100))), "in")
-		assert.NoError(t, err)
+func TestLargeInputIsRefusedBeforeItIsParsed(t *testing.T) {
+	// The parser would stop at the @, and name that instead.
+	long := "@" + strings.Repeat("x", limits.WorthScanning)
+	for want, text := range map[string]string{
+		"in:3: maps and lists nest deeper": "---\na: " + long + "\nb: " + nested(200),
+		"in:5: maps and lists nest deeper": "kind: List\nitems:\n- a: " + long + "\n# a comment\n- a: " + nested(200),
+		"in:2: maps and lists nest deeper": `{"items": [` + long + ",\n" + nested(200) + "]}",
+		"in:10: aliases expand beyond":     "a: " + long + "\n" + bomb("x", 30),
+	} {
+		_, err := Read(strings.NewReader(text), "in")
+		assert.ErrorContains(t, err, want)
+		_, err = Parse(strings.NewReader(text), "in")
+		assert.ErrorContains(t, err, want)
+		assert.ErrorContains(t, new(Guard).Check([]byte(text), "in"), want)
 	}
 }
 
+func TestEveryFileIsScannedBeforeTheFirstIsParsed(t *testing.T) {
+	large := file{name: "a", text: []byte("a: @" + strings.Repeat("x", limits.WorthScanning))}
+	_, err := new(Guard).objects(large, file{name: "b", text: []byte(nested(200))})
+	assert.EqualError(t, err, "b:1: "+limits.TooDeep(1).Error())
+}
+
+func TestLargeInputWithinTheLimitsPasses(t *testing.T) {
+	text := first + "data:\n  a: |\n" + strings.Repeat("    [[ *a && &b ]\n", limits.WorthScanning/10) + "b: " + nested(127) + "\n---\n" + bomb("x", 5)
+	assert.Equal(t, text, passThrough(t, text))
+}
+
 func TestDocumentsKeepTheirOrderWhicheverIsParsedFirst(t *testing.T) {
-	text := strings.Repeat(first+"---\n"+bomb("x", 1)+"---\n", batchSize) + second
+	text := strings.Repeat(first+"---\n"+bomb("x", 1)+"---\n", 256) + second
 	assert.Equal(t, text, passThrough(t, text))
 }
 

@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"io"
 	"strconv"
 	"unicode/utf8"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/internal/limits"
 )
 
 var errNotJSON = errors.New("not JSON")
@@ -19,54 +20,17 @@ func parseJSON(text []byte) ([]*yaml.Node, error) {
 	if start := bytes.TrimSpace(text); len(start) == 0 || start[0] != '{' && start[0] != '[' || !utf8.Valid(text) {
 		return nil, errNotJSON
 	}
-	// Building the nodes of a large List takes seconds, which a refusal should not wait for.
-	if offset := tooDeepAt(text); offset >= 0 {
-		if !isUnfinishedJSON(text[:offset+1]) {
-			return nil, errNotJSON
-		}
-		return nil, TooDeep(1 + bytes.Count(text[:offset], []byte("\n")))
-	}
 	r := jsonReader{Decoder: json.NewDecoder(bytes.NewReader(text)), text: text, line: 1}
 	r.UseNumber()
 	var values []*yaml.Node
 	for len(bytes.TrimSpace(text[r.InputOffset():])) > 0 {
-		value, err := r.value()
+		value, err := r.value(0)
 		if err != nil {
 			return nil, err
 		}
 		values = append(values, value)
 	}
 	return values, nil
-}
-
-// tooDeepAt returns the offset of the first bracket in JSON text that is beyond MaxDepth, or -1.
-func tooDeepAt(text []byte) int {
-	depth, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-		case c == '[' || c == '{':
-			if depth++; depth > MaxDepth {
-				return i
-			}
-		case c == ']' || c == '}':
-			depth--
-		}
-	}
-	return -1
-}
-
-// isUnfinishedJSON says whether text is JSON with no fault but that its last value is cut off.
-func isUnfinishedJSON(text []byte) bool {
-	for decoder := json.NewDecoder(bytes.NewReader(text)); ; {
-		if err := decoder.Decode(new(json.RawMessage)); err != nil {
-			return errors.Is(err, io.ErrUnexpectedEOF)
-		}
-	}
 }
 
 type jsonReader struct {
@@ -77,7 +41,7 @@ type jsonReader struct {
 	line   int
 }
 
-func (r *jsonReader) value() (*yaml.Node, error) {
+func (r *jsonReader) value(depth int) (*yaml.Node, error) {
 	token, err := r.Token()
 	if err != nil {
 		return nil, errNotJSON
@@ -88,7 +52,7 @@ func (r *jsonReader) value() (*yaml.Node, error) {
 	var n *yaml.Node
 	switch t := token.(type) {
 	case json.Delim:
-		return r.collection(t)
+		return r.collection(t, depth+1)
 	case string:
 		n = String(t)
 	case bool:
@@ -102,13 +66,16 @@ func (r *jsonReader) value() (*yaml.Node, error) {
 	return n, nil
 }
 
-func (r *jsonReader) collection(opening json.Delim) (*yaml.Node, error) {
+func (r *jsonReader) collection(opening json.Delim, depth int) (*yaml.Node, error) {
+	if depth > limits.MaxDepth {
+		return nil, limits.TooDeep(r.line)
+	}
 	n := &yaml.Node{Kind: yaml.SequenceNode, Line: r.line}
 	if opening == '{' {
 		n.Kind = yaml.MappingNode
 	}
 	for r.More() {
-		child, err := r.value()
+		child, err := r.value(depth)
 		if err != nil {
 			return nil, err
 		}

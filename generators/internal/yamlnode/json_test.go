@@ -6,28 +6,29 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/awx-krm/awx-krm/internal/limits"
 )
 
 func nested(levels int) string { return strings.Repeat("[", levels) + strings.Repeat("]", levels) }
 
 func TestJSONBeyondTheDepthLimitIsRefusedAtItsLine(t *testing.T) {
 	for name, text := range map[string]string{
-		"one value":                  "[1,\n" + nested(MaxDepth) + "]",
-		"after an escaped backslash": `["\\",` + "\n" + nested(MaxDepth) + "]",
+		"one value":                  "[1,\n" + nested(limits.MaxDepth) + "]",
+		"after an escaped backslash": `["\\",` + "\n" + nested(limits.MaxDepth) + "]",
 		"never closed":               "{}\n" + strings.Repeat("[", 20_000),
-		"a stream":                   "{}\n" + nested(MaxDepth+1),
+		"a stream":                   "{}\n" + nested(limits.MaxDepth+1),
 	} {
 		t.Run(name, func(t *testing.T) {
-			assert.Positive(t, tooDeepAt([]byte(text)))
 			_, err := Parse([]byte(text))
-			assert.Equal(t, TooDeep(2), err)
+			assert.Equal(t, limits.TooDeep(2), err)
 		})
 	}
 }
 
 func TestOnlyNestingCountsTowardsTheDepthLimit(t *testing.T) {
 	for name, text := range map[string]string{
-		"at the limit, twice":       "[" + nested(MaxDepth-1) + "," + nested(MaxDepth-1) + "]",
+		"at the limit, twice":       "[" + nested(limits.MaxDepth-1) + "," + nested(limits.MaxDepth-1) + "]",
 		"brackets in a string":      `["\"` + nested(200) + `"]`,
 		"brackets in YAML's quotes": "['" + nested(200) + "']",
 	} {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/internal/limits"
 )
 
 // Parse parses the documents in text, or its values if it is JSON.
@@ -21,26 +23,11 @@ func Parse(text []byte) ([]*yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return documents, nil
 		case err != nil && strings.Contains(err.Error(), "exceeded max depth"):
-			return nil, TooDeep(1) // the parser's own limit is far above ours
+			return nil, limits.TooDeep(1) // the parser's own limit is far above ours
 		case err != nil:
 			return nil, err
 		case !IsNull(document):
 			documents = append(documents, document)
 		}
 	}
-}
-
-// ParseEmbedded parses the YAML that a string field holds. It returns nil if there is none.
-func (b *Budget) ParseEmbedded(text string) (*yaml.Node, error) {
-	documents, err := Parse([]byte(text))
-	switch {
-	case err != nil || len(documents) == 0:
-		return nil, err
-	case len(documents) > 1:
-		return nil, errors.New("it holds several documents; join them into one")
-	}
-	if err := b.Admit(documents[0]); err != nil {
-		return nil, err
-	}
-	return Resolve(documents[0]), nil
 }

@@ -1,0 +1,85 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+)
+
+const jsonService = `{
+  "apiVersion": "v1",
+  "kind": "Service",
+  "metadata": {"name": "other-%[1]d", "labels": {"app": "other-%[1]d"}},
+  "spec": {"ports": [{"name": "http", "port": 80, "targetPort": 8080}]}
+}
+`
+
+// refusals reports the worst of inputs that are beyond a limit, each with its fault at the very end.
+func (b *bench) refusals() {
+	documents, objects, keys := otherObjects(1000), repeated(jsonService, 1000), repeated("  key-%d: an ordinary value\n", 1000)
+	items := strings.ReplaceAll(strings.ReplaceAll("\n"+documents, "\n", "\n  "), "\n  ---\n  ", "\n- ")
+	deep := strings.Repeat("[", 200) + strings.Repeat("]", 200)
+	aliases := "a0: &a0 x\n"
+	for i := range 30 {
+		aliases += fmt.Sprintf("a%d: &a%[1]d [*a%[2]d, *a%[2]d]\n", i+1, i)
+	}
+	const size = 100
+	folder := b.newFolder()
+	for i, part := range megabytes(size, "", documents, aliases) {
+		b.write(filepath.Join(folder, fmt.Sprintf("%04d.yaml", i)), part)
+	}
+	resourceList := b.save(megabytes(size, "kind: ResourceList\nitems:", items, "\n- "+deep)...)
+	kustomization, resource := filepath.Split(b.save(megabytes(size, "data:\n", keys, aliases)...))
+	b.write(filepath.Join(kustomization, "kustomization.yaml"), "resources: ["+resource+"]\n")
+
+	var seconds, peak float64
+	for _, s := range []sample{
+		b.refused(os.DevNull, b.render(megabytes(150, "", documents, "")...)),
+		b.refused(os.DevNull, b.render(megabytes(size, "", documents, "---\n"+aliases)...)),
+		b.refused(os.DevNull, b.render(megabytes(size, "data:\n", keys, "a: "+deep)...)),
+		b.refused(os.DevNull, b.render(megabytes(size, "", objects, deep)...)),
+		b.refused(os.DevNull, b.render(megabytes(size, `{"items": [`, strings.ReplaceAll(objects, "\n}", "\n},"), deep+"]}")...)),
+		b.refused(os.DevNull, []string{binary, "render", folder}),
+		b.refused(os.DevNull, []string{binary, "build", kustomization}),
+		b.refused(resourceList, []string{binary}),
+	} {
+		seconds, peak = max(seconds, s.median().Seconds()), max(peak, s.peakMiB())
+	}
+	b.rows = append(b.rows, row{"Input beyond a limit, seconds to refuse", "", seconds, 2}, row{"Input beyond a limit, peak memory in MiB", "", peak, 512})
+}
+
+// megabytes repeats the body. The input comes in parts because Linux counts our own
+// peak memory as that of a process that we start.
+func megabytes(count int, head, body, tail string) []string {
+	return slices.Concat([]string{head}, slices.Repeat([]string{body}, count<<20/len(body)+1), []string{tail})
+}
+
+// refused runs a command three times. Each must end by naming a limit.
+func (b *bench) refused(stdin string, command []string) (s sample) {
+	for range 3 {
+		if b.err == nil {
+			b.err = s.addRefusal(stdin, command)
+		}
+	}
+	return s
+}
+
+func (s *sample) addRefusal(stdin string, command []string) error {
+	input, err := os.Open(stdin)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = input.Close() }()
+	process, start := exec.Command(command[0], command[1:]...), time.Now()
+	process.Stdin = input
+	if output, err := process.CombinedOutput(); err == nil || !bytes.Contains(output, []byte("the limit of")) {
+		return fmt.Errorf("%s was not refused for a limit (%s): %.200s", command, process.ProcessState, output)
+	}
+	s.add(time.Since(start), process.ProcessState)
+	return nil
+}

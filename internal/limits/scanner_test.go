@@ -1,0 +1,182 @@
+package limits
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
+
+func nested(levels int) string { return strings.Repeat("[", levels) + strings.Repeat("]", levels) }
+
+func indented(levels int) (text string) {
+	for level := range levels {
+		text += strings.Repeat(" ", level) + "a:\n"
+	}
+	return text
+}
+
+func bomb(leaf string, levels int) string {
+	text := "a0: &a0 " + leaf + "\n"
+	for i := range levels {
+		text += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d,", i), 10))
+	}
+	return text
+}
+
+// Each holds text that only looks like structure, or structure that is easy to misread.
+var forms = map[string]string{
+	"lists at the key's column": "a:\n- b: c\n  d:\n  - - e\n    - f\n-\n- g\nh:\n",
+	"flow style":                "a: {b: [c, d: e, {f, g: }, ], 'h':i, j: http://k}\n[l, m]: [\nn\no ]\n",
+	"quotes":                    "a: \"[ \\\" *b \\\n  \\x41\\u0041\\U00000041 \\\\\"\nb: 'it''s \\'\nc: '\n\n  d: [ \" '\n",
+	"plain text":                "a: b [c &d *e 'f\n  - g \"h#i\nj:k: -l ?m :n\n",
+	"block scalars":             "a: |+ # [\n\n  b: [\n   '\n\nc: >2-\n    \"\n  d\ne: |\nf:\n- |1\n  [\n",
+	"comments":                  "# [\na: # '\n  # \"\n  - b # *c\n  - [d, # ]\n    e]\n",
+	"explicit keys":             "? a\n: - b\n? - c\n? d: e\n:\n- f\ng: h\n",
+	"anchors":                   "a: &a\n  &b b: &c c\n  d: !!seq &d\n  - *b\ne: &e\nf: [*a, &g {*c : *d}, &a x, *a, *e, *g]\n<<: *g\n",
+	"properties on own lines":   "- &a\n  !!map\n  b: [&c\n !!str d, *c]\n- *a\n",
+	"a header":                  "%YAML 1.1\n# [\n--- &a\nb: c\n",
+	"other line breaks":         "a:\r\n  b: c\r  d: e\u0085  f: g\u2028  h: |\u2029   [\n",
+	"JSON":                      `{"a":[1,true,null,{"b":"]\"\\"}],` + "\n\t" + `"c":{}}` + "\n",
+}
+
+func parsed(t *testing.T, text string) *yaml.Node {
+	t.Helper()
+	document := new(yaml.Node)
+	require.NoError(t, yaml.Unmarshal([]byte(text), document))
+	return document
+}
+
+func extentOf(n *yaml.Node) extent {
+	switch n.Kind {
+	case yaml.DocumentNode:
+		return extentOf(n.Content[0])
+	case yaml.AliasNode:
+		target := extentOf(n.Alias)
+		return extent{target.depth, target.values + 1, target.bytes + len(n.Value)}
+	case yaml.ScalarNode:
+		return extent{0, 1, len(n.Value)}
+	}
+	e := extent{1, 1, 0}
+	for _, child := range n.Content {
+		inner := extentOf(child)
+		e = extent{max(e.depth, inner.depth+1), e.values + inner.values, e.bytes + inner.bytes}
+	}
+	return e
+}
+
+func assertMeasuredAsParsed(t *testing.T, text string) {
+	t.Helper()
+	var scanner Scanner
+	var budget Budget
+	document := parsed(t, text)
+	require.NoError(t, budget.Admit(document))
+	want, got := extentOf(document), scanner.document([]byte(text))
+
+	require.NoError(t, scanner.err)
+	assert.Equal(t, want.depth, got.depth, text)
+	assert.Equal(t, want.values, got.values, text)
+	assert.LessOrEqual(t, got.bytes, want.bytes, text)
+	assert.Equal(t, budget.values, scanner.budget.values, text)
+}
+
+func TestTheScannerMeasuresWhatTheParserBuilds(t *testing.T) {
+	for name, text := range forms {
+		t.Run(name, func(t *testing.T) { assertMeasuredAsParsed(t, text) })
+	}
+}
+
+func TestTheScannerFollowsRenderedManifests(t *testing.T) {
+	files, err := filepath.Glob("../../kustomization-tests/*/expected.yaml")
+	require.NoError(t, err)
+	require.NotEmpty(t, files)
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		require.NoError(t, err)
+		for document := range strings.SplitSeq(string(text), "\n---\n") {
+			assertMeasuredAsParsed(t, document)
+		}
+	}
+}
+
+func TestTheScannerRefusesAsTheBudgetDoes(t *testing.T) {
+	for name, c := range map[string]struct{ within, beyond string }{
+		"brackets":        {"a: b\nc: " + nested(127), "a: b\nc: " + nested(128)},
+		"indentation":     {indented(128), indented(129)},
+		"dashes":          {strings.Repeat("- ", 128), strings.Repeat("- ", 129)},
+		"pairs in a list": {strings.Repeat("[a: ", 64) + strings.Repeat("]", 64), strings.Repeat("[a: ", 65) + strings.Repeat("]", 65)},
+		"a first key":     {nested(127) + ": a", nested(128) + ": a"},
+		"through aliases": {"- &a " + nested(127) + "\n- *a", "- &a " + nested(127) + "\n- [*a]"},
+		"a loop":          {"a: &a [&a b, *a]", "a: &a\n  b: *a"},
+		"many values":     {bomb("x", 5), bomb("x", 6)},
+		"much text":       {bomb(strings.Repeat("a word ", 40_000), 2), bomb(strings.Repeat("a word ", 50_000), 2)},
+		"much quoted":     {bomb(`"`+strings.Repeat(`a\x41`, 140_000)+`"`, 2), bomb(`"`+strings.Repeat(`a\x41`, 160_000)+`"`, 2)},
+		"a long block":    {bomb("|"+strings.Repeat("\n  "+strings.Repeat("x", 999), 290), 2), bomb("|"+strings.Repeat("\n  "+strings.Repeat("x", 999), 310), 2)},
+	} {
+		t.Run(name, func(t *testing.T) {
+			assertMeasuredAsParsed(t, c.within)
+			want := new(Budget).Admit(parsed(t, c.beyond))
+			require.Error(t, want)
+			assert.Equal(t, want, new(Scanner).Scan([]byte(c.beyond)))
+		})
+	}
+}
+
+func TestAliasesAddUpOverDocumentsAndAnchorsDoNot(t *testing.T) {
+	var scanner Scanner
+	require.NoError(t, scanner.Scan([]byte(bomb("x", 5))))
+	for range 10 {
+		require.NoError(t, scanner.Scan([]byte("- *a5")))
+	}
+	var err error
+	for range 10 {
+		err = scanner.Scan([]byte(bomb("x", 5)))
+	}
+	assert.ErrorContains(t, err, "aliases expand beyond the limit")
+}
+
+func TestEveryValueOfAJSONStreamIsScanned(t *testing.T) {
+	assert.Equal(t, TooDeep(3), new(Scanner).Scan([]byte("{}\n{\"a\": \"\\/\"}\n"+nested(129))))
+}
+
+func TestWhatIsNotYAMLIsLeftToTheParser(t *testing.T) {
+	for _, text := range []string{"a: b\nc\nd: ", "a: [b c: d e: f]\ng: ", "a: *b\nc: ", "a: b\n--- ", strings.Repeat("!a\n", 1_000_000) + "'"} {
+		assert.NoError(t, new(Scanner).Scan([]byte(text+nested(200))), "%.40s", text)
+	}
+}
+
+// FuzzScanner demands that the scanner never counts more than there is, and so refuses no sound input.
+func FuzzScanner(f *testing.F) {
+	for _, text := range forms {
+		f.Add([]byte(text))
+	}
+	f.Fuzz(func(t *testing.T, text []byte) {
+		var scanner Scanner
+		var budget Budget
+		got, document := scanner.document(text), new(yaml.Node)
+		if !utf8.Valid(text) || !isOneDocument(text, document) || budget.Admit(document) != nil {
+			return
+		}
+		want := extentOf(document)
+		require.NoError(t, scanner.err)
+		require.LessOrEqual(t, got.depth, want.depth)
+		require.LessOrEqual(t, got.values, want.values)
+		require.LessOrEqual(t, got.bytes, want.bytes)
+		require.LessOrEqual(t, scanner.budget.values, budget.values)
+		require.LessOrEqual(t, scanner.budget.bytes, budget.bytes)
+	})
+}
+
+func isOneDocument(text []byte, document *yaml.Node) bool {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	return decoder.Decode(document) == nil && errors.Is(decoder.Decode(new(yaml.Node)), io.EOF)
+}
