@@ -163,7 +163,8 @@ func FuzzScanner(f *testing.F) {
 		var scanner Scanner
 		var budget Budget
 		got, document := scanner.document(text), new(yaml.Node)
-		if !utf8.Valid(text) || !isOneDocument(text, document) || budget.Admit(document) != nil {
+		// After a byte order mark within the text, the parser may drop a line's first character.
+		if !utf8.Valid(text) || bytes.ContainsRune(text, '\uFEFF') || !isOneDocument(text, document) || budget.Admit(document) != nil {
 			return
 		}
 		want := extentOf(document)
