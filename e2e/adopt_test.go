@@ -82,7 +82,7 @@ func TestTakingOverFromTheOperator(t *testing.T) {
 	onCRDs("delete", "--timeout=2m")
 	old.Wait("configmap/straggler", "delete") // so the garbage collector has run
 
-	for h, apply := range map[*handOver][]string{current: nil, old: {"--server-side", "--force-conflicts", "--field-manager=gitops"}} {
+	for h, apply := range map[*handOver][]string{current: {"--openapi-patch=true"}, old: {"--server-side", "--force-conflicts", "--field-manager=gitops"}} {
 		h.assertAppliesCleanly(apply...)
 		h.assertNothingLost()
 		assert.NotContains(t, strings.ToLower(h.Field("deployments,statefulsets", podTemplates)), "leftover")

@@ -13,7 +13,7 @@ import (
 
 func TestChangesRollOnlyWhatUsesThem(t *testing.T) {
 	t.Parallel()
-	ns := harness.New(t)
+	ns := harness.New(t).WithMeshKeys("awx")
 	var spec []string
 	ns.Converge(harness.AWX(t, "awx"))
 	db := ns.Database("awx", 15)

@@ -14,7 +14,7 @@ import (
 
 func TestTaskPodDrainsBeforeItStops(t *testing.T) {
 	t.Parallel()
-	ns := harness.New(t)
+	ns := harness.New(t).WithMeshKeys("awx")
 	ns.Install(harness.AWX(t, "awx", `
 web_replicas: 0
 termination_grace_period_seconds: 3600

@@ -53,7 +53,7 @@ func assertAdmitted(t *testing.T, ns *harness.Namespace, manifests string) {
 
 func TestGateGuardsAManagedDatabase(t *testing.T) {
 	t.Parallel()
-	ns := harness.New(t)
+	ns := harness.New(t).WithMeshKeys("awx")
 	on13 := ns.Install(harness.AWX(t, "awx", "postgres_major_version: 13"))
 	on15 := ns.Render(harness.AWX(t, "awx", "postgres_major_version: 15"))
 	ns.StoreCredential("awx", "kept", "hunter2")
@@ -97,13 +97,13 @@ func TestGateGuardsADatabaseThatOutlivesItsNamespace(t *testing.T) {
 	input := func(spec string) string {
 		return harness.Join(harness.AWX(t, "awx", "postgres_configuration_secret: database", spec), db.Secret("database"))
 	}
-	lost := harness.New(t)
+	lost := harness.New(t).WithMeshKeys("awx")
 	lost.Install(input(""))
 	lost.StoreCredential("awx", "kept", "hunter2")
 	key := lost.Secret("awx-secret-key", "secret_key")
 	lost.Kubectl("delete", "namespace", lost.Name, "--wait=false")
 
-	ns := harness.New(t)
+	ns := harness.New(t).WithMeshKeys("awx")
 	manifests := ns.Render(input(""))
 	// The gate knows a restore by its name alone, so no Job is needed to try one.
 	withRestore := strings.Replace(manifests, `"steps": []`, `"steps": ["restore/last-year"]`, 1)

@@ -12,7 +12,7 @@ import (
 
 func TestMeshIngressIsRegisteredWhileItIsInTheInput(t *testing.T) {
 	t.Parallel()
-	ns := harness.New(t)
+	ns := harness.New(t).WithMeshKeys("awx")
 	db := ns.Database("awx", 15)
 	awx := harness.AWX(t, "awx", "replicas: 0")
 	hop := func(host string) string {

@@ -13,7 +13,7 @@ import (
 
 func TestUpgradeFrom13To15AndCopyElsewhere(t *testing.T) {
 	t.Parallel()
-	ns := harness.New(t)
+	ns := harness.New(t).WithMeshKeys("awx")
 	old, current := ns.Database("awx", 13), ns.Database("awx", 15)
 	ns.Install(harness.AWX(t, "awx", liveWriter, "postgres_major_version: 13"))
 	old.SQL(seedRows)
@@ -42,7 +42,7 @@ func TestUpgradeFrom13To15AndCopyElsewhere(t *testing.T) {
 	assert.Equal(t, rows, rowsOf(current))
 
 	t.Log("another instance copies the database in, once")
-	other := harness.New(t)
+	other := harness.New(t).WithMeshKeys("copy")
 	copied := other.Database("copy", 15)
 	manifests = other.Install(
 		harness.AWX(t, "copy", noPods, "old_postgres_configuration_secret: old"),

@@ -19,6 +19,8 @@ import (
 type Namespace struct {
 	Name string
 	t    testing.TB
+	// alwaysRendered are documents that Render adds to its input.
+	alwaysRendered []string
 }
 
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
@@ -62,9 +64,10 @@ func TryKubectl(stdin string, args ...string) (string, error) {
 }
 
 // Apply applies the manifests client-side, and returns kubectl's line for each object.
+// kubectl takes the merge keys from its own types, at a third of the cost of the server's schema.
 func (ns *Namespace) Apply(manifests string, flags ...string) string {
 	ns.t.Helper()
-	return ns.must(ns.TryKubectl(manifests, append([]string{"apply", "-f", "-"}, flags...)...))
+	return ns.must(ns.TryKubectl(manifests, append([]string{"apply", "--openapi-patch=false", "-f", "-"}, flags...)...))
 }
 
 // ApplyServerSide applies the manifests as Flux does, taking over conflicting fields.

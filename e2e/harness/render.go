@@ -98,7 +98,7 @@ func TryCommand(t testing.TB, stdin string, args ...string) (string, error) {
 // Render renders the documents for this namespace.
 func (ns *Namespace) Render(documents ...string) string {
 	ns.t.Helper()
-	return ns.must(TryCommand(ns.t, Join(documents...), "render", "--namespace", ns.Name, "-"))
+	return ns.must(TryCommand(ns.t, Join(slices.Concat(documents, ns.alwaysRendered)...), "render", "--namespace", ns.Name, "-"))
 }
 
 // Install renders and applies the documents, waits until all is healthy, and returns the manifests.
