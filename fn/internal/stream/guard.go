@@ -61,7 +61,7 @@ func (g *Guard) scan(files ...file) error {
 	for _, f := range files {
 		size += len(f.text)
 	}
-	if size < limits.WorthScanning {
+	if g.spent || size < limits.WorthScanning {
 		return nil
 	}
 	for _, f := range files {

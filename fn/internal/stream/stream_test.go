@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -205,6 +207,7 @@ func TestLargeInputIsRefusedBeforeItIsParsed(t *testing.T) {
 		"in:3: maps and lists nest deeper": "---\na: " + long + "\nb: " + nested(200),
 		"in:5: maps and lists nest deeper": "kind: List\nitems:\n- a: " + long + "\n# a comment\n- a: " + nested(200),
 		"in:2: maps and lists nest deeper": `{"items": [` + long + ",\n" + nested(200) + "]}",
+		"in:6: maps and lists nest deeper": "---\nkind: List\nitems:\n  - a: " + long + "\n  # a comment\n  - a: " + nested(200),
 		"in:10: aliases expand beyond":     "a: " + long + "\n" + bomb("x", 30),
 	} {
 		_, err := Read(strings.NewReader(text), "in")
@@ -224,6 +227,23 @@ func TestEveryFileIsScannedBeforeTheFirstIsParsed(t *testing.T) {
 func TestLargeInputWithinTheLimitsPasses(t *testing.T) {
 	text := first + "data:\n  a: |\n" + strings.Repeat("    [[ *a && &b ]\n", limits.WorthScanning/10) + "b: " + nested(127) + "\n---\n" + bomb("x", 5)
 	assert.Equal(t, text, passThrough(t, text))
+}
+
+func TestALargeListWithinTheLimitsPasses(t *testing.T) {
+	for _, dash := range []string{"\n- ", "\n  - "} {
+		list := "kind: List\nitems:" + dash + strings.Repeat("x", limits.WorthScanning) + dash + "# a comment\n" + dash + nested(100)
+		_, err := Parse(strings.NewReader(list), "in")
+		assert.NoError(t, err)
+	}
+}
+
+func TestInputThatIsTooLargeIsNotScannedAsWell(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.yaml")
+	text := nested(limits.WorthScanning)
+	require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+	guard := Guard{bytes: maxBytes - len(text)}
+	_, err := guard.readPaths([]string{path, "-"}, strings.NewReader(first))
+	assert.EqualError(t, err, "standard input: the input is larger than the limit of 128 MiB; render it in parts")
 }
 
 func TestDocumentsKeepTheirOrderWhicheverIsParsedFirst(t *testing.T) {
