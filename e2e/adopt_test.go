@@ -43,7 +43,7 @@ func TestTakingOverFromTheOperator(t *testing.T) {
 		}
 		onCRDs("delete", "--ignore-not-found", "--timeout=2m")
 	})
-	onCRDs("wait", "--for=condition=Established")
+	current.AwaitCRDs(crds)
 
 	instance := harness.ReadFile(t, "e2e/operator/instance.yaml")
 	awaitCurrent := current.install(instance, "--save-config")
@@ -93,7 +93,7 @@ func TestTakingOverFromTheOperator(t *testing.T) {
 	old.Kubectl("delete", "deployments,statefulsets", "--all", "--wait=false")
 	ourWebPod := current.Pods(harness.Web("awx"))[0]
 	onCRDs("apply")
-	onCRDs("wait", "--for=condition=Established")
+	current.AwaitCRDs(crds)
 	output, err = current.start("The way back")()
 	require.NoError(t, err, output)
 	assert.Equal(t, operatorsPods, current.Field("deployments,statefulsets", podTemplates))

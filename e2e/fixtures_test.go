@@ -46,10 +46,10 @@ func TestAPIServerAcceptsEveryFixture(t *testing.T) {
 		require.NoError(t, err)
 		fixtures[filepath.Base(filepath.Dir(file))] = harness.Objects(t, string(text))
 	}
-	defineUnknownKinds(t, slices.Concat(slices.Collect(maps.Values(fixtures))...))
 
 	// A dry run stores nothing, so one empty namespace can stand for all that the fixtures name.
 	ns := harness.New(t)
+	defineUnknownKinds(t, ns, slices.Concat(slices.Collect(maps.Values(fixtures))...))
 	for name, objects := range fixtures {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -74,7 +74,7 @@ func withoutNamespaces(t *testing.T, objects []harness.Object) string {
 }
 
 // defineUnknownKinds lets objects such as Routes through, checked for their metadata alone.
-func defineUnknownKinds(t *testing.T, objects []harness.Object) {
+func defineUnknownKinds(t *testing.T, ns *harness.Namespace, objects []harness.Object) {
 	t.Helper()
 	versions, err := harness.TryKubectl("", "api-versions")
 	require.NoError(t, err)
@@ -87,13 +87,5 @@ func defineUnknownKinds(t *testing.T, objects []harness.Object) {
 			crds[group+"/"+o.Kind] = fmt.Sprintf(schemalessCRD, strings.ToLower(o.Kind)+"s", group, version, o.Kind)
 		}
 	}
-	for _, crd := range crds {
-		kubectl := func(args ...string) {
-			_, err := harness.TryKubectl(crd, append(args, "-f", "-")...)
-			require.NoError(t, err)
-		}
-		kubectl("create")
-		t.Cleanup(func() { kubectl("delete") })
-		kubectl("wait", "--for=condition=Established", "--timeout=2m")
-	}
+	ns.DefineKinds(harness.Join(slices.Collect(maps.Values(crds))...))
 }

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"encoding/json"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -24,7 +25,7 @@ var crdFiles = map[string]string{
 	"github.com/traefik/traefik/v3": "docs/content/reference/dynamic-configuration/traefik.io_ingressroutetcps.yaml",
 }
 
-func installMakersCRDs(t *testing.T) {
+func installMakersCRDs(t *testing.T, ns *harness.Namespace) {
 	t.Helper()
 	for module := range strings.FieldsSeq(harness.ReadFile(t, "e2e/crd-modules.txt")) {
 		download := exec.Command("go", "mod", "download", "-json", module)
@@ -34,20 +35,16 @@ func installMakersCRDs(t *testing.T) {
 		var downloaded struct{ Path, Dir string }
 		require.NoError(t, json.Unmarshal(out, &downloaded))
 
-		kubectl := func(args ...string) {
-			_, err := harness.TryKubectl("", append(args, "-f", filepath.Join(downloaded.Dir, crdFiles[downloaded.Path]))...)
-			require.NoError(t, err)
-		}
-		kubectl("create")
-		t.Cleanup(func() { kubectl("delete") })
-		kubectl("wait", "--for=condition=Established", "--timeout=2m")
+		crd, err := os.ReadFile(filepath.Join(downloaded.Dir, crdFiles[downloaded.Path]))
+		require.NoError(t, err)
+		ns.DefineKinds(string(crd))
 	}
 }
 
 // It is not parallel, so that no other test has CRDs of these names meanwhile.
 func TestTheMakersCRDsAcceptEveryWayIn(t *testing.T) {
-	installMakersCRDs(t)
 	ns := harness.New(t)
+	installMakersCRDs(t, ns)
 	manifests := ns.Render(
 		harness.AWX(t, "gateway", "{ingress_type: httproute, gateway_parent_refs: [{name: public}]}"),
 		harness.AWX(t, "listeners", `

@@ -76,6 +76,14 @@ func (ns *Namespace) ApplyServerSide(manifests string, flags ...string) string {
 	return ns.Apply(manifests, append([]string{"--server-side", "--force-conflicts"}, flags...)...)
 }
 
+// DefineKinds creates the CRDs in the manifests for as long as the test runs.
+func (ns *Namespace) DefineKinds(manifests string) {
+	ns.t.Helper()
+	ns.must(ns.TryKubectl(manifests, "create", "-f", "-"))
+	ns.t.Cleanup(func() { ns.must(ns.TryKubectl(manifests, "delete", "-f", "-")) })
+	ns.AwaitCRDs(manifests)
+}
+
 // Field evaluates a JSONPath template, such as {.metadata.uid}, on kind/name or on a kind's list.
 func (ns *Namespace) Field(object, template string) string {
 	ns.t.Helper()

@@ -68,6 +68,18 @@ func (ns *Namespace) Wait(object, condition string, flags ...string) string {
 	return ns.Kubectl(append([]string{"wait", object, "--for=" + condition, ns.timeoutFlag()}, flags...)...)
 }
 
+// AwaitCRDs waits until kubectl can list the kinds that the manifests define.
+// kubectl wait will not do: it fails on a CRD that has no conditions yet.
+func (ns *Namespace) AwaitCRDs(manifests string) {
+	ns.t.Helper()
+	for _, crd := range Objects(ns.t, manifests) {
+		ns.Eventually(func() error {
+			_, err := ns.TryKubectl("", "get", crd.Name)
+			return err
+		})
+	}
+}
+
 // Eventually calls check every two seconds until it returns nil.
 func (ns *Namespace) Eventually(check func() error) {
 	ns.t.Helper()
