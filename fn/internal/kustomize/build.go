@@ -42,6 +42,9 @@ func Build(dir, namespace string) (generators.Result, error) {
 	if err != nil {
 		return generators.Result{}, fmt.Errorf("%s is not a folder; for single files use `awx-krm render`", dir)
 	}
+	if err := checkAhead(disk, root); err != nil {
+		return generators.Result{}, err
+	}
 	b := &build{}
 	installHook(b)
 	files := newHookedFiles(disk, root.String(), namespace)

@@ -98,8 +98,7 @@ func (f *hookedFiles) hookKustomization(text []byte, dir string) ([]byte, error)
 	if err := f.checkInline(k); err != nil {
 		return nil, err
 	}
-	//nolint:staticcheck // bases is deprecated, and kustomize still loads it
-	for _, entry := range slices.Concat(k.Resources, k.Bases, k.Components, k.Generators, k.Transformers, k.Validators) {
+	for _, entry := range loadable(k) {
 		if remote.MatchString(entry) {
 			return nil, fmt.Errorf("%s is remote, and build does not run git; copy it into the repository, as `kustomize localize` does", entry)
 		}
@@ -121,17 +120,8 @@ func (f *hookedFiles) hookKustomization(text []byte, dir string) ([]byte, error)
 }
 
 // checkInline holds the YAML in a kustomization's strings to the same limits as its files.
-//
-//nolint:staticcheck // kustomize still loads the deprecated fields
 func (f *hookedFiles) checkInline(k types.Kustomization) error {
-	texts := slices.Concat(k.Generators, k.Transformers, k.Validators)
-	for _, patch := range slices.Concat(k.Patches, k.PatchesJson6902) {
-		texts = append(texts, patch.Patch)
-	}
-	for _, patch := range k.PatchesStrategicMerge {
-		texts = append(texts, string(patch))
-	}
-	for _, text := range texts {
+	for _, text := range inlineYAML(k) {
 		if err := f.guard.Check([]byte(text), "inline YAML"); err != nil {
 			return err
 		}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+var tooDeep = "a:\n  b: " + strings.Repeat("[", 200) + strings.Repeat("]", 200)
+
+func TestBuildFindsWhatIsBeyondALimitBeforeKustomizeStarts(t *testing.T) {
+	for _, field := range []string{
+		"resources: [deep]", "bases: [deep]", "components: [deep]", "crds: [deep]", "configurations: [deep]",
+		"generators: [deep]", "transformers: [deep]", "validators: [deep]", "openapi: {path: deep}",
+		"patches: [{path: deep}]", "patchesJson6902: [{path: deep}]", "patchesStrategicMerge: [deep]", "replacements: [{path: deep}]",
+		"configMapGenerator: [{files: [deep]}]", "configMapGenerator: [{env: deep}]",
+		"secretGenerator: [{files: [key=deep]}]", "secretGenerator: [{envs: [deep]}]",
+		fmt.Sprintf("patches: [{patch: %q}]", tooDeep), tooDeep,
+	} {
+		// Kustomize would stop at the missing file, and name that instead.
+		dir := folder{"app/kustomization.yaml": "resources: [missing.yaml, ../base]", "base/Kustomization": field, "base/deep": tooDeep}.create(t)
+
+		got := callAsHost("", "build", filepath.Join(dir, "app"))
+
+		assert.Equal(t, exitBadInput, got.code)
+		assert.Regexp(t, `(base/deep|base/Kustomization|inline YAML):2: maps and lists nest deeper`, got.stderr, "%.50s", field)
+		assert.Empty(t, got.stdout)
+	}
+}
+
+func TestBuildDoesNotLoadAHugeFile(t *testing.T) {
+	dir := folder{"kustomization.yaml": "resources: [huge.yaml]", "huge.yaml": ""}.create(t)
+	require.NoError(t, os.Truncate(filepath.Join(dir, "huge.yaml"), 1<<40))
+
+	assert.Contains(t, callAsHost("", "build", dir).stderr, "huge.yaml: the input is larger than the limit of 128 MiB")
+}
+
+func TestBuildLooksAheadOnlyWhereKustomizeWouldRead(t *testing.T) {
+	dir := folder{"deep": tooDeep, "app/unlisted.yaml": tooDeep, "app/awx.yaml": plainAWX}.create(t)
+	app := filepath.Join(dir, "app")
+	require.NoError(t, os.Symlink("../deep", filepath.Join(app, "link")))
+
+	for entry, want := range map[string]string{"../deep": "is not in or below", "link": "is not in or below", "../app": "cycle detected"} {
+		folder{"kustomization.yaml": "resources: [" + entry + "]"}.writeTo(t, app)
+		assert.Contains(t, callAsHost("", "build", app).stderr, want)
+	}
+	folder{"kustomization.yaml": "resources: [awx.yaml]"}.writeTo(t, app)
+	assert.Contains(t, callAsHost("", "build", app).ok(t), "kind: Deployment")
+}
