@@ -29,21 +29,25 @@ func (b *bench) refusals() {
 		aliases += fmt.Sprintf("a%d: &a%[1]d [*a%[2]d, *a%[2]d]\n", i+1, i)
 	}
 	const size = 100
-	folder := b.newFolder()
+	folder, kustomization, resources := b.newFolder(), b.newFolder(), "resources:\n"
 	for i, part := range megabytes(size, "", documents, aliases) {
-		b.write(filepath.Join(folder, fmt.Sprintf("%04d.yaml", i)), part)
+		name := fmt.Sprintf("%04d.yaml", i)
+		b.write(filepath.Join(folder, name), part)
+		b.write(filepath.Join(kustomization, name), part)
+		resources += "- " + name + "\n"
 	}
+	b.write(filepath.Join(kustomization, "kustomization.yaml"), resources)
 	resourceList := b.save(megabytes(size, "kind: ResourceList\nitems:", items, "\n- "+deep)...)
-	kustomization, resource := filepath.Split(b.save(megabytes(size, "data:\n", keys, aliases)...))
-	b.write(filepath.Join(kustomization, "kustomization.yaml"), "resources: ["+resource+"]\n")
 
 	var seconds, peak float64
 	for _, s := range []sample{
 		b.refused(os.DevNull, b.render(megabytes(150, "", documents, "")...)),
 		b.refused(os.DevNull, b.render(megabytes(size, "", documents, "---\n"+aliases)...)),
 		b.refused(os.DevNull, b.render(megabytes(size, "data:\n", keys, "a: "+deep)...)),
+		b.refused(os.DevNull, b.render(megabytes(size, "[", strings.Repeat("1,", 10_000), deep+"]")...)),
 		b.refused(os.DevNull, b.render(megabytes(size, "", objects, deep)...)),
 		b.refused(os.DevNull, b.render(megabytes(size, `{"items": [`, strings.ReplaceAll(objects, "\n}", "\n},"), deep+"]}")...)),
+		b.refused(os.DevNull, b.render(instances(1000), fmt.Sprintf("  node_selector: %q\n", aliases))),
 		b.refused(os.DevNull, []string{binary, "render", folder}),
 		b.refused(os.DevNull, []string{binary, "build", kustomization}),
 		b.refused(resourceList, []string{binary}),

@@ -60,7 +60,8 @@ func (r Result) Failed() bool {
 
 // Render loads every resource of ours, builds its objects, and reports every problem.
 func Render(items []Item, options Options) Result {
-	objects := input.NewSet(items, options).Objects
+	set := input.NewSet(items, options)
+	objects := set.Objects
 	entries := make([]Entry, len(objects))
 	for i, o := range objects {
 		entries[i] = Entry{Item: o.Item, Ref: o.Ref, Ours: isOurs(o)}
@@ -76,8 +77,10 @@ func Render(items []Item, options Options) Result {
 		}
 	}
 
-	parallel.Each(len(objects), func(i int) { entries[i].Objects = build(objects[i], builders[i]) })
-	checkCollisions(objects, entries)
+	if !set.BeyondLimit { // such a refusal must not wait for the build
+		parallel.Each(len(objects), func(i int) { entries[i].Objects = build(objects[i], builders[i]) })
+		checkCollisions(objects, entries)
+	}
 
 	var result Result
 	for _, o := range objects {

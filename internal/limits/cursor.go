@@ -1,6 +1,9 @@
 package limits
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // class is a set of kinds of bytes.
 type class uint8
@@ -9,6 +12,7 @@ const (
 	blank class = 1 << iota
 	lineBreak
 	colon
+	comment
 	flowIndicator
 	quoting
 	notInName
@@ -23,7 +27,7 @@ var classes = func() (table [256]class) {
 		}
 	}
 	// The NUL stands for the end of the text.
-	for kind, members := range map[class]string{blank: " \t", lineBreak: "\r\n\x00", colon: ":", flowIndicator: ",?[]{}", quoting: `"'\`} {
+	for kind, members := range map[class]string{blank: " \t", lineBreak: "\r\n\x00", colon: ":", comment: "#", flowIndicator: ",?[]{}", quoting: `"'\`} {
 		for _, c := range []byte(members) {
 			table[c] |= kind
 		}
@@ -31,16 +35,25 @@ var classes = func() (table [256]class) {
 	return table
 }()
 
-// cursor is a place in one document.
+// Files that were joined with cat keep theirs.
+const byteOrderMark = "\uFEFF"
+
+// cursor is a place in a text.
 type cursor struct {
 	text                 []byte
 	pos, line, lineStart int
 }
 
+// newCursor copies the text, once, if that has line breaks of Unicode to replace.
 func newCursor(text []byte) cursor {
+	var plain []byte
 	for _, otherBreak := range [][]byte{[]byte("\u0085"), []byte("\u2028"), []byte("\u2029")} {
 		if bytes.Contains(text, otherBreak) {
-			text = bytes.ReplaceAll(text, otherBreak, []byte("\n"))
+			plain = slices.Grow(plain[:0], len(text))
+			for line := range bytes.SplitSeq(text, otherBreak) {
+				plain = append(append(plain, line...), '\n')
+			}
+			text = plain[:len(plain)-1]
 		}
 	}
 	return cursor{text: text, line: 1}
@@ -60,9 +73,10 @@ func (c *cursor) at(indicator byte) bool { return c.peek(0) == indicator && c.is
 
 func (c *cursor) atProperty() bool { return c.peek(0) == '&' || c.peek(0) == '!' }
 
-func (c *cursor) atMarker() bool {
-	first := c.peek(0)
-	return (first == '-' || first == '.') && c.peek(1) == first && c.peek(2) == first && c.is(3, whitespace)
+func (c *cursor) atMarker() bool { return beginsWithMarker(c.text[c.pos:]) }
+
+func beginsWithMarker(line []byte) bool {
+	return len(line) >= 3 && (string(line[:3]) == "---" || string(line[:3]) == "...") && (len(line) == 3 || classes[line[3]]&whitespace != 0)
 }
 
 func (c *cursor) column() int { return c.pos - c.lineStart }
@@ -99,22 +113,25 @@ func (c *cursor) nextLine() {
 	}
 }
 
+// skipWhitespace is where most time goes, so it does the work of nextLine itself.
 func (c *cursor) skipWhitespace() {
-	for {
-		text, i := c.text, c.pos
-		for i < len(text) && classes[text[i]]&blank != 0 {
-			i++
+	text, i := c.text, c.pos
+	for ; i < len(text); i++ {
+		if next := text[i]; next == '\n' || next == '\r' && (i+1 == len(text) || text[i+1] != '\n') {
+			if c.line, c.lineStart = c.line+1, i+1; beginsWithMarker(text[i+1:]) {
+				text = text[:i+1]
+				c.text = text
+			}
+		} else if next != ' ' && next != '\t' && next != '\r' {
+			break
 		}
-		if c.pos = i; i == len(text) || text[i] != '\n' && text[i] != '\r' {
-			return
-		}
-		c.nextLine()
 	}
+	c.pos = i
 }
 
 // skipSpace passes comments too. It is short enough to inline, for where there is none.
 func (c *cursor) skipSpace() {
-	if c.pos < len(c.text) && c.text[c.pos] <= '#' {
+	if c.pos < len(c.text) && classes[c.text[c.pos]]&(whitespace|comment) != 0 {
 		c.skipSomeSpace()
 	}
 }
@@ -125,23 +142,48 @@ func (c *cursor) skipSomeSpace() {
 	}
 }
 
-// skipHeader passes directives and the marker that begins a document.
+// skipHeader passes the markers, directives and comments before a document's content.
 func (c *cursor) skipHeader() {
 	for !c.done() {
 		switch next := c.peek(0); {
-		case c.column() == 0 && c.atMarker():
-			c.pos += len("---")
-			return
-		case next == '%' || next == '#':
-			c.skipUntil(lineBreak)
 		case c.is(0, lineBreak):
 			c.skipBreak()
 		case c.is(0, blank):
 			c.pos++
-		default:
+		case next == '%' || next == '#':
+			c.skipUntil(lineBreak)
+		case c.column() == 0 && c.atMarker():
+			c.pos += len("---")
+		case c.column() > 0 || !c.skipByteOrderMark():
 			return
 		}
 	}
+}
+
+// skipToMarker passes what is left of a document.
+func (c *cursor) skipToMarker() {
+	for c.pos < len(c.text) {
+		if c.column() == 0 {
+			if c.skipByteOrderMark(); c.atMarker() {
+				return
+			}
+		}
+		c.skipUntil(lineBreak)
+		c.skipBreak()
+	}
+}
+
+func (c *cursor) atByteOrderMark() bool {
+	return c.peek(0) == byteOrderMark[0] && bytes.HasPrefix(c.text[c.pos:], []byte(byteOrderMark))
+}
+
+func (c *cursor) skipByteOrderMark() bool {
+	found := c.atByteOrderMark()
+	if found {
+		c.pos += len(byteOrderMark)
+		c.lineStart = c.pos
+	}
+	return found
 }
 
 // name reads an anchor or an alias.

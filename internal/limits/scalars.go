@@ -12,7 +12,7 @@ func (c *cursor) scalar(parent int, inFlow bool) int {
 		return c.blockScalar(parent)
 	case first == ':' && inFlow:
 		return 0
-	case first == '%' || bytes.HasPrefix(c.text[c.pos:], []byte("\uFEFF")): // the start of another document
+	case first == '%' || c.atByteOrderMark(): // the start of another document
 		c.stop()
 		return 0
 	case inFlow:

@@ -5,8 +5,11 @@ import "cmp"
 // WorthScanning is the size from which a refusal would wait noticeably for the parser.
 const WorthScanning = 1 << 20
 
+// maxAnchors is how many a Scanner remembers, which bounds its memory.
+const maxAnchors = 1 << 14
+
 // Scanner measures YAML or JSON without building nodes. It never counts more than a Budget
-// would, and stops without a verdict at what it cannot follow. The zero value is ready for use.
+// would, and passes over the rest of a document that it cannot follow. The zero value is ready for use.
 type Scanner struct {
 	cursor
 	budget Budget
@@ -30,14 +33,19 @@ func (e *extent) hold(child extent) {
 	e.bytes += child.bytes
 }
 
-// Scan returns an *Error if the first document in text is beyond a limit. Aliases add up over calls.
+// Scan returns an *Error if a document in text is beyond a limit. Aliases add up over calls.
 func (s *Scanner) Scan(text []byte) error {
-	s.document(text)
+	s.cursor, s.err = newCursor(text), nil
+	for whole := s.text; s.err == nil && s.pos < len(whole); s.skipToMarker() {
+		s.document()
+		s.text = whole
+	}
+	s.cursor = cursor{} // so that the text can be collected
 	return s.err
 }
 
-func (s *Scanner) document(text []byte) extent {
-	s.cursor, s.anchors, s.err = newCursor(text), nil, nil
+func (s *Scanner) document() extent {
+	s.anchors = nil
 	s.skipHeader()
 	root := s.block(-1, 0, false)
 	for s.peek(0) == '{' || s.peek(0) == '[' { // JSON values may follow one another
@@ -52,7 +60,6 @@ func (s *Scanner) refuse(err error) {
 }
 
 // block reads a node within `depth` collections, the innermost of them at the column `parent`.
-// A mapping's list may stand at the mapping's own column.
 func (s *Scanner) block(parent, depth int, inMapping bool) extent {
 	s.skipSpace()
 	// An anchor beside a first key names the key, and one on a line above names the mapping.
@@ -60,7 +67,7 @@ func (s *Scanner) block(parent, depth int, inMapping bool) extent {
 	var line, column int
 	for line != s.line {
 		above, line, column = cmp.Or(beside, above), s.line, s.column()
-		if column < parent || column == parent && (!inMapping || !s.at('-')) {
+		if column < parent || column == parent && !s.mayStandAtParentsColumn(inMapping) {
 			return define(above, scalar(0))
 		}
 		beside = s.properties()
@@ -78,6 +85,10 @@ func (s *Scanner) block(parent, depth int, inMapping bool) extent {
 	mapping := s.openAround(first, depth)
 	mapping.hold(s.afterIndicator(column, depth, true))
 	return define(above, s.entries(mapping, column, depth))
+}
+
+func (s *Scanner) mayStandAtParentsColumn(inMapping bool) bool {
+	return inMapping && s.at('-') || s.peek(0) == '|' || s.peek(0) == '>'
 }
 
 // afterIndicator reads the node that follows the -, ? or : of the collection at column.
@@ -120,6 +131,9 @@ func (s *Scanner) flow(depth int) extent {
 		s.advance(1)
 		if s.skipSpace(); s.done() || s.peek(0) == ']' || s.peek(0) == '}' {
 			break
+		}
+		if s.peek(0) == '?' {
+			s.advance(1)
 		}
 		entry := s.inFlow(depth + 1)
 		switch hasValue := s.peek(0) == ':'; {
@@ -186,7 +200,7 @@ func (s *Scanner) properties() (anchor *extent) {
 			s.skipUntil(whitespace)
 			continue
 		}
-		if s.anchors == nil {
+		if s.anchors == nil || len(s.anchors) == maxAnchors {
 			s.anchors = map[string]*extent{}
 		}
 		anchor = new(extent)
@@ -205,8 +219,7 @@ func define(anchor *extent, e extent) extent {
 func (s *Scanner) alias(depth int) extent {
 	name := s.name()
 	switch target := s.anchors[string(name)]; {
-	case target == nil:
-		s.stop()
+	case target == nil: // forgotten, or a fault that the parser reports
 	case *target == extent{}:
 		s.refuse(aliasLoop(s.line, string(name)))
 	case depth+target.depth > MaxDepth:

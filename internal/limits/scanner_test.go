@@ -41,6 +41,8 @@ var forms = map[string]string{
 	"plain text":                "a: b [c &d *e 'f\n  - g \"h#i\nj:k: -l ?m :n\n",
 	"block scalars":             "a: |+ # [\n\n  b: [\n   '\n\nc: >2-\n    \"\n  d\ne: |\nf:\n- |1\n  [\n",
 	"comments":                  "# [\na: # '\n  # \"\n  - b # *c\n  - [d, # ]\n    e]\n",
+	"a header at the key":       "a:\n|\n [\nb:\n-\n>\n  [\n",
+	"explicit keys in flow":     "[? a : b, {? c : d, ? e}]\n",
 	"explicit keys":             "? a\n: - b\n? - c\n? d: e\n:\n- f\ng: h\n",
 	"anchors":                   "a: &a\n  &b b: &c c\n  d: !!seq &d\n  - *b\ne: &e\nf: [*a, &g {*c : *d}, &a x, *a, *e, *g]\n<<: *g\n",
 	"properties on own lines":   "- &a\n  !!map\n  b: [&c\n !!str d, *c]\n- *a\n",
@@ -74,13 +76,18 @@ func extentOf(n *yaml.Node) extent {
 	return e
 }
 
+func (s *Scanner) firstDocument(text []byte) extent {
+	s.cursor = newCursor(text)
+	return s.document()
+}
+
 func assertMeasuredAsParsed(t *testing.T, text string) {
 	t.Helper()
 	var scanner Scanner
 	var budget Budget
 	document := parsed(t, text)
 	require.NoError(t, budget.Admit(document))
-	want, got := extentOf(document), scanner.document([]byte(text))
+	want, got := extentOf(document), scanner.firstDocument([]byte(text))
 
 	require.NoError(t, scanner.err)
 	assert.Equal(t, want.depth, got.depth, text)
@@ -148,8 +155,28 @@ func TestEveryValueOfAJSONStreamIsScanned(t *testing.T) {
 	assert.Equal(t, TooDeep(3), new(Scanner).Scan([]byte("{}\n{\"a\": \"\\/\"}\n"+nested(129))))
 }
 
+func TestEveryDocumentIsScanned(t *testing.T) {
+	for _, before := range []string{
+		"a: b\n---\n", "a: b\r\n--- # [\r\n", "a: |\n--- #\n", "a: b\n...\n", "...\n%YAML 1.1\n--- ", "---\n---\n",
+		"a: b\n\uFEFF---\n", "\uFEFF---\n\n\uFEFF", "a: [b c: d e: f\n---\n", "a: '\n---\n", "a: \x00\n--- ",
+	} {
+		assert.NoError(t, new(Scanner).Scan([]byte(before+nested(128))), "%q", before)
+		assert.Equal(t, TooDeep(3), new(Scanner).Scan([]byte(before+nested(129))), "%q", before)
+	}
+}
+
+func TestForgottenAnchorsDoNotEndTheScan(t *testing.T) {
+	var text strings.Builder
+	for i := range maxAnchors + 1 {
+		fmt.Fprintf(&text, "b%d: &b%[1]d x\n", i)
+	}
+	var scanner Scanner
+	assert.ErrorContains(t, scanner.Scan([]byte(text.String()+"c: *b0\n"+bomb("x", 30))), "aliases expand beyond the limit")
+	assert.Less(t, len(scanner.anchors), 100)
+}
+
 func TestWhatIsNotYAMLIsLeftToTheParser(t *testing.T) {
-	for _, text := range []string{"a: b\nc\nd: ", "a: [b c: d e: f]\ng: ", "a: *b\nc: ", "a: b\n--- ", strings.Repeat("!a\n", 1_000_000) + "'"} {
+	for _, text := range []string{"a: b\nc\nd: ", "a: [b c: d e: f]\ng: ", strings.Repeat("!a\n", 1_000_000) + "'"} {
 		assert.NoError(t, new(Scanner).Scan([]byte(text+nested(200))), "%.40s", text)
 	}
 }
@@ -158,26 +185,43 @@ func TestWhatIsNotYAMLIsLeftToTheParser(t *testing.T) {
 func FuzzScanner(f *testing.F) {
 	for _, text := range forms {
 		f.Add([]byte(text))
+		f.Add([]byte(text + "---\n" + text))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		var scanner Scanner
 		var budget Budget
-		got, document := scanner.document(text), new(yaml.Node)
+		verdict := scanner.Scan(text)
 		// After a byte order mark within the text, the parser may drop a line's first character.
-		if !utf8.Valid(text) || bytes.ContainsRune(text, '\uFEFF') || !isOneDocument(text, document) || budget.Admit(document) != nil {
+		if !utf8.Valid(text) || bytes.ContainsRune(text, '\uFEFF') {
 			return
 		}
-		want := extentOf(document)
-		require.NoError(t, scanner.err)
-		require.LessOrEqual(t, got.depth, want.depth)
-		require.LessOrEqual(t, got.values, want.values)
-		require.LessOrEqual(t, got.bytes, want.bytes)
+		documents := soundDocuments(text, &budget)
+		if len(documents) == 0 {
+			return
+		}
+		require.NoError(t, verdict)
 		require.LessOrEqual(t, scanner.budget.values, budget.values)
 		require.LessOrEqual(t, scanner.budget.bytes, budget.bytes)
+		if len(documents) == 1 {
+			want, got := extentOf(documents[0]), new(Scanner).firstDocument(text)
+			require.LessOrEqual(t, got.depth, want.depth)
+			require.LessOrEqual(t, got.values, want.values)
+			require.LessOrEqual(t, got.bytes, want.bytes)
+		}
 	})
 }
 
-func isOneDocument(text []byte, document *yaml.Node) bool {
-	decoder := yaml.NewDecoder(bytes.NewReader(text))
-	return decoder.Decode(document) == nil && errors.Is(decoder.Decode(new(yaml.Node)), io.EOF)
+// soundDocuments returns none unless all are YAML within the limits.
+func soundDocuments(text []byte, budget *Budget) (documents []*yaml.Node) {
+	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+		document := new(yaml.Node)
+		err := decoder.Decode(document)
+		if errors.Is(err, io.EOF) {
+			return documents
+		}
+		if err != nil || budget.Admit(document) != nil {
+			return nil
+		}
+		documents = append(documents, document)
+	}
 }

@@ -85,12 +85,7 @@ func (g *Guard) scan(files ...file) error {
 }
 
 func (g *Guard) scanFile(f file) error {
-	for s := range split(f.text) {
-		if err := g.scanner.Scan(s.text); err != nil {
-			return g.refusal(err, s, f.name)
-		}
-	}
-	return nil
+	return g.refusal(g.scanner.Scan(f.text), 0, f.name)
 }
 
 // admit returns an error if a parsed section is beyond a limit.
@@ -101,15 +96,15 @@ func (g *Guard) admit(s section, name string) error {
 			err = g.budget.Admit(document)
 		}
 	}
-	return g.refusal(err, s, name)
+	return g.refusal(err, s.skipped, name)
 }
 
 // refusal adds the file and line to an error about a limit. It returns nil for any other.
-func (g *Guard) refusal(err error, s section, name string) error {
+func (g *Guard) refusal(err error, skippedLines int, name string) error {
 	limit, beyond := errors.AsType[*generators.LimitError](err)
 	if !beyond {
 		return nil
 	}
 	g.spent = true
-	return fmt.Errorf("%s:%d: %w", name, s.skipped+limit.Line, err)
+	return fmt.Errorf("%s:%d: %w", name, skippedLines+limit.Line, err)
 }

@@ -3,11 +3,13 @@
 package input
 
 import (
+	"errors"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
+	"github.com/awx-krm/awx-krm/internal/limits"
 )
 
 // Item is a YAML document and the file that it came from, if known.
@@ -85,7 +87,11 @@ func (o *Object) Written(keys ...string) string {
 
 // ParseEmbedded parses the YAML in a string field, within the limits that the whole input shares.
 func (o *Object) ParseEmbedded(text string) (*yaml.Node, error) {
-	return o.set.embedded.ParseEmbedded(text)
+	n, err := o.set.embedded.ParseEmbedded(text)
+	if _, beyond := errors.AsType[*limits.Error](err); beyond {
+		o.set.BeyondLimit = true
+	}
+	return n, err
 }
 
 const kustomizeAnnotation = "internal.config.kubernetes.io/"

@@ -10,6 +10,8 @@ import (
 // Set is the whole input of a render.
 type Set struct {
 	Objects []*Object
+	// BeyondLimit says that the YAML in a string field passed a limit.
+	BeyondLimit bool
 
 	options  Options
 	embedded yamlnode.Budget
