@@ -44,7 +44,7 @@ func (b *bench) refusals() {
 		b.refused(os.DevNull, b.render(megabytes(150, "", documents, "")...)),
 		b.refused(os.DevNull, b.render(megabytes(size, "", documents, "---\n"+aliases)...)),
 		b.refused(os.DevNull, b.render(megabytes(size, "data:\n", keys, "a: "+deep)...)),
-		b.refused(os.DevNull, b.render(megabytes(size, "[", strings.Repeat("1,", 10_000), deep+"]")...)),
+		b.refused(os.DevNull, b.render(megabytes(size, "", strings.Repeat("- 1\n", 10_000), "- "+deep)...)),
 		b.refused(os.DevNull, b.render(megabytes(size, "", objects, deep)...)),
 		b.refused(os.DevNull, b.render(megabytes(size, `{"items": [`, strings.ReplaceAll(objects, "\n}", "\n},"), deep+"]}")...)),
 		b.refused(os.DevNull, b.render(instances(1000), fmt.Sprintf("  node_selector: %q\n", aliases))),

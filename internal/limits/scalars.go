@@ -40,6 +40,29 @@ func (c *cursor) plain(parent int, wordEnds class) (length int) {
 	}
 }
 
+// wordsInFlow passes a run such as `a,1,`. Like wordAsKey, it is a shortcut for the densest input.
+func (c *cursor) wordsInFlow() (count, length int) {
+	text, start := c.text, c.pos
+	for i := start; i < len(text); i++ {
+		if text[i] == ',' && i > start {
+			count, length, start = count+1, length+i-start, i+1
+		} else if classes[text[i]]&notInName != 0 {
+			break
+		}
+	}
+	c.pos = start
+	return count, length
+}
+
+// wordAsKey passes a word only if a colon makes it a key.
+func (c *cursor) wordAsKey() (length int) {
+	if length = len(c.skipUntil(notInName)); c.at(':') {
+		return length
+	}
+	c.pos -= length
+	return 0
+}
+
 func (c *cursor) quoted(quote byte) (length int) {
 	for c.pos++; ; {
 		length += len(bytes.TrimSpace(c.skipUntil(quoting | lineBreak)))

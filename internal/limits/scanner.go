@@ -108,7 +108,9 @@ func (s *Scanner) sequence(column, depth int) extent {
 // entries reads the rest of a block mapping.
 func (s *Scanner) entries(mapping extent, column, depth int) extent {
 	for !s.done() && s.column() == column {
-		if line := s.line; s.at('?') {
+		if length := s.wordAsKey(); length > 0 {
+			mapping.hold(scalar(length))
+		} else if line := s.line; s.at('?') {
 			mapping.hold(s.afterIndicator(column, depth, true))
 			if s.column() != column || !s.at(':') {
 				mapping.hold(scalar(0))
@@ -129,6 +131,12 @@ func (s *Scanner) flow(depth int) extent {
 	isMapping, collection := s.peek(0) == '{', s.open(depth)
 	for more := true; more; more = s.peek(0) == ',' {
 		s.advance(1)
+		if count, length := s.wordsInFlow(); count > 0 {
+			if isMapping {
+				count *= 2 // each has an empty value
+			}
+			collection.hold(extent{values: count, bytes: length})
+		}
 		if s.skipSpace(); s.done() || s.peek(0) == ']' || s.peek(0) == '}' {
 			break
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -55,8 +56,7 @@ func (g *Guard) Skim(r io.Reader, name string) error {
 }
 
 func (g *Guard) load(r io.Reader, name string) (file, error) {
-	decoded := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
-	text, err := io.ReadAll(io.LimitReader(decoded, int64(maxBytes-g.bytes+1)))
+	text, err := readAtMost(r, int64(maxBytes-g.bytes+1))
 	if err != nil {
 		return file{}, err
 	}
@@ -65,6 +65,19 @@ func (g *Guard) load(r io.Reader, name string) (file, error) {
 		return file{}, fmt.Errorf("%s: the input is larger than the limit of %d MiB; render it in parts", name, maxBytes>>20)
 	}
 	return file{name: name, text: text}, nil
+}
+
+// readAtMost returns UTF-8. A buffer of a file's size halves the memory that a refusal waits for.
+func readAtMost(r io.Reader, limit int64) ([]byte, error) {
+	decoded := io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), limit)
+	if opened, ok := r.(fs.File); ok {
+		if info, err := opened.Stat(); err == nil && info.Mode().IsRegular() {
+			text := bytes.NewBuffer(make([]byte, 0, min(info.Size(), limit)+bytes.MinRead))
+			_, err := text.ReadFrom(decoded)
+			return text.Bytes(), err
+		}
+	}
+	return io.ReadAll(decoded)
 }
 
 // scan refuses large files that are beyond a limit, since parsing them would take seconds.
