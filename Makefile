@@ -3,7 +3,7 @@ export CGO_ENABLED = 0
 # The tests with Argo CD's and Flux's libraries are modules of their own, to keep this one light.
 MODULES = . e2e/argocd e2e/flux
 E2E_TEST = -tags "e2e $(if $(DOUBLES),doubles)" -count=1 -timeout=60m -parallel=$(E2E_PARALLEL) $(E2E_FLAGS)
-E2E_PARALLEL = 6
+E2E_PARALLEL = 5
 
 .PHONY: build test test-tools golden lint e2e bench dist
 

@@ -64,10 +64,11 @@ func TryKubectl(stdin string, args ...string) (string, error) {
 }
 
 // Apply applies the manifests client-side, and returns kubectl's line for each object.
-// kubectl takes the merge keys from its own types, at a third of the cost of the server's schema.
+// The server's schema is most of what an apply costs, so kubectl takes the merge keys from its
+// own types, and looks for unknown fields only with --validate.
 func (ns *Namespace) Apply(manifests string, flags ...string) string {
 	ns.t.Helper()
-	return ns.must(ns.TryKubectl(manifests, append([]string{"apply", "--openapi-patch=false", "-f", "-"}, flags...)...))
+	return ns.must(ns.TryKubectl(manifests, append([]string{"apply", "--openapi-patch=false", "--validate=false", "-f", "-"}, flags...)...))
 }
 
 // ApplyServerSide applies the manifests as Flux does, taking over conflicting fields.

@@ -105,7 +105,7 @@ func (ns *Namespace) Render(documents ...string) string {
 func (ns *Namespace) Install(documents ...string) string {
 	ns.t.Helper()
 	manifests := ns.Render(documents...)
-	ns.Apply(manifests)
+	ns.Apply(manifests, "--validate=strict")
 	ns.Healthy(manifests)
 	return manifests
 }
