@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -24,8 +23,8 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the expected files")
 
-// tools is the folder with awx-krm in it, and kustomize is the path of that.
-var tools, kustomize string
+// tools is the folder with awx-krm and kustomize in it.
+var tools string
 
 func TestMain(m *testing.M) {
 	flag.Parse()
@@ -42,14 +41,12 @@ func runWithTools(m *testing.M) (code int, err error) {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(tools)) }()
-	if out, err := exec.Command("go", "build", "-o", filepath.Join(tools, "awx-krm"), "../fn").CombinedOutput(); err != nil {
-		return 0, fmt.Errorf("building awx-krm: %w\n%s", err, out)
+	// `go tool` would ignore GOFLAGS, and compile the libraries that the two share again.
+	for name, source := range map[string]string{"awx-krm": "../fn", "kustomize": "sigs.k8s.io/kustomize/kustomize/v5"} {
+		if out, err := exec.Command("go", "build", "-o", filepath.Join(tools, name), source).CombinedOutput(); err != nil {
+			return 0, fmt.Errorf("building %s: %w\n%s", name, err, out)
+		}
 	}
-	path, err := exec.Command("go", "tool", "-n", "kustomize").Output()
-	if err != nil {
-		return 0, fmt.Errorf("building kustomize: %w", err)
-	}
-	kustomize = strings.TrimSpace(string(path))
 	return m.Run(), nil
 }
 
@@ -66,7 +63,7 @@ func fixtures(t *testing.T) []string {
 // build runs kustomize with the awx-krm that is in the folder bin.
 func build(dir, bin string) (stdout, stderr string, err error) {
 	var out, problems bytes.Buffer
-	command := exec.Command(kustomize, "build", "--enable-alpha-plugins", "--enable-exec", dir)
+	command := exec.Command(filepath.Join(tools, "kustomize"), "build", "--enable-alpha-plugins", "--enable-exec", dir)
 	command.Env = append(os.Environ(), "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"))
 	command.Stdout, command.Stderr = &out, &problems
 	err = command.Run()

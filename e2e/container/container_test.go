@@ -56,7 +56,8 @@ func TestTheImageIsSmallAndNotRoot(t *testing.T) {
 }
 
 func TestKustomizeGetsTheSameFromTheImageAndTheProgram(t *testing.T) {
-	kustomize := strings.TrimSpace(output(t, "", "go", "tool", "-n", "kustomize"))
+	kustomize := filepath.Join(t.TempDir(), "kustomize")
+	output(t, "", "go", "build", "-o", kustomize, "sigs.k8s.io/kustomize/kustomize/v5")
 	example, withExec := harness.Path(t, "examples/kustomize"), t.TempDir()
 	require.NoError(t, os.CopyFS(withExec, os.DirFS(example)))
 	renderer := strings.Replace(harness.ReadFile(t, "examples/minimal/renderer.yaml"), "path: awx-krm", "path: "+cmp.Or(os.Getenv("AWX_KRM"), harness.Path(t, "bin/awx-krm")), 1)
