@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"bytes"
 	"fmt"
 	"os"
@@ -80,7 +81,7 @@ func (s *sample) addRefusal(stdin string, command []string) error {
 	}
 	defer func() { _ = input.Close() }()
 	process, start := exec.Command(command[0], command[1:]...), time.Now()
-	process.Stdin = input
+	process.Stdin = bufio.NewReader(input) // so that it is a pipe, as from kustomize
 	if output, err := process.CombinedOutput(); err == nil || !bytes.Contains(output, []byte("the limit of")) {
 		return fmt.Errorf("%s was not refused for a limit (%s): %.200s", command, process.ProcessState, output)
 	}
