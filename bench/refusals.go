@@ -48,7 +48,7 @@ func (b *bench) refusals() {
 		b.refused(os.DevNull, b.render(megabytes(size, "", strings.Repeat("- 1\n", 10_000), "- "+deep)...)),
 		b.refused(os.DevNull, b.render(megabytes(size, "", objects, deep)...)),
 		b.refused(os.DevNull, b.render(megabytes(size, `{"items": [`, strings.ReplaceAll(objects, "\n}", "\n},"), deep+"]}")...)),
-		b.refused(os.DevNull, b.render(instances(1000), fmt.Sprintf("  node_selector: %q\n", aliases))),
+		b.refused(os.DevNull, b.render(megabytes(size, "", repeated(service, 1000), instances(1000)+fmt.Sprintf("  node_selector: %q\n", aliases))...)),
 		b.refused(os.DevNull, []string{binary, "render", folder}),
 		b.refused(os.DevNull, []string{binary, "build", kustomization}),
 		b.refused(resourceList, []string{binary}),

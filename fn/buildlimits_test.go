@@ -33,6 +33,17 @@ func TestBuildFindsWhatIsBeyondALimitBeforeKustomizeStarts(t *testing.T) {
 	}
 }
 
+func TestBuildChecksStringFieldsBeforeKustomizeStarts(t *testing.T) {
+	awx := fmt.Sprintf("apiVersion: awx.ansible.com/v1beta1\nkind: AWX\nmetadata: {name: a}\nspec: {node_selector: %q}", tooDeep)
+	dir := folder{"kustomization.yaml": "resources: [missing.yaml, awx.yaml]", "awx.yaml": awx}.create(t)
+
+	got := callAsHost("", "build", dir)
+
+	assert.Equal(t, exitBadInput, got.code)
+	assert.Contains(t, got.stderr, "awx.yaml:4: AWX a: spec.node_selector: maps and lists nest deeper")
+	assert.Empty(t, got.stdout)
+}
+
 func TestBuildDoesNotLoadAHugeFile(t *testing.T) {
 	dir := folder{"kustomization.yaml": "resources: [huge.yaml]", "huge.yaml": ""}.create(t)
 	require.NoError(t, os.Truncate(filepath.Join(dir, "huge.yaml"), 1<<40))

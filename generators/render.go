@@ -67,17 +67,8 @@ func Render(items []Item, options Options) Result {
 		entries[i] = Entry{Item: o.Item, Ref: o.Ref, Ours: isOurs(o)}
 	}
 
-	builders := make([]builder, len(objects))
-	instances := spec.Instances{}
-	for _, k := range kinds {
-		for i, o := range objects {
-			if entries[i].Ours && o.Kind == k.name {
-				builders[i] = k.load(o, instances)
-			}
-		}
-	}
-
-	if !set.BeyondLimit { // such a refusal must not wait for the build
+	builders := load(objects, func(i int) bool { return entries[i].Ours })
+	if set.Refusal == nil { // such a refusal must not wait for the build
 		parallel.Each(len(objects), func(i int) { entries[i].Objects = build(objects[i], builders[i]) })
 		checkCollisions(objects, entries)
 	}
@@ -93,6 +84,20 @@ func Render(items []Item, options Options) Result {
 		result.Entries = entries
 	}
 	return result
+}
+
+// load returns a builder, or nil, for each object.
+func load(objects []*input.Object, ours func(index int) bool) []builder {
+	builders := make([]builder, len(objects))
+	instances := spec.Instances{}
+	for _, k := range kinds {
+		for i, o := range objects {
+			if o.Kind == k.name && ours(i) {
+				builders[i] = k.load(o, instances)
+			}
+		}
+	}
+	return builders
 }
 
 func build(source *input.Object, b builder) []Object {

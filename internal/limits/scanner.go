@@ -11,7 +11,11 @@ const maxAnchors = 1 << 14
 // Scanner measures YAML or JSON without building nodes. It never counts more than a Budget
 // would, and passes over the rest of a document that it cannot follow. The zero value is ready for use.
 type Scanner struct {
+	// OnPart, if set, gets each Part as it ends.
+	OnPart func(Part)
+
 	cursor
+	partFinder
 	budget Budget
 	// anchors has a zero extent for a node that has not ended yet.
 	anchors map[string]*extent
@@ -35,7 +39,7 @@ func (e *extent) hold(child extent) {
 
 // Scan returns an *Error if a document in text is beyond a limit. Aliases add up over calls.
 func (s *Scanner) Scan(text []byte) error {
-	s.cursor, s.err = newCursor(text), nil
+	s.cursor, s.partFinder, s.err = newCursor(text), partFinder{}, nil
 	for whole := s.text; s.err == nil && s.pos < len(whole); s.skipToMarker() {
 		s.document()
 		s.text = whole
@@ -45,11 +49,15 @@ func (s *Scanner) Scan(text []byte) error {
 }
 
 func (s *Scanner) document() extent {
-	s.anchors = nil
+	s.anchors, s.topValue = nil, place{}
 	s.skipHeader()
+	from := s.lineBegin()
 	root := s.block(-1, 0, false)
+	s.endMember(from, 0)
 	for s.peek(0) == '{' || s.peek(0) == '[' { // JSON values may follow one another
+		from = s.here()
 		s.leaf(-1, 0, false)
+		s.endMember(from, 0)
 	}
 	return root
 }
@@ -83,7 +91,9 @@ func (s *Scanner) block(parent, depth int, inMapping bool) extent {
 		return define(above, first)
 	}
 	mapping := s.openAround(first, depth)
+	s.beginValue(depth)
 	mapping.hold(s.afterIndicator(column, depth, true))
+	s.endValue(depth)
 	return define(above, s.entries(mapping, column, depth))
 }
 
@@ -100,7 +110,9 @@ func (s *Scanner) afterIndicator(column, depth int, inMapping bool) extent {
 func (s *Scanner) sequence(column, depth int) extent {
 	list := s.open(depth)
 	for s.column() == column && s.at('-') {
+		from := s.lineBegin()
 		list.hold(s.afterIndicator(column, depth, false))
+		s.endMember(from, depth)
 	}
 	return list
 }
@@ -122,7 +134,9 @@ func (s *Scanner) entries(mapping extent, column, depth int) extent {
 			s.stop()
 			break
 		}
+		s.beginValue(depth)
 		mapping.hold(s.afterIndicator(column, depth, true))
+		s.endValue(depth)
 	}
 	return mapping
 }
@@ -143,17 +157,22 @@ func (s *Scanner) flow(depth int) extent {
 		if s.peek(0) == '?' {
 			s.advance(1)
 		}
+		from := s.here()
 		entry := s.inFlow(depth + 1)
 		switch hasValue := s.peek(0) == ':'; {
 		case hasValue && isMapping:
+			s.beginValue(depth)
 			s.advance(1)
 			collection.hold(s.inFlow(depth + 1))
+			s.endValue(depth)
 		case hasValue: // [a: b] is [{a: b}]
 			entry = s.openAround(entry, depth+1)
 			s.advance(1)
 			entry.hold(s.inFlow(depth + 2))
 		case isMapping:
 			collection.hold(scalar(0))
+		default:
+			s.endMember(from, depth)
 		}
 		collection.hold(entry)
 	}

@@ -49,6 +49,7 @@ var forms = map[string]string{
 	"properties on own lines":   "- &a\n  !!map\n  b: [&c\n !!str d, *c]\n- *a\n",
 	"a header":                  "%YAML 1.1\n# [\n--- &a\nb: c\n",
 	"other line breaks":         "a:\r\n  b: c\r  d: e\u0085  f: g\u2028  h: |\u2029   [\n",
+	"a ResourceList":            "functionConfig: {apiVersion: v1, kind: Config}\nitems:\n- apiVersion: v1\n  kind: Secret\n- {apiVersion: v1, kind: Service}\n",
 	"JSON":                      `{"a":[1,true,null,{"b":"]\"\\"}],` + "\n\t" + `"c":{}}` + "\n",
 }
 
@@ -189,9 +190,11 @@ func FuzzScanner(f *testing.F) {
 		f.Add([]byte(text + "---\n" + text))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
-		var scanner Scanner
 		var budget Budget
+		offered := 0
+		scanner := Scanner{OnPart: func(part Part) { offered += len(part.Text) }}
 		verdict := scanner.Scan(text)
+		require.LessOrEqual(t, offered, len(text), "parts overlap")
 		// After a byte order mark within the text, the parser may drop a line's first character.
 		if !utf8.Valid(text) || bytes.ContainsRune(text, '\uFEFF') {
 			return

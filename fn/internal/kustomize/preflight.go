@@ -22,7 +22,10 @@ type preflight struct {
 
 func checkAhead(disk filesys.FileSystem, root filesys.ConfirmedDir) error {
 	p := preflight{disk: disk, visited: map[filesys.ConfirmedDir]bool{}}
-	return p.folder(root)
+	if err := p.folder(root); err != nil {
+		return err
+	}
+	return p.guard.CheckStringFields()
 }
 
 func (p *preflight) folder(dir filesys.ConfirmedDir) error {

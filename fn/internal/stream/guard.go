@@ -22,6 +22,8 @@ type Guard struct {
 	bytes   int
 	budget  generators.Budget
 	scanner limits.Scanner
+	// resources wait for CheckStringFields.
+	resources []resource
 	// spent says that a limit was passed, so that the files after that one are not blamed too.
 	spent bool
 	// outlines says that the nodes of an object whose text is kept may be cut down.
@@ -43,7 +45,7 @@ func (g *Guard) Check(text []byte, name string) error {
 	return nil
 }
 
-// Skim is a quick Check, which parses nothing and so may miss a fault.
+// Skim is a quick Check, which parses nothing and so may miss a fault. CheckStringFields follows the last.
 func (g *Guard) Skim(r io.Reader, name string) error {
 	f, err := g.load(r, name)
 	if err == nil {
@@ -94,10 +96,11 @@ func (g *Guard) scan(files ...file) error {
 			return err
 		}
 	}
-	return nil
+	return g.CheckStringFields()
 }
 
 func (g *Guard) scanFile(f file) error {
+	g.scanner.OnPart = func(part limits.Part) { g.keep(part, f.name) }
 	return g.refusal(g.scanner.Scan(f.text), 0, f.name)
 }
 

@@ -73,7 +73,7 @@ func (d decoder) collection(path string, n *yaml.Node, kind yaml.Kind, t reflect
 	written := n
 	if n.Kind == yaml.ScalarNode {
 		var err error
-		if n, err = d.ParseEmbedded(n.Value); err != nil {
+		if n, err = d.ParseEmbedded(path, n.Value); err != nil {
 			d.Errorf(path, "must be %s; as YAML it fails: %s", describeCollection(t, written), strings.TrimPrefix(err.Error(), "yaml: "))
 			return nil
 		}

@@ -118,10 +118,13 @@ func (o *Object) asWritten(field string) string {
 }
 
 func (o *Object) report(warning bool, field, message string) {
-	d := Diagnostic{Warning: warning, Ref: o.Ref, Field: field, File: o.File, Line: yamlnode.Line(o.Node, field), Message: shortened(message)}
-	if !slices.Contains(o.diagnostics, d) {
+	if d := o.diagnostic(warning, field, message); !slices.Contains(o.diagnostics, d) {
 		o.diagnostics = append(o.diagnostics, d)
 	}
+}
+
+func (o *Object) diagnostic(warning bool, field, message string) Diagnostic {
+	return Diagnostic{Warning: warning, Ref: o.Ref, Field: field, File: o.File, Line: yamlnode.Line(o.Node, field), Message: shortened(message)}
 }
 
 // shortened keeps the cause and the remedy of a message that quotes a huge value.

@@ -86,10 +86,14 @@ func (o *Object) Written(keys ...string) string {
 }
 
 // ParseEmbedded parses the YAML in a string field, within the limits that the whole input shares.
-func (o *Object) ParseEmbedded(text string) (*yaml.Node, error) {
+// It reports a field that is beyond them, and leaves other errors to the caller.
+func (o *Object) ParseEmbedded(field, text string) (*yaml.Node, error) {
 	n, err := o.set.embedded.ParseEmbedded(text)
 	if _, beyond := errors.AsType[*limits.Error](err); beyond {
-		o.set.BeyondLimit = true
+		o.Errorf(field, "%s", err)
+		if o.set.Refusal == nil {
+			o.set.Refusal = new(o.diagnostic(false, o.asWritten(field), err.Error()))
+		}
 	}
 	return n, err
 }

@@ -10,8 +10,8 @@ import (
 // Set is the whole input of a render.
 type Set struct {
 	Objects []*Object
-	// BeyondLimit says that the YAML in a string field passed a limit.
-	BeyondLimit bool
+	// Refusal names the first string field whose YAML passed a limit, or is nil.
+	Refusal *Diagnostic
 
 	options  Options
 	embedded yamlnode.Budget
