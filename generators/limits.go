@@ -3,13 +3,15 @@ package generators
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 )
 
-var apiVersions = func() (all [][]byte) {
+// versionEndings start at the x of awx, since a search stops at each first byte and a is common.
+var versionEndings = func() (all [][]byte) {
 	for _, k := range kinds {
-		all = append(all, []byte(k.apiVersion))
+		all = append(all, []byte(strings.TrimPrefix(k.apiVersion, "aw")))
 	}
 	slices.SortFunc(all, bytes.Compare)
 	return slices.CompactFunc(all, bytes.Equal)
@@ -17,7 +19,7 @@ var apiVersions = func() (all [][]byte) {
 
 // MayBeOurs says whether an object's text names an API version of ours.
 func MayBeOurs(text []byte) bool {
-	return slices.ContainsFunc(apiVersions, func(v []byte) bool { return bytes.Contains(text, v) })
+	return slices.ContainsFunc(versionEndings, func(v []byte) bool { return bytes.Contains(text, v) })
 }
 
 // BeyondLimit returns the first string field of ours whose YAML passes a limit, or nil. It

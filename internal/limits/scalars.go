@@ -40,7 +40,7 @@ func (c *cursor) plain(parent int, wordEnds class) (length int) {
 	}
 }
 
-// wordsInFlow passes a run such as `a,1,`. Like wordAsKey, it is a shortcut for the densest input.
+// wordsInFlow passes a run such as `a,1,`. Like the next two, it is a shortcut for the densest input.
 func (c *cursor) wordsInFlow() (count, length int) {
 	text, start := c.text, c.pos
 	for i := start; i < len(text); i++ {
@@ -61,6 +61,28 @@ func (c *cursor) wordAsKey() (length int) {
 	}
 	c.pos -= length
 	return 0
+}
+
+// wordAsValue passes a space, a word and the way to the next line's text, only if that line ends the value.
+func (c *cursor) wordAsValue(parent int) (length int) {
+	text, start := c.text, c.pos+1
+	end := start
+	for end < len(text) && classes[text[end]]&notInName == 0 {
+		end++
+	}
+	if end == start || end >= len(text) || text[c.pos] != ' ' || text[end] != '\n' || text[end-1] == '-' {
+		return 0
+	}
+	lineStart := end + 1
+	next := lineStart
+	for next < len(text) && text[next] == ' ' {
+		next++
+	}
+	if next-lineStart > parent || next == len(text) || classes[text[next]]&notInName != 0 || beginsWithMarker(text[lineStart:]) {
+		return 0
+	}
+	c.pos, c.line, c.lineStart = next, c.line+1, lineStart
+	return end - start
 }
 
 func (c *cursor) quoted(quote byte) (length int) {

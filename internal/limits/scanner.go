@@ -104,6 +104,9 @@ func (s *Scanner) mayStandAtParentsColumn(inMapping bool) bool {
 // afterIndicator reads the node that follows the -, ? or : of the collection at column.
 func (s *Scanner) afterIndicator(column, depth int, inMapping bool) extent {
 	s.advance(1)
+	if length := s.wordAsValue(column); length > 0 {
+		return scalar(length)
+	}
 	return s.block(column, depth+1, inMapping)
 }
 

@@ -38,6 +38,7 @@ var forms = map[string]string{
 	"lists at the key's column": "a:\n- b: c\n  d:\n  - - e\n    - f\n-\n- g\nh:\n",
 	"flow style":                "a: {b: [c, d: e, {f, g: }, ], 'h':i, j: http://k}\n[l, m]: [\nn\no ]\n",
 	"runs of words":             "a: [1,-2,b_c,d e,f,g:h,i,]\nb: {c,d,e: f,g}\n-: -1\nh-i:j: [k,l]\n",
+	"words at the end of lines": "a: b\n c\nd:\n  - e\n  - -\n    - f\n  - g\n\n   h\n  - i\n# j\n  - k-\nl: m\n? n\n: o\n",
 	"quotes":                    "a: \"[ \\\" *b \\\n  \\x41\\u0041\\U00000041 \\\\\"\nb: 'it''s \\'\nc: '\n\n  d: [ \" '\n",
 	"plain text":                "a: b [c &d *e 'f\n  - g \"h#i\nj:k: -l ?m :n\n",
 	"block scalars":             "a: |+ # [\n\n  b: [\n   '\n\nc: >2-\n    \"\n  d\ne: |\nf:\n- |1\n  [\n",
