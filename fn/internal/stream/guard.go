@@ -17,6 +17,9 @@ import (
 // docs/input.md states this limit.
 const maxBytes = 128 << 20
 
+// longPipe is the size from which input of unknown length gets room for maxBytes.
+const longPipe = 16 << 20
+
 // Guard holds one input, which may be many files, to the limits. The zero value is ready for use.
 type Guard struct {
 	bytes   int
@@ -69,17 +72,25 @@ func (g *Guard) load(r io.Reader, name string) (file, error) {
 	return file{name: name, text: text}, nil
 }
 
-// readAtMost returns UTF-8. A buffer of a file's size halves the memory that a refusal waits for.
+// readAtMost returns UTF-8. It sizes the buffer ahead, since growing one doubles the memory that a refusal waits for.
 func readAtMost(r io.Reader, limit int64) ([]byte, error) {
 	decoded := io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), limit)
 	if opened, ok := r.(fs.File); ok {
 		if info, err := opened.Stat(); err == nil && info.Mode().IsRegular() {
-			text := bytes.NewBuffer(make([]byte, 0, min(info.Size(), limit)+bytes.MinRead))
-			_, err := text.ReadFrom(decoded)
-			return text.Bytes(), err
+			return readRest(nil, decoded, min(info.Size(), limit))
 		}
 	}
-	return io.ReadAll(decoded)
+	start, err := io.ReadAll(io.LimitReader(decoded, longPipe))
+	if err != nil || len(start) < longPipe {
+		return start, err
+	}
+	return readRest(start, decoded, limit)
+}
+
+func readRest(start []byte, r io.Reader, size int64) ([]byte, error) {
+	text := bytes.NewBuffer(append(make([]byte, 0, size+bytes.MinRead), start...))
+	_, err := text.ReadFrom(r)
+	return text.Bytes(), err
 }
 
 // scan refuses large files that are beyond a limit, since parsing them would take seconds.

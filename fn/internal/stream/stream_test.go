@@ -265,6 +265,16 @@ func TestTheSizeLimitCountsAllFiles(t *testing.T) {
 	assert.EqualError(t, err, "b: the input is larger than the limit of 128 MiB; render it in parts")
 }
 
+func TestALongPipeIsReadWholeUpToTheLimit(t *testing.T) {
+	const limit = longPipe + 2
+	source := strings.Repeat("0123456789", limit/10+1)
+	for _, size := range []int{longPipe - 1, longPipe, longPipe + 1, limit + 1} {
+		text, err := readAtMost(strings.NewReader(source[:size]), limit)
+		require.NoError(t, err)
+		assert.Zero(t, strings.Compare(source[:min(size, limit)], string(text)), "%d bytes of %d", len(text), size)
+	}
+}
+
 func TestEmptinessIsAnError(t *testing.T) {
 	_, err := ReadPaths([]string{"-"}, strings.NewReader("# nothing\n"))
 	assert.ErrorContains(t, err, "standard input has no objects")
