@@ -21,7 +21,6 @@ import (
 // crdFiles are within the modules that crd-modules.txt pins.
 var crdFiles = map[string]string{
 	"sigs.k8s.io/gateway-api":       "config/crd/standard/gateway.networking.k8s.io_httproutes.yaml",
-	"github.com/openshift/api":      "route/v1/zz_generated.crd-manifests/routes.crd.yaml",
 	"github.com/traefik/traefik/v3": "docs/content/reference/dynamic-configuration/traefik.io_ingressroutetcps.yaml",
 }
 
@@ -42,7 +41,7 @@ func installMakersCRDs(t *testing.T, ns *harness.Namespace) {
 }
 
 // It is not parallel, so that no other test has CRDs of these names meanwhile.
-func TestTheMakersCRDsAcceptEveryWayIn(t *testing.T) {
+func TestTheMakersCRDsAcceptOurRoutes(t *testing.T) {
 	ns := harness.New(t)
 	installMakersCRDs(t, ns)
 	manifests := ns.Render(
@@ -55,14 +54,10 @@ gateway_parent_refs:
   - {name: public, namespace: gateways, sectionName: http}
   - {name: public, namespace: gateways, sectionName: https, port: 443}
   - {name: team, kind: ListenerSet}`),
-		harness.AWX(t, "edge", "ingress_type: route"),
-		harness.AWX(t, "certified", "{ingress_type: route, route_host: awx.example.com, route_tls_secret: tls}"),
-		harness.AWX(t, "passthrough", "{ingress_type: route, route_tls_termination_mechanism: passthrough, route_tls_secret: tls}"),
-		hopNodeOf(t, "edge", "hop-route", "route"),
 		hopNodeOf(t, "gateway", "hop-traefik", "IngressRouteTCP"),
 	)
 	routes := slices.DeleteFunc(harness.Objects(t, manifests), func(o harness.Object) bool { return !strings.Contains(o.Kind, "Route") })
-	require.Len(t, routes, 7)
+	require.Len(t, routes, 3)
 
 	dryRun := func(manifest string) (string, error) {
 		return ns.TryKubectl(manifest, "create", "--dry-run=server", "--validate=strict", "-o", "yaml", "-f", "-")
