@@ -13,6 +13,7 @@ const (
 	lineBreak
 	colon
 	comment
+	blockIndicator
 	flowIndicator
 	quoting
 	notInName
@@ -27,7 +28,7 @@ var classes = func() (table [256]class) {
 		}
 	}
 	// The NUL stands for the end of the text.
-	for kind, members := range map[class]string{blank: " \t", lineBreak: "\r\n\x00", colon: ":", comment: "#", flowIndicator: ",?[]{}", quoting: `"'\`} {
+	for kind, members := range map[class]string{blank: " \t", lineBreak: "\r\n\x00", colon: ":", comment: "#", blockIndicator: "-?:", flowIndicator: ",?[]{}", quoting: `"'\`} {
 		for _, c := range []byte(members) {
 			table[c] |= kind
 		}
@@ -38,7 +39,7 @@ var classes = func() (table [256]class) {
 // Files that were joined with cat keep theirs.
 const byteOrderMark = "\uFEFF"
 
-// cursor is a place in a text.
+// cursor moves through a text.
 type cursor struct {
 	text                 []byte
 	pos, line, lineStart int
@@ -59,6 +60,13 @@ func newCursor(text []byte) cursor {
 	return cursor{text: text, line: 1}
 }
 
+// place is where a node may begin.
+type place struct{ pos, line int }
+
+func (c *cursor) here() place { return place{c.pos, c.line} }
+
+func (c *cursor) after() place { return place{c.pos + 1, c.line} }
+
 func (c *cursor) peek(ahead int) byte {
 	if i := c.pos + ahead; uint(i) < uint(len(c.text)) {
 		return c.text[i]
@@ -71,12 +79,19 @@ func (c *cursor) is(ahead int, kinds class) bool { return classes[c.peek(ahead)]
 // at says whether an indicator of block style comes next.
 func (c *cursor) at(indicator byte) bool { return c.peek(0) == indicator && c.is(1, whitespace) }
 
+// skipIndicator passes the usual space after it too, which spares skipSpace a call.
+func (c *cursor) skipIndicator() {
+	if c.advance(1); c.peek(0) == ' ' {
+		c.pos++
+	}
+}
+
 func (c *cursor) atProperty() bool { return c.peek(0) == '&' || c.peek(0) == '!' }
 
 func (c *cursor) atMarker() bool { return beginsWithMarker(c.text[c.pos:]) }
 
 func beginsWithMarker(line []byte) bool {
-	return len(line) >= 3 && (string(line[:3]) == "---" || string(line[:3]) == "...") && (len(line) == 3 || classes[line[3]]&whitespace != 0)
+	return len(line) >= 3 && line[1] == line[0] && (string(line[:3]) == "---" || string(line[:3]) == "...") && (len(line) == 3 || classes[line[3]]&whitespace != 0)
 }
 
 func (c *cursor) column() int { return c.pos - c.lineStart }
@@ -114,16 +129,26 @@ func (c *cursor) nextLine() {
 }
 
 // skipWhitespace is where most time goes, so it does the work of nextLine itself.
-func (c *cursor) skipWhitespace() {
+func (c *cursor) skipWhitespace(alsoComments bool) {
 	text, i := c.text, c.pos
-	for ; i < len(text); i++ {
-		if next := text[i]; next == '\n' || next == '\r' && (i+1 == len(text) || text[i+1] != '\n') {
+	for ; uint(i) < uint(len(text)); i++ {
+		switch next := text[i]; {
+		case next > '#':
+			c.pos = i
+			return
+		case next == '\n' || next == '\r' && (i+1 == len(text) || text[i+1] != '\n'):
 			if c.line, c.lineStart = c.line+1, i+1; beginsWithMarker(text[i+1:]) {
 				text = text[:i+1]
 				c.text = text
 			}
-		} else if next != ' ' && next != '\t' && next != '\r' {
-			break
+		case next == ' ' || next == '\t' || next == '\r':
+		case next == '#' && alsoComments:
+			for i+1 < len(text) && classes[text[i+1]]&lineBreak == 0 {
+				i++
+			}
+		default:
+			c.pos = i
+			return
 		}
 	}
 	c.pos = i
@@ -131,14 +156,8 @@ func (c *cursor) skipWhitespace() {
 
 // skipSpace passes comments too. It is short enough to inline, for where there is none.
 func (c *cursor) skipSpace() {
-	if c.pos < len(c.text) && classes[c.text[c.pos]]&(whitespace|comment) != 0 {
-		c.skipSomeSpace()
-	}
-}
-
-func (c *cursor) skipSomeSpace() {
-	for c.skipWhitespace(); c.peek(0) == '#'; c.skipWhitespace() {
-		c.skipUntil(lineBreak)
+	if uint(c.pos) < uint(len(c.text)) && c.text[c.pos] <= '#' {
+		c.skipWhitespace(true)
 	}
 }
 

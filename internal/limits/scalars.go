@@ -1,135 +1,121 @@
 package limits
 
-import "bytes"
+import (
+	"bytes"
+	"cmp"
+	"strconv"
+	"unicode/utf8"
+)
 
-// scalar passes a scalar, which may be empty. It returns the value's length, or a little less:
-// whitespace and escapes are not worked out.
-func (c *cursor) scalar(parent int, inFlow bool) int {
+// scalar passes a scalar, which may be empty, and returns the length of its value.
+func (c *cursor) scalar(parent int, wordEnds class) int {
 	switch first := c.peek(0); {
 	case first == '"' || first == '\'':
 		return c.quoted(first)
 	case first == '|' || first == '>':
 		return c.blockScalar(parent)
-	case first == ':' && inFlow:
-		return 0
 	case first == '%' || c.atByteOrderMark(): // the start of another document
 		c.stop()
 		return 0
-	case inFlow:
-		return c.plain(parent, whitespace|colon|flowIndicator)
-	default:
-		return c.plain(parent, whitespace|colon)
 	}
-}
-
-func (c *cursor) plain(parent int, wordEnds class) (length int) {
-	for gap := 0; ; gap = 1 {
-		start := c.pos
-		for c.skipUntil(wordEnds); c.peek(0) == ':' && !c.is(1, whitespace); c.skipUntil(wordEnds) {
-			c.pos++
+	// It is plain. Those are most of any input, so they are spared a call.
+	for length, gap := 0, 0; ; {
+		text, end := c.text, c.pos
+		for end < len(text) && (classes[text[end]]&wordEnds == 0 || text[end] == ':' && end+1 < len(text) && classes[text[end+1]]&whitespace == 0) {
+			end++
 		}
-		if c.pos == start {
+		if end == c.pos {
 			return length
 		}
-		if length += gap + c.pos - start; !c.is(0, whitespace) {
+		if length, c.pos = length+gap+end-c.pos, end; !c.is(0, whitespace) {
 			return length
 		}
-		if c.skipWhitespace(); c.column() <= parent || c.peek(0) == '#' {
+		if gap = c.fold(); c.column() <= parent || c.peek(0) == '#' {
 			return length
 		}
 	}
 }
 
-// wordsInFlow passes a run such as `a,1,`. Like the next two, it is a shortcut for the densest input.
-func (c *cursor) wordsInFlow() (count, length int) {
-	text, start := c.text, c.pos
-	for i := start; i < len(text); i++ {
-		if text[i] == ',' && i > start {
-			count, length, start = count+1, length+i-start, i+1
-		} else if classes[text[i]]&notInName != 0 {
-			break
-		}
+// fold passes whitespace within a scalar, and returns the length of what it stands for.
+func (c *cursor) fold() int {
+	from := c.here()
+	if c.skipWhitespace(false); c.line == from.line {
+		return c.pos - from.pos
 	}
-	c.pos = start
-	return count, length
-}
-
-// wordAsKey passes a word only if a colon makes it a key.
-func (c *cursor) wordAsKey() (length int) {
-	if length = len(c.skipUntil(notInName)); c.at(':') {
-		return length
-	}
-	c.pos -= length
-	return 0
-}
-
-// wordAsValue passes a space, a word and the way to the next line's text, only if that line ends the value.
-func (c *cursor) wordAsValue(parent int) (length int) {
-	text, start := c.text, c.pos+1
-	end := start
-	for end < len(text) && classes[text[end]]&notInName == 0 {
-		end++
-	}
-	if end == start || end >= len(text) || text[c.pos] != ' ' || text[end] != '\n' || text[end-1] == '-' {
-		return 0
-	}
-	lineStart := end + 1
-	next := lineStart
-	for next < len(text) && text[next] == ' ' {
-		next++
-	}
-	if next-lineStart > parent || next == len(text) || classes[text[next]]&notInName != 0 || beginsWithMarker(text[lineStart:]) {
-		return 0
-	}
-	c.pos, c.line, c.lineStart = next, c.line+1, lineStart
-	return end - start
+	return max(c.line-from.line-1, 1)
 }
 
 func (c *cursor) quoted(quote byte) (length int) {
 	for c.pos++; ; {
-		length += len(bytes.TrimSpace(c.skipUntil(quoting | lineBreak)))
+		run := c.skipUntil(quoting | lineBreak)
+		length += len(run)
 		switch next := c.peek(0); {
-		case c.done():
-			return length
-		case c.is(0, lineBreak):
-			c.nextLine()
 		case next == '\'' && quote == '\'' && c.peek(1) == '\'':
 			c.pos, length = c.pos+2, length+1
 		case next == quote:
 			c.pos++
 			return length
+		case next == 0:
+			return length
+		case c.is(0, lineBreak):
+			length += len(bytes.TrimRight(run, " \t")) - len(run) + c.fold()
 		case next != '\\' || quote == '\'':
 			c.pos, length = c.pos+1, length+1
-		case c.is(1, lineBreak):
-			c.pos++
 		default:
-			c.advance(escapeWidth(c.peek(1)))
-			length++
+			length += c.escape()
 		}
 	}
 }
 
-func escapeWidth(letter byte) int {
-	switch letter {
-	case 'x':
-		return len(`\x00`)
-	case 'u':
-		return len(`\u0000`)
-	case 'U':
-		return len(`\U00000000`)
-	default:
-		return len(`\n`)
+// escape passes a backslash and what it applies to, and returns the length of what they stand for.
+func (c *cursor) escape() int {
+	c.pos++
+	if line := c.line; c.peek(0) == '\n' || c.peek(0) == '\r' {
+		c.skipWhitespace(false)
+		return c.line - line - 1
 	}
+	letter := c.peek(0)
+	switch c.advance(1); letter {
+	case 'x':
+		return c.codePoint(2)
+	case 'u':
+		return c.codePoint(4)
+	case 'U':
+		return c.codePoint(8)
+	case 'N', '_':
+		return 2
+	case 'L', 'P':
+		return 3
+	default:
+		return 1
+	}
+}
+
+func (c *cursor) codePoint(digits int) int {
+	code, err := strconv.ParseUint(string(c.text[c.pos:min(c.pos+digits, len(c.text))]), 16, 32)
+	if err != nil {
+		c.stop()
+	}
+	c.advance(digits)
+	return max(utf8.RuneLen(rune(code)), 0)
 }
 
 func (c *cursor) blockScalar(parent int) (length int) {
-	least, indent := max(parent+1, 1), 0
-	for c.pos++; !c.is(0, whitespace) && c.peek(0) != '#'; c.pos++ {
-		if digit := c.peek(0); digit >= '1' && digit <= '9' {
-			indent = max(parent, 0) + int(digit-'0')
+	folds, least, indent, keptBreaks := c.peek(0) == '>', max(parent+1, 1), 0, 1
+	for c.pos++; !c.is(0, whitespace|comment); c.pos++ {
+		switch next := c.peek(0); {
+		case next >= '1' && next <= '9':
+			indent = max(parent, 0) + int(next-'0')
+		case next == '-':
+			keptBreaks = 0
+		case next == '+':
+			keptBreaks = len(c.text)
 		}
 	}
-	for c.skipUntil(lineBreak); !c.done(); length += len(c.skipUntil(lineBreak)) {
+	c.skipUntil(lineBreak)
+	// uncounted is the first line whose break is not in length.
+	uncounted, afterText := c.line+1, false
+	for !c.done() {
 		c.nextLine()
 		for c.peek(0) == ' ' && (indent == 0 || c.column() < indent) {
 			c.pos++
@@ -138,12 +124,17 @@ func (c *cursor) blockScalar(parent int) (length int) {
 		if least = max(least, c.column()); c.is(0, lineBreak) {
 			continue
 		}
-		if indent == 0 {
-			indent = least
-		}
-		if c.column() < indent {
+		if indent = cmp.Or(indent, least); c.column() < indent {
 			break
 		}
+		breaks, isText := c.line-uncounted, !c.is(0, blank)
+		if folds && afterText && isText {
+			breaks = max(breaks-1, 1)
+		}
+		length, uncounted, afterText = length+breaks+len(c.skipUntil(lineBreak)), c.line, isText
 	}
-	return length
+	if length == 0 && keptBreaks == 1 {
+		return 0
+	}
+	return length + min(max(c.line-uncounted, 0), keptBreaks)
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -50,6 +51,9 @@ var forms = map[string]string{
 	"properties on own lines":   "- &a\n  !!map\n  b: [&c\n !!str d, *c]\n- *a\n",
 	"a header":                  "%YAML 1.1\n# [\n--- &a\nb: c\n",
 	"other line breaks":         "a:\r\n  b: c\r  d: e\u0085  f: g\u2028  h: |\u2029   [\n",
+	"folded text":               "a: b  c \n\n\n d\ne: ' f \n  g\t\n\n'\nh: \"i \\\n\n  \\ \\xe9\\u20ac\\L\\_\"\nj: >\n\n k\n l\n\n m\n  n\n o\n\np: |+\n\n",
+	"the key of a pair":         "[&a b: *a, &c : *c, [d]: &e [f], *e]\n",
+	"a name taken twice":        "- &a [&a b, c]\n- *a\n",
 	"a ResourceList":            "functionConfig: {apiVersion: v1, kind: Config}\nitems:\n- apiVersion: v1\n  kind: Secret\n- {apiVersion: v1, kind: Service}\n",
 	"JSON":                      `{"a":[1,true,null,{"b":"]\"\\"}],` + "\n\t" + `"c":{}}` + "\n",
 }
@@ -60,6 +64,8 @@ func parsed(t *testing.T, text string) *yaml.Node {
 	require.NoError(t, yaml.Unmarshal([]byte(text), document))
 	return document
 }
+
+type extent struct{ depth, values, bytes int }
 
 func extentOf(n *yaml.Node) extent {
 	switch n.Kind {
@@ -81,7 +87,9 @@ func extentOf(n *yaml.Node) extent {
 
 func (s *Scanner) firstDocument(text []byte) extent {
 	s.cursor = newCursor(text)
-	return s.document()
+	s.anchors = anchors{text: s.text}
+	s.document()
+	return extent{s.top.reach, s.total.values, s.total.bytes}
 }
 
 func assertMeasuredAsParsed(t *testing.T, text string) {
@@ -93,10 +101,8 @@ func assertMeasuredAsParsed(t *testing.T, text string) {
 	want, got := extentOf(document), scanner.firstDocument([]byte(text))
 
 	require.NoError(t, scanner.err)
-	assert.Equal(t, want.depth, got.depth, text)
-	assert.Equal(t, want.values, got.values, text)
-	assert.LessOrEqual(t, got.bytes, want.bytes, text)
-	assert.Equal(t, budget.values, scanner.budget.values, text)
+	assert.Equal(t, want, got, "%.2000s", text)
+	assert.Equal(t, budget, scanner.budget, "%.2000s", text)
 }
 
 func TestTheScannerMeasuresWhatTheParserBuilds(t *testing.T) {
@@ -168,14 +174,14 @@ func TestEveryDocumentIsScanned(t *testing.T) {
 	}
 }
 
-func TestForgottenAnchorsDoNotEndTheScan(t *testing.T) {
-	var text strings.Builder
+func TestAnAnchorIsKnownAfterAnyNumberOfOthers(t *testing.T) {
+	var others strings.Builder
 	for i := range maxAnchors + 1 {
-		fmt.Fprintf(&text, "b%d: &b%[1]d x\n", i)
+		fmt.Fprintf(&others, "&%d,", i)
 	}
-	var scanner Scanner
-	assert.ErrorContains(t, scanner.Scan([]byte(text.String()+"c: *b0\n"+bomb("x", 30))), "aliases expand beyond the limit")
-	assert.Less(t, len(scanner.anchors), 100)
+	text := "- &first " + nested(127) + "\n- [" + others.String() + "]\n- [*first]"
+	assert.Equal(t, TooDeep(3), new(Scanner).Scan([]byte(text)))
+	assert.Equal(t, TooDeep(3), new(Scanner).Scan([]byte(text+" #"+strings.Repeat("*", maxAnchors))))
 }
 
 func TestWhatIsNotYAMLIsLeftToTheParser(t *testing.T) {
@@ -184,7 +190,10 @@ func TestWhatIsNotYAMLIsLeftToTheParser(t *testing.T) {
 	}
 }
 
-// FuzzScanner demands that the scanner never counts more than there is, and so refuses no sound input.
+// mayCountLess matches line breaks that count as one byte, and explicit keys in flow style, which the parser may misread.
+var mayCountLess = regexp.MustCompile(`(?s)[\x{2028}\x{2029}]|[[{].*\?`)
+
+// FuzzScanner demands that the scanner measures what the parser builds, and so refuses no sound input.
 func FuzzScanner(f *testing.F) {
 	for _, text := range forms {
 		f.Add([]byte(text))
@@ -192,10 +201,8 @@ func FuzzScanner(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		var budget Budget
-		offered := 0
-		scanner := Scanner{OnPart: func(part Part) { offered += len(part.Text) }}
-		verdict := scanner.Scan(text)
-		require.LessOrEqual(t, offered, len(text), "parts overlap")
+		var scanner Scanner
+		excerpt, verdict := scanner.Abridge(text, 2*len(text), func(object []byte) bool { return len(object)%2 == 0 })
 		// After a byte order mark within the text, the parser may drop a line's first character.
 		if !utf8.Valid(text) || bytes.ContainsRune(text, '\uFEFF') {
 			return
@@ -207,11 +214,15 @@ func FuzzScanner(f *testing.F) {
 		require.NoError(t, verdict)
 		require.LessOrEqual(t, scanner.budget.values, budget.values)
 		require.LessOrEqual(t, scanner.budget.bytes, budget.bytes)
+		if len(documents) == 1 && !mayCountLess.Match(text) {
+			require.NotEmpty(t, soundDocuments(excerpt.Text, new(Budget)), "the excerpt %q is not YAML", excerpt.Text)
+		}
 		if len(documents) == 1 {
 			want, got := extentOf(documents[0]), new(Scanner).firstDocument(text)
-			require.LessOrEqual(t, got.depth, want.depth)
-			require.LessOrEqual(t, got.values, want.values)
-			require.LessOrEqual(t, got.bytes, want.bytes)
+			if mayCountLess.Match(text) {
+				want = extent{min(want.depth, got.depth), min(want.values, got.values), min(want.bytes, got.bytes)}
+			}
+			require.Equal(t, want, got)
 		}
 	})
 }

@@ -25,8 +25,9 @@ type Guard struct {
 	bytes   int
 	budget  generators.Budget
 	scanner limits.Scanner
-	// resources wait for CheckStringFields.
-	resources []resource
+	// excerpts wait for CheckStringFields.
+	excerpts     []excerpt
+	excerptBytes int
 	// spent says that a limit was passed, so that the files after that one are not blamed too.
 	spent bool
 	// outlines says that the nodes of an object whose text is kept may be cut down.
@@ -108,11 +109,6 @@ func (g *Guard) scan(files ...file) error {
 		}
 	}
 	return g.CheckStringFields()
-}
-
-func (g *Guard) scanFile(f file) error {
-	g.scanner.OnPart = func(part limits.Part) { g.keep(part, f.name) }
-	return g.refusal(g.scanner.Scan(f.text), 0, f.name)
 }
 
 // admit returns an error if a parsed section is beyond a limit.

@@ -45,7 +45,7 @@ func (g *Guard) parse(f file) ([]section, error) {
 			problems = append(problems, syntaxError(s.err, f.name, s))
 		}
 		for _, document := range s.documents {
-			renumber(document, s.skipped)
+			renumber(document, func(line int) int { return line + s.skipped })
 		}
 	}
 	if problems != nil {
@@ -70,9 +70,9 @@ func (s *section) mayHaveAlias() bool {
 	return bytes.Contains(s.text, []byte("&")) && bytes.Contains(s.text, []byte("*"))
 }
 
-func renumber(n *yaml.Node, skipped int) {
-	n.Line += skipped
+func renumber(n *yaml.Node, line func(int) int) {
+	n.Line = line(n.Line)
 	for _, child := range n.Content {
-		renumber(child, skipped)
+		renumber(child, line)
 	}
 }
