@@ -33,6 +33,37 @@ func TestBuildFindsWhatIsBeyondALimitBeforeKustomizeStarts(t *testing.T) {
 	}
 }
 
+func TestBuildLooksAheadAtTheFilesThatPluginsName(t *testing.T) {
+	for _, fields := range []string{
+		"kind: PatchTransformer, path: deep", "kind: PatchStrategicMergeTransformer, paths: [deep]",
+		"kind: ReplacementTransformer, replacements: [{path: deep}]", "kind: ValueAddTransformer, targetFilePath: deep",
+		"kind: ConfigMapGenerator, files: [key=deep]", "kind: SecretGenerator, envs: [deep]",
+	} {
+		config := "{apiVersion: builtin, metadata: {name: a}, " + fields + "}"
+		for _, entry := range []string{config, "config.yaml", "../plugins"} {
+			dir := folder{
+				"app/kustomization.yaml": fmt.Sprintf("resources: [missing.yaml]\ntransformers: [%q]", entry),
+				"app/config.yaml":        config, "app/deep": tooDeep,
+				"plugins/kustomization.yaml": "resources: [config.yaml]", "plugins/config.yaml": config,
+			}.create(t)
+
+			got := callAsHost("", "build", filepath.Join(dir, "app"))
+
+			assert.Contains(t, got.stderr, "app/deep:2: maps and lists nest deeper", "%s in %s", fields, entry)
+		}
+	}
+}
+
+func TestBuildCountsABaseEachTimeItIsIncluded(t *testing.T) {
+	base := fmt.Sprintf("a: &a [%s]\nb: [%s]", strings.Repeat("x,", 1000), strings.Repeat("*a,", 600))
+	files := folder{"base/kustomization.yaml": "resources: [base.yaml]", "base/base.yaml": base, "overlay/kustomization.yaml": "resources: [../base]"}
+
+	for included, want := range map[string]string{"base": "missing.yaml", "base, overlay": "base.yaml:2: aliases expand beyond"} {
+		files["kustomization.yaml"] = "resources: [missing.yaml, " + included + "]"
+		assert.Contains(t, callAsHost("", "build", files.create(t)).stderr, want)
+	}
+}
+
 func TestBuildChecksStringFieldsBeforeKustomizeStarts(t *testing.T) {
 	awx := fmt.Sprintf("apiVersion: awx.ansible.com/v1beta1\nkind: AWX\nmetadata: {name: a}\nspec: {node_selector: %q}", tooDeep)
 	dir := folder{"kustomization.yaml": "resources: [missing.yaml, awx.yaml]", "awx.yaml": awx}.create(t)

@@ -2,20 +2,30 @@
 package kustomize
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
+
+	"github.com/awx-krm/awx-krm/fn/internal/stream"
+	"github.com/awx-krm/awx-krm/generators"
 )
 
-// loadable lists the entries that may name another kustomization.
-func loadable(k types.Kustomization) []string {
-	return slices.Concat(k.Resources, k.Bases, k.Components, k.Generators, k.Transformers, k.Validators)
+// resources lists the entries that name objects, in a file or another kustomization.
+func resources(k types.Kustomization) []string {
+	return slices.Concat(k.Resources, k.Bases, k.Components)
 }
 
-// namedPaths lists the entries that may name a file or a folder.
-func namedPaths(k types.Kustomization) []string {
-	paths := slices.Concat(loadable(k), k.Crds, k.Configurations, []string{k.OpenAPI["path"]})
+// plugins lists the entries that hold plugin configs, or name them as resources does.
+func plugins(k types.Kustomization) []string {
+	return slices.Concat(k.Generators, k.Transformers, k.Validators)
+}
+
+// otherPaths lists the remaining entries that may name a file.
+func otherPaths(k types.Kustomization) []string {
+	paths := slices.Concat(k.Crds, k.Configurations, []string{k.OpenAPI["path"]})
 	for _, patch := range slices.Concat(k.Patches, k.PatchesJson6902) {
 		paths = append(paths, patch.Path)
 	}
@@ -34,6 +44,28 @@ func namedPaths(k types.Kustomization) []string {
 	return paths
 }
 
+// pluginPaths lists the files that the configs of kustomize's own plugins name.
+func pluginPaths(configs []byte) (paths []string) {
+	items, _ := stream.Read(bytes.NewReader(configs), "") // kustomize reports any fault
+	for _, item := range items {
+		var config struct {
+			Path               string
+			Paths, Files, Envs []string
+			Replacements       []struct{ Path string }
+			TargetFilePath     string `yaml:"targetFilePath"`
+		}
+		if generators.Text(item.Node, "apiVersion") != konfig.BuiltinPluginApiVersion || item.Node.Decode(&config) != nil {
+			continue
+		}
+		paths = append(append(paths, config.Paths...), config.Path, config.TargetFilePath)
+		paths = append(paths, sourcePaths(types.KvPairSources{FileSources: config.Files, EnvSources: config.Envs})...)
+		for _, replacement := range config.Replacements {
+			paths = append(paths, replacement.Path)
+		}
+	}
+	return paths
+}
+
 func sourcePaths(sources types.KvPairSources) []string {
 	paths := append([]string{sources.EnvSource}, sources.EnvSources...)
 	for _, source := range sources.FileSources {
@@ -44,7 +76,7 @@ func sourcePaths(sources types.KvPairSources) []string {
 
 // inlineYAML lists the strings that may hold YAML.
 func inlineYAML(k types.Kustomization) []string {
-	texts := slices.Concat(k.Generators, k.Transformers, k.Validators)
+	texts := plugins(k)
 	for _, patch := range slices.Concat(k.Patches, k.PatchesJson6902) {
 		texts = append(texts, patch.Patch)
 	}

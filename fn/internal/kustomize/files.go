@@ -98,13 +98,13 @@ func (f *hookedFiles) hookKustomization(text []byte, dir string) ([]byte, error)
 	if err := f.checkInline(k); err != nil {
 		return nil, err
 	}
-	for _, entry := range loadable(k) {
+	for _, entry := range slices.Concat(resources(k), plugins(k)) {
 		if remote.MatchString(entry) {
 			return nil, fmt.Errorf("%s is remote, and build does not run git; copy it into the repository, as `kustomize localize` does", entry)
 		}
 	}
-	for _, plugins := range [][]string{k.Generators, k.Transformers, k.Validators} {
-		if err := f.hookEntries(plugins, dir); err != nil {
+	for _, entries := range [][]string{k.Generators, k.Transformers, k.Validators} {
+		if err := f.hookEntries(entries, dir); err != nil {
 			return nil, err
 		}
 	}
