@@ -9,6 +9,7 @@ const maxAnchors = maxAliasValues + 1
 type anchor struct {
 	size
 	depth, pos int
+	hasSuspect bool
 	// lastAlias is at or after the last alias to the name.
 	lastAlias int
 }
@@ -25,8 +26,8 @@ type anchors struct {
 	text     []byte
 	named    map[string]*anchor
 	keepsAll bool
-	// neededUntil is the greatest lastAlias of the anchors since the last object.
-	neededUntil int
+	// last is where the last anchor that was kept stands, and neededUntil the greatest lastAlias up to it.
+	last, neededUntil int
 }
 
 // find returns nil for a name that is not kept.
@@ -61,7 +62,7 @@ func (s *Scanner) property(m *mark) {
 		s.skipUntil(whitespace)
 	} else if found := s.anchors.find(s.name()); found != nil {
 		found.pos, found.values, *m = s.pos, 0, mark{found, s.pos, s.total}
-		s.anchors.neededUntil = max(s.anchors.neededUntil, found.lastAlias)
+		s.anchors.last, s.anchors.neededUntil = s.pos, max(s.anchors.neededUntil, found.lastAlias)
 	}
 	s.skipSpace()
 }
@@ -70,7 +71,7 @@ func (s *Scanner) property(m *mark) {
 func (s *Scanner) define(m *mark) {
 	if a := m.anchor; a != nil && a.pos == m.pos {
 		a.values, a.bytes, a.depth = s.total.values-m.before.values+1, s.total.bytes-m.before.bytes, s.reach-s.depth
-		m.anchor = nil
+		a.hasSuspect, m.anchor = s.lastSuspect > m.pos, nil
 	}
 }
 
@@ -87,6 +88,8 @@ func (s *Scanner) alias() {
 	default:
 		s.reach = s.depth + target.depth
 		s.total.values += target.values
-		s.total.bytes += target.bytes + len(name)
+		if s.total.bytes += target.bytes + len(name); target.hasSuspect {
+			s.lastSuspect = s.pos
+		}
 	}
 }

@@ -5,14 +5,7 @@ import (
 	"sort"
 )
 
-const (
-	// shortestObject keeps a long list of small values quick.
-	shortestObject = len("{apiVersion: v1, kind: A}")
-	// deepestObject is the depth of a List's members.
-	deepestObject = 2
-)
-
-// Excerpt is a text in which an empty list stands for each run of documents or List members that was cut.
+// Excerpt is a text in which an empty list stands for each part that was cut.
 type Excerpt struct {
 	Text []byte
 	gaps []gap
@@ -29,83 +22,24 @@ func (e Excerpt) Line(line int) int {
 	return line
 }
 
-// run is objects that follow one another.
-type run struct {
-	from, to place
-	// list is where their list begins, or -1 for documents.
-	list int
-}
-
-type abridger struct {
-	text []byte
-	room int
-	keep func(object []byte) bool
-
-	excerpt Excerpt
-	// done is how much of the text has been copied or cut, and missing how many lines were cut.
-	done, missing int
-	// unwanted is still growing, and is cut when it ends.
-	unwanted run
-	// lastEnd is that of the last object, so that a List is not taken for one after its members.
-	lastEnd int
-}
-
-// endObject is called at the end of each slot that could hold an object.
-func (s *Scanner) endObject() {
-	a, object := &s.abridger, run{s.top.from, s.here(), -1}
-	if a.room <= 0 || object.from.pos < a.lastEnd {
-		return
-	}
-	if s.top.kind != root {
-		if s.top.kind != list || s.depth > 1 && !s.isUnderItems() {
-			return
+// excerptOf returns an empty Excerpt if it would be larger than room.
+func excerptOf(text []byte, cuts []cut, room int) (e Excerpt) {
+	done, missing := 0, 0
+	for _, c := range cuts {
+		if len(e.Text)+c.from.pos-done > room {
+			return Excerpt{}
 		}
-		object.list = s.levels[s.depth-1].from.pos
+		e.Text, done = append(append(e.Text, text[done:c.from.pos]...), " []"...), c.to.pos
+		if c.to.line > c.from.line {
+			// What follows keeps its column.
+			e.Text, done = append(e.Text, '\n'), len(bytes.TrimRight(text[:done], " "))
+			missing += c.to.line - c.from.line - 1
+			e.gaps = append(e.gaps, gap{c.to.line - missing, missing})
+		}
 	}
-	isNeeded := object.list >= 0 && s.anchors.neededUntil > s.pos
-	switch a.lastEnd, s.anchors.neededUntil = s.pos, 0; {
-	case isNeeded || a.keep(s.text[object.from.pos:s.pos]):
-		a.cut()
-	case a.unwanted != run{} && a.unwanted.list == object.list:
-		a.unwanted.to = object.to
-	default:
-		a.cut()
-		a.unwanted = object
-	}
-}
-
-func (s *Scanner) isUnderItems() bool {
-	before, found := bytes.CutSuffix(bytes.TrimRight(s.text[:s.levels[1].from.pos], `"' :`), []byte("items"))
-	return found && (len(before) == 0 || classes[before[len(before)-1]]&(whitespace|quoting|flowIndicator) != 0)
-}
-
-func (a *abridger) cut() {
-	from, to := a.unwanted.from, a.unwanted.to
-	if a.unwanted == (run{}) {
-		return
-	}
-	a.write(a.text[a.done:from.pos])
-	a.write([]byte(" []"))
-	if to.line > from.line {
-		// What follows keeps its column.
-		a.write([]byte("\n"))
-		a.write(a.text[len(bytes.TrimRight(a.text[:to.pos], " ")):to.pos])
-		a.missing += to.line - from.line - 1
-		a.excerpt.gaps = append(a.excerpt.gaps, gap{to.line - a.missing, a.missing})
-	}
-	a.done, a.unwanted = to.pos, run{}
-}
-
-func (a *abridger) write(text []byte) {
-	if a.room -= len(text); a.room >= 0 {
-		a.excerpt.Text = append(a.excerpt.Text, text...)
-	}
-}
-
-func (a *abridger) finish() Excerpt {
-	a.cut()
-	if a.write(a.text[a.done:]); a.room < 0 {
+	if len(e.Text)+len(text)-done > room {
 		return Excerpt{}
 	}
-	return a.excerpt
+	e.Text = append(e.Text, text[done:]...)
+	return e
 }

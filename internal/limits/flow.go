@@ -32,7 +32,7 @@ func (s *Scanner) flow() {
 			s.alias()
 			begun, filled = true, true
 		default:
-			s.total.bytes += s.scalar(-1, whitespace|colon|flowIndicator)
+			s.value(-1, whitespace|colon|flowIndicator)
 			begun, filled = true, true
 		}
 	}

@@ -29,6 +29,8 @@ type level struct {
 	// from and mark are where the slot and its anchor begin.
 	from place
 	mark mark
+	// cutFrom is the start of the objects that were cut since one was kept.
+	cutFrom place
 }
 
 // size is how much a text holds, aliases followed.
@@ -48,17 +50,18 @@ func (s *Scanner) beginDocument() {
 	if s.levels == nil {
 		s.levels = make([]level, MaxDepth+2) // with the root, and the one that is too deep
 	}
-	s.depth, s.reach, s.total = 0, 0, size{values: 1}
-	s.top = &s.levels[0]
-	*s.top = level{column: -1, from: s.here()}
+	if s.top == nil {
+		s.top = &s.levels[0]
+		*s.top = level{column: -1}
+	}
+	s.top.from, s.top.reach, s.reach, s.total = s.here(), 0, 0, size{values: 1}
 }
 
 func (s *Scanner) open(k kind, column int, from place) {
 	s.depth++
 	s.reach = s.depth
-	top := &s.levels[s.depth]
-	s.top = top
-	top.kind, top.hasColon, top.column, top.reach, top.from, top.mark.anchor = k, false, column, 0, from, nil
+	s.top = &s.levels[s.depth]
+	*s.top = level{kind: k, column: column, from: from}
 	if s.depth > MaxDepth {
 		s.refuse(TooDeep(s.line))
 	}
@@ -76,8 +79,8 @@ func (s *Scanner) openAround(k kind, column int) {
 func (s *Scanner) nextSlot(from place) {
 	top := s.top
 	s.define(&top.mark)
-	if s.depth <= deepestObject && s.pos-top.from.pos >= shortestObject {
-		s.endObject()
+	if s.pos-top.from.pos >= shortestObject {
+		s.abridge()
 	}
 	top.reach, top.from, s.reach = max(top.reach, s.reach), from, s.depth
 }

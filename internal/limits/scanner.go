@@ -10,10 +10,10 @@ const WorthScanning = 1 << 20
 type Scanner struct {
 	cursor
 	nesting
-	anchors  anchors
-	abridger abridger
-	budget   Budget
-	err      error
+	abridger
+	anchors anchors
+	budget  Budget
+	err     error
 }
 
 // Scan returns an *Error if a document in text is beyond a limit. Aliases add up over calls.
@@ -22,19 +22,19 @@ func (s *Scanner) Scan(text []byte) error {
 	return err
 }
 
-// Abridge is a Scan that also returns the text without the objects that keep turns down. Those whose
-// anchors are used later stay. The Excerpt is empty if it would be larger than room.
-func (s *Scanner) Abridge(text []byte, room int, keep func(object []byte) bool) (Excerpt, error) {
-	s.cursor, s.err = newCursor(text), nil
+// Abridge is a Scan that also cuts the text down to the strings that, read as YAML, may pass a limit, in the
+// objects that matter. Their keys and anchors stay. The Excerpt is empty if it would be larger than room.
+func (s *Scanner) Abridge(text []byte, room int, matters func(object []byte) bool) (Excerpt, error) {
+	s.cursor = newCursor(text)
 	whole := s.text
-	s.anchors, s.abridger = anchors{text: whole}, abridger{text: whole, room: room, keep: keep}
+	s.anchors.text, s.matters = whole, matters
 	for ; s.err == nil && s.pos < len(whole); s.skipToMarker() {
 		s.document()
 		s.text = whole
 	}
-	excerpt := s.abridger.finish()
-	s.cursor, s.anchors, s.abridger = cursor{}, anchors{}, abridger{} // so that the text can be collected
-	return excerpt, s.err
+	excerpt, err := excerptOf(whole, s.cuts, room), s.err
+	*s = Scanner{budget: s.budget, nesting: nesting{levels: s.levels}}
+	return excerpt, err
 }
 
 func (s *Scanner) refuse(err error) {
@@ -109,7 +109,7 @@ func (s *Scanner) node(inSlot bool) (filled bool) {
 	case '*':
 		s.alias()
 	default:
-		s.total.bytes += s.scalar(s.top.column, whitespace|colon)
+		s.value(s.top.column, whitespace|colon)
 	}
 	s.define(&beside)
 	if s.skipSpace(); s.line != line || !s.at(':') {

@@ -198,11 +198,12 @@ func FuzzScanner(f *testing.F) {
 	for _, text := range forms {
 		f.Add([]byte(text))
 		f.Add([]byte(text + "---\n" + text))
+		f.Add([]byte(strings.ReplaceAll(text, "b", strings.Repeat("b", shortestValue)) + "z: '&a [*a]'"))
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		var budget Budget
 		var scanner Scanner
-		excerpt, verdict := scanner.Abridge(text, 2*len(text), func(object []byte) bool { return len(object)%2 == 0 })
+		excerpt, verdict := scanner.Abridge(text, 2*len(text), func(object []byte) bool { return len(object)%4 > 0 })
 		// After a byte order mark within the text, the parser may drop a line's first character.
 		if !utf8.Valid(text) || bytes.ContainsRune(text, '\uFEFF') {
 			return

@@ -15,7 +15,7 @@ import (
 // maxExcerptBytes bounds what is parsed twice. Excerpts beyond it are checked with the rest of the input.
 const maxExcerptBytes = 16 << 20
 
-// excerpt is a file without the objects in whose string fields no limit can be passed.
+// excerpt is a file, cut down to the string fields of ours that may pass a limit.
 type excerpt struct {
 	limits.Excerpt
 	file string
@@ -23,34 +23,16 @@ type excerpt struct {
 
 // scanFile keeps an excerpt for CheckStringFields.
 func (g *Guard) scanFile(f file) error {
-	found, err := g.scanner.Abridge(f.text, maxExcerptBytes-g.excerptBytes, isSuspect)
+	found, err := g.scanner.Abridge(f.text, maxExcerptBytes-g.excerptBytes, mayBeOurs)
 	if generators.MayBeOurs(found.Text) {
 		g.excerpts, g.excerptBytes = append(g.excerpts, excerpt{found, f.name}), g.excerptBytes+len(found.Text)
 	}
 	return g.refusal(err, 0, f.name)
 }
 
-// isSuspect says whether an object may be ours, and may have aliases or deep nesting in a string.
-func isSuspect(object []byte) bool {
-	has := func(text string) bool { return bytes.Contains(object, []byte(text)) }
-	// An escape may stand for any character.
-	if !has("*") && !has(`\`) && !mayNestTooDeeply(object) {
-		return false
-	}
-	// A typed List, a merge key or an alias may supply the version.
-	return generators.MayBeOurs(object) || !has("apiVersion") || has("apiVersion: *")
-}
-
-// mayNestTooDeeply counts the characters that can begin a level.
-func mayNestTooDeeply(text []byte) bool {
-	if len(text) <= limits.MaxDepth {
-		return false
-	}
-	count := 0
-	for _, indicator := range []byte("[{-?:") {
-		count += bytes.Count(text, []byte{indicator})
-	}
-	return count > limits.MaxDepth
+// mayBeOurs allows for a version that a typed List, a merge key or an alias supplies.
+func mayBeOurs(object []byte) bool {
+	return generators.MayBeOurs(object) || !bytes.Contains(object, []byte("apiVersion")) || bytes.Contains(object, []byte("apiVersion: *"))
 }
 
 // CheckStringFields holds the YAML in the string fields of the scanned resources to the limits.
