@@ -34,10 +34,10 @@ func (s *Scanner) value(parent int, wordEnds class) {
 	}
 }
 
-// isSuspect looks at a scalar as it is written, so an escape may stand for any character.
+// isSuspect looks for an anchor with an alias, or for many levels. It sees the scalar as written, where * may be \x2a.
 func isSuspect(scalar []byte) bool {
-	has := func(c byte) bool { return bytes.IndexByte(scalar, c) >= 0 }
-	if has('\\') && (has('*') || bytes.Contains(scalar, []byte("2a")) || bytes.Contains(scalar, []byte("2A"))) || has('*') && has('&') {
+	has := func(text string) bool { return bytes.Contains(scalar, []byte(text)) }
+	if escapes := has(`\`); (escapes || has("&")) && (has("*") || escapes && (has("2a") || has("2A"))) {
 		return true
 	}
 	if len(scalar) <= MaxDepth {

@@ -46,11 +46,12 @@ func (s *Scanner) refuse(err error) {
 func (s *Scanner) document() {
 	s.skipHeader()
 	s.beginDocument()
+	// filled says that the slot has its node.
 	for filled := false; !s.done(); s.skipSpace() {
 		next, column, top := s.text[s.pos], s.column(), s.top
 		isIndicator := classes[next]&blockIndicator != 0 && s.is(1, whitespace)
 		isDash := isIndicator && next == '-'
-		// A list may stand at the column of its key, and so may the header of a block scalar.
+		// What is indented belongs to the slot. A list and the header of a block scalar need not be.
 		inSlot := column > top.column || column == top.column && !filled && (isDash && top.kind == mapping || next == '|' || next == '>')
 		for ; !inSlot && (column < top.column || column == top.column && top.kind == list && !isDash); top = s.top {
 			s.close()
@@ -60,23 +61,11 @@ func (s *Scanner) document() {
 			s.nextSlot(s.here())
 			s.flow()
 		case inSlot && (filled || isIndicator && next == ':'), !inSlot && (column > top.column || isDash && top.kind != list):
-			s.stop()
+			s.stop() // not YAML
 		case !isIndicator:
 			filled = s.node(inSlot)
 		default:
-			kind := mapping
-			if isDash {
-				kind = list
-			}
-			if inSlot {
-				s.open(kind, column, s.after())
-			} else {
-				s.nextSlot(s.after())
-			}
-			if next != ':' {
-				s.total.values += kind.slots()
-			}
-			s.skipIndicator()
+			s.entry(next, column, inSlot)
 			filled = false
 		}
 	}
@@ -84,6 +73,23 @@ func (s *Scanner) document() {
 		s.close()
 	}
 	s.nextSlot(s.here())
+}
+
+// entry reads a -, a ? or the : of an explicit key. In a slot, it begins a collection.
+func (s *Scanner) entry(indicator byte, column int, inSlot bool) {
+	kind := mapping
+	if indicator == '-' {
+		kind = list
+	}
+	if inSlot {
+		s.open(kind, column, s.after())
+	} else {
+		s.nextSlot(s.after())
+	}
+	if indicator != ':' {
+		s.total.values += kind.slots()
+	}
+	s.skipIndicator()
 }
 
 // node reads what is no block collection, and says whether that fills its slot. Outside a slot it must be a key.
