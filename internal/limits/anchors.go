@@ -2,7 +2,7 @@ package limits
 
 import "bytes"
 
-// maxAnchors bounds a Scanner's memory. Aliases to this many are beyond the limit anyway.
+// maxAnchors bounds a Scanner's memory. An alias to a name beyond them is left to the Budget.
 const maxAnchors = maxAliasValues + 1
 
 // anchor is the node that last had a name. It has no values until that node ends.

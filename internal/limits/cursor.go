@@ -133,7 +133,7 @@ func (c *cursor) skipWhitespace(alsoComments bool) {
 	text, i := c.text, c.pos
 	for ; uint(i) < uint(len(text)); i++ {
 		switch next := text[i]; {
-		case next > '#':
+		case next > '#': // the usual way out, before the other tests
 			c.pos = i
 			return
 		case next == '\n' || next == '\r' && (i+1 == len(text) || text[i+1] != '\n'):

@@ -174,7 +174,7 @@ func TestEveryDocumentIsScanned(t *testing.T) {
 	}
 }
 
-func TestAnAnchorIsKnownAfterAnyNumberOfOthers(t *testing.T) {
+func TestManyAnchorsAreScannedInBoundedMemory(t *testing.T) {
 	var others strings.Builder
 	for i := range maxAnchors + 1 {
 		fmt.Fprintf(&others, "&%d,", i)
@@ -182,6 +182,13 @@ func TestAnAnchorIsKnownAfterAnyNumberOfOthers(t *testing.T) {
 	text := "- &first " + nested(127) + "\n- [" + others.String() + "]\n- [*first]"
 	assert.Equal(t, TooDeep(3), new(Scanner).Scan([]byte(text)))
 	assert.Equal(t, TooDeep(3), new(Scanner).Scan([]byte(text+" #"+strings.Repeat("*", maxAnchors))))
+	assert.ErrorContains(t, new(Scanner).Scan([]byte("b: ["+others.String()+"]\n"+bomb("x", 30))), "aliases expand beyond the limit")
+
+	for stars, want := range map[string]int{"*0": 1, strings.Repeat("*", maxAnchors+1): maxAnchors} {
+		var scanner Scanner
+		scanner.firstDocument([]byte("[" + others.String() + "] #" + stars))
+		assert.Equal(t, want, len(scanner.anchors.named))
+	}
 }
 
 func TestWhatIsNotYAMLIsLeftToTheParser(t *testing.T) {
