@@ -23,32 +23,42 @@ task_liveness_timeout: 20
 task_liveness_failure_threshold: 2`))
 	db := ns.Database("awx", 15)
 
+	enabled := func(pod string) string {
+		return db.SQL("SELECT enabled FROM main_instance WHERE hostname = '" + pod + "'")
+	}
 	awaitEnabled := func(pod string) {
 		ns.Eventually(func() error {
-			if db.SQL("SELECT enabled FROM main_instance WHERE hostname = '"+pod+"'") != "t" {
+			if enabled(pod) != "t" {
 				return fmt.Errorf("%s is not an enabled instance", pod)
 			}
 			return nil
 		})
 	}
-	// drainBusyPod gives the current task pod a running job, and deletes it.
-	drainBusyPod := func() string {
+	// busyPod gives the current task pod a running job.
+	busyPod := func() string {
 		ns.RolledOut("deployment/awx-task")
 		pod := ns.Pods(harness.Task("awx"))[0]
 		awaitEnabled(pod)
 		db.SQL("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('j', 'running', '" + pod + "')")
+		return pod
+	}
+	endJobs := func() { db.SQL("UPDATE main_unifiedjob SET status = 'successful'") }
+	drainBusyPod := func() string {
+		pod := busyPod()
 		ns.Kubectl("label", "pod", pod, "draining="+pod)
 		ns.Kubectl("delete", "pod", pod, "--wait=false")
 		ns.WaitForLog("draining="+pod, "awx-task", "waiting for 1 jobs")
 		return pod
 	}
 
+	// The job holds the drain open to view. The kubelet may delete a container's log as it restarts it.
 	stage(t, "a pod that a liveness probe has drained takes jobs again", func() {
-		pod := ns.Pods(harness.Task("awx"))[0]
-		awaitEnabled(pod)
+		pod := busyPod()
 		ns.Exec(pod, "awx-task", "sh", "-c", "echo 0 >/var/run/supervisor/task.dead")
+		ns.WaitForLog(harness.Task("awx"), "awx-task", "waiting for 1 jobs")
+		assert.Equal(t, "f", enabled(pod))
+		endJobs()
 		ns.Wait("pod/"+pod, `jsonpath={.status.containerStatuses[?(@.name=="awx-task")].restartCount}=1`)
-		assert.Contains(t, ns.Kubectl("logs", pod, "--previous"), "disabled "+pod)
 		awaitEnabled(pod)
 	})
 
@@ -58,8 +68,8 @@ task_liveness_failure_threshold: 2`))
 		for _, container := range []string{"redis", "awx-task", "awx-ee", "awx-rsyslog"} {
 			assert.Equal(t, "up", ns.Exec(pod, container, "sh", "-c", "echo up"))
 		}
-		assert.Equal(t, "f", db.SQL("SELECT enabled FROM main_instance WHERE hostname = '"+pod+"'"))
-		db.SQL("UPDATE main_unifiedjob SET status = 'successful'")
+		assert.Equal(t, "f", enabled(pod))
+		endJobs()
 		ns.Wait("pod/"+pod, "delete")
 	})
 
