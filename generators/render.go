@@ -67,9 +67,10 @@ func Render(items []Item, options Options) Result {
 		entries[i] = Entry{Item: o.Item, Ref: o.Ref, Ours: isOurs(o)}
 	}
 
-	builders := load(objects, func(i int) bool { return entries[i].Ours })
+	builders, instances := load(objects, func(i int) bool { return entries[i].Ours })
 	if set.Refusal == nil { // such a refusal must not wait for the build
-		parallel.Each(len(objects), func(i int) { entries[i].Objects = build(objects[i], builders[i]) })
+		wave := syncWave(objects, builders, instances)
+		parallel.Each(len(objects), func(i int) { entries[i].Objects = build(objects[i], builders[i], wave) })
 		checkCollisions(objects, entries)
 	}
 
@@ -86,8 +87,8 @@ func Render(items []Item, options Options) Result {
 	return result
 }
 
-// load returns a builder, or nil, for each object.
-func load(objects []*input.Object, ours func(index int) bool) []builder {
+// load returns a builder, or nil, for each object, and the finished AWX resources.
+func load(objects []*input.Object, ours func(index int) bool) ([]builder, spec.Instances) {
 	builders := make([]builder, len(objects))
 	instances := spec.Instances{}
 	for _, k := range kinds {
@@ -97,10 +98,10 @@ func load(objects []*input.Object, ours func(index int) bool) []builder {
 			}
 		}
 	}
-	return builders
+	return builders, instances
 }
 
-func build(source *input.Object, b builder) []Object {
+func build(source *input.Object, b builder, wave int) []Object {
 	if b == nil {
 		return nil
 	}
@@ -108,6 +109,7 @@ func build(source *input.Object, b builder) []Object {
 	kube.Finish(source, typed)
 	objects := make([]Object, len(typed))
 	for i, o := range typed {
+		putInWave(o, wave)
 		check.Built(source, o)
 		apiVersion, kind := o.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
 		objects[i] = Object{Ref: Ref{APIVersion: apiVersion, Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}, packed: yamlnode.Pack(o)}

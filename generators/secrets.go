@@ -37,7 +37,7 @@ func Secrets(instance Instance, secretValues func(role string) (map[string]strin
 			return nil, err
 		}
 		// Git will hold these, and without its secret key a database cannot be read.
-		secret := &corev1.Secret{ObjectMeta: kube.Meta(wanted.Name, a.Namespace, kube.WaveConfig, a.CommonLabels(), kube.Protected())}
+		secret := &corev1.Secret{ObjectMeta: kube.Meta(wanted.Name, a.Namespace, a.CommonLabels(), kube.Protected())}
 		secret.APIVersion, secret.Kind, secret.Type, secret.StringData = "v1", "Secret", corev1.SecretTypeOpaque, values
 		switch wanted.Role {
 		case a.Secrets.ReceptorCA.Role:

@@ -7,7 +7,7 @@ import (
 
 // account lets AWX run jobs as pods, and give those their registry logins.
 func account(a *spec.AWX) []kube.Object {
-	return kube.Account(meta(a, a.Name, kube.WaveConfig), a.ServiceAccountAnnotations,
+	return kube.Account(meta(a, a.Name), a.ServiceAccountAnnotations,
 		kube.Allow("pods", nil, "get", "list", "watch", "create", "update", "patch", "delete"),
 		kube.Allow("pods/log", nil, "get"),
 		kube.Allow("pods/attach", nil, "create"),

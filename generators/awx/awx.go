@@ -30,11 +30,11 @@ func Build(a *spec.AWX) []kube.Object {
 	)
 }
 
-func meta(a *spec.AWX, name string, wave kube.Wave, annotations ...map[string]string) metav1.ObjectMeta {
-	return kube.Meta(name, a.Namespace, wave, a.CommonLabels(), annotations...)
+func meta(a *spec.AWX, name string, annotations ...map[string]string) metav1.ObjectMeta {
+	return kube.Meta(name, a.Namespace, a.CommonLabels(), annotations...)
 }
 
 // componentMeta is the metadata of a workload named <name>-<component>.
-func componentMeta(a *spec.AWX, component string, wave kube.Wave, annotations ...map[string]string) metav1.ObjectMeta {
-	return kube.Meta(a.Named(component), a.Namespace, wave, a.ComponentLabels(component), annotations...)
+func componentMeta(a *spec.AWX, component string, annotations ...map[string]string) metav1.ObjectMeta {
+	return kube.Meta(a.Named(component), a.Namespace, a.ComponentLabels(component), annotations...)
 }

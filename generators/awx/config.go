@@ -3,6 +3,7 @@ package awx
 import (
 	"embed"
 	"regexp"
+	"strings"
 	"sync"
 	"text/template"
 
@@ -42,7 +43,7 @@ func configMap(a *spec.AWX) *corev1.ConfigMap {
 	for key, file := range configKeys {
 		data[key] = kube.Expand(configTemplates(), file, configView{a})
 	}
-	return &corev1.ConfigMap{ObjectMeta: meta(a, configMapName(a), kube.WaveConfig), Data: data}
+	return &corev1.ConfigMap{ObjectMeta: meta(a, configMapName(a)), Data: data}
 }
 
 func configMapName(a *spec.AWX) string {
@@ -64,6 +65,11 @@ func ExecutionEnvironmentImages(data map[string]string) []string {
 
 // configView adds to the spec what only the templates need.
 type configView struct{ *spec.AWX }
+
+// PathPrefix is the application's path, without a slash at its end.
+func (v configView) PathPrefix() string {
+	return strings.TrimSuffix(v.AppPath, "/")
+}
 
 // TaskLimit is a limit of the task container as the user wrote it, or "".
 func (v configView) TaskLimit(name string) string {

@@ -19,7 +19,7 @@ func disruptionBudgets(a *spec.AWX) []kube.Object {
 
 func disruptionBudget(a *spec.AWX, component string) *policyv1.PodDisruptionBudget {
 	return &policyv1.PodDisruptionBudget{
-		ObjectMeta: meta(a, a.Named(component), applicationWave(a)),
+		ObjectMeta: meta(a, a.Named(component)),
 		Spec: policyv1.PodDisruptionBudgetSpec{
 			Selector: &metav1.LabelSelector{MatchLabels: a.Selector(component)},
 			// Unlike minAvailable, this suits any number of replicas, an autoscaler's too.

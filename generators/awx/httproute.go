@@ -25,5 +25,5 @@ func httpRoute(a *spec.AWX) []kube.Object {
 	if hostnames != nil {
 		route["hostnames"] = hostnames
 	}
-	return []kube.Object{kube.NewCustom("gateway.networking.k8s.io/v1", "HTTPRoute", meta(a, a.Name, kube.WaveLast, a.IngressAnnotations), route)}
+	return []kube.Object{kube.NewCustom("gateway.networking.k8s.io/v1", "HTTPRoute", meta(a, a.Name, a.IngressAnnotations), route)}
 }

@@ -17,7 +17,7 @@ func ingress(a *spec.AWX) []kube.Object {
 	var contour map[string]string
 	if strings.EqualFold(a.IngressController, "contour") {
 		paths = append(paths, a.URLPath("websocket"))
-		contour = map[string]string{"projectcontour.io/websocket-routes": "/websocket", "kubernetes.io/ingress.class": "contour"}
+		contour = map[string]string{"projectcontour.io/websocket-routes": a.URLPath("websocket"), "kubernetes.io/ingress.class": "contour"}
 	}
 	s := networkingv1.IngressSpec{IngressClassName: kube.OrNil(a.IngressClassName)}
 	for _, host := range a.IngressHosts {
@@ -30,5 +30,5 @@ func ingress(a *spec.AWX) []kube.Object {
 		// The API server refuses two classes that differ.
 		delete(contour, "kubernetes.io/ingress.class")
 	}
-	return []kube.Object{&networkingv1.Ingress{ObjectMeta: meta(a, a.Named("ingress"), kube.WaveLast, contour, a.IngressAnnotations), Spec: s}}
+	return []kube.Object{&networkingv1.Ingress{ObjectMeta: meta(a, a.Named("ingress"), contour, a.IngressAnnotations), Spec: s}}
 }

@@ -14,7 +14,7 @@ import (
 func metrics(a *spec.AWX) []kube.Object {
 	var objects []kube.Object
 	if a.OwnsMetricsClaim() {
-		objects = append(objects, kube.Claim(meta(a, a.MetricsUtilityPVCClaim, kube.WaveLast),
+		objects = append(objects, kube.Claim(meta(a, a.MetricsUtilityPVCClaim),
 			corev1.ReadWriteOnce, a.MetricsUtilityPVCClaimSize, a.MetricsUtilityPVCClaimStorageClass))
 	}
 	if a.MetricsUtilityEnabled {
@@ -59,7 +59,7 @@ func metricsCronJob(a *spec.AWX, job, schedule string, c kube.Container) *batchv
 	template := pod.Template()
 	template.Spec.RestartPolicy = corev1.RestartPolicyOnFailure
 	return &batchv1.CronJob{
-		ObjectMeta: componentMeta(a, component, kube.WaveLast),
+		ObjectMeta: componentMeta(a, component),
 		Spec: batchv1.CronJobSpec{
 			Schedule:    schedule,
 			Suspend:     kube.OrNil(a.IdleDeployment),

@@ -8,7 +8,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-var migrationFiles = append([]string{"migrate.py", "bootstrap.py", "kube_api.py", "bootstrap.json"}, gateFiles...)
+var migrationFiles = append([]string{"migrate.py", "bootstrap.py", "kube_api.py", "refusal.py", "bootstrap.json"}, gateFiles...)
 
 func migrationJob(a *spec.AWX) []kube.Object {
 	// It would wait for ever on a database that is stopped.
@@ -17,6 +17,7 @@ func migrationJob(a *spec.AWX) []kube.Object {
 	}
 	c := gatedContainer(a, "migration", "migration-job", scriptsMount(a, "migration", migrationFiles...))
 	c.Args = []string{"awx-python", "-u", scriptPath("migrate.py")}
+	c.Env = append(c.Env, RefusalEnv()...)
 	// No limits: a first migration takes minutes of CPU time.
 	c.Resources.Requests = a.InitContainerResourceRequirements.Requests
 	c.Mounts = slices.Concat(c.Mounts, executionEnvironmentMounts(a),
@@ -27,12 +28,16 @@ func migrationJob(a *spec.AWX) []kube.Object {
 	pod := JobPod(a, "migration")
 	pod.Account = a.Named("migration")
 	pod.Containers = []kube.Container{c}
+	job := kube.Job(componentMeta(a, "migration", kube.Replaceable()), pod)
+	job.Spec.PodFailurePolicy = kube.FailOnExitCode(RefusalReported)
 	return append(
-		kube.Account(meta(a, pod.Account, kube.WaveConfig), nil,
+		kube.Account(meta(a, pod.Account), nil,
 			kube.Allow("configmaps", nil, "create"),
 			kube.Allow("configmaps", []string{stateName(a)}, "patch"),
+			kube.Allow("pods", nil, "list"),
+			RefusalRule(),
 		),
-		kube.Job(componentMeta(a, "migration", kube.WaveMigration, kube.Replaceable()), pod),
+		job,
 	)
 }
 

@@ -64,7 +64,7 @@ func instancePods(a *spec.AWX) map[string]string {
 
 func networkPolicy(a *spec.AWX, name string, pods map[string]string, rules ...networkingv1.NetworkPolicyIngressRule) *networkingv1.NetworkPolicy {
 	return &networkingv1.NetworkPolicy{
-		ObjectMeta: meta(a, a.Named(name), kube.WaveConfig),
+		ObjectMeta: meta(a, a.Named(name)),
 		Spec: networkingv1.NetworkPolicySpec{
 			PodSelector: metav1.LabelSelector{MatchLabels: pods},
 			PolicyTypes: []networkingv1.PolicyType{networkingv1.PolicyTypeIngress},

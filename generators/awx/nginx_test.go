@@ -45,10 +45,15 @@ func TestNginxRoutes(t *testing.T) {
 			"http://example.com/a.b/api/v2/ping/":                 "200 uwsgi /a.b/api/v2/ping/",
 			"http://example.com/a.b/static/app.js":                "200 static/app.js",
 			"http://example.com/a.b/favicon.ico":                  "200 static/media/favicon.ico",
-			"http://example.com/a.b/websocket/":                   "200 daphne /a.b/websocket/ upgrade",
-			"http://example.com/a.b/api/controller/v2/websocket/": "200 daphne /a.b/api/controller/v2/websocket/ upgrade",
+			"http://example.com/a.b/websocket/":                   "200 daphne /websocket/ upgrade",
+			"http://example.com/websocket/relay/":                 "200 daphne /websocket/relay/ upgrade",
+			"http://example.com/a.b/api/controller/v2/websocket/": "200 daphne /api/controller/v2/websocket/ upgrade",
 			"http://example.com/aXb/websocket/":                   "404",
 			"http://example.com/api/v2/ping/":                     "404",
+		}},
+		"a sub-path that a websocket's path starts with too": {"ingress_path: /websocket/", map[string]string{
+			"http://example.com/websocket/websocket/": "200 daphne /websocket/ upgrade",
+			"http://example.com/websocket/relay/":     "200 daphne /websocket/relay/ upgrade",
 		}},
 		"passthrough": {"ingress_type: route\nroute_tls_termination_mechanism: passthrough\nroute_tls_secret: tls", map[string]string{
 			"https://example.com/api/v2/ping/":  "200 uwsgi /api/v2/ping/",

@@ -38,6 +38,7 @@ func TestNamesSelectorsAndClaimTemplateAreTheOperators(t *testing.T) {
 	}, database.Selector.MatchLabels)
 	assert.Equal(t, "demo", database.ServiceName)
 	assert.Equal(t, []corev1.PersistentVolumeClaim{{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "PersistentVolumeClaim"},
 		ObjectMeta: metav1.ObjectMeta{Name: "postgres-15"},
 		Spec: corev1.PersistentVolumeClaimSpec{
 			AccessModes: []corev1.PersistentVolumeAccessMode{"ReadWriteOnce"},

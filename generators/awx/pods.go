@@ -1,6 +1,8 @@
 package awx
 
 import (
+	"cmp"
+	"math"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -40,11 +42,12 @@ func appPod(a *spec.AWX, component string, placement kube.Placement, annotations
 
 func deployment(a *spec.AWX, component string, replicas *int32, template corev1.PodTemplateSpec) *appsv1.Deployment {
 	d := &appsv1.Deployment{
-		ObjectMeta: componentMeta(a, component, applicationWave(a)),
+		ObjectMeta: componentMeta(a, component),
 		Spec: appsv1.DeploymentSpec{
-			Replicas: replicas,
-			Selector: &metav1.LabelSelector{MatchLabels: a.Selector(component)},
-			Template: template,
+			Replicas:                replicas,
+			Selector:                &metav1.LabelSelector{MatchLabels: a.Selector(component)},
+			Template:                template,
+			ProgressDeadlineSeconds: ProgressDeadline(a),
 		},
 	}
 	if fenced(a) {
@@ -57,16 +60,15 @@ func deployment(a *spec.AWX, component string, replicas *int32, template corev1.
 	return d
 }
 
+// ProgressDeadline is how long new pods may wait before Argo CD and Flux show a failure. They
+// wait for running jobs, a restore and a migration, for which the default of ten minutes is too short.
+func ProgressDeadline(a *spec.AWX) *int32 {
+	const day = 24 * 60 * 60
+	drain := *cmp.Or(a.TerminationGracePeriodSeconds, new(int64))
+	return new(int32(day + min(drain, math.MaxInt32-day)))
+}
+
 // fenced says whether a restore or a move is in the input.
 func fenced(a *spec.AWX) bool {
 	return len(a.Steps) > 0
-}
-
-// applicationWave is the wave of web and task. A restore or a move waits for their
-// old pods to go, so then they share its wave.
-func applicationWave(a *spec.AWX) kube.Wave {
-	if fenced(a) {
-		return kube.WaveMigration
-	}
-	return kube.WaveApplication
 }

@@ -47,6 +47,8 @@ func postgresStatefulSet(a *spec.AWX) *appsv1.StatefulSet {
 			Template:    postgresPod(a).Template(),
 			// Nor can this, so add nothing to it. The claim is not in Git, so nothing prunes it.
 			VolumeClaimTemplates: []corev1.PersistentVolumeClaim{{
+				// The API server fills these in, and Argo CD takes that for drift after a server-side apply.
+				TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "PersistentVolumeClaim"},
 				ObjectMeta: metav1.ObjectMeta{Name: postgresVolume(a)},
 				Spec: corev1.PersistentVolumeClaimSpec{
 					AccessModes:      []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
@@ -129,8 +131,10 @@ func postgresService(a *spec.AWX) *corev1.Service {
 		ObjectMeta: postgresMeta(a),
 		Spec: corev1.ServiceSpec{
 			ClusterIP: corev1.ClusterIPNone,
-			Ports:     []corev1.ServicePort{{Port: spec.PostgresPort}},
-			Selector:  kube.Merge(a.PostgresPodSelector(a.PostgresMajorVersion), map[string]string{kube.LabelPartOf: a.Name}),
+			// Otherwise a probe that times out on a busy node takes the name out of DNS, and AWX crashes.
+			PublishNotReadyAddresses: true,
+			Ports:                    []corev1.ServicePort{{Port: spec.PostgresPort}},
+			Selector:                 kube.Merge(a.PostgresPodSelector(a.PostgresMajorVersion), map[string]string{kube.LabelPartOf: a.Name}),
 		},
 	}
 }
@@ -146,14 +150,14 @@ func postgresSettings(a *spec.AWX) []kube.Object {
 		fmt.Fprintf(&conf, "%s = '%s'\n", s.Setting, flux.Outside(s.Value, postgresEscapes.Replace))
 	}
 	return []kube.Object{&corev1.ConfigMap{
-		ObjectMeta: meta(a, a.Named("postgres-extra-settings"), kube.WaveConfig),
+		ObjectMeta: meta(a, a.Named("postgres-extra-settings")),
 		Data:       map[string]string{postgresConfigFile: conf.String()},
 	}}
 }
 
 func postgresMeta(a *spec.AWX) metav1.ObjectMeta {
 	major := a.PostgresMajorVersion
-	return kube.Meta(a.PostgresName(major), a.Namespace, kube.WaveDatabase, kube.Merge(a.CommonLabels(), a.PostgresPodSelector(major)))
+	return kube.Meta(a.PostgresName(major), a.Namespace, kube.Merge(a.CommonLabels(), a.PostgresPodSelector(major)))
 }
 
 func postgresVolume(a *spec.AWX) string {

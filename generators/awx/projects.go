@@ -8,16 +8,11 @@ import (
 // projectsGroup owns the projects volume. share-projects.sh has it too.
 const projectsGroup = 1000
 
-// projectsClaim is in the wave of the pods that use it, since it may bind only then.
 func projectsClaim(a *spec.AWX) []kube.Object {
 	if !a.ProjectsPersistence || a.ProjectsExistingClaim != "" {
 		return nil
 	}
-	wave := applicationWave(a)
-	if a.IdleDeployment {
-		wave = kube.WaveLast
-	}
-	return []kube.Object{kube.Claim(meta(a, a.ProjectsClaim(), wave), a.ProjectsStorageAccessMode, a.ProjectsStorageSize, a.ProjectsStorageClass)}
+	return []kube.Object{kube.Claim(meta(a, a.ProjectsClaim()), a.ProjectsStorageAccessMode, a.ProjectsStorageSize, a.ProjectsStorageClass)}
 }
 
 func projectsMount(a *spec.AWX) kube.Mount {

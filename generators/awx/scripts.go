@@ -43,7 +43,7 @@ func scriptsConfigMap(a *spec.AWX) *corev1.ConfigMap {
 			data[name] = script(name)
 		}
 	}
-	return &corev1.ConfigMap{ObjectMeta: meta(a, a.Named("scripts"), kube.WaveConfig), Data: data}
+	return &corev1.ConfigMap{ObjectMeta: meta(a, a.Named("scripts")), Data: data}
 }
 
 func scriptsMount(a *spec.AWX, purpose string, files ...string) kube.Mount {

@@ -28,8 +28,8 @@ func secretsJob(a *spec.AWX) []kube.Object {
 		Mounts: append(trustMounts(a), scriptsMount(a, "secrets", "make_secrets.py", "secret_values.py", "kube_api.py", "secrets.json")),
 	}}
 	return append(
-		kube.Account(meta(a, pod.Account, kube.WaveConfig), nil, kube.Allow("secrets", nil, "create")),
-		kube.Job(componentMeta(a, "secrets", kube.WaveConfig, kube.Replaceable()), pod),
+		kube.Account(meta(a, pod.Account), nil, kube.Allow("secrets", nil, "create")),
+		kube.Job(componentMeta(a, "secrets", kube.Replaceable()), pod),
 	)
 }
 

@@ -14,16 +14,14 @@ func service(a *spec.AWX) *corev1.Service {
 		Selector: a.Selector("web"),
 		Ports:    append([]corev1.ServicePort{servicePort(a.ServicePortName(), a.ServicePort(), httpPort)}, kube.If(a.Passthrough(), servicePort("https", 443, httpsPort))...),
 	}
-	wave := applicationWave(a)
 	switch a.ServiceType {
 	case corev1.ServiceTypeNodePort:
 		s.Ports[0].NodePort = a.NodePortPort
 	case corev1.ServiceTypeLoadBalancer:
 		s.LoadBalancerIP, s.LoadBalancerClass = a.LoadBalancerIP, kube.OrNil(a.LoadBalancerClass)
-		wave = kube.WaveLast
 	}
 	labels := kube.Merge(a.CommonLabels(), a.ServiceLabels)
-	return &corev1.Service{ObjectMeta: kube.Meta(a.Named("service"), a.Namespace, wave, labels, a.ServiceAnnotations), Spec: s}
+	return &corev1.Service{ObjectMeta: kube.Meta(a.Named("service"), a.Namespace, labels, a.ServiceAnnotations), Spec: s}
 }
 
 func servicePort(name string, port, target int32) corev1.ServicePort {

@@ -17,8 +17,7 @@ import (
 func Build(b *Backup) []kube.Object {
 	j := backupJob(b)
 	objects := append(j.support(), backupClaim(b)...)
-	// The last wave, so that neither a slow backup nor a failed one holds AWX back.
-	run := j.build(kube.WaveLast)
+	run := j.build()
 	// A backup that broke off shows as a failed Job, which is what alerts watch.
 	run.Spec.BackoffLimit = new(int32(0))
 	switch {
@@ -114,15 +113,10 @@ func cronJob(b *Backup, run *batchv1.Job) *batchv1.CronJob {
 	}
 }
 
-// backupClaim is in the wave of the first pod that uses it, since it may bind only then.
 func backupClaim(b *Backup) []kube.Object {
 	if !b.claim.built {
 		return nil
 	}
-	wave := kube.WaveLast
-	if b.claim.restored {
-		wave = kube.WaveMigration
-	}
-	meta := kube.Meta(b.claim.name, b.Namespace, wave, b.awx.CommonLabels())
+	meta := kube.Meta(b.claim.name, b.Namespace, b.awx.CommonLabels())
 	return []kube.Object{kube.Claim(meta, corev1.ReadWriteOnce, b.BackupStorageRequirements, b.BackupStorageClass)}
 }

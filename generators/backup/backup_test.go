@@ -15,8 +15,6 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/rendertest"
 )
 
-const wave = "argocd.argoproj.io/sync-wave"
-
 func backup(name, spec string) string {
 	return rendertest.Resource("awx.ansible.com/v1beta1", "AWXBackup", name, "deployment_name: demo\n"+spec)
 }
@@ -95,17 +93,12 @@ func TestOpenShiftAssignsTheUser(t *testing.T) {
 	assert.Nil(t, security.FSGroup)
 }
 
-func TestBackupsShareAClaimInTheWaveOfItsFirstPod(t *testing.T) {
+func TestBackupsShareAClaim(t *testing.T) {
 	backups := []string{backup("a", ""), backup("b", "backup_storage_requirements: 20Gi"), backup("c", "backup_pvc: mine")}
 	out := rendertest.Render(t, rendertest.AWX("", backups...))
 	require.Equal(t, []string{"demo-backup-claim"}, out.Names("PersistentVolumeClaim"))
 	claim := rendertest.Get[corev1.PersistentVolumeClaim](out, "PersistentVolumeClaim", "demo-backup-claim")
 	assert.Equal(t, "20Gi", claim.Spec.Resources.Requests.Storage().String())
-	assert.Equal(t, rendertest.Get[batchv1.Job](out, "Job", "a-backup").Annotations[wave], claim.Annotations[wave])
-
-	out = rendertest.Render(t, rendertest.AWX("", append(backups, restore("r", "backup_name: a"))...))
-	claim = rendertest.Get[corev1.PersistentVolumeClaim](out, "PersistentVolumeClaim", "demo-backup-claim")
-	assert.Equal(t, rendertest.Get[batchv1.Job](out, "Job", "r-restore").Annotations[wave], claim.Annotations[wave])
 }
 
 func TestNoKeyIsGeneratedBesideARestore(t *testing.T) {
@@ -158,8 +151,7 @@ func TestJobsThatCopyDataAreNeverReplacedAndFluxLeavesTheirScripts(t *testing.T)
 	for move, name := range map[string]string{"postgres_upgrade_from: 13": "demo-postgres-upgrade", "old_postgres_configuration_secret: old": "demo-postgres-copy"} {
 		out := rendertest.Render(t, rendertest.AWX(move, backup("b", s3), restore("r", s3)))
 		for _, job := range []string{name, "b-backup", "r-restore"} {
-			annotations := rendertest.Get[batchv1.Job](out, "Job", job).Annotations
-			assert.Equal(t, map[string]string{wave: annotations[wave]}, annotations, job)
+			assert.Empty(t, rendertest.Get[batchv1.Job](out, "Job", job).Annotations, job)
 			assert.NotRegexp(t, `\$[{$]`, out.Text("ConfigMap", job), job)
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 )
@@ -15,8 +14,6 @@ type claim struct {
 	name string
 	// built says that this backup is the one that puts the claim in the output.
 	built bool
-	// restored says that a restore mounts it, and so needs it in its own wave.
-	restored bool
 }
 
 var storageFields = []string{"backup_storage_requirements", "backup_storage_class"}
@@ -42,9 +39,6 @@ func loadClaim(o *input.Object) claim {
 		}
 	}
 	c.built = builder == o
-	c.restored = slices.ContainsFunc(siblings(o, "AWXRestore"), func(restore *input.Object) bool {
-		return claimToRestoreFrom(restore) == c.name && !instanceIsIdle(restore)
-	})
 	return c
 }
 
@@ -79,11 +73,6 @@ func siblings(o *input.Object, kind string) []*input.Object {
 
 func asksForClaim(o *input.Object) bool {
 	return !o.Has("spec", "backup_pvc") || peek[Spec](o).CreateBackupPVC
-}
-
-func instanceIsIdle(o *input.Object) bool {
-	instance := o.Find("AWX", o.Written("spec", "deployment_name"))
-	return instance != nil && peek[spec.Workloads](instance).IdleDeployment
 }
 
 // peek decodes a copy of another resource, which reports its own problems.

@@ -34,8 +34,6 @@ const (
 	workDir    = "/var/run/awx-krm"
 	scratchDir = "/scratch"
 	backupsDir = "/backups"
-	// refused is the exit code after which another try would not help.
-	refused = 3
 )
 
 // postgresUser is the operator's choice too, so either tool can read the other's files.
@@ -59,7 +57,7 @@ func newJob(a *spec.AWX, name, component string) *job {
 	j := &job{awx: a, name: name, postgresImage: a.Refs.Postgres, pod: awx.JobPod(a, component), config: map[string]any{}}
 	j.pod.Account, j.pod.Security = name, security(a)
 	j.pod.Init = nil // the scripts add the CA bundle themselves, since a restore may be what brings it back
-	j.files = map[string]string{"kube_api.py": awx.SharedScript("kube_api.py")}
+	j.files = map[string]string{"kube_api.py": awx.SharedScript("kube_api.py"), "refusal.py": awx.SharedScript("refusal.py")}
 	j.addScripts("job.py", "database.py")
 	return j
 }
@@ -112,6 +110,7 @@ func (j *job) run(script string, shellScripts ...string) {
 	python := func(stage string) kube.Container {
 		c := j.container(stage, j.awx.Refs.AWX)
 		c.Args = []string{"awx-python", "-Bu", scriptsDir + "/" + script, stage}
+		c.Env = append(c.Env, awx.RefusalEnv()...)
 		c.Mounts = append(c.Mounts, j.inputs...)
 		return c
 	}
@@ -143,14 +142,14 @@ func (j *job) container(name, image string) kube.Container {
 // support builds the account and the ConfigMap.
 func (j *job) support() []kube.Object {
 	data := kube.Merge(j.files, map[string]string{"job.json": kube.JSON(j.config)})
-	return append(kube.Account(j.meta(kube.WaveConfig), nil, j.rules...), &corev1.ConfigMap{ObjectMeta: j.meta(kube.WaveConfig), Data: data})
+	return append(kube.Account(j.meta(), nil, append(j.rules, awx.RefusalRule())...), &corev1.ConfigMap{ObjectMeta: j.meta(), Data: data})
 }
 
 // build builds the Job. It is not Replaceable: Argo CD would kill it at each full sync.
-func (j *job) build(wave kube.Wave) *batchv1.Job {
-	return kube.Job(j.meta(wave), j.pod)
+func (j *job) build() *batchv1.Job {
+	return kube.Job(j.meta(), j.pod)
 }
 
-func (j *job) meta(wave kube.Wave) metav1.ObjectMeta {
-	return kube.Meta(j.name, j.awx.Namespace, wave, j.pod.Labels)
+func (j *job) meta() metav1.ObjectMeta {
+	return kube.Meta(j.name, j.awx.Namespace, j.pod.Labels)
 }

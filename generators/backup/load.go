@@ -3,8 +3,6 @@ package backup
 import (
 	"slices"
 
-	batchv1 "k8s.io/api/batch/v1"
-
 	"github.com/awx-krm/awx-krm/generators/awx"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
@@ -23,13 +21,10 @@ func (j *job) load(step, script string, shellScripts ...string) []kube.Object {
 	j.addScripts("loading.py", "fence.py", "load.sql")
 	j.run(script, shellScripts...)
 
-	run := j.build(kube.WaveMigration)
+	run := j.build()
 	// Time to put the old tables back.
 	run.Spec.Template.Spec.TerminationGracePeriodSeconds = new(int64(300))
-	run.Spec.PodFailurePolicy = &batchv1.PodFailurePolicy{Rules: []batchv1.PodFailurePolicyRule{{
-		Action:      batchv1.PodFailurePolicyActionFailJob,
-		OnExitCodes: &batchv1.PodFailurePolicyOnExitCodesRequirement{Operator: batchv1.PodFailurePolicyOnExitCodesOpIn, Values: []int32{refused}},
-	}}}
+	run.Spec.PodFailurePolicy = kube.FailOnExitCode(awx.RefusalReported)
 	return append(j.support(), run)
 }
 

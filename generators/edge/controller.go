@@ -84,7 +84,7 @@ func controllerService(e *Edge) *corev1.Service {
 
 func ingressClass(e *Edge) *networkingv1.IngressClass {
 	class := &networkingv1.IngressClass{
-		ObjectMeta: kube.Meta(e.IngressClassName, "", kube.WaveConfig, labels(e, controller)),
+		ObjectMeta: kube.Meta(e.IngressClassName, "", labels(e, controller)),
 		// The field is immutable, so this value lets us take over the class that ingress-nginx left.
 		Spec: networkingv1.IngressClassSpec{Controller: "k8s.io/ingress-nginx"},
 	}
@@ -97,7 +97,7 @@ func ingressClass(e *Edge) *networkingv1.IngressClass {
 func controllerAccount(e *Edge) []kube.Object {
 	account := meta(e, controller)
 	// Neither part can hold a dot, so no two edges share the name.
-	clusterWide := kube.Meta("edge-ingress."+e.Namespace+"."+e.Name, "", kube.WaveConfig, account.Labels)
+	clusterWide := kube.Meta("edge-ingress."+e.Namespace+"."+e.Name, "", account.Labels)
 	watch := []string{"list", "watch"}
 	rules := slices.Concat([]rbacv1.PolicyRule{
 		{APIGroups: []string{corev1.GroupName}, Resources: []string{"configmaps", "secrets", "services"}, Verbs: watch},

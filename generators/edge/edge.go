@@ -34,7 +34,7 @@ func name(e *Edge, component string) string {
 }
 
 func meta(e *Edge, component string) metav1.ObjectMeta {
-	return kube.Meta(name(e, component), e.Namespace, kube.WaveConfig, labels(e, component))
+	return kube.Meta(name(e, component), e.Namespace, labels(e, component))
 }
 
 func selector(e *Edge, component string) map[string]string {

@@ -18,8 +18,8 @@ func Build(f *Federation) []kube.Object {
 	return slices.Concat([]kube.Object{scriptsConfigMap(f)}, enrolment(f), services, []kube.Object{healthJob(f, services)})
 }
 
-func meta(f *Federation, name string, wave kube.Wave, annotations ...map[string]string) metav1.ObjectMeta {
-	return kube.Meta(name, f.Member.Namespace, wave, labels(f), annotations...)
+func meta(f *Federation, name string, annotations ...map[string]string) metav1.ObjectMeta {
+	return kube.Meta(name, f.Member.Namespace, labels(f), annotations...)
 }
 
 func labels(f *Federation) map[string]string {

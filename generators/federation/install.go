@@ -47,7 +47,7 @@ func securedCluster(f *Federation) *kube.Custom {
 	if f.CentralCA != "" {
 		spec["tls"] = fields{"additionalCAs": []fields{{"name": "central.crt", "content": f.CentralCA}}}
 	}
-	return kube.NewCustom("platform.stackrox.io/v1alpha1", "SecuredCluster", meta(f, chart, kube.WaveApplication), spec)
+	return kube.NewCustom("platform.stackrox.io/v1alpha1", "SecuredCluster", meta(f, chart), spec)
 }
 
 // chartValues make the chart use a registration secret that is in the cluster, as
@@ -72,7 +72,7 @@ func chartValues(f *Federation) fields {
 }
 
 func helmRelease(f *Federation) []kube.Object {
-	source := meta(f, f.Name, kube.WaveConfig)
+	source := meta(f, f.Name)
 	release := fields{
 		"interval":    "10m",
 		"releaseName": chart,
@@ -91,7 +91,7 @@ func helmRelease(f *Federation) []kube.Object {
 	}
 	return []kube.Object{
 		kube.NewCustom("source.toolkit.fluxcd.io/v1", "HelmRepository", source, fields{"url": f.Helm.Repository, "interval": "1h"}),
-		kube.NewCustom("helm.toolkit.fluxcd.io/v2", "HelmRelease", meta(f, chart, kube.WaveApplication), release),
+		kube.NewCustom("helm.toolkit.fluxcd.io/v2", "HelmRelease", meta(f, chart), release),
 	}
 }
 
@@ -99,7 +99,7 @@ func application(f *Federation) *kube.Custom {
 	values := chartValues(f)
 	// Argo CD gives a chart no view of the cluster, so each sync would replace the passwords of the scanners' databases.
 	values["scanner"], values["scannerV4"] = fields{"disable": true}, fields{"disable": true}
-	return kube.NewCustom("argoproj.io/v1alpha1", "Application", kube.Meta(chart, f.Helm.ArgoCDNamespace, kube.WaveApplication, labels(f)), fields{
+	return kube.NewCustom("argoproj.io/v1alpha1", "Application", kube.Meta(chart, f.Helm.ArgoCDNamespace, labels(f)), fields{
 		"project":     f.Helm.ArgoCDProject,
 		"destination": fields{"server": "https://kubernetes.default.svc", "namespace": f.Member.Namespace},
 		"source": fields{

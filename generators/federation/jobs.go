@@ -33,7 +33,7 @@ func scriptsConfigMap(f *Federation) *corev1.ConfigMap {
 	for _, name := range append([]string{"central.py", "health.py"}, kube.If(!f.Member.RegistrationSecretSupplied, "enrol.py")...) {
 		data[name] = kube.Script(scripts, "scripts/"+name)
 	}
-	return &corev1.ConfigMap{ObjectMeta: meta(f, f.Name+"-scripts", kube.WaveConfig), Data: data}
+	return &corev1.ConfigMap{ObjectMeta: meta(f, f.Name+"-scripts"), Data: data}
 }
 
 // enrolment may create a Secret and read its own, but can change or delete nothing.
@@ -43,26 +43,23 @@ func enrolment(f *Federation) []kube.Object {
 	}
 	pod := jobPod(f, "enrol")
 	pod.Account = f.Name + "-enrol"
-	account := kube.Account(meta(f, pod.Account, kube.WaveConfig), nil,
+	account := kube.Account(meta(f, pod.Account), nil,
 		kube.Allow("secrets", nil, "create"),
 		kube.Allow("secrets", []string{registrationSecret}, "get"),
 	)
-	return append(account, job(f, "enrol", kube.WaveConfig, pod))
+	return append(account, job(f, "enrol", pod))
 }
 
 // healthJob runs again whenever what is installed changes, such as after a cure for Pending pods.
 func healthJob(f *Federation, services []kube.Object) *batchv1.Job {
 	pod := jobPod(f, "health")
 	pod.Annotations = map[string]string{"awx-krm.dev/services": fmt.Sprintf("%.16x", sha256.Sum256([]byte(kube.JSON(services))))}
-	return job(f, "health", kube.WaveLast, pod)
+	return job(f, "health", pod)
 }
 
-func job(f *Federation, component string, wave kube.Wave, pod kube.Pod) *batchv1.Job {
-	j := kube.Job(meta(f, f.Name+"-"+component, wave, kube.Replaceable()), pod)
-	j.Spec.PodFailurePolicy = &batchv1.PodFailurePolicy{Rules: []batchv1.PodFailurePolicyRule{{
-		Action:      batchv1.PodFailurePolicyActionFailJob,
-		OnExitCodes: &batchv1.PodFailurePolicyOnExitCodesRequirement{Operator: batchv1.PodFailurePolicyOnExitCodesOpIn, Values: []int32{finalFailure}},
-	}}}
+func job(f *Federation, component string, pod kube.Pod) *batchv1.Job {
+	j := kube.Job(meta(f, f.Name+"-"+component, kube.Replaceable()), pod)
+	j.Spec.PodFailurePolicy = kube.FailOnExitCode(finalFailure)
 	return j
 }
 

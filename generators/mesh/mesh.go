@@ -28,7 +28,7 @@ var templates = sync.OnceValue(func() *template.Template { return template.Must(
 // Build returns everything that an AWXMeshIngress stands for.
 func Build(h *Hop) []kube.Object {
 	return append([]kube.Object{
-		&corev1.ServiceAccount{ObjectMeta: meta(h, h.Name, kube.WaveConfig)},
+		&corev1.ServiceAccount{ObjectMeta: meta(h, h.Name)},
 		configMap(h),
 		deployment(h),
 		service(h),
@@ -37,7 +37,7 @@ func Build(h *Hop) []kube.Object {
 
 func configMap(h *Hop) *corev1.ConfigMap {
 	return &corev1.ConfigMap{
-		ObjectMeta: meta(h, h.Name+"-receptor-config", kube.WaveConfig),
+		ObjectMeta: meta(h, h.Name+"-receptor-config"),
 		Data:       map[string]string{"receptor_conf": kube.Expand(templates(), "receptor.yaml.tmpl", h)},
 	}
 }
@@ -53,8 +53,13 @@ func deployment(h *Hop) *appsv1.Deployment {
 		Containers:  []kube.Container{receptor(h)},
 	}
 	return &appsv1.Deployment{
-		ObjectMeta: meta(h, h.Name, kube.WaveApplication),
-		Spec:       appsv1.DeploymentSpec{Selector: &metav1.LabelSelector{MatchLabels: selector(h)}, Template: pod.Template()},
+		ObjectMeta: meta(h, h.Name),
+		Spec: appsv1.DeploymentSpec{
+			Selector: &metav1.LabelSelector{MatchLabels: selector(h)},
+			Template: pod.Template(),
+			// Its certificate authority may come from a restore.
+			ProgressDeadlineSeconds: awx.ProgressDeadline(h.AWX),
+		},
 	}
 }
 
@@ -81,7 +86,7 @@ func receptor(h *Hop) kube.Container {
 
 func service(h *Hop) *corev1.Service {
 	return &corev1.Service{
-		ObjectMeta: meta(h, h.Name, kube.WaveApplication),
+		ObjectMeta: meta(h, h.Name),
 		Spec: corev1.ServiceSpec{
 			Type:     corev1.ServiceTypeClusterIP,
 			Selector: selector(h),
@@ -99,14 +104,14 @@ func wayIn(h *Hop) []kube.Object {
 			passthrough = map[string]string{"nginx.ingress.kubernetes.io/ssl-passthrough": "true"}
 		}
 		return []kube.Object{&networkingv1.Ingress{
-			ObjectMeta: meta(h, h.Name, kube.WaveLast, h.IngressAnnotations, passthrough),
+			ObjectMeta: meta(h, h.Name, h.IngressAnnotations, passthrough),
 			Spec: networkingv1.IngressSpec{
 				IngressClassName: kube.OrNil(h.IngressClassName),
 				Rules:            []networkingv1.IngressRule{kube.IngressRule(h.ExternalHostname, h.Name, receptorPort, networkingv1.PathTypePrefix, "/")},
 			},
 		}}
 	case "ingressroutetcp":
-		return []kube.Object{kube.NewCustom(h.IngressAPIVersion, "IngressRouteTCP", meta(h, h.Name, kube.WaveLast, h.IngressAnnotations), map[string]any{
+		return []kube.Object{kube.NewCustom(h.IngressAPIVersion, "IngressRouteTCP", meta(h, h.Name, h.IngressAnnotations), map[string]any{
 			"entryPoints": []string{"websecure"},
 			"routes": []map[string]any{{
 				"match":    "HostSNI(`" + h.ExternalHostname + "`)",
@@ -116,14 +121,14 @@ func wayIn(h *Hop) []kube.Object {
 		})}
 	case "route":
 		tls := map[string]any{"termination": "passthrough", "insecureEdgeTerminationPolicy": "None"}
-		return []kube.Object{kube.Route(meta(h, h.Name, kube.WaveLast, h.RouteAnnotations), h.ExternalHostname, h.Name, "ws", tls)}
+		return []kube.Object{kube.Route(meta(h, h.Name, h.RouteAnnotations), h.ExternalHostname, h.Name, "ws", tls)}
 	default:
 		return nil
 	}
 }
 
-func meta(h *Hop, name string, wave kube.Wave, annotations ...map[string]string) metav1.ObjectMeta {
-	return kube.Meta(name, h.Namespace, wave, labels(h), annotations...)
+func meta(h *Hop, name string, annotations ...map[string]string) metav1.ObjectMeta {
+	return kube.Meta(name, h.Namespace, labels(h), annotations...)
 }
 
 func selector(h *Hop) map[string]string {

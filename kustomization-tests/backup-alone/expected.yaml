@@ -46,6 +46,12 @@ rules:
   - ingresses
   verbs:
   - list
+- apiGroups:
+  - batch
+  resources:
+  - jobs/status
+  verbs:
+  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -491,18 +497,23 @@ data:
     from typing import Any, NoReturn
 
     import psycopg
+    import refusal
 
     SCRIPTS, INPUTS = Path(__file__).parent, Path("/etc/awx-krm")
     WORK, SCRATCH = Path("/var/run/awx-krm"), Path("/scratch")
     CONFIG = json.loads((SCRIPTS / "job.json").read_bytes())
+    # A restore or a move gets another pod after a failure. A backup does not.
+    RETRIED = "step" in CONFIG
 
     Values = dict[str, bytes]
 
 
     def refuse(reason: str) -> NoReturn:
-        """Fails the Job at once, since another try would end the same way."""
+        """Fails the Job, since another try would end the same way."""
+        if not RETRIED:
+            refusal.report(f"Refused: {reason}")
         print("Refused:", reason, file=sys.stderr)
-        sys.exit(3)
+        sys.exit(refusal.REFUSED)
 
 
     def wait(obstacle: Callable[[], str | None], limit: float = float("inf")) -> None:
@@ -553,6 +564,8 @@ data:
         os.umask(0o007)
         plan_file = WORK / "plan.json"
         if sys.argv[1] == "prepare":
+            if RETRIED:
+                refusal.report_earlier()
             if (plan := prepare()) is not None:
                 private_file(plan_file.name, json.dumps(plan).encode())
         elif plan_file.exists():
@@ -629,6 +642,56 @@ data:
                 # AWX may be creating it too, or another partition may cover the hour.
                 with contextlib.suppress(errors.DuplicateTable, errors.UniqueViolation, errors.InvalidObjectDefinition):
                     db.run(sql.SQL(CREATE).format(**names, start=str(start), end=str(start + HOUR)))
+  refusal.py: |
+    """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
+
+    Kubernetes deletes the running pods of a Job that is marked as failed. So the pod that
+    refuses only exits, which keeps its log, and the Job's next pod reports what it said.
+    """
+
+    import os
+    import re
+    import sys
+    from datetime import UTC, datetime
+    from typing import NoReturn
+
+    import kube_api
+
+    REFUSED = 3
+    # The Job's failure policy ends it on this code, should the report not get through.
+    REPORTED = 4
+
+
+    def report_earlier() -> None:
+        """Fails the Job if one of its pods has refused."""
+        try:
+            pods = kube_api.request("GET", "pods?labelSelector=controller-uid%3D" + os.environ["JOB_UID"]).json()
+        except OSError as error:
+            print("Going on without a look at this Job's earlier pods:", error, flush=True)
+            return
+        for pod in pods["items"]:
+            for container in pod["status"].get("initContainerStatuses", []) + pod["status"].get("containerStatuses", []):
+                ended = container["state"].get("terminated", {})
+                if ended.get("exitCode") == REFUSED:
+                    # The message is the end of the container's log.
+                    report(re.split(r"(?m)^(?=Refus)", ended.get("message", ""))[-1].strip())
+
+
+    def report(message: str) -> NoReturn:
+        print(message, file=sys.stderr, flush=True)
+        condition = {
+            "type": "FailureTarget",  # the Job controller copies it into the condition Failed
+            "status": "True",
+            "reason": "Refused",
+            "message": message,
+            "lastTransitionTime": f"{datetime.now(UTC):%FT%TZ}",
+        }
+        path = f"jobs/{os.environ['JOB_NAME']}/status"
+        try:
+            kube_api.request("PATCH", path, {"status": {"conditions": [condition]}}, api="apis/batch/v1")
+        except OSError as error:
+            print("This could not be written into the Job's status:", error, file=sys.stderr)
+        sys.exit(REPORTED)
   save_secrets.py: |
     """Reads the Secrets that an instance uses, in the form of a backup's secrets.yml."""
 
@@ -802,7 +865,6 @@ kind: PersistentVolumeClaim
 metadata:
   annotations:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    argocd.argoproj.io/sync-wave: "4"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/component: awx
@@ -820,8 +882,6 @@ spec:
 apiVersion: batch/v1
 kind: CronJob
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "4"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -860,6 +920,14 @@ spec:
             env:
             - name: TMPDIR
               value: /var/run/awx-krm
+            - name: JOB_NAME
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.labels['job-name']
+            - name: JOB_UID
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.labels['controller-uid']
             image: quay.io/ansible/awx:24.6.1
             imagePullPolicy: IfNotPresent
             name: finish
@@ -899,6 +967,14 @@ spec:
             env:
             - name: TMPDIR
               value: /var/run/awx-krm
+            - name: JOB_NAME
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.labels['job-name']
+            - name: JOB_UID
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.labels['controller-uid']
             image: quay.io/ansible/awx:24.6.1
             imagePullPolicy: IfNotPresent
             name: prepare

@@ -131,6 +131,18 @@ rules:
   - configmaps
   verbs:
   - patch
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+- apiGroups:
+  - batch
+  resources:
+  - jobs/status
+  verbs:
+  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -150,6 +162,12 @@ rules:
   - pods
   verbs:
   - list
+- apiGroups:
+  - batch
+  resources:
+  - jobs/status
+  verbs:
+  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -211,6 +229,12 @@ rules:
   - ingresses
   verbs:
   - list
+- apiGroups:
+  - batch
+  resources:
+  - jobs/status
+  verbs:
+  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -254,6 +278,12 @@ rules:
   - pods
   verbs:
   - list
+- apiGroups:
+  - batch
+  resources:
+  - jobs/status
+  verbs:
+  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -854,18 +884,23 @@ data:
     from typing import Any, NoReturn
 
     import psycopg
+    import refusal
 
     SCRIPTS, INPUTS = Path(__file__).parent, Path("/etc/awx-krm")
     WORK, SCRATCH = Path("/var/run/awx-krm"), Path("/scratch")
     CONFIG = json.loads((SCRIPTS / "job.json").read_bytes())
+    # A restore or a move gets another pod after a failure. A backup does not.
+    RETRIED = "step" in CONFIG
 
     Values = dict[str, bytes]
 
 
     def refuse(reason: str) -> NoReturn:
-        """Fails the Job at once, since another try would end the same way."""
+        """Fails the Job, since another try would end the same way."""
+        if not RETRIED:
+            refusal.report(f"Refused: {reason}")
         print("Refused:", reason, file=sys.stderr)
-        sys.exit(3)
+        sys.exit(refusal.REFUSED)
 
 
     def wait(obstacle: Callable[[], str | None], limit: float = float("inf")) -> None:
@@ -916,6 +951,8 @@ data:
         os.umask(0o007)
         plan_file = WORK / "plan.json"
         if sys.argv[1] == "prepare":
+            if RETRIED:
+                refusal.report_earlier()
             if (plan := prepare()) is not None:
                 private_file(plan_file.name, json.dumps(plan).encode())
         elif plan_file.exists():
@@ -1276,6 +1313,56 @@ data:
             # Still under the lock: AWX would take an old partition's name as proof that it has the partition.
             db.run("CALL awx_krm.empty_trash()")
         print(f"{STEP} is done.")
+  refusal.py: |
+    """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
+
+    Kubernetes deletes the running pods of a Job that is marked as failed. So the pod that
+    refuses only exits, which keeps its log, and the Job's next pod reports what it said.
+    """
+
+    import os
+    import re
+    import sys
+    from datetime import UTC, datetime
+    from typing import NoReturn
+
+    import kube_api
+
+    REFUSED = 3
+    # The Job's failure policy ends it on this code, should the report not get through.
+    REPORTED = 4
+
+
+    def report_earlier() -> None:
+        """Fails the Job if one of its pods has refused."""
+        try:
+            pods = kube_api.request("GET", "pods?labelSelector=controller-uid%3D" + os.environ["JOB_UID"]).json()
+        except OSError as error:
+            print("Going on without a look at this Job's earlier pods:", error, flush=True)
+            return
+        for pod in pods["items"]:
+            for container in pod["status"].get("initContainerStatuses", []) + pod["status"].get("containerStatuses", []):
+                ended = container["state"].get("terminated", {})
+                if ended.get("exitCode") == REFUSED:
+                    # The message is the end of the container's log.
+                    report(re.split(r"(?m)^(?=Refus)", ended.get("message", ""))[-1].strip())
+
+
+    def report(message: str) -> NoReturn:
+        print(message, file=sys.stderr, flush=True)
+        condition = {
+            "type": "FailureTarget",  # the Job controller copies it into the condition Failed
+            "status": "True",
+            "reason": "Refused",
+            "message": message,
+            "lastTransitionTime": f"{datetime.now(UTC):%FT%TZ}",
+        }
+        path = f"jobs/{os.environ['JOB_NAME']}/status"
+        try:
+            kube_api.request("PATCH", path, {"status": {"conditions": [condition]}}, api="apis/batch/v1")
+        except OSError as error:
+            print("This could not be written into the Job's status:", error, file=sys.stderr)
+        sys.exit(REPORTED)
   upgrade.py: |
     """Moves a managed database to a newer major version."""
 
@@ -1463,6 +1550,7 @@ data:
     from django.db.migrations.loader import MigrationLoader
     from evidence import CONFIG, INSTANCE, MANAGED_VERSION, mounted
 
+    REFUSED = 3  # as in refusal.py, which only the migration Job has
     START_OVER = f"delete ConfigMap {INSTANCE}-state and the migration Job, and apply again."
 
 
@@ -1581,7 +1669,9 @@ data:
         """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
         for check in checks:
             if check.__name__ not in CONFIG["skip_checks"] and (objection := check()):
-                sys.exit(f"Refusing to start: {objection} (If this is wrong, add {check.__name__} to skip_checks.)")
+                override = f"If this is wrong, add {check.__name__} to skip_checks."
+                print(f"Refusing to start: {objection} ({override})", file=sys.stderr)
+                sys.exit(REFUSED)
   evidence.py: |
     """What the gate goes by: what was rendered, the mounted Secrets and state, and the database."""
 
@@ -1887,6 +1977,7 @@ data:
     import evidence
     import gate
     import kube_api
+    import refusal
 
 
     def lock_held_elsewhere() -> str | None:
@@ -1909,6 +2000,7 @@ data:
 
 
     def main() -> None:
+        refusal.report_earlier()
         gate.enter()
         gate.wait(lock_held_elsewhere)
         gate.check_data()
@@ -1924,6 +2016,56 @@ data:
 
     if __name__ == "__main__":
         main()
+  refusal.py: |
+    """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
+
+    Kubernetes deletes the running pods of a Job that is marked as failed. So the pod that
+    refuses only exits, which keeps its log, and the Job's next pod reports what it said.
+    """
+
+    import os
+    import re
+    import sys
+    from datetime import UTC, datetime
+    from typing import NoReturn
+
+    import kube_api
+
+    REFUSED = 3
+    # The Job's failure policy ends it on this code, should the report not get through.
+    REPORTED = 4
+
+
+    def report_earlier() -> None:
+        """Fails the Job if one of its pods has refused."""
+        try:
+            pods = kube_api.request("GET", "pods?labelSelector=controller-uid%3D" + os.environ["JOB_UID"]).json()
+        except OSError as error:
+            print("Going on without a look at this Job's earlier pods:", error, flush=True)
+            return
+        for pod in pods["items"]:
+            for container in pod["status"].get("initContainerStatuses", []) + pod["status"].get("containerStatuses", []):
+                ended = container["state"].get("terminated", {})
+                if ended.get("exitCode") == REFUSED:
+                    # The message is the end of the container's log.
+                    report(re.split(r"(?m)^(?=Refus)", ended.get("message", ""))[-1].strip())
+
+
+    def report(message: str) -> NoReturn:
+        print(message, file=sys.stderr, flush=True)
+        condition = {
+            "type": "FailureTarget",  # the Job controller copies it into the condition Failed
+            "status": "True",
+            "reason": "Refused",
+            "message": message,
+            "lastTransitionTime": f"{datetime.now(UTC):%FT%TZ}",
+        }
+        path = f"jobs/{os.environ['JOB_NAME']}/status"
+        try:
+            kube_api.request("PATCH", path, {"status": {"conditions": [condition]}}, api="apis/batch/v1")
+        except OSError as error:
+            print("This could not be written into the Job's status:", error, file=sys.stderr)
+        sys.exit(REPORTED)
   secret_values.py: |
     """New values for the instance's Secrets."""
 
@@ -2397,18 +2539,23 @@ data:
     from typing import Any, NoReturn
 
     import psycopg
+    import refusal
 
     SCRIPTS, INPUTS = Path(__file__).parent, Path("/etc/awx-krm")
     WORK, SCRATCH = Path("/var/run/awx-krm"), Path("/scratch")
     CONFIG = json.loads((SCRIPTS / "job.json").read_bytes())
+    # A restore or a move gets another pod after a failure. A backup does not.
+    RETRIED = "step" in CONFIG
 
     Values = dict[str, bytes]
 
 
     def refuse(reason: str) -> NoReturn:
-        """Fails the Job at once, since another try would end the same way."""
+        """Fails the Job, since another try would end the same way."""
+        if not RETRIED:
+            refusal.report(f"Refused: {reason}")
         print("Refused:", reason, file=sys.stderr)
-        sys.exit(3)
+        sys.exit(refusal.REFUSED)
 
 
     def wait(obstacle: Callable[[], str | None], limit: float = float("inf")) -> None:
@@ -2459,6 +2606,8 @@ data:
         os.umask(0o007)
         plan_file = WORK / "plan.json"
         if sys.argv[1] == "prepare":
+            if RETRIED:
+                refusal.report_earlier()
             if (plan := prepare()) is not None:
                 private_file(plan_file.name, json.dumps(plan).encode())
         elif plan_file.exists():
@@ -2535,6 +2684,56 @@ data:
                 # AWX may be creating it too, or another partition may cover the hour.
                 with contextlib.suppress(errors.DuplicateTable, errors.UniqueViolation, errors.InvalidObjectDefinition):
                     db.run(sql.SQL(CREATE).format(**names, start=str(start), end=str(start + HOUR)))
+  refusal.py: |
+    """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
+
+    Kubernetes deletes the running pods of a Job that is marked as failed. So the pod that
+    refuses only exits, which keeps its log, and the Job's next pod reports what it said.
+    """
+
+    import os
+    import re
+    import sys
+    from datetime import UTC, datetime
+    from typing import NoReturn
+
+    import kube_api
+
+    REFUSED = 3
+    # The Job's failure policy ends it on this code, should the report not get through.
+    REPORTED = 4
+
+
+    def report_earlier() -> None:
+        """Fails the Job if one of its pods has refused."""
+        try:
+            pods = kube_api.request("GET", "pods?labelSelector=controller-uid%3D" + os.environ["JOB_UID"]).json()
+        except OSError as error:
+            print("Going on without a look at this Job's earlier pods:", error, flush=True)
+            return
+        for pod in pods["items"]:
+            for container in pod["status"].get("initContainerStatuses", []) + pod["status"].get("containerStatuses", []):
+                ended = container["state"].get("terminated", {})
+                if ended.get("exitCode") == REFUSED:
+                    # The message is the end of the container's log.
+                    report(re.split(r"(?m)^(?=Refus)", ended.get("message", ""))[-1].strip())
+
+
+    def report(message: str) -> NoReturn:
+        print(message, file=sys.stderr, flush=True)
+        condition = {
+            "type": "FailureTarget",  # the Job controller copies it into the condition Failed
+            "status": "True",
+            "reason": "Refused",
+            "message": message,
+            "lastTransitionTime": f"{datetime.now(UTC):%FT%TZ}",
+        }
+        path = f"jobs/{os.environ['JOB_NAME']}/status"
+        try:
+            kube_api.request("PATCH", path, {"status": {"conditions": [condition]}}, api="apis/batch/v1")
+        except OSError as error:
+            print("This could not be written into the Job's status:", error, file=sys.stderr)
+        sys.exit(REPORTED)
   save_secrets.py: |
     """Reads the Secrets that an instance uses, in the form of a backup's secrets.yml."""
 
@@ -2925,18 +3124,23 @@ data:
     from typing import Any, NoReturn
 
     import psycopg
+    import refusal
 
     SCRIPTS, INPUTS = Path(__file__).parent, Path("/etc/awx-krm")
     WORK, SCRATCH = Path("/var/run/awx-krm"), Path("/scratch")
     CONFIG = json.loads((SCRIPTS / "job.json").read_bytes())
+    # A restore or a move gets another pod after a failure. A backup does not.
+    RETRIED = "step" in CONFIG
 
     Values = dict[str, bytes]
 
 
     def refuse(reason: str) -> NoReturn:
-        """Fails the Job at once, since another try would end the same way."""
+        """Fails the Job, since another try would end the same way."""
+        if not RETRIED:
+            refusal.report(f"Refused: {reason}")
         print("Refused:", reason, file=sys.stderr)
-        sys.exit(3)
+        sys.exit(refusal.REFUSED)
 
 
     def wait(obstacle: Callable[[], str | None], limit: float = float("inf")) -> None:
@@ -2987,6 +3191,8 @@ data:
         os.umask(0o007)
         plan_file = WORK / "plan.json"
         if sys.argv[1] == "prepare":
+            if RETRIED:
+                refusal.report_earlier()
             if (plan := prepare()) is not None:
                 private_file(plan_file.name, json.dumps(plan).encode())
         elif plan_file.exists():
@@ -3347,6 +3553,56 @@ data:
             # Still under the lock: AWX would take an old partition's name as proof that it has the partition.
             db.run("CALL awx_krm.empty_trash()")
         print(f"{STEP} is done.")
+  refusal.py: |
+    """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
+
+    Kubernetes deletes the running pods of a Job that is marked as failed. So the pod that
+    refuses only exits, which keeps its log, and the Job's next pod reports what it said.
+    """
+
+    import os
+    import re
+    import sys
+    from datetime import UTC, datetime
+    from typing import NoReturn
+
+    import kube_api
+
+    REFUSED = 3
+    # The Job's failure policy ends it on this code, should the report not get through.
+    REPORTED = 4
+
+
+    def report_earlier() -> None:
+        """Fails the Job if one of its pods has refused."""
+        try:
+            pods = kube_api.request("GET", "pods?labelSelector=controller-uid%3D" + os.environ["JOB_UID"]).json()
+        except OSError as error:
+            print("Going on without a look at this Job's earlier pods:", error, flush=True)
+            return
+        for pod in pods["items"]:
+            for container in pod["status"].get("initContainerStatuses", []) + pod["status"].get("containerStatuses", []):
+                ended = container["state"].get("terminated", {})
+                if ended.get("exitCode") == REFUSED:
+                    # The message is the end of the container's log.
+                    report(re.split(r"(?m)^(?=Refus)", ended.get("message", ""))[-1].strip())
+
+
+    def report(message: str) -> NoReturn:
+        print(message, file=sys.stderr, flush=True)
+        condition = {
+            "type": "FailureTarget",  # the Job controller copies it into the condition Failed
+            "status": "True",
+            "reason": "Refused",
+            "message": message,
+            "lastTransitionTime": f"{datetime.now(UTC):%FT%TZ}",
+        }
+        path = f"jobs/{os.environ['JOB_NAME']}/status"
+        try:
+            kube_api.request("PATCH", path, {"status": {"conditions": [condition]}}, api="apis/batch/v1")
+        except OSError as error:
+            print("This could not be written into the Job's status:", error, file=sys.stderr)
+        sys.exit(REPORTED)
   restore.py: |
     """Finds a good backup, and restores its data and its Secrets."""
 
@@ -3778,8 +4034,6 @@ type: Opaque
 apiVersion: v1
 kind: Service
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "1"
   labels:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-13-prod-awx
@@ -3792,6 +4046,7 @@ spec:
   clusterIP: None
   ports:
   - port: 5432
+  publishNotReadyAddresses: true
   selector:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-13-prod-awx
@@ -3802,8 +4057,6 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "1"
   labels:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-prod-awx
@@ -3816,6 +4069,7 @@ spec:
   clusterIP: None
   ports:
   - port: 5432
+  publishNotReadyAddresses: true
   selector:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-prod-awx
@@ -3826,8 +4080,6 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "2"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -3851,7 +4103,6 @@ kind: PersistentVolumeClaim
 metadata:
   annotations:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    argocd.argoproj.io/sync-wave: "2"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/component: awx
@@ -3869,8 +4120,6 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "2"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -3880,6 +4129,7 @@ metadata:
   name: prod-awx-task
   namespace: awx
 spec:
+  progressDeadlineSeconds: 86400
   replicas: 1
   selector:
     matchLabels:
@@ -3895,7 +4145,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: eddf6e5e463c785e1c8e140504f9a4f5
+        awx-krm.dev/checksum: 90924f4bba72884b8eb23a03dea2f5ca
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -4239,8 +4489,6 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "2"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -4250,6 +4498,7 @@ metadata:
   name: prod-awx-web
   namespace: awx
 spec:
+  progressDeadlineSeconds: 86400
   replicas: 1
   selector:
     matchLabels:
@@ -4265,7 +4514,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: 9b7aecb54320b6d267b6dec0980cbcce
+        awx-krm.dev/checksum: 25b674dc865c0052d60d5b168e37dd9e
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -4552,8 +4801,6 @@ spec:
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "1"
   labels:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-13-prod-awx
@@ -4646,7 +4893,9 @@ spec:
         fsGroup: 26
         fsGroupChangePolicy: OnRootMismatch
   volumeClaimTemplates:
-  - metadata:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata:
       name: postgres-13
     spec:
       accessModes:
@@ -4658,8 +4907,6 @@ spec:
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "1"
   labels:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-prod-awx
@@ -4752,7 +4999,9 @@ spec:
         fsGroup: 26
         fsGroupChangePolicy: OnRootMismatch
   volumeClaimTemplates:
-  - metadata:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata:
       name: postgres-15
     spec:
       accessModes:
@@ -4766,7 +5015,6 @@ kind: Job
 metadata:
   annotations:
     argocd.argoproj.io/sync-options: Force=true,Replace=true
-    argocd.argoproj.io/sync-wave: "2"
     kustomize.toolkit.fluxcd.io/force: enabled
   labels:
     app.kubernetes.io/component: awx
@@ -4774,13 +5022,20 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-c5596ed3ca
+  name: prod-awx-migration-00f847d244
   namespace: awx
 spec:
+  podFailurePolicy:
+    rules:
+    - action: FailJob
+      onExitCodes:
+        operator: In
+        values:
+        - 4
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 177609ceea091067b37c2118d6bc8b3b
+        awx-krm.dev/checksum: d362ffaa6ee68e1ffec1eafe75a6e4e5
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -4804,6 +5059,14 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.serviceAccountName
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: migration-job
@@ -4888,6 +5151,8 @@ spec:
             path: bootstrap.py
           - key: kube_api.py
             path: kube_api.py
+          - key: refusal.py
+            path: refusal.py
           - key: bootstrap.json
             path: bootstrap.json
           - key: gate.py
@@ -4916,15 +5181,13 @@ spec:
 apiVersion: batch/v1
 kind: Job
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "2"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-271c59959e
+  name: prod-awx-postgres-upgrade-1c28e3958a
   namespace: awx
 spec:
   podFailurePolicy:
@@ -4933,11 +5196,11 @@ spec:
       onExitCodes:
         operator: In
         values:
-        - 3
+        - 4
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 72f3fdbe118356ee5df94faaeec9ae0a
+        awx-krm.dev/checksum: b208b2dd460ea7f1fc3ad57e52bf0b4b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -4954,6 +5217,14 @@ spec:
         env:
         - name: TMPDIR
           value: /var/run/awx-krm
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: finish
@@ -4987,6 +5258,14 @@ spec:
         env:
         - name: TMPDIR
           value: /var/run/awx-krm
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: prepare
@@ -5149,22 +5428,20 @@ spec:
 apiVersion: batch/v1
 kind: Job
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "4"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-816d06a42b
+  name: prod-once-backup-335566d85d
   namespace: awx
 spec:
   backoffLimit: 0
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c4b3c70f2cf66afc376c1e6318077ccc
+        awx-krm.dev/checksum: 25e5a40f38aaf47bf03ff0a95989e20f
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -5181,6 +5458,14 @@ spec:
         env:
         - name: TMPDIR
           value: /var/run/awx-krm
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: finish
@@ -5214,6 +5499,14 @@ spec:
         env:
         - name: TMPDIR
           value: /var/run/awx-krm
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: prepare
@@ -5291,15 +5584,13 @@ spec:
 apiVersion: batch/v1
 kind: Job
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "2"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-01e36f2b0e
+  name: prod-recover-restore-d97709ac39
   namespace: awx
 spec:
   podFailurePolicy:
@@ -5308,11 +5599,11 @@ spec:
       onExitCodes:
         operator: In
         values:
-        - 3
+        - 4
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 804fd05d8b1875a3df7d006507098766
+        awx-krm.dev/checksum: f441b4c677a75bf9e411bdda9f62dea8
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -5329,6 +5620,14 @@ spec:
         env:
         - name: TMPDIR
           value: /var/run/awx-krm
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: finish
@@ -5369,6 +5668,14 @@ spec:
         env:
         - name: TMPDIR
           value: /var/run/awx-krm
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: prepare

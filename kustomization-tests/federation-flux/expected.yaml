@@ -405,13 +405,12 @@ kind: Job
 metadata:
   annotations:
     argocd.argoproj.io/sync-options: Force=true,Replace=true
-    argocd.argoproj.io/sync-wave: "4"
     kustomize.toolkit.fluxcd.io/force: enabled
   labels:
     app.kubernetes.io/instance: fleet
     app.kubernetes.io/managed-by: awx-krm
     app.kubernetes.io/name: cluster-federation
-  name: fleet-health-4eee076110
+  name: fleet-health-a877dfd904
   namespace: security
 spec:
   podFailurePolicy:
@@ -425,7 +424,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/checksum: d2285562d1a747d2fc7bd69cc9fb4f87
-        awx-krm.dev/services: d7d6edd2207ecb45cdee9a57a2228820
+        awx-krm.dev/services: 5fa1a18d6b58a7a4caead4d5eae3ec66
       labels:
         app.kubernetes.io/component: health
         app.kubernetes.io/instance: fleet
@@ -485,8 +484,6 @@ spec:
 apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/instance: fleet
     app.kubernetes.io/managed-by: awx-krm

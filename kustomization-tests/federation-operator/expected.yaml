@@ -414,13 +414,12 @@ kind: Job
 metadata:
   annotations:
     argocd.argoproj.io/sync-options: Force=true,Replace=true
-    argocd.argoproj.io/sync-wave: "4"
     kustomize.toolkit.fluxcd.io/force: enabled
   labels:
     app.kubernetes.io/instance: fleet
     app.kubernetes.io/managed-by: awx-krm
     app.kubernetes.io/name: cluster-federation
-  name: fleet-health-4c06b9e840
+  name: fleet-health-82fc9779d1
   namespace: stackrox
 spec:
   podFailurePolicy:
@@ -434,7 +433,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/checksum: da0b8dff77c756eac78ee7f1bcfcdf27
-        awx-krm.dev/services: dfe21b1263728d5c49fc9199c3649297
+        awx-krm.dev/services: 17eb1162afcfbc2dec688c7c88d130f3
       labels:
         app.kubernetes.io/component: health
         app.kubernetes.io/instance: fleet
@@ -494,8 +493,6 @@ spec:
 apiVersion: platform.stackrox.io/v1alpha1
 kind: SecuredCluster
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/instance: fleet
     app.kubernetes.io/managed-by: awx-krm

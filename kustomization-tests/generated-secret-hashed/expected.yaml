@@ -95,6 +95,18 @@ rules:
   - configmaps
   verbs:
   - patch
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+- apiGroups:
+  - batch
+  resources:
+  - jobs/status
+  verbs:
+  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -524,6 +536,7 @@ data:
     from django.db.migrations.loader import MigrationLoader
     from evidence import CONFIG, INSTANCE, MANAGED_VERSION, mounted
 
+    REFUSED = 3  # as in refusal.py, which only the migration Job has
     START_OVER = f"delete ConfigMap {INSTANCE}-state and the migration Job, and apply again."
 
 
@@ -642,7 +655,9 @@ data:
         """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
         for check in checks:
             if check.__name__ not in CONFIG["skip_checks"] and (objection := check()):
-                sys.exit(f"Refusing to start: {objection} (If this is wrong, add {check.__name__} to skip_checks.)")
+                override = f"If this is wrong, add {check.__name__} to skip_checks."
+                print(f"Refusing to start: {objection} ({override})", file=sys.stderr)
+                sys.exit(REFUSED)
   evidence.py: |
     """What the gate goes by: what was rendered, the mounted Secrets and state, and the database."""
 
@@ -942,6 +957,7 @@ data:
     import evidence
     import gate
     import kube_api
+    import refusal
 
 
     def lock_held_elsewhere() -> str | None:
@@ -964,6 +980,7 @@ data:
 
 
     def main() -> None:
+        refusal.report_earlier()
         gate.enter()
         gate.wait(lock_held_elsewhere)
         gate.check_data()
@@ -979,6 +996,56 @@ data:
 
     if __name__ == "__main__":
         main()
+  refusal.py: |
+    """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
+
+    Kubernetes deletes the running pods of a Job that is marked as failed. So the pod that
+    refuses only exits, which keeps its log, and the Job's next pod reports what it said.
+    """
+
+    import os
+    import re
+    import sys
+    from datetime import UTC, datetime
+    from typing import NoReturn
+
+    import kube_api
+
+    REFUSED = 3
+    # The Job's failure policy ends it on this code, should the report not get through.
+    REPORTED = 4
+
+
+    def report_earlier() -> None:
+        """Fails the Job if one of its pods has refused."""
+        try:
+            pods = kube_api.request("GET", "pods?labelSelector=controller-uid%3D" + os.environ["JOB_UID"]).json()
+        except OSError as error:
+            print("Going on without a look at this Job's earlier pods:", error, flush=True)
+            return
+        for pod in pods["items"]:
+            for container in pod["status"].get("initContainerStatuses", []) + pod["status"].get("containerStatuses", []):
+                ended = container["state"].get("terminated", {})
+                if ended.get("exitCode") == REFUSED:
+                    # The message is the end of the container's log.
+                    report(re.split(r"(?m)^(?=Refus)", ended.get("message", ""))[-1].strip())
+
+
+    def report(message: str) -> NoReturn:
+        print(message, file=sys.stderr, flush=True)
+        condition = {
+            "type": "FailureTarget",  # the Job controller copies it into the condition Failed
+            "status": "True",
+            "reason": "Refused",
+            "message": message,
+            "lastTransitionTime": f"{datetime.now(UTC):%FT%TZ}",
+        }
+        path = f"jobs/{os.environ['JOB_NAME']}/status"
+        try:
+            kube_api.request("PATCH", path, {"status": {"conditions": [condition]}}, api="apis/batch/v1")
+        except OSError as error:
+            print("This could not be written into the Job's status:", error, file=sys.stderr)
+        sys.exit(REPORTED)
   secret_values.py: |
     """New values for the instance's Secrets."""
 
@@ -1086,8 +1153,6 @@ type: Opaque
 apiVersion: v1
 kind: Service
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "1"
   labels:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-awx
@@ -1100,6 +1165,7 @@ spec:
   clusterIP: None
   ports:
   - port: 5432
+  publishNotReadyAddresses: true
   selector:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-awx
@@ -1110,8 +1176,6 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -1133,8 +1197,6 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -1144,6 +1206,7 @@ metadata:
   name: awx-task
   namespace: awx
 spec:
+  progressDeadlineSeconds: 86400
   replicas: 1
   selector:
     matchLabels:
@@ -1153,7 +1216,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 670cfb8829e2418bbee9ca3a2eb66022
+        awx-krm.dev/checksum: b507a3a8fc9ada3b6d52cd702915968d
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1497,8 +1560,6 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -1508,6 +1569,7 @@ metadata:
   name: awx-web
   namespace: awx
 spec:
+  progressDeadlineSeconds: 86400
   replicas: 1
   selector:
     matchLabels:
@@ -1517,7 +1579,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 819df1fa8474b221843a75ee6b649675
+        awx-krm.dev/checksum: 86a808a78ea1f8eddb73fd907df700dd
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1804,8 +1866,6 @@ spec:
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "1"
   labels:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-awx
@@ -1900,7 +1960,9 @@ spec:
         fsGroup: 26
         fsGroupChangePolicy: OnRootMismatch
   volumeClaimTemplates:
-  - metadata:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata:
       name: postgres-15
     spec:
       accessModes:
@@ -1914,7 +1976,6 @@ kind: Job
 metadata:
   annotations:
     argocd.argoproj.io/sync-options: Force=true,Replace=true
-    argocd.argoproj.io/sync-wave: "2"
     kustomize.toolkit.fluxcd.io/force: enabled
   labels:
     app.kubernetes.io/component: awx
@@ -1922,13 +1983,20 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-f04a0b7389
+  name: awx-migration-8f8bf87298
   namespace: awx
 spec:
+  podFailurePolicy:
+    rules:
+    - action: FailJob
+      onExitCodes:
+        operator: In
+        values:
+        - 4
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 460a0fc71eae37e53242178b6a4fe464
+        awx-krm.dev/checksum: bd61fcfb895e152bc69506c0af8d8b89
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1952,6 +2020,14 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.serviceAccountName
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: migration-job
@@ -2036,6 +2112,8 @@ spec:
             path: bootstrap.py
           - key: kube_api.py
             path: kube_api.py
+          - key: refusal.py
+            path: refusal.py
           - key: bootstrap.json
             path: bootstrap.json
           - key: gate.py

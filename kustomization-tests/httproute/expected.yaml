@@ -95,6 +95,18 @@ rules:
   - configmaps
   verbs:
   - patch
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+- apiGroups:
+  - batch
+  resources:
+  - jobs/status
+  verbs:
+  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -524,6 +536,7 @@ data:
     from django.db.migrations.loader import MigrationLoader
     from evidence import CONFIG, INSTANCE, MANAGED_VERSION, mounted
 
+    REFUSED = 3  # as in refusal.py, which only the migration Job has
     START_OVER = f"delete ConfigMap {INSTANCE}-state and the migration Job, and apply again."
 
 
@@ -642,7 +655,9 @@ data:
         """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
         for check in checks:
             if check.__name__ not in CONFIG["skip_checks"] and (objection := check()):
-                sys.exit(f"Refusing to start: {objection} (If this is wrong, add {check.__name__} to skip_checks.)")
+                override = f"If this is wrong, add {check.__name__} to skip_checks."
+                print(f"Refusing to start: {objection} ({override})", file=sys.stderr)
+                sys.exit(REFUSED)
   evidence.py: |
     """What the gate goes by: what was rendered, the mounted Secrets and state, and the database."""
 
@@ -942,6 +957,7 @@ data:
     import evidence
     import gate
     import kube_api
+    import refusal
 
 
     def lock_held_elsewhere() -> str | None:
@@ -964,6 +980,7 @@ data:
 
 
     def main() -> None:
+        refusal.report_earlier()
         gate.enter()
         gate.wait(lock_held_elsewhere)
         gate.check_data()
@@ -979,6 +996,56 @@ data:
 
     if __name__ == "__main__":
         main()
+  refusal.py: |
+    """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
+
+    Kubernetes deletes the running pods of a Job that is marked as failed. So the pod that
+    refuses only exits, which keeps its log, and the Job's next pod reports what it said.
+    """
+
+    import os
+    import re
+    import sys
+    from datetime import UTC, datetime
+    from typing import NoReturn
+
+    import kube_api
+
+    REFUSED = 3
+    # The Job's failure policy ends it on this code, should the report not get through.
+    REPORTED = 4
+
+
+    def report_earlier() -> None:
+        """Fails the Job if one of its pods has refused."""
+        try:
+            pods = kube_api.request("GET", "pods?labelSelector=controller-uid%3D" + os.environ["JOB_UID"]).json()
+        except OSError as error:
+            print("Going on without a look at this Job's earlier pods:", error, flush=True)
+            return
+        for pod in pods["items"]:
+            for container in pod["status"].get("initContainerStatuses", []) + pod["status"].get("containerStatuses", []):
+                ended = container["state"].get("terminated", {})
+                if ended.get("exitCode") == REFUSED:
+                    # The message is the end of the container's log.
+                    report(re.split(r"(?m)^(?=Refus)", ended.get("message", ""))[-1].strip())
+
+
+    def report(message: str) -> NoReturn:
+        print(message, file=sys.stderr, flush=True)
+        condition = {
+            "type": "FailureTarget",  # the Job controller copies it into the condition Failed
+            "status": "True",
+            "reason": "Refused",
+            "message": message,
+            "lastTransitionTime": f"{datetime.now(UTC):%FT%TZ}",
+        }
+        path = f"jobs/{os.environ['JOB_NAME']}/status"
+        try:
+            kube_api.request("PATCH", path, {"status": {"conditions": [condition]}}, api="apis/batch/v1")
+        except OSError as error:
+            print("This could not be written into the Job's status:", error, file=sys.stderr)
+        sys.exit(REPORTED)
   secret_values.py: |
     """New values for the instance's Secrets."""
 
@@ -1073,8 +1140,6 @@ metadata:
 apiVersion: v1
 kind: Service
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "1"
   labels:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-awx
@@ -1087,6 +1152,7 @@ spec:
   clusterIP: None
   ports:
   - port: 5432
+  publishNotReadyAddresses: true
   selector:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-awx
@@ -1097,8 +1163,6 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -1120,8 +1184,6 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -1131,6 +1193,7 @@ metadata:
   name: awx-task
   namespace: awx
 spec:
+  progressDeadlineSeconds: 86400
   replicas: 1
   selector:
     matchLabels:
@@ -1140,7 +1203,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b9fd77043d81a8fbd0a7119dd7b6af1c
+        awx-krm.dev/checksum: eff143ec8bee83553483392b302564cc
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1484,8 +1547,6 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -1495,6 +1556,7 @@ metadata:
   name: awx-web
   namespace: awx
 spec:
+  progressDeadlineSeconds: 86400
   replicas: 1
   selector:
     matchLabels:
@@ -1504,7 +1566,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a6ed3675531a4f608797b8b67ff8631f
+        awx-krm.dev/checksum: d509253227837379d976f8011b34992b
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1791,8 +1853,6 @@ spec:
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "1"
   labels:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-awx
@@ -1885,7 +1945,9 @@ spec:
         fsGroup: 26
         fsGroupChangePolicy: OnRootMismatch
   volumeClaimTemplates:
-  - metadata:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata:
       name: postgres-15
     spec:
       accessModes:
@@ -1899,7 +1961,6 @@ kind: Job
 metadata:
   annotations:
     argocd.argoproj.io/sync-options: Force=true,Replace=true
-    argocd.argoproj.io/sync-wave: "2"
     kustomize.toolkit.fluxcd.io/force: enabled
   labels:
     app.kubernetes.io/component: awx
@@ -1907,13 +1968,20 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-334cd5fd6c
+  name: awx-migration-c584719da6
   namespace: awx
 spec:
+  podFailurePolicy:
+    rules:
+    - action: FailJob
+      onExitCodes:
+        operator: In
+        values:
+        - 4
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: aec293823bc5c28d48a5e0dd86402786
+        awx-krm.dev/checksum: 02fe09aaecef185d205f6565ef6be41e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1937,6 +2005,14 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.serviceAccountName
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: migration-job
@@ -2021,6 +2097,8 @@ spec:
             path: bootstrap.py
           - key: kube_api.py
             path: kube_api.py
+          - key: refusal.py
+            path: refusal.py
           - key: bootstrap.json
             path: bootstrap.json
           - key: gate.py
@@ -2107,8 +2185,6 @@ spec:
 apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "4"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator

@@ -105,6 +105,18 @@ rules:
   - configmaps
   verbs:
   - patch
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+- apiGroups:
+  - batch
+  resources:
+  - jobs/status
+  verbs:
+  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -539,6 +551,7 @@ data:
     from django.db.migrations.loader import MigrationLoader
     from evidence import CONFIG, INSTANCE, MANAGED_VERSION, mounted
 
+    REFUSED = 3  # as in refusal.py, which only the migration Job has
     START_OVER = f"delete ConfigMap {INSTANCE}-state and the migration Job, and apply again."
 
 
@@ -657,7 +670,9 @@ data:
         """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
         for check in checks:
             if check.__name__ not in CONFIG["skip_checks"] and (objection := check()):
-                sys.exit(f"Refusing to start: {objection} (If this is wrong, add {check.__name__} to skip_checks.)")
+                override = f"If this is wrong, add {check.__name__} to skip_checks."
+                print(f"Refusing to start: {objection} ({override})", file=sys.stderr)
+                sys.exit(REFUSED)
   evidence.py: |
     """What the gate goes by: what was rendered, the mounted Secrets and state, and the database."""
 
@@ -957,6 +972,7 @@ data:
     import evidence
     import gate
     import kube_api
+    import refusal
 
 
     def lock_held_elsewhere() -> str | None:
@@ -979,6 +995,7 @@ data:
 
 
     def main() -> None:
+        refusal.report_earlier()
         gate.enter()
         gate.wait(lock_held_elsewhere)
         gate.check_data()
@@ -994,6 +1011,56 @@ data:
 
     if __name__ == "__main__":
         main()
+  refusal.py: |
+    """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
+
+    Kubernetes deletes the running pods of a Job that is marked as failed. So the pod that
+    refuses only exits, which keeps its log, and the Job's next pod reports what it said.
+    """
+
+    import os
+    import re
+    import sys
+    from datetime import UTC, datetime
+    from typing import NoReturn
+
+    import kube_api
+
+    REFUSED = 3
+    # The Job's failure policy ends it on this code, should the report not get through.
+    REPORTED = 4
+
+
+    def report_earlier() -> None:
+        """Fails the Job if one of its pods has refused."""
+        try:
+            pods = kube_api.request("GET", "pods?labelSelector=controller-uid%3D" + os.environ["JOB_UID"]).json()
+        except OSError as error:
+            print("Going on without a look at this Job's earlier pods:", error, flush=True)
+            return
+        for pod in pods["items"]:
+            for container in pod["status"].get("initContainerStatuses", []) + pod["status"].get("containerStatuses", []):
+                ended = container["state"].get("terminated", {})
+                if ended.get("exitCode") == REFUSED:
+                    # The message is the end of the container's log.
+                    report(re.split(r"(?m)^(?=Refus)", ended.get("message", ""))[-1].strip())
+
+
+    def report(message: str) -> NoReturn:
+        print(message, file=sys.stderr, flush=True)
+        condition = {
+            "type": "FailureTarget",  # the Job controller copies it into the condition Failed
+            "status": "True",
+            "reason": "Refused",
+            "message": message,
+            "lastTransitionTime": f"{datetime.now(UTC):%FT%TZ}",
+        }
+        path = f"jobs/{os.environ['JOB_NAME']}/status"
+        try:
+            kube_api.request("PATCH", path, {"status": {"conditions": [condition]}}, api="apis/batch/v1")
+        except OSError as error:
+            print("This could not be written into the Job's status:", error, file=sys.stderr)
+        sys.exit(REPORTED)
   secret_values.py: |
     """New values for the instance's Secrets."""
 
@@ -1123,8 +1190,6 @@ type: Opaque
 apiVersion: v1
 kind: Service
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "1"
   labels:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-blue-awx
@@ -1137,6 +1202,7 @@ spec:
   clusterIP: None
   ports:
   - port: 5432
+  publishNotReadyAddresses: true
   selector:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-blue-awx
@@ -1147,8 +1213,6 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -1170,8 +1234,6 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: mesh-ingress
     app.kubernetes.io/name: blue-hop
@@ -1192,7 +1254,6 @@ kind: PersistentVolumeClaim
 metadata:
   annotations:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    argocd.argoproj.io/sync-wave: "3"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/component: awx
@@ -1210,8 +1271,6 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -1221,6 +1280,7 @@ metadata:
   name: blue-awx-task
   namespace: automation
 spec:
+  progressDeadlineSeconds: 86400
   replicas: 1
   selector:
     matchLabels:
@@ -1230,7 +1290,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c61bf18aab5f110de1fc27fd31cb9354
+        awx-krm.dev/checksum: 48f5c5d78d4dc8b99d21dcbd4c11640d
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1598,8 +1658,6 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -1609,6 +1667,7 @@ metadata:
   name: blue-awx-web
   namespace: automation
 spec:
+  progressDeadlineSeconds: 86400
   replicas: 1
   selector:
     matchLabels:
@@ -1618,7 +1677,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b03727c77f886b13a13a6dd26cc2ad4d
+        awx-krm.dev/checksum: a12a575b09d2eec3ca88ee7ed06dacde
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1931,8 +1990,6 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: mesh-ingress
     app.kubernetes.io/name: blue-hop
@@ -1940,6 +1997,7 @@ metadata:
   name: blue-hop
   namespace: automation
 spec:
+  progressDeadlineSeconds: 86400
   selector:
     matchLabels:
       app.kubernetes.io/name: blue-hop
@@ -2003,8 +2061,6 @@ spec:
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "1"
   labels:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-blue-awx
@@ -2097,7 +2153,9 @@ spec:
         fsGroup: 26
         fsGroupChangePolicy: OnRootMismatch
   volumeClaimTemplates:
-  - metadata:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata:
       name: postgres-15
     spec:
       accessModes:
@@ -2111,7 +2169,6 @@ kind: Job
 metadata:
   annotations:
     argocd.argoproj.io/sync-options: Force=true,Replace=true
-    argocd.argoproj.io/sync-wave: "2"
     kustomize.toolkit.fluxcd.io/force: enabled
   labels:
     app.kubernetes.io/component: awx
@@ -2119,13 +2176,20 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-32183e1707
+  name: blue-awx-migration-f54142d7ac
   namespace: automation
 spec:
+  podFailurePolicy:
+    rules:
+    - action: FailJob
+      onExitCodes:
+        operator: In
+        values:
+        - 4
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b37c285faad100e02c8ba8f7d7f993f0
+        awx-krm.dev/checksum: 0ffc6adbbe651064d2a0ac616a0a6658
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2149,6 +2213,14 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.serviceAccountName
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: migration-job
@@ -2233,6 +2305,8 @@ spec:
             path: bootstrap.py
           - key: kube_api.py
             path: kube_api.py
+          - key: refusal.py
+            path: refusal.py
           - key: bootstrap.json
             path: bootstrap.json
           - key: gate.py
@@ -2319,8 +2393,6 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "4"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -2343,7 +2415,6 @@ apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
   annotations:
-    argocd.argoproj.io/sync-wave: "4"
     nginx.ingress.kubernetes.io/ssl-passthrough: "true"
   labels:
     app.kubernetes.io/component: mesh-ingress

@@ -95,6 +95,18 @@ rules:
   - configmaps
   verbs:
   - patch
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+- apiGroups:
+  - batch
+  resources:
+  - jobs/status
+  verbs:
+  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -534,6 +546,7 @@ data:
     from django.db.migrations.loader import MigrationLoader
     from evidence import CONFIG, INSTANCE, MANAGED_VERSION, mounted
 
+    REFUSED = 3  # as in refusal.py, which only the migration Job has
     START_OVER = f"delete ConfigMap {INSTANCE}-state and the migration Job, and apply again."
 
 
@@ -652,7 +665,9 @@ data:
         """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
         for check in checks:
             if check.__name__ not in CONFIG["skip_checks"] and (objection := check()):
-                sys.exit(f"Refusing to start: {objection} (If this is wrong, add {check.__name__} to skip_checks.)")
+                override = f"If this is wrong, add {check.__name__} to skip_checks."
+                print(f"Refusing to start: {objection} ({override})", file=sys.stderr)
+                sys.exit(REFUSED)
   drain.sh: |
     # Before the task container stops: takes no new jobs, and waits for the running ones.
     # The sidecars follow these two files in await-drain.sh.
@@ -973,6 +988,7 @@ data:
     import evidence
     import gate
     import kube_api
+    import refusal
 
 
     def lock_held_elsewhere() -> str | None:
@@ -995,6 +1011,7 @@ data:
 
 
     def main() -> None:
+        refusal.report_earlier()
         gate.enter()
         gate.wait(lock_held_elsewhere)
         gate.check_data()
@@ -1010,6 +1027,56 @@ data:
 
     if __name__ == "__main__":
         main()
+  refusal.py: |
+    """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
+
+    Kubernetes deletes the running pods of a Job that is marked as failed. So the pod that
+    refuses only exits, which keeps its log, and the Job's next pod reports what it said.
+    """
+
+    import os
+    import re
+    import sys
+    from datetime import UTC, datetime
+    from typing import NoReturn
+
+    import kube_api
+
+    REFUSED = 3
+    # The Job's failure policy ends it on this code, should the report not get through.
+    REPORTED = 4
+
+
+    def report_earlier() -> None:
+        """Fails the Job if one of its pods has refused."""
+        try:
+            pods = kube_api.request("GET", "pods?labelSelector=controller-uid%3D" + os.environ["JOB_UID"]).json()
+        except OSError as error:
+            print("Going on without a look at this Job's earlier pods:", error, flush=True)
+            return
+        for pod in pods["items"]:
+            for container in pod["status"].get("initContainerStatuses", []) + pod["status"].get("containerStatuses", []):
+                ended = container["state"].get("terminated", {})
+                if ended.get("exitCode") == REFUSED:
+                    # The message is the end of the container's log.
+                    report(re.split(r"(?m)^(?=Refus)", ended.get("message", ""))[-1].strip())
+
+
+    def report(message: str) -> NoReturn:
+        print(message, file=sys.stderr, flush=True)
+        condition = {
+            "type": "FailureTarget",  # the Job controller copies it into the condition Failed
+            "status": "True",
+            "reason": "Refused",
+            "message": message,
+            "lastTransitionTime": f"{datetime.now(UTC):%FT%TZ}",
+        }
+        path = f"jobs/{os.environ['JOB_NAME']}/status"
+        try:
+            kube_api.request("PATCH", path, {"status": {"conditions": [condition]}}, api="apis/batch/v1")
+        except OSError as error:
+            print("This could not be written into the Job's status:", error, file=sys.stderr)
+        sys.exit(REPORTED)
   secret_values.py: |
     """New values for the instance's Secrets."""
 
@@ -1116,8 +1183,6 @@ stringData:
 apiVersion: v1
 kind: Service
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -1139,8 +1204,6 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -1150,6 +1213,7 @@ metadata:
   name: awx-task
   namespace: production
 spec:
+  progressDeadlineSeconds: 90000
   replicas: 3
   selector:
     matchLabels:
@@ -1159,7 +1223,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 674b25177ed35d59eb9f1f382ce8a114
+        awx-krm.dev/checksum: 910ccada877b8bdc2726ea79c1740cfb
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1558,8 +1622,6 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -1569,6 +1631,7 @@ metadata:
   name: awx-web
   namespace: production
 spec:
+  progressDeadlineSeconds: 90000
   replicas: 3
   selector:
     matchLabels:
@@ -1578,7 +1641,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7e3b3aaa608513fee72d2fdb44d8bf8b
+        awx-krm.dev/checksum: ba8ff4d054607a6e4c200827b18085dc
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1867,7 +1930,6 @@ kind: Job
 metadata:
   annotations:
     argocd.argoproj.io/sync-options: Force=true,Replace=true
-    argocd.argoproj.io/sync-wave: "2"
     kustomize.toolkit.fluxcd.io/force: enabled
   labels:
     app.kubernetes.io/component: awx
@@ -1875,13 +1937,20 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-87c1eb16d3
+  name: awx-migration-de18ed15d6
   namespace: production
 spec:
+  podFailurePolicy:
+    rules:
+    - action: FailJob
+      onExitCodes:
+        operator: In
+        values:
+        - 4
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 15f4fe546414e90ce700e62e7dfe9c3c
+        awx-krm.dev/checksum: e365c3e610dc2ca0f01b7bce5ad7ec46
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1905,6 +1974,14 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.serviceAccountName
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: migration-job
@@ -1989,6 +2066,8 @@ spec:
             path: bootstrap.py
           - key: kube_api.py
             path: kube_api.py
+          - key: refusal.py
+            path: refusal.py
           - key: bootstrap.json
             path: bootstrap.json
           - key: gate.py
@@ -2075,8 +2154,6 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: Ingress
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "4"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator

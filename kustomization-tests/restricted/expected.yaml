@@ -105,6 +105,18 @@ rules:
   - configmaps
   verbs:
   - patch
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+- apiGroups:
+  - batch
+  resources:
+  - jobs/status
+  verbs:
+  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -540,6 +552,7 @@ data:
     from django.db.migrations.loader import MigrationLoader
     from evidence import CONFIG, INSTANCE, MANAGED_VERSION, mounted
 
+    REFUSED = 3  # as in refusal.py, which only the migration Job has
     START_OVER = f"delete ConfigMap {INSTANCE}-state and the migration Job, and apply again."
 
 
@@ -658,7 +671,9 @@ data:
         """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
         for check in checks:
             if check.__name__ not in CONFIG["skip_checks"] and (objection := check()):
-                sys.exit(f"Refusing to start: {objection} (If this is wrong, add {check.__name__} to skip_checks.)")
+                override = f"If this is wrong, add {check.__name__} to skip_checks."
+                print(f"Refusing to start: {objection} ({override})", file=sys.stderr)
+                sys.exit(REFUSED)
   evidence.py: |
     """What the gate goes by: what was rendered, the mounted Secrets and state, and the database."""
 
@@ -958,6 +973,7 @@ data:
     import evidence
     import gate
     import kube_api
+    import refusal
 
 
     def lock_held_elsewhere() -> str | None:
@@ -980,6 +996,7 @@ data:
 
 
     def main() -> None:
+        refusal.report_earlier()
         gate.enter()
         gate.wait(lock_held_elsewhere)
         gate.check_data()
@@ -995,6 +1012,56 @@ data:
 
     if __name__ == "__main__":
         main()
+  refusal.py: |
+    """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
+
+    Kubernetes deletes the running pods of a Job that is marked as failed. So the pod that
+    refuses only exits, which keeps its log, and the Job's next pod reports what it said.
+    """
+
+    import os
+    import re
+    import sys
+    from datetime import UTC, datetime
+    from typing import NoReturn
+
+    import kube_api
+
+    REFUSED = 3
+    # The Job's failure policy ends it on this code, should the report not get through.
+    REPORTED = 4
+
+
+    def report_earlier() -> None:
+        """Fails the Job if one of its pods has refused."""
+        try:
+            pods = kube_api.request("GET", "pods?labelSelector=controller-uid%3D" + os.environ["JOB_UID"]).json()
+        except OSError as error:
+            print("Going on without a look at this Job's earlier pods:", error, flush=True)
+            return
+        for pod in pods["items"]:
+            for container in pod["status"].get("initContainerStatuses", []) + pod["status"].get("containerStatuses", []):
+                ended = container["state"].get("terminated", {})
+                if ended.get("exitCode") == REFUSED:
+                    # The message is the end of the container's log.
+                    report(re.split(r"(?m)^(?=Refus)", ended.get("message", ""))[-1].strip())
+
+
+    def report(message: str) -> NoReturn:
+        print(message, file=sys.stderr, flush=True)
+        condition = {
+            "type": "FailureTarget",  # the Job controller copies it into the condition Failed
+            "status": "True",
+            "reason": "Refused",
+            "message": message,
+            "lastTransitionTime": f"{datetime.now(UTC):%FT%TZ}",
+        }
+        path = f"jobs/{os.environ['JOB_NAME']}/status"
+        try:
+            kube_api.request("PATCH", path, {"status": {"conditions": [condition]}}, api="apis/batch/v1")
+        except OSError as error:
+            print("This could not be written into the Job's status:", error, file=sys.stderr)
+        sys.exit(REPORTED)
   secret_values.py: |
     """New values for the instance's Secrets."""
 
@@ -1116,8 +1183,6 @@ metadata:
 apiVersion: v1
 kind: Service
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "1"
   labels:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-awx
@@ -1130,6 +1195,7 @@ spec:
   clusterIP: None
   ports:
   - port: 5432
+  publishNotReadyAddresses: true
   selector:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-awx
@@ -1140,8 +1206,6 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -1163,8 +1227,6 @@ spec:
 apiVersion: v1
 kind: Service
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: mesh-ingress
     app.kubernetes.io/name: hop
@@ -1185,7 +1247,6 @@ kind: PersistentVolumeClaim
 metadata:
   annotations:
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
-    argocd.argoproj.io/sync-wave: "3"
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/component: awx
@@ -1203,8 +1264,6 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -1214,6 +1273,7 @@ metadata:
   name: awx-task
   namespace: awx
 spec:
+  progressDeadlineSeconds: 86400
   replicas: 1
   selector:
     matchLabels:
@@ -1223,7 +1283,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d799e4de852105707db4389763ca79de
+        awx-krm.dev/checksum: 2c97a5742f7b38db38a4009fd12b1f6f
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1605,8 +1665,6 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
@@ -1616,6 +1674,7 @@ metadata:
   name: awx-web
   namespace: awx
 spec:
+  progressDeadlineSeconds: 86400
   replicas: 1
   selector:
     matchLabels:
@@ -1625,7 +1684,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7eb4e9c9987ca2705ef93614c08782c4
+        awx-krm.dev/checksum: 9e1680166c75a78b98258d11ce52f844
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1944,8 +2003,6 @@ spec:
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "3"
   labels:
     app.kubernetes.io/component: mesh-ingress
     app.kubernetes.io/name: hop
@@ -1953,6 +2010,7 @@ metadata:
   name: hop
   namespace: awx
 spec:
+  progressDeadlineSeconds: 86400
   selector:
     matchLabels:
       app.kubernetes.io/name: hop
@@ -2026,8 +2084,6 @@ spec:
 apiVersion: apps/v1
 kind: StatefulSet
 metadata:
-  annotations:
-    argocd.argoproj.io/sync-wave: "1"
   labels:
     app.kubernetes.io/component: database
     app.kubernetes.io/instance: postgres-15-awx
@@ -2128,7 +2184,9 @@ spec:
         fsGroup: 26
         fsGroupChangePolicy: OnRootMismatch
   volumeClaimTemplates:
-  - metadata:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata:
       name: postgres-15
     spec:
       accessModes:
@@ -2142,7 +2200,6 @@ kind: Job
 metadata:
   annotations:
     argocd.argoproj.io/sync-options: Force=true,Replace=true
-    argocd.argoproj.io/sync-wave: "2"
     kustomize.toolkit.fluxcd.io/force: enabled
   labels:
     app.kubernetes.io/component: awx
@@ -2150,13 +2207,20 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-c4bb0e70ee
+  name: awx-migration-34d4e1853f
   namespace: awx
 spec:
+  podFailurePolicy:
+    rules:
+    - action: FailJob
+      onExitCodes:
+        operator: In
+        values:
+        - 4
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 036ede40e2e071e99fda5a9530e5b503
+        awx-krm.dev/checksum: 86c761d9a8f0c8bce2d0b006d2760659
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2180,6 +2244,14 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.serviceAccountName
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: migration-job
@@ -2275,6 +2347,8 @@ spec:
             path: bootstrap.py
           - key: kube_api.py
             path: kube_api.py
+          - key: refusal.py
+            path: refusal.py
           - key: bootstrap.json
             path: bootstrap.json
           - key: gate.py

@@ -9,6 +9,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from evidence import CONFIG, INSTANCE, MANAGED_VERSION, mounted
 
+REFUSED = 3  # as in refusal.py, which only the migration Job has
 START_OVER = f"delete ConfigMap {INSTANCE}-state and the migration Job, and apply again."
 
 
@@ -127,4 +128,6 @@ def enforce(*checks: Callable[[], str | None]) -> None:
     """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
     for check in checks:
         if check.__name__ not in CONFIG["skip_checks"] and (objection := check()):
-            sys.exit(f"Refusing to start: {objection} (If this is wrong, add {check.__name__} to skip_checks.)")
+            override = f"If this is wrong, add {check.__name__} to skip_checks."
+            print(f"Refusing to start: {objection} ({override})", file=sys.stderr)
+            sys.exit(REFUSED)

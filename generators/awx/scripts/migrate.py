@@ -6,6 +6,7 @@ import sys
 import evidence
 import gate
 import kube_api
+import refusal
 
 
 def lock_held_elsewhere() -> str | None:
@@ -28,6 +29,7 @@ def record_state() -> None:
 
 
 def main() -> None:
+    refusal.report_earlier()
     gate.enter()
     gate.wait(lock_held_elsewhere)
     gate.check_data()

@@ -11,18 +11,23 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 import psycopg
+import refusal
 
 SCRIPTS, INPUTS = Path(__file__).parent, Path("/etc/awx-krm")
 WORK, SCRATCH = Path("/var/run/awx-krm"), Path("/scratch")
 CONFIG = json.loads((SCRIPTS / "job.json").read_bytes())
+# A restore or a move gets another pod after a failure. A backup does not.
+RETRIED = "step" in CONFIG
 
 Values = dict[str, bytes]
 
 
 def refuse(reason: str) -> NoReturn:
-    """Fails the Job at once, since another try would end the same way."""
+    """Fails the Job, since another try would end the same way."""
+    if not RETRIED:
+        refusal.report(f"Refused: {reason}")
     print("Refused:", reason, file=sys.stderr)
-    sys.exit(3)
+    sys.exit(refusal.REFUSED)
 
 
 def wait(obstacle: Callable[[], str | None], limit: float = float("inf")) -> None:
@@ -73,6 +78,8 @@ def run(prepare: Callable[[], dict[str, Any] | None], finish: Callable[[dict[str
     os.umask(0o007)
     plan_file = WORK / "plan.json"
     if sys.argv[1] == "prepare":
+        if RETRIED:
+            refusal.report_earlier()
         if (plan := prepare()) is not None:
             private_file(plan_file.name, json.dumps(plan).encode())
     elif plan_file.exists():

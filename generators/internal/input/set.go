@@ -52,6 +52,12 @@ func (s *Set) index(kind string, o *Object, names []string) {
 	}
 }
 
+// FindApplied is Find for an object that a pod needs. One with no namespace
+// counts too: it gets one later, from the same command as o.
+func (o *Object) FindApplied(kind, name string) *Object {
+	return cmp.Or(o.Find(kind, name), o.findIn("", kind, name))
+}
+
 // Find returns the object in o's namespace that o means by a name, or nil.
 // Kustomize renames objects but not our references to them, so earlier names count.
 func (o *Object) Find(kind, name string) *Object {

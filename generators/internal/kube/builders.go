@@ -17,6 +17,14 @@ func Job(meta metav1.ObjectMeta, pod Pod) *batchv1.Job {
 	return &batchv1.Job{ObjectMeta: meta, Spec: batchv1.JobSpec{Template: template}}
 }
 
+// FailOnExitCode builds the policy that ends a Job, with no other try, when a container exits with the code.
+func FailOnExitCode(code int32) *batchv1.PodFailurePolicy {
+	return &batchv1.PodFailurePolicy{Rules: []batchv1.PodFailurePolicyRule{{
+		Action:      batchv1.PodFailurePolicyActionFailJob,
+		OnExitCodes: &batchv1.PodFailurePolicyOnExitCodesRequirement{Operator: batchv1.PodFailurePolicyOnExitCodesOpIn, Values: []int32{code}},
+	}}}
+}
+
 // Claim builds a claim that outlives its place in Git.
 func Claim(meta metav1.ObjectMeta, mode corev1.PersistentVolumeAccessMode, size resource.Quantity, class *string) *corev1.PersistentVolumeClaim {
 	meta.Annotations = Merge(meta.Annotations, Protected())

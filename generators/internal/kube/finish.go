@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -40,16 +39,12 @@ func Finish(source *input.Object, objects []Object) {
 		}
 	}
 	for _, o := range objects {
-		switch workload := o.(type) {
-		case *appsv1.Deployment:
-			annotate(&workload.Spec.Template, source, generated)
-		case *appsv1.StatefulSet:
-			annotate(&workload.Spec.Template, source, generated)
-		case *appsv1.DaemonSet:
-			annotate(&workload.Spec.Template, source, generated)
-		case *batchv1.Job:
-			annotate(&workload.Spec.Template, source, generated)
-			nameAfterContent(workload)
+		// Each run of a CronJob reads the configuration anew.
+		if _, scheduled := o.(*batchv1.CronJob); !scheduled && PodOf(o) != nil {
+			annotate(PodOf(o), source, generated)
+		}
+		if job, ok := o.(*batchv1.Job); ok {
+			nameAfterContent(job)
 		}
 	}
 }

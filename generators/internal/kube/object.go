@@ -6,6 +6,9 @@ import (
 	"path"
 	"reflect"
 
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
@@ -26,6 +29,29 @@ type Custom struct {
 // NewCustom builds a custom object whose spec is a tagged struct or a map.
 func NewCustom(apiVersion, kind string, meta metav1.ObjectMeta, spec any) *Custom {
 	return &Custom{TypeMeta: metav1.TypeMeta{APIVersion: apiVersion, Kind: kind}, ObjectMeta: meta, Spec: spec}
+}
+
+// Meta builds an object's metadata. Later annotations win.
+func Meta(name, namespace string, labels map[string]string, annotations ...map[string]string) metav1.ObjectMeta {
+	return metav1.ObjectMeta{Name: name, Namespace: namespace, Labels: labels, Annotations: Merge(annotations...)}
+}
+
+// PodOf returns the pod of a workload, or nil for an object of another kind.
+func PodOf(o Object) *corev1.PodTemplateSpec {
+	switch workload := o.(type) {
+	case *appsv1.Deployment:
+		return &workload.Spec.Template
+	case *appsv1.StatefulSet:
+		return &workload.Spec.Template
+	case *appsv1.DaemonSet:
+		return &workload.Spec.Template
+	case *batchv1.Job:
+		return &workload.Spec.Template
+	case *batchv1.CronJob:
+		return &workload.Spec.JobTemplate.Spec.Template
+	default:
+		return nil
+	}
 }
 
 // Well-known label keys.

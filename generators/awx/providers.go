@@ -1,0 +1,31 @@
+package awx
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/awx-krm/awx-krm/generators/awx/spec"
+	"github.com/awx-krm/awx-krm/generators/internal/input"
+)
+
+// The kinds that run a database: Kubernetes' own, then CloudNativePG's, Zalando's and Crunchy's.
+var databaseKinds = []string{"Service", "StatefulSet", "Deployment", "Cluster", "Pooler", "postgresql", "PostgresCluster"}
+
+// DatabaseProviders picks the input objects that the instance's database comes from. An external
+// one is known by name, since its host and its Secret are named after what runs it.
+func DatabaseProviders(a *spec.AWX, objects []*input.Object) []*input.Object {
+	if a.Managed {
+		// A claim that is made ahead, under the name that the StatefulSet would give it.
+		claim := postgresVolume(a) + "-" + a.PostgresName(a.PostgresMajorVersion) + "-0"
+		return []*input.Object{a.Source.FindApplied("PersistentVolumeClaim", claim)}
+	}
+	host := a.PostgresConnection.Host
+	if given := a.Secrets.Database.Given; host == "" && given != nil {
+		host, _ = given.Value(a.PostgresSecretKeys.Host)
+	}
+	words := strings.Split(host+"."+a.Secrets.Database.Name, ".")
+	return slices.DeleteFunc(slices.Clone(objects), func(o *input.Object) bool {
+		namedAfter := func(word string) bool { return word == o.Name || strings.HasPrefix(word, o.Name+"-") }
+		return !slices.Contains(databaseKinds, o.Kind) || !slices.ContainsFunc(words, namedAfter)
+	})
+}
