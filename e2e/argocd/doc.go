@@ -1,3 +1,3 @@
-// Package argocd tests bin/awx-krm with Argo CD's own plugin server and sync engine.
+// Package argocd tests bin/awx-krm under Argo CD's own controller, repo server and plugin server.
 // It is a module of its own, because Argo CD pins older Kubernetes libraries.
 package argocd

@@ -26,7 +26,7 @@ func find(t *testing.T, objects []*unstructured.Unstructured, kind, prefix strin
 }
 
 func TestThePluginRendersTheExampleForItsDestination(t *testing.T) {
-	r := newRepository(t)
+	r := newSidecar(t)
 	r.app.Spec.Destination.Namespace = "elsewhere"
 
 	objects := r.generate()
@@ -38,7 +38,7 @@ func TestThePluginRendersTheExampleForItsDestination(t *testing.T) {
 }
 
 func TestThePluginRunsOnlyWhenNamed(t *testing.T) {
-	r := newRepository(t)
+	r := newSidecar(t)
 	assert.Equal(t, r.app.Spec.Source.Plugin.Name+".sock", filepath.Base(r.config.Address()), "the repo server finds a plugin by its socket")
 
 	stream, err := r.client.MatchRepository(t.Context())
@@ -51,7 +51,7 @@ func TestThePluginRunsOnlyWhenNamed(t *testing.T) {
 
 // Argo CD reads the output as YAML 1.1, and drops no local-config.
 func TestAnOverlayWithARendererGivesOnlyObjectsToApply(t *testing.T) {
-	r := newRepository(t)
+	r := newSidecar(t)
 	r.setSpec(`{service_labels: "{a: 'yes', b: 'on', c: 'n', d: '0775', e: '1e3'}"}`)
 	r.write("production/kustomization.yaml", "{resources: [../awx, notes.yaml], transformers: [renderer.yaml]}")
 	r.write("production/renderer.yaml", readFile(t, checkout, "examples/minimal/renderer.yaml"))
@@ -68,7 +68,7 @@ func TestAnOverlayWithARendererGivesOnlyObjectsToApply(t *testing.T) {
 
 // Argo CD takes empty output for success, and would prune everything.
 func TestBadInputFailsWithItsCause(t *testing.T) {
-	r := newRepository(t)
+	r := newSidecar(t)
 	r.setSpec("{ingres_type: ingress}")
 
 	_, err := r.tryGenerate()
@@ -77,7 +77,7 @@ func TestBadInputFailsWithItsCause(t *testing.T) {
 }
 
 func TestTheRepositoryCannotRunAProgram(t *testing.T) {
-	r := newRepository(t)
+	r := newSidecar(t)
 	trace := filepath.Join(t.TempDir(), "ran")
 	r.write("awx/kustomization.yaml", "{resources: [awx.yaml], transformers: [other.yaml]}")
 	r.write("awx/other.yaml", `
@@ -96,10 +96,9 @@ metadata:
 }
 
 func TestThePatchAddsTheSidecarToArgoCDsRepoServer(t *testing.T) {
+	installAWXKRM(t)
 	r := newRepository(t)
-	module, err := exec.Command("go", "list", "-m", "-f", "{{.Dir}}", "github.com/argoproj/argo-cd/v3").Output()
-	require.NoError(t, err)
-	r.write("repo-server.yaml", readFile(t, strings.TrimSpace(string(module)), "manifests/base/repo-server/argocd-repo-server-deployment.yaml"))
+	r.write("repo-server.yaml", argoManifest(t, "base/repo-server/argocd-repo-server-deployment.yaml"))
 	r.write("kustomization.yaml", "{resources: [repo-server.yaml], patches: [{path: repo-server-patch.yaml}]}")
 
 	patched, err := exec.Command("awx-krm", "build", r.root).Output()
