@@ -89,8 +89,3 @@ func supervisorConfig(component string) string {
 func supervisorEnv(component string) corev1.EnvVar {
 	return corev1.EnvVar{Name: "SUPERVISOR_CONFIG_PATH", Value: supervisorConfig(component)}
 }
-
-// allProcessesRun relies on supervisorctl, which exits non-zero if it or any process is down.
-func allProcessesRun(component string) corev1.ProbeHandler {
-	return kube.Exec("/usr/bin/supervisorctl", "-c", supervisorConfig(component), "status")
-}

@@ -8,16 +8,22 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-var migrationFiles = append([]string{"migrate.py", "bootstrap.py", "kube_api.py", "refusal.py", "bootstrap.json"}, gateFiles...)
+func migrationFiles(a *spec.AWX) []string {
+	return slices.Concat(
+		[]string{"migrate.py", "bootstrap.py", "kube_api.py", "refusal.py", "bootstrap.json"},
+		kube.If(drains(a), "version_change.py", "running_jobs.py"),
+		gateFiles,
+	)
+}
 
 func migrationJob(a *spec.AWX) []kube.Object {
 	// It would wait for ever on a database that is stopped.
 	if a.IdleDeployment {
 		return nil
 	}
-	c := gatedContainer(a, "migration", "migration-job", scriptsMount(a, "migration", migrationFiles...))
+	c := gatedContainer(a, "migration", "migration-job", scriptsMount(a, "migration", migrationFiles(a)...))
 	c.Args = []string{"awx-python", "-u", scriptPath("migrate.py")}
-	c.Env = append(c.Env, RefusalEnv()...)
+	c.Env = slices.Concat(c.Env, RefusalEnv(), drainEnv(a))
 	// No limits: a first migration takes minutes of CPU time.
 	c.Resources.Requests = a.InitContainerResourceRequirements.Requests
 	c.Mounts = slices.Concat(c.Mounts, executionEnvironmentMounts(a),

@@ -33,13 +33,14 @@ func TestNginxRoutes(t *testing.T) {
 		answers map[string]string
 	}{
 		"plain": {"ingress_type: none", map[string]string{
-			"http://example.com/api/v2/ping/?a=1": "200 uwsgi /api/v2/ping/?a=1",
-			"http://example.com/static/app.js":    "200 static/app.js",
-			"http://example.com/locales/en.json":  "200 static/awx/locales/en.json",
-			"http://example.com/favicon.ico":      "200 static/media/favicon.ico",
-			"http://example.com/websocket/":       "200 daphne /websocket/ upgrade",
-			"http://example.com/api/websocket/":   "200 daphne /api/websocket/ upgrade",
-			"http://example.com/nginx_status":     "403",
+			"http://example.com/api/v2/ping/?a=1":     "200 uwsgi /api/v2/ping/?a=1",
+			"http://example.com/a%20b%3F%25+c/?d=%26": "200 uwsgi /a b?%+c/?d=%26",
+			"http://example.com/static/app.js":        "200 static/app.js",
+			"http://example.com/locales/en.json":      "200 static/awx/locales/en.json",
+			"http://example.com/favicon.ico":          "200 static/media/favicon.ico",
+			"http://example.com/websocket/":           "200 daphne /websocket/ upgrade",
+			"http://example.com/api/websocket/":       "200 daphne /api/websocket/ upgrade",
+			"http://example.com/nginx_status":         "403",
 		}},
 		"sub-path": {"ingress_path: /a.b\napi_urlpattern_prefix: controller", map[string]string{
 			"http://example.com/a.b/api/v2/ping/":                 "200 uwsgi /a.b/api/v2/ping/",
@@ -64,15 +65,21 @@ func TestNginxRoutes(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			config := rendertest.Get[corev1.ConfigMap](rendertest.Render(t, rendertest.AWX(test.spec)), "ConfigMap", "demo-awx-configmap")
-			transport := startNginx(t, config.Data["nginx_conf"])
+			dir := t.TempDir()
+			transport := startNginx(t, dir, config.Data["nginx_conf"])
 			for url, want := range test.answers {
-				assert.Equal(t, want, askNginx(t, transport, url), url)
+				assert.Equal(t, want, askNginx(t, transport, url, false), url)
+			}
+
+			require.NoError(t, os.WriteFile(filepath.Join(dir, "stopping"), nil, 0o600))
+			for url, want := range test.answers {
+				assert.Equal(t, want, askNginx(t, transport, url, true), "%s while the pod stops", url)
 			}
 		})
 	}
 }
 
-func askNginx(t *testing.T, transport http.RoundTripper, url string) string {
+func askNginx(t *testing.T, transport http.RoundTripper, url string, wantClosed bool) string {
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
 	require.NoError(t, err)
 	request.Header.Set("Upgrade", "websocket")
@@ -84,13 +91,13 @@ func askNginx(t *testing.T, transport http.RoundTripper, url string) string {
 	if response.StatusCode != http.StatusOK {
 		return strings.TrimSpace(fmt.Sprint(response.StatusCode, " ", response.Header.Get("Location")))
 	}
+	assert.Equal(t, wantClosed, response.Close, url)
 	assert.Equal(t, "DENY", response.Header.Get("X-Frame-Options"), url)
 	return "200 " + string(body)
 }
 
 // startNginx moves the configuration's files into a folder and its ports onto sockets there.
-func startNginx(t *testing.T, config string) http.RoundTripper {
-	dir := t.TempDir()
+func startNginx(t *testing.T, dir, config string) http.RoundTripper {
 	write := func(name string, content []byte) {
 		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o700))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, name), content, 0o600))
@@ -146,14 +153,15 @@ func startNginx(t *testing.T, config string) http.RoundTripper {
 	}
 }
 
-// startUWSGI answers each request with its REQUEST_URI, and returns its address.
+// startUWSGI answers each request with its path and query, and returns its address.
 func startUWSGI(t *testing.T) string {
 	listener, err := new(net.ListenConfig).Listen(t.Context(), "tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = listener.Close() })
 	go func() {
 		for conn, err := listener.Accept(); err == nil; conn, err = listener.Accept() {
-			_, _ = io.WriteString(conn, "HTTP/1.0 200 OK\r\n\r\nuwsgi "+readUWSGI(conn)["REQUEST_URI"])
+			variables := readUWSGI(conn)
+			_, _ = io.WriteString(conn, "HTTP/1.0 200 OK\r\n\r\nuwsgi "+variables["PATH_INFO"]+strings.TrimSuffix("?"+variables["QUERY_STRING"], "?"))
 			_ = conn.Close()
 		}
 	}()

@@ -16,14 +16,13 @@ import (
 //go:embed scripts/*.py scripts/*.sh
 var scripts embed.FS
 
-const (
-	scriptsDir       = "/opt/awx-krm"
-	drainScript      = "drain.sh"
-	awaitDrainScript = "await-drain.sh"
-)
+const scriptsDir = "/opt/awx-krm"
 
 // scriptsConfigMap holds the scripts, and their parameters as JSON: in a variable
 // or an argument, Kubernetes would expand any $(NAME) in a user's text.
+//
+// The pods of an earlier release see the new scripts too, but only under the keys that they mount.
+// So a key must stay, and its script must work without the files that were added later.
 func scriptsConfigMap(a *spec.AWX) *corev1.ConfigMap {
 	makesSecrets := len(generatedSecrets(a)) > 0
 	data := map[string]string{
@@ -35,9 +34,11 @@ func scriptsConfigMap(a *spec.AWX) *corev1.ConfigMap {
 		data["secrets.json"] = kube.JSON(secretsConfig(a))
 	}
 	for _, name := range slices.Concat(
-		migrationFiles,
+		migrationFiles(a),
+		taskScripts(a),
+		[]string{finishRequestsScript},
 		kube.If(makesSecrets, "make_secrets.py", "secret_values.py"),
-		kube.If(a.TerminationGracePeriodSeconds != nil, drainScript, awaitDrainScript),
+		kube.If(drains(a), awaitDrainScript),
 	) {
 		if !strings.HasSuffix(name, ".json") {
 			data[name] = script(name)

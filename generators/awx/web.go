@@ -30,7 +30,7 @@ func webPod(a *spec.AWX) kube.Pod {
 		kube.If(a.InitContainerExtraCommands != "", userInit(a, "init", "")),
 		projectsInit(a),
 	)
-	pod.Containers = []kube.Container{redis(a), webContainer(a), rsyslog(a)}
+	pod.Containers = []kube.Container{finishingRequests(a, redis(a)), finishingRequests(a, webContainer(a)), finishingRequests(a, rsyslog(a))}
 	if a.SharesProjectsByGroup() && a.Restricted() {
 		// No init container hands the volume over, and the kubelet may do so only for the first pod that mounts it.
 		pod.Security.FSGroup = cmp.Or(pod.Security.FSGroup, new(int64(projectsGroup)))
@@ -48,6 +48,7 @@ func webContainer(a *spec.AWX) kube.Container {
 	c.Resources = a.WebResourceRequirements
 	c.Ports = append([]corev1.ContainerPort{{ContainerPort: httpPort}}, kube.If(a.Passthrough(), corev1.ContainerPort{ContainerPort: httpsPort})...)
 	c.LivenessProbe = a.WebLiveness(allProcessesRun("web"))
+	c.StartupProbe = startupProbe(c.LivenessProbe)
 	c.ReadinessProbe = a.WebReadiness(ping(a))
 	c.Env = slices.Concat(c.Env, []corev1.EnvVar{
 		{Name: "AWX_COMPONENT", Value: "web"},

@@ -273,6 +273,17 @@ data:
             add_header X-Content-Type-Options nosniff;
             add_header X-Frame-Options DENY;
 
+            # While the pod stops, each request makes a detour that adds "Connection: close" to its answer.
+            if (-f /tmp/stopping) {
+                rewrite ^ /.stopping$uri;
+            }
+
+            location /.stopping/ {
+                internal;
+                keepalive_timeout 0;
+                rewrite ^/\.stopping(.*) $1 last;
+            }
+
             location /nginx_status {
                 stub_status on;
                 access_log off;
@@ -668,8 +679,59 @@ data:
                 override = f"If this is wrong, add {check.__name__} to skip_checks."
                 print(f"Refusing to start: {objection} ({override})", file=sys.stderr)
                 sys.exit(REFUSED)
+  drain.py: |
+    """Takes this task pod out of service, and waits for its jobs and their output."""
+
+    import time
+
+    import awx
+    from django.conf import settings
+    from django.db import OperationalError, connection
+    from running_jobs import TASK_MANAGER_LOCK, Work, query
+
+    # Jobs do not survive a longer one, and the database may be gone for good, as when the whole instance stops.
+    LONGEST_OUTAGE = 60
+
+
+    def disable(node: str) -> None:
+        query("UPDATE main_instance SET enabled = false WHERE hostname = %s AND enabled RETURNING id", node)
+        # A task manager that is at work may still give this node a job, so let it finish.
+        query("SELECT pg_advisory_xact_lock_shared(%s)", TASK_MANAGER_LOCK)
+
+
+    def drain(node: str, work: Work) -> None:
+        said, answered_at = "", time.monotonic()
+        while True:
+            try:
+                disable(node)
+                waiting_for, answered_at = work.left([node]), time.monotonic()
+            except OperationalError:
+                if time.monotonic() - answered_at > LONGEST_OUTAGE:
+                    raise
+                connection.close()
+                waiting_for = "the database"
+            if not waiting_for:
+                return
+            if waiting_for != said:
+                print("Draining: waiting for", waiting_for)
+                said = waiting_for
+            time.sleep(3)
+
+
+    def main() -> None:
+        awx.prepare_env()
+        work = Work()
+        drain(settings.CLUSTER_HOST_ID, work)
+        # Notifications follow a job's last event. And a pod that was still starting may register only now.
+        time.sleep(5)
+        drain(settings.CLUSTER_HOST_ID, work)
+        print("Drained.")
+
+
+    if __name__ == "__main__":
+        main()
   drain.sh: |
-    # Before the task container stops: takes no new jobs, and waits for the running ones.
+    # Before the task container stops: takes no new jobs, and waits for the running ones and their output.
     # The sidecars follow these two files in await-drain.sh.
     pulse=/var/lib/pre-stop/pulse
     ended=/var/lib/pre-stop/ended
@@ -678,7 +740,12 @@ data:
     while date +%s >$pulse; do sleep 1; done &
     beating=$!
 
-    PYTHONUNBUFFERED=1 awx-manage disable_instance --wait --retry=inf --retry_sleep=5
+    export PYTHONUNBUFFERED=1
+    if [ -e /opt/awx-krm/drain.py ]; then
+      awx-python /opt/awx-krm/drain.py
+    else # a pod that an earlier release rendered
+      awx-manage disable_instance --wait --retry=inf --retry_sleep=5
+    fi
     status=$?
     [ $status = 0 ] || echo "Draining failed, so the pod stops now."
 
@@ -689,15 +756,20 @@ data:
     """What the gate goes by: what was rendered, the mounted Secrets and state, and the database."""
 
     import json
+    import os
     import re
     from collections.abc import Iterator
     from pathlib import Path
     from typing import Any
 
+    import awx
     from django.db import connection
 
     CONFIG = json.loads(Path(__file__).with_name("gate.json").read_bytes())
     INSTANCE, MANAGED_VERSION = CONFIG["instance"], CONFIG["managed_version"]
+    DRAIN_SECONDS = int(os.environ.get("DRAIN_SECONDS", 0))
+    # The stages of version_change.py, which names its connection after them.
+    DRAINING, TAKING_OVER = "awx-krm-draining", "awx-krm-taking-over"
     CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
 
 
@@ -745,6 +817,24 @@ data:
         return first.isoformat() if first else ""
 
 
+    def nodes_of_another_version() -> list[str]:
+        """The task pods that run another AWX than this image's. Each reports to the database once a minute."""
+        if not (has_column("main_instance", "version") and has_column("main_instance", "node_state")):
+            return []
+        nodes = """
+            SELECT hostname FROM main_instance
+            WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready' AND version NOT IN ('', %s)
+                AND last_seen > now() - interval '3 minutes'
+            ORDER BY 1
+        """
+        return [name for (name,) in query(nodes, awx.__version__)]
+
+
+    def is_at_stage(stage: str) -> bool:
+        sessions = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
+        return bool(query(sessions, stage))
+
+
     def secret_host() -> str:
         return mounted("database/" + CONFIG["host_key"])
 
@@ -774,6 +864,15 @@ data:
                 yield from ((column, pk, value) for value in CIPHERTEXT.findall(text))
         for _, text in rows_with_ciphertext("main_oauth2application", "client_secret"):
             yield "value", None, text
+  finish-requests.sh: |
+    # Before a container of the web pod stops: serves on until the proxies have noticed, then ends the last requests.
+    # While this file is there, nginx sends away the clients that keep a connection open.
+    [ -e /tmp/nginx.pid ] && touch /tmp/stopping
+    sleep 10
+    # 1F72 is uwsgi's port, and 01 an open connection.
+    while grep -q ':1F72 01 ' /proc/net/tcp; do sleep 1; done
+    sleep 1
+    rm -f /tmp/stopping
   gate.json: |
     {
       "host_key": "host",
@@ -794,6 +893,11 @@ data:
     import evidence
     from django.db import OperationalError, connection
     from django.db.migrations.executor import MigrationExecutor
+
+    # Without these, the lock of a pod whose node has died would stay for hours.
+    KEEPALIVES = "SELECT set_config('tcp_keepalives_idle', '15', false), set_config('tcp_keepalives_interval', '15', false)"
+    # A migration Job that shows no sign of life for this many seconds has probably ended.
+    JOB_OVERDUE = 10 * 60
 
 
     def wait(obstacle: Callable[[], str | None]) -> None:
@@ -836,9 +940,7 @@ data:
 
     def lock(function: str) -> bool:
         """Tries for the migration lock, which lasts as long as the connection."""
-        # Without keepalives, the lock of a pod whose node has died would stay for hours.
-        for setting in ("tcp_keepalives_idle", "tcp_keepalives_interval"):
-            evidence.query("SELECT set_config(%s, '15', false)", setting)
+        evidence.query(KEEPALIVES)
         return evidence.query(f"SELECT {function}(hashtext('awx-migrate'))")[0][0]
 
 
@@ -848,21 +950,46 @@ data:
         checks.enforce(checks.database_version, checks.database_identity, checks.secret_key, checks.awx_version)
 
 
-    def unfinished_migration() -> str | None:
+    def migration_at_work() -> str | None:
         # The Job holds the lock until it has also set up the admin and the execution environments.
         if not lock("pg_try_advisory_lock_shared"):
             return "the migration Job to finish"
+        if evidence.is_at_stage(evidence.DRAINING) and evidence.nodes_of_another_version():
+            return "the migration Job, which lets the running jobs finish first"
+        return None
+
+
+    def left_for_migration(waited: float) -> str | None:
         check_data()
         executor = MigrationExecutor(connection)
-        pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
-        if not pending:
-            return None
-        return f"the migration Job: {len(pending)} migrations are pending. If it has ended, delete it and apply again."
+        if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return f"{len(pending)} migrations are pending"
+        # A new version need not change the schema, but its first task pod still stops the old ones.
+        if waited < evidence.DRAIN_SECONDS and not evidence.is_at_stage(evidence.TAKING_OVER):
+            return "another version of AWX may be running jobs" if evidence.nodes_of_another_version() else None
+        return None
+
+
+    def await_migration() -> None:
+        started = job_seen = time.monotonic()
+
+        def obstacle() -> str | None:
+            nonlocal job_seen
+            if at_work := migration_at_work():
+                job_seen = time.monotonic()
+                return at_work
+            if not (left := left_for_migration(time.monotonic() - started)):
+                return None
+            overdue = time.monotonic() - job_seen > JOB_OVERDUE
+            advice = " It is overdue: read its log, and if it has ended, delete it and apply again." if overdue else ""
+            return f"the migration Job to start: {left}.{advice}"
+
+        wait(obstacle)
 
 
     if __name__ == "__main__":
         enter()
-        wait(unfinished_migration)
+        await_migration()
         print("The database is ready.")
   instance.json: |
     {
@@ -1010,11 +1137,12 @@ data:
             kube_api.request("PATCH", "configmaps/" + name, state)
 
 
-    def main() -> None:
-        refusal.report_earlier()
-        gate.enter()
+    def take_lock() -> None:
         gate.wait(lock_held_elsewhere)
         gate.check_data()
+
+
+    def migrate() -> None:
         if subprocess.call(["awx-manage", "migrate", "--noinput"]):
             sys.exit("The migration failed. The next try goes on from where it stopped.")
 
@@ -1023,6 +1151,20 @@ data:
         bootstrap.run()
         record_state()
         print("AWX is migrated and set up.")
+
+
+    def main() -> None:
+        refusal.report_earlier()
+        gate.enter()
+        take_lock()
+        if evidence.DRAIN_SECONDS and evidence.nodes_of_another_version():
+            import version_change  # only there with termination_grace_period_seconds
+
+            with version_change.jobs_paused():
+                take_lock()
+                migrate()
+        else:
+            migrate()
 
 
     if __name__ == "__main__":
@@ -1077,6 +1219,66 @@ data:
         except OSError as error:
             print("This could not be written into the Job's status:", error, file=sys.stderr)
         sys.exit(REPORTED)
+  running_jobs.py: |
+    """What must end before a task pod may stop. It uses SQL, since the schema may be older than this image's models."""
+
+    import time
+    from collections import Counter
+    from typing import Any
+
+    from django.db import connection
+
+    # The CRC-32 of task_manager_lock. AWX starts jobs only while it holds this advisory lock alone.
+    TASK_MANAGER_LOCK = 1226251610
+    EVENT_TABLES = {
+        "main_jobevent": "job_id",
+        "main_projectupdateevent": "project_update_id",
+        "main_inventoryupdateevent": "inventory_update_id",
+        "main_adhoccommandevent": "ad_hoc_command_id",
+        "main_systemjobevent": "system_job_id",
+    }
+    # Events that do not arrive for this many seconds were lost earlier.
+    STALLED = 60
+
+
+    def query(sql: str, *parameters: object) -> list[tuple[Any, ...]]:
+        with connection.cursor() as cursor:
+            cursor.execute(sql, parameters)
+            return list(cursor.fetchall())
+
+
+    def jobs_of(nodes: list[str], columns: str, condition: str) -> list[tuple[Any, ...]]:
+        return query(f"SELECT {columns} FROM main_unifiedjob WHERE controller_node = ANY(%s) AND {condition}", nodes)
+
+
+    def unsaved_events(nodes: list[str]) -> int:
+        """A job's events queue in its node's Redis, so many may be left when the job has ended."""
+        jobs = jobs_of(nodes, "id, created, emitted_events", "finished > now() - interval '30 minutes'")
+        if not jobs:
+            return 0
+        ids, created, emitted = map(list, zip(*jobs, strict=True))
+        unsaved = Counter(dict(zip(ids, emitted, strict=True)))
+        for table, job in EVENT_TABLES.items():
+            # With the times as constants, the query locks a few partitions, not thousands.
+            saved = f"SELECT {job}, count(*) FROM {table} WHERE job_created = ANY(%s) AND {job} = ANY(%s) GROUP BY 1"
+            unsaved -= Counter(dict(query(saved, created, ids)))
+        return unsaved.total()
+
+
+    class Work:
+        """Follows the jobs of some task pods, and then their output."""
+
+        def __init__(self) -> None:
+            self.unsaved, self.changed_at = 0, time.monotonic()
+
+        def left(self, nodes: list[str]) -> str | None:
+            if active := jobs_of(nodes, "id", "status IN ('waiting', 'running')"):
+                return f"{len(active)} jobs to finish"
+            if (unsaved := unsaved_events(nodes)) != self.unsaved:
+                self.unsaved, self.changed_at = unsaved, time.monotonic()
+            if unsaved and time.monotonic() - self.changed_at < STALLED:
+                return f"{unsaved} events of finished jobs to be saved"
+            return None
   secret_values.py: |
     """New values for the instance's Secrets."""
 
@@ -1158,6 +1360,96 @@ data:
         "secret-key": "awx-secret-key"
       }
     }
+  task_ready.py: |
+    """Succeeds once AWX counts this task pod as ready.
+
+    It is a probe, so it loads only the database's settings. All of AWX takes seconds of CPU time.
+    """
+
+    import os
+    import runpy
+    import socket
+    import sys
+
+    import psycopg
+
+    DATABASE = runpy.run_path("/etc/tower/conf.d/credentials.py")["DATABASES"]["default"]
+    # A user's settings may change either of the two.
+    STATE = "SELECT node_state FROM main_instance WHERE hostname = %s OR uuid = %s"
+
+    address = {name.lower(): DATABASE[name] for name in ("HOST", "PORT", "USER", "PASSWORD")}
+    with psycopg.connect(dbname=DATABASE["NAME"], **address, **DATABASE["OPTIONS"]) as connection:
+        states = [state for (state,) in connection.execute(STATE, (socket.gethostname(), os.environ["MY_POD_UID"]))]
+    if "ready" not in states:
+        sys.exit(f"AWX does not count this pod as ready: it is {states[0] if states else 'not registered'}.")
+  version_change.py: |
+    """Lets the jobs of the AWX version that is running finish, before another version takes over.
+
+    They would not survive: the schema changes under them, and an old task pod stops its
+    processes when it sees a newer one. Disabling the old pods would make every launch fail.
+    So this holds the task manager's lock instead: AWX accepts jobs, and leaves them pending.
+    If this pod dies, the lock goes with it and AWX carries on.
+    """
+
+    import contextlib
+    import time
+    from collections.abc import Callable, Iterator
+
+    import evidence
+    import gate
+    from django.db import OperationalError, connection, connections
+    from running_jobs import TASK_MANAGER_LOCK, Work
+
+    # If no new task pod is ready after this many seconds, the old ones had better run jobs again.
+    LONGEST_TAKE_OVER = 15 * 60
+
+
+    class Pause:
+        """The lock, on a connection of its own. That connection's name tells the gates how far we are."""
+
+        def __init__(self) -> None:
+            self.connection = connections.create_connection("default")
+
+        def hold(self, stage: str) -> None:
+            """Call it again and again, so that it outlives a restart of the database."""
+            try:
+                with self.connection.cursor() as cursor:
+                    cursor.execute(gate.KEEPALIVES)
+                    cursor.execute("SELECT set_config('application_name', %s, false)", [stage])
+                    cursor.execute("SELECT pg_advisory_lock_shared(%s)", [TASK_MANAGER_LOCK])
+            except OperationalError:
+                self.connection.close()
+                raise
+
+        def wait(self, stage: str, limit: int, obstacle: Callable[[list[str]], str | None]) -> None:
+            deadline = time.monotonic() + limit
+
+            def obstacle_in_time() -> str | None:
+                self.hold(stage)
+                waiting_for = obstacle(evidence.nodes_of_another_version())
+                if waiting_for and time.monotonic() > deadline:
+                    print(f"After {limit} seconds, going on without waiting for {waiting_for}")
+                    return None
+                return waiting_for
+
+            gate.wait(obstacle_in_time)
+
+
+    def still_there(nodes: list[str]) -> str | None:
+        return f"the new task pods to take over from {', '.join(nodes)}" if nodes else None
+
+
+    @contextlib.contextmanager
+    def jobs_paused() -> Iterator[None]:
+        """Starts no job from before the body until the old task pods have gone."""
+        connection.close()  # frees the migration lock, without which no pod of the old version could restart
+        print("AWX's version is changing. Jobs that are launched from now on stay pending until the new one runs.")
+        pause = Pause()
+        with contextlib.closing(pause.connection):
+            pause.wait(evidence.DRAINING, evidence.DRAIN_SECONDS, Work().left)
+            yield
+            connection.close()
+            pause.wait(evidence.TAKING_OVER, LONGEST_TAKE_OVER, still_there)
 kind: ConfigMap
 metadata:
   labels:
@@ -1223,7 +1515,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 910ccada877b8bdc2726ea79c1740cfb
+        awx-krm.dev/checksum: 33b7b2c20b026480208e65901e233ea4
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1293,6 +1585,15 @@ spec:
               - /bin/sh
               - /opt/awx-krm/drain.sh
         name: awx-task
+        readinessProbe:
+          exec:
+            command:
+            - awx-python
+            - /opt/awx-krm/task_ready.py
+          failureThreshold: 3
+          initialDelaySeconds: 20
+          periodSeconds: 10
+          timeoutSeconds: 10
         resources:
           requests:
             cpu: 100m
@@ -1339,7 +1640,7 @@ spec:
         - mountPath: /var/lib/awx/projects
           name: awx-projects
         - mountPath: /opt/awx-krm
-          name: awx-krm-drain
+          name: awx-krm-task
           readOnly: true
         - mountPath: /var/lib/pre-stop
           name: pre-stop-data
@@ -1453,6 +1754,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.serviceAccountName
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: init-database
@@ -1593,8 +1896,6 @@ spec:
         name: awx-redis-data
       - configMap:
           items:
-          - key: drain.sh
-            path: drain.sh
           - key: await-drain.sh
             path: await-drain.sh
           name: awx-scripts
@@ -1612,6 +1913,18 @@ spec:
         name: receptor-socket
       - emptyDir: {}
         name: awx-projects
+      - configMap:
+          items:
+          - key: task_ready.py
+            path: task_ready.py
+          - key: drain.sh
+            path: drain.sh
+          - key: drain.py
+            path: drain.py
+          - key: running_jobs.py
+            path: running_jobs.py
+          name: awx-scripts
+        name: awx-krm-task
       - configMap:
           items:
           - key: receptor_conf
@@ -1641,7 +1954,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ba8ff4d054607a6e4c200827b18085dc
+        awx-krm.dev/checksum: 60357f0932daaddd7cddc549e9ae9112
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1656,6 +1969,12 @@ spec:
         - /etc/redis.conf
         image: docker.io/redis:7
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
         name: redis
         resources:
           requests:
@@ -1670,6 +1989,9 @@ spec:
           name: awx-redis-socket
         - mountPath: /data
           name: awx-redis-data
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
       - args:
         - /usr/bin/launch_awx_web.sh
         env:
@@ -1689,6 +2011,12 @@ spec:
           value: /
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
         name: awx-web
         ports:
         - containerPort: 8052
@@ -1756,6 +2084,9 @@ spec:
           name: awx-receptor-ca
           readOnly: true
           subPath: tls.key
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
       - args:
         - /usr/bin/launch_awx_rsyslog.sh
         env:
@@ -1763,6 +2094,12 @@ spec:
           value: /etc/supervisord_rsyslog.conf
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
         name: awx-rsyslog
         resources:
           requests:
@@ -1791,6 +2128,9 @@ spec:
           name: awx-redis-socket
         - mountPath: /var/run/awx-rsyslog
           name: rsyslog-socket
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
       initContainers:
       - command:
         - dumb-init
@@ -1904,6 +2244,12 @@ spec:
         name: awx-redis-socket
       - emptyDir: {}
         name: awx-redis-data
+      - configMap:
+          items:
+          - key: finish-requests.sh
+            path: finish-requests.sh
+          name: awx-scripts
+        name: awx-krm-stop
       - emptyDir: {}
         name: rsyslog-socket
       - configMap:
@@ -1937,7 +2283,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-de18ed15d6
+  name: awx-migration-bb426fe979
   namespace: production
 spec:
   podFailurePolicy:
@@ -1950,7 +2296,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e365c3e610dc2ca0f01b7bce5ad7ec46
+        awx-krm.dev/checksum: 38440832ac2b30290e07a02d64aede91
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1982,6 +2328,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.labels['controller-uid']
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: migration-job
@@ -2070,6 +2418,10 @@ spec:
             path: refusal.py
           - key: bootstrap.json
             path: bootstrap.json
+          - key: version_change.py
+            path: version_change.py
+          - key: running_jobs.py
+            path: running_jobs.py
           - key: gate.py
             path: gate.py
           - key: checks.py

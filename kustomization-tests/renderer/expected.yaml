@@ -273,6 +273,17 @@ data:
             add_header X-Content-Type-Options nosniff;
             add_header X-Frame-Options DENY;
 
+            # While the pod stops, each request makes a detour that adds "Connection: close" to its answer.
+            if (-f /tmp/stopping) {
+                rewrite ^ /.stopping$uri;
+            }
+
+            location /.stopping/ {
+                internal;
+                keepalive_timeout 0;
+                rewrite ^/\.stopping(.*) $1 last;
+            }
+
             location /nginx_status {
                 stub_status on;
                 access_log off;
@@ -662,15 +673,20 @@ data:
     """What the gate goes by: what was rendered, the mounted Secrets and state, and the database."""
 
     import json
+    import os
     import re
     from collections.abc import Iterator
     from pathlib import Path
     from typing import Any
 
+    import awx
     from django.db import connection
 
     CONFIG = json.loads(Path(__file__).with_name("gate.json").read_bytes())
     INSTANCE, MANAGED_VERSION = CONFIG["instance"], CONFIG["managed_version"]
+    DRAIN_SECONDS = int(os.environ.get("DRAIN_SECONDS", 0))
+    # The stages of version_change.py, which names its connection after them.
+    DRAINING, TAKING_OVER = "awx-krm-draining", "awx-krm-taking-over"
     CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
 
 
@@ -718,6 +734,24 @@ data:
         return first.isoformat() if first else ""
 
 
+    def nodes_of_another_version() -> list[str]:
+        """The task pods that run another AWX than this image's. Each reports to the database once a minute."""
+        if not (has_column("main_instance", "version") and has_column("main_instance", "node_state")):
+            return []
+        nodes = """
+            SELECT hostname FROM main_instance
+            WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready' AND version NOT IN ('', %s)
+                AND last_seen > now() - interval '3 minutes'
+            ORDER BY 1
+        """
+        return [name for (name,) in query(nodes, awx.__version__)]
+
+
+    def is_at_stage(stage: str) -> bool:
+        sessions = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
+        return bool(query(sessions, stage))
+
+
     def secret_host() -> str:
         return mounted("database/" + CONFIG["host_key"])
 
@@ -747,6 +781,15 @@ data:
                 yield from ((column, pk, value) for value in CIPHERTEXT.findall(text))
         for _, text in rows_with_ciphertext("main_oauth2application", "client_secret"):
             yield "value", None, text
+  finish-requests.sh: |
+    # Before a container of the web pod stops: serves on until the proxies have noticed, then ends the last requests.
+    # While this file is there, nginx sends away the clients that keep a connection open.
+    [ -e /tmp/nginx.pid ] && touch /tmp/stopping
+    sleep 10
+    # 1F72 is uwsgi's port, and 01 an open connection.
+    while grep -q ':1F72 01 ' /proc/net/tcp; do sleep 1; done
+    sleep 1
+    rm -f /tmp/stopping
   gate.json: |
     {
       "host_key": "host",
@@ -767,6 +810,11 @@ data:
     import evidence
     from django.db import OperationalError, connection
     from django.db.migrations.executor import MigrationExecutor
+
+    # Without these, the lock of a pod whose node has died would stay for hours.
+    KEEPALIVES = "SELECT set_config('tcp_keepalives_idle', '15', false), set_config('tcp_keepalives_interval', '15', false)"
+    # A migration Job that shows no sign of life for this many seconds has probably ended.
+    JOB_OVERDUE = 10 * 60
 
 
     def wait(obstacle: Callable[[], str | None]) -> None:
@@ -809,9 +857,7 @@ data:
 
     def lock(function: str) -> bool:
         """Tries for the migration lock, which lasts as long as the connection."""
-        # Without keepalives, the lock of a pod whose node has died would stay for hours.
-        for setting in ("tcp_keepalives_idle", "tcp_keepalives_interval"):
-            evidence.query("SELECT set_config(%s, '15', false)", setting)
+        evidence.query(KEEPALIVES)
         return evidence.query(f"SELECT {function}(hashtext('awx-migrate'))")[0][0]
 
 
@@ -821,21 +867,46 @@ data:
         checks.enforce(checks.database_version, checks.database_identity, checks.secret_key, checks.awx_version)
 
 
-    def unfinished_migration() -> str | None:
+    def migration_at_work() -> str | None:
         # The Job holds the lock until it has also set up the admin and the execution environments.
         if not lock("pg_try_advisory_lock_shared"):
             return "the migration Job to finish"
+        if evidence.is_at_stage(evidence.DRAINING) and evidence.nodes_of_another_version():
+            return "the migration Job, which lets the running jobs finish first"
+        return None
+
+
+    def left_for_migration(waited: float) -> str | None:
         check_data()
         executor = MigrationExecutor(connection)
-        pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
-        if not pending:
-            return None
-        return f"the migration Job: {len(pending)} migrations are pending. If it has ended, delete it and apply again."
+        if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return f"{len(pending)} migrations are pending"
+        # A new version need not change the schema, but its first task pod still stops the old ones.
+        if waited < evidence.DRAIN_SECONDS and not evidence.is_at_stage(evidence.TAKING_OVER):
+            return "another version of AWX may be running jobs" if evidence.nodes_of_another_version() else None
+        return None
+
+
+    def await_migration() -> None:
+        started = job_seen = time.monotonic()
+
+        def obstacle() -> str | None:
+            nonlocal job_seen
+            if at_work := migration_at_work():
+                job_seen = time.monotonic()
+                return at_work
+            if not (left := left_for_migration(time.monotonic() - started)):
+                return None
+            overdue = time.monotonic() - job_seen > JOB_OVERDUE
+            advice = " It is overdue: read its log, and if it has ended, delete it and apply again." if overdue else ""
+            return f"the migration Job to start: {left}.{advice}"
+
+        wait(obstacle)
 
 
     if __name__ == "__main__":
         enter()
-        wait(unfinished_migration)
+        await_migration()
         print("The database is ready.")
   instance.json: |
     {
@@ -979,11 +1050,12 @@ data:
             kube_api.request("PATCH", "configmaps/" + name, state)
 
 
-    def main() -> None:
-        refusal.report_earlier()
-        gate.enter()
+    def take_lock() -> None:
         gate.wait(lock_held_elsewhere)
         gate.check_data()
+
+
+    def migrate() -> None:
         if subprocess.call(["awx-manage", "migrate", "--noinput"]):
             sys.exit("The migration failed. The next try goes on from where it stopped.")
 
@@ -992,6 +1064,20 @@ data:
         bootstrap.run()
         record_state()
         print("AWX is migrated and set up.")
+
+
+    def main() -> None:
+        refusal.report_earlier()
+        gate.enter()
+        take_lock()
+        if evidence.DRAIN_SECONDS and evidence.nodes_of_another_version():
+            import version_change  # only there with termination_grace_period_seconds
+
+            with version_change.jobs_paused():
+                take_lock()
+                migrate()
+        else:
+            migrate()
 
 
     if __name__ == "__main__":
@@ -1128,6 +1214,28 @@ data:
         "secret-key": "awx-secret-key"
       }
     }
+  task_ready.py: |
+    """Succeeds once AWX counts this task pod as ready.
+
+    It is a probe, so it loads only the database's settings. All of AWX takes seconds of CPU time.
+    """
+
+    import os
+    import runpy
+    import socket
+    import sys
+
+    import psycopg
+
+    DATABASE = runpy.run_path("/etc/tower/conf.d/credentials.py")["DATABASES"]["default"]
+    # A user's settings may change either of the two.
+    STATE = "SELECT node_state FROM main_instance WHERE hostname = %s OR uuid = %s"
+
+    address = {name.lower(): DATABASE[name] for name in ("HOST", "PORT", "USER", "PASSWORD")}
+    with psycopg.connect(dbname=DATABASE["NAME"], **address, **DATABASE["OPTIONS"]) as connection:
+        states = [state for (state,) in connection.execute(STATE, (socket.gethostname(), os.environ["MY_POD_UID"]))]
+    if "ready" not in states:
+        sys.exit(f"AWX does not count this pod as ready: it is {states[0] if states else 'not registered'}.")
 kind: ConfigMap
 metadata:
   labels:
@@ -1203,7 +1311,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: eff143ec8bee83553483392b302564cc
+        awx-krm.dev/checksum: b452f3b90c0ddacf538abd978b01244b
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1256,6 +1364,15 @@ spec:
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: awx-task
+        readinessProbe:
+          exec:
+            command:
+            - awx-python
+            - /opt/awx-krm/task_ready.py
+          failureThreshold: 3
+          initialDelaySeconds: 20
+          periodSeconds: 10
+          timeoutSeconds: 10
         resources:
           requests:
             cpu: 100m
@@ -1301,6 +1418,9 @@ spec:
           name: receptor-socket
         - mountPath: /var/lib/awx/projects
           name: awx-projects
+        - mountPath: /opt/awx-krm
+          name: awx-krm-task
+          readOnly: true
       - args:
         - /bin/sh
         - -c
@@ -1539,6 +1659,12 @@ spec:
         name: awx-projects
       - configMap:
           items:
+          - key: task_ready.py
+            path: task_ready.py
+          name: awx-scripts
+        name: awx-krm-task
+      - configMap:
+          items:
           - key: receptor_conf
             path: receptor.conf
           name: awx-awx-configmap
@@ -1566,7 +1692,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d509253227837379d976f8011b34992b
+        awx-krm.dev/checksum: 3cfb25404b3b58094db8c69e9ff9b88a
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1581,6 +1707,12 @@ spec:
         - /etc/redis.conf
         image: docker.io/redis:7
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
         name: redis
         resources:
           requests:
@@ -1595,6 +1727,9 @@ spec:
           name: awx-redis-socket
         - mountPath: /data
           name: awx-redis-data
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
       - args:
         - /usr/bin/launch_awx_web.sh
         env:
@@ -1614,6 +1749,12 @@ spec:
           value: /
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
         name: awx-web
         ports:
         - containerPort: 8052
@@ -1681,6 +1822,9 @@ spec:
           name: awx-receptor-ca
           readOnly: true
           subPath: tls.key
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
       - args:
         - /usr/bin/launch_awx_rsyslog.sh
         env:
@@ -1688,6 +1832,12 @@ spec:
           value: /etc/supervisord_rsyslog.conf
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
         name: awx-rsyslog
         resources:
           requests:
@@ -1716,6 +1866,9 @@ spec:
           name: awx-redis-socket
         - mountPath: /var/run/awx-rsyslog
           name: rsyslog-socket
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
       initContainers:
       - command:
         - dumb-init
@@ -1829,6 +1982,12 @@ spec:
         name: awx-redis-socket
       - emptyDir: {}
         name: awx-redis-data
+      - configMap:
+          items:
+          - key: finish-requests.sh
+            path: finish-requests.sh
+          name: awx-scripts
+        name: awx-krm-stop
       - emptyDir: {}
         name: rsyslog-socket
       - configMap:
@@ -1968,7 +2127,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-c584719da6
+  name: awx-migration-dd7f69bcad
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1981,7 +2140,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 02fe09aaecef185d205f6565ef6be41e
+        awx-krm.dev/checksum: 430435be1507ac40eadf75826b4ee2c7
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

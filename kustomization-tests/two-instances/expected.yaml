@@ -493,6 +493,17 @@ data:
             add_header X-Content-Type-Options nosniff;
             add_header X-Frame-Options DENY;
 
+            # While the pod stops, each request makes a detour that adds "Connection: close" to its answer.
+            if (-f /tmp/stopping) {
+                rewrite ^ /.stopping$uri;
+            }
+
+            location /.stopping/ {
+                internal;
+                keepalive_timeout 0;
+                rewrite ^/\.stopping(.*) $1 last;
+            }
+
             location /nginx_status {
                 stub_status on;
                 access_log off;
@@ -882,15 +893,20 @@ data:
     """What the gate goes by: what was rendered, the mounted Secrets and state, and the database."""
 
     import json
+    import os
     import re
     from collections.abc import Iterator
     from pathlib import Path
     from typing import Any
 
+    import awx
     from django.db import connection
 
     CONFIG = json.loads(Path(__file__).with_name("gate.json").read_bytes())
     INSTANCE, MANAGED_VERSION = CONFIG["instance"], CONFIG["managed_version"]
+    DRAIN_SECONDS = int(os.environ.get("DRAIN_SECONDS", 0))
+    # The stages of version_change.py, which names its connection after them.
+    DRAINING, TAKING_OVER = "awx-krm-draining", "awx-krm-taking-over"
     CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
 
 
@@ -938,6 +954,24 @@ data:
         return first.isoformat() if first else ""
 
 
+    def nodes_of_another_version() -> list[str]:
+        """The task pods that run another AWX than this image's. Each reports to the database once a minute."""
+        if not (has_column("main_instance", "version") and has_column("main_instance", "node_state")):
+            return []
+        nodes = """
+            SELECT hostname FROM main_instance
+            WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready' AND version NOT IN ('', %s)
+                AND last_seen > now() - interval '3 minutes'
+            ORDER BY 1
+        """
+        return [name for (name,) in query(nodes, awx.__version__)]
+
+
+    def is_at_stage(stage: str) -> bool:
+        sessions = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
+        return bool(query(sessions, stage))
+
+
     def secret_host() -> str:
         return mounted("database/" + CONFIG["host_key"])
 
@@ -967,6 +1001,15 @@ data:
                 yield from ((column, pk, value) for value in CIPHERTEXT.findall(text))
         for _, text in rows_with_ciphertext("main_oauth2application", "client_secret"):
             yield "value", None, text
+  finish-requests.sh: |
+    # Before a container of the web pod stops: serves on until the proxies have noticed, then ends the last requests.
+    # While this file is there, nginx sends away the clients that keep a connection open.
+    [ -e /tmp/nginx.pid ] && touch /tmp/stopping
+    sleep 10
+    # 1F72 is uwsgi's port, and 01 an open connection.
+    while grep -q ':1F72 01 ' /proc/net/tcp; do sleep 1; done
+    sleep 1
+    rm -f /tmp/stopping
   gate.json: |
     {
       "host_key": "host",
@@ -987,6 +1030,11 @@ data:
     import evidence
     from django.db import OperationalError, connection
     from django.db.migrations.executor import MigrationExecutor
+
+    # Without these, the lock of a pod whose node has died would stay for hours.
+    KEEPALIVES = "SELECT set_config('tcp_keepalives_idle', '15', false), set_config('tcp_keepalives_interval', '15', false)"
+    # A migration Job that shows no sign of life for this many seconds has probably ended.
+    JOB_OVERDUE = 10 * 60
 
 
     def wait(obstacle: Callable[[], str | None]) -> None:
@@ -1029,9 +1077,7 @@ data:
 
     def lock(function: str) -> bool:
         """Tries for the migration lock, which lasts as long as the connection."""
-        # Without keepalives, the lock of a pod whose node has died would stay for hours.
-        for setting in ("tcp_keepalives_idle", "tcp_keepalives_interval"):
-            evidence.query("SELECT set_config(%s, '15', false)", setting)
+        evidence.query(KEEPALIVES)
         return evidence.query(f"SELECT {function}(hashtext('awx-migrate'))")[0][0]
 
 
@@ -1041,21 +1087,46 @@ data:
         checks.enforce(checks.database_version, checks.database_identity, checks.secret_key, checks.awx_version)
 
 
-    def unfinished_migration() -> str | None:
+    def migration_at_work() -> str | None:
         # The Job holds the lock until it has also set up the admin and the execution environments.
         if not lock("pg_try_advisory_lock_shared"):
             return "the migration Job to finish"
+        if evidence.is_at_stage(evidence.DRAINING) and evidence.nodes_of_another_version():
+            return "the migration Job, which lets the running jobs finish first"
+        return None
+
+
+    def left_for_migration(waited: float) -> str | None:
         check_data()
         executor = MigrationExecutor(connection)
-        pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
-        if not pending:
-            return None
-        return f"the migration Job: {len(pending)} migrations are pending. If it has ended, delete it and apply again."
+        if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return f"{len(pending)} migrations are pending"
+        # A new version need not change the schema, but its first task pod still stops the old ones.
+        if waited < evidence.DRAIN_SECONDS and not evidence.is_at_stage(evidence.TAKING_OVER):
+            return "another version of AWX may be running jobs" if evidence.nodes_of_another_version() else None
+        return None
+
+
+    def await_migration() -> None:
+        started = job_seen = time.monotonic()
+
+        def obstacle() -> str | None:
+            nonlocal job_seen
+            if at_work := migration_at_work():
+                job_seen = time.monotonic()
+                return at_work
+            if not (left := left_for_migration(time.monotonic() - started)):
+                return None
+            overdue = time.monotonic() - job_seen > JOB_OVERDUE
+            advice = " It is overdue: read its log, and if it has ended, delete it and apply again." if overdue else ""
+            return f"the migration Job to start: {left}.{advice}"
+
+        wait(obstacle)
 
 
     if __name__ == "__main__":
         enter()
-        wait(unfinished_migration)
+        await_migration()
         print("The database is ready.")
   instance.json: |
     {
@@ -1203,11 +1274,12 @@ data:
             kube_api.request("PATCH", "configmaps/" + name, state)
 
 
-    def main() -> None:
-        refusal.report_earlier()
-        gate.enter()
+    def take_lock() -> None:
         gate.wait(lock_held_elsewhere)
         gate.check_data()
+
+
+    def migrate() -> None:
         if subprocess.call(["awx-manage", "migrate", "--noinput"]):
             sys.exit("The migration failed. The next try goes on from where it stopped.")
 
@@ -1216,6 +1288,20 @@ data:
         bootstrap.run()
         record_state()
         print("AWX is migrated and set up.")
+
+
+    def main() -> None:
+        refusal.report_earlier()
+        gate.enter()
+        take_lock()
+        if evidence.DRAIN_SECONDS and evidence.nodes_of_another_version():
+            import version_change  # only there with termination_grace_period_seconds
+
+            with version_change.jobs_paused():
+                take_lock()
+                migrate()
+        else:
+            migrate()
 
 
     if __name__ == "__main__":
@@ -1352,6 +1438,28 @@ data:
         "secret-key": "green-secret-key"
       }
     }
+  task_ready.py: |
+    """Succeeds once AWX counts this task pod as ready.
+
+    It is a probe, so it loads only the database's settings. All of AWX takes seconds of CPU time.
+    """
+
+    import os
+    import runpy
+    import socket
+    import sys
+
+    import psycopg
+
+    DATABASE = runpy.run_path("/etc/tower/conf.d/credentials.py")["DATABASES"]["default"]
+    # A user's settings may change either of the two.
+    STATE = "SELECT node_state FROM main_instance WHERE hostname = %s OR uuid = %s"
+
+    address = {name.lower(): DATABASE[name] for name in ("HOST", "PORT", "USER", "PASSWORD")}
+    with psycopg.connect(dbname=DATABASE["NAME"], **address, **DATABASE["OPTIONS"]) as connection:
+        states = [state for (state,) in connection.execute(STATE, (socket.gethostname(), os.environ["MY_POD_UID"]))]
+    if "ready" not in states:
+        sys.exit(f"AWX does not count this pod as ready: it is {states[0] if states else 'not registered'}.")
 kind: ConfigMap
 metadata:
   labels:
@@ -1454,6 +1562,17 @@ data:
             add_header Strict-Transport-Security max-age=15768000;
             add_header X-Content-Type-Options nosniff;
             add_header X-Frame-Options DENY;
+
+            # While the pod stops, each request makes a detour that adds "Connection: close" to its answer.
+            if (-f /tmp/stopping) {
+                rewrite ^ /.stopping$uri;
+            }
+
+            location /.stopping/ {
+                internal;
+                keepalive_timeout 0;
+                rewrite ^/\.stopping(.*) $1 last;
+            }
 
             location /nginx_status {
                 stub_status on;
@@ -1844,15 +1963,20 @@ data:
     """What the gate goes by: what was rendered, the mounted Secrets and state, and the database."""
 
     import json
+    import os
     import re
     from collections.abc import Iterator
     from pathlib import Path
     from typing import Any
 
+    import awx
     from django.db import connection
 
     CONFIG = json.loads(Path(__file__).with_name("gate.json").read_bytes())
     INSTANCE, MANAGED_VERSION = CONFIG["instance"], CONFIG["managed_version"]
+    DRAIN_SECONDS = int(os.environ.get("DRAIN_SECONDS", 0))
+    # The stages of version_change.py, which names its connection after them.
+    DRAINING, TAKING_OVER = "awx-krm-draining", "awx-krm-taking-over"
     CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
 
 
@@ -1900,6 +2024,24 @@ data:
         return first.isoformat() if first else ""
 
 
+    def nodes_of_another_version() -> list[str]:
+        """The task pods that run another AWX than this image's. Each reports to the database once a minute."""
+        if not (has_column("main_instance", "version") and has_column("main_instance", "node_state")):
+            return []
+        nodes = """
+            SELECT hostname FROM main_instance
+            WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready' AND version NOT IN ('', %s)
+                AND last_seen > now() - interval '3 minutes'
+            ORDER BY 1
+        """
+        return [name for (name,) in query(nodes, awx.__version__)]
+
+
+    def is_at_stage(stage: str) -> bool:
+        sessions = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
+        return bool(query(sessions, stage))
+
+
     def secret_host() -> str:
         return mounted("database/" + CONFIG["host_key"])
 
@@ -1929,6 +2071,15 @@ data:
                 yield from ((column, pk, value) for value in CIPHERTEXT.findall(text))
         for _, text in rows_with_ciphertext("main_oauth2application", "client_secret"):
             yield "value", None, text
+  finish-requests.sh: |
+    # Before a container of the web pod stops: serves on until the proxies have noticed, then ends the last requests.
+    # While this file is there, nginx sends away the clients that keep a connection open.
+    [ -e /tmp/nginx.pid ] && touch /tmp/stopping
+    sleep 10
+    # 1F72 is uwsgi's port, and 01 an open connection.
+    while grep -q ':1F72 01 ' /proc/net/tcp; do sleep 1; done
+    sleep 1
+    rm -f /tmp/stopping
   gate.json: |
     {
       "host_key": "host",
@@ -1949,6 +2100,11 @@ data:
     import evidence
     from django.db import OperationalError, connection
     from django.db.migrations.executor import MigrationExecutor
+
+    # Without these, the lock of a pod whose node has died would stay for hours.
+    KEEPALIVES = "SELECT set_config('tcp_keepalives_idle', '15', false), set_config('tcp_keepalives_interval', '15', false)"
+    # A migration Job that shows no sign of life for this many seconds has probably ended.
+    JOB_OVERDUE = 10 * 60
 
 
     def wait(obstacle: Callable[[], str | None]) -> None:
@@ -1991,9 +2147,7 @@ data:
 
     def lock(function: str) -> bool:
         """Tries for the migration lock, which lasts as long as the connection."""
-        # Without keepalives, the lock of a pod whose node has died would stay for hours.
-        for setting in ("tcp_keepalives_idle", "tcp_keepalives_interval"):
-            evidence.query("SELECT set_config(%s, '15', false)", setting)
+        evidence.query(KEEPALIVES)
         return evidence.query(f"SELECT {function}(hashtext('awx-migrate'))")[0][0]
 
 
@@ -2003,21 +2157,46 @@ data:
         checks.enforce(checks.database_version, checks.database_identity, checks.secret_key, checks.awx_version)
 
 
-    def unfinished_migration() -> str | None:
+    def migration_at_work() -> str | None:
         # The Job holds the lock until it has also set up the admin and the execution environments.
         if not lock("pg_try_advisory_lock_shared"):
             return "the migration Job to finish"
+        if evidence.is_at_stage(evidence.DRAINING) and evidence.nodes_of_another_version():
+            return "the migration Job, which lets the running jobs finish first"
+        return None
+
+
+    def left_for_migration(waited: float) -> str | None:
         check_data()
         executor = MigrationExecutor(connection)
-        pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
-        if not pending:
-            return None
-        return f"the migration Job: {len(pending)} migrations are pending. If it has ended, delete it and apply again."
+        if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return f"{len(pending)} migrations are pending"
+        # A new version need not change the schema, but its first task pod still stops the old ones.
+        if waited < evidence.DRAIN_SECONDS and not evidence.is_at_stage(evidence.TAKING_OVER):
+            return "another version of AWX may be running jobs" if evidence.nodes_of_another_version() else None
+        return None
+
+
+    def await_migration() -> None:
+        started = job_seen = time.monotonic()
+
+        def obstacle() -> str | None:
+            nonlocal job_seen
+            if at_work := migration_at_work():
+                job_seen = time.monotonic()
+                return at_work
+            if not (left := left_for_migration(time.monotonic() - started)):
+                return None
+            overdue = time.monotonic() - job_seen > JOB_OVERDUE
+            advice = " It is overdue: read its log, and if it has ended, delete it and apply again." if overdue else ""
+            return f"the migration Job to start: {left}.{advice}"
+
+        wait(obstacle)
 
 
     if __name__ == "__main__":
         enter()
-        wait(unfinished_migration)
+        await_migration()
         print("The database is ready.")
   instance.json: |
     {
@@ -2161,11 +2340,12 @@ data:
             kube_api.request("PATCH", "configmaps/" + name, state)
 
 
-    def main() -> None:
-        refusal.report_earlier()
-        gate.enter()
+    def take_lock() -> None:
         gate.wait(lock_held_elsewhere)
         gate.check_data()
+
+
+    def migrate() -> None:
         if subprocess.call(["awx-manage", "migrate", "--noinput"]):
             sys.exit("The migration failed. The next try goes on from where it stopped.")
 
@@ -2174,6 +2354,20 @@ data:
         bootstrap.run()
         record_state()
         print("AWX is migrated and set up.")
+
+
+    def main() -> None:
+        refusal.report_earlier()
+        gate.enter()
+        take_lock()
+        if evidence.DRAIN_SECONDS and evidence.nodes_of_another_version():
+            import version_change  # only there with termination_grace_period_seconds
+
+            with version_change.jobs_paused():
+                take_lock()
+                migrate()
+        else:
+            migrate()
 
 
     if __name__ == "__main__":
@@ -2310,6 +2504,28 @@ data:
         "secret-key": "red-secret-key"
       }
     }
+  task_ready.py: |
+    """Succeeds once AWX counts this task pod as ready.
+
+    It is a probe, so it loads only the database's settings. All of AWX takes seconds of CPU time.
+    """
+
+    import os
+    import runpy
+    import socket
+    import sys
+
+    import psycopg
+
+    DATABASE = runpy.run_path("/etc/tower/conf.d/credentials.py")["DATABASES"]["default"]
+    # A user's settings may change either of the two.
+    STATE = "SELECT node_state FROM main_instance WHERE hostname = %s OR uuid = %s"
+
+    address = {name.lower(): DATABASE[name] for name in ("HOST", "PORT", "USER", "PASSWORD")}
+    with psycopg.connect(dbname=DATABASE["NAME"], **address, **DATABASE["OPTIONS"]) as connection:
+        states = [state for (state,) in connection.execute(STATE, (socket.gethostname(), os.environ["MY_POD_UID"]))]
+    if "ready" not in states:
+        sys.exit(f"AWX does not count this pod as ready: it is {states[0] if states else 'not registered'}.")
 kind: ConfigMap
 metadata:
   labels:
@@ -2429,7 +2645,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 567d1cefcb4d119965819191d0f60610
+        awx-krm.dev/checksum: 0fdacd9bcabfcb92f0341d2d3ad155a5
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -2482,6 +2698,15 @@ spec:
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: green-task
+        readinessProbe:
+          exec:
+            command:
+            - awx-python
+            - /opt/awx-krm/task_ready.py
+          failureThreshold: 3
+          initialDelaySeconds: 20
+          periodSeconds: 10
+          timeoutSeconds: 10
         resources:
           requests:
             cpu: 100m
@@ -2527,6 +2752,9 @@ spec:
           name: receptor-socket
         - mountPath: /var/lib/awx/projects
           name: green-projects
+        - mountPath: /opt/awx-krm
+          name: awx-krm-task
+          readOnly: true
       - args:
         - /bin/sh
         - -c
@@ -2765,6 +2993,12 @@ spec:
         name: green-projects
       - configMap:
           items:
+          - key: task_ready.py
+            path: task_ready.py
+          name: green-scripts
+        name: awx-krm-task
+      - configMap:
+          items:
           - key: receptor_conf
             path: receptor.conf
           name: green-awx-configmap
@@ -2792,7 +3026,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a961126dcb0738981c042ce7186968cf
+        awx-krm.dev/checksum: 787d994c3a660f95e0fa5484c7880a1c
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -2807,6 +3041,12 @@ spec:
         - /etc/redis.conf
         image: docker.io/redis:7
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
         name: redis
         resources:
           requests:
@@ -2821,6 +3061,9 @@ spec:
           name: green-redis-socket
         - mountPath: /data
           name: green-redis-data
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
       - args:
         - /usr/bin/launch_awx_web.sh
         env:
@@ -2840,6 +3083,12 @@ spec:
           value: /
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
         name: green-web
         ports:
         - containerPort: 8052
@@ -2907,6 +3156,9 @@ spec:
           name: green-receptor-ca
           readOnly: true
           subPath: tls.key
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
       - args:
         - /usr/bin/launch_awx_rsyslog.sh
         env:
@@ -2914,6 +3166,12 @@ spec:
           value: /etc/supervisord_rsyslog.conf
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
         name: green-rsyslog
         resources:
           requests:
@@ -2942,6 +3200,9 @@ spec:
           name: green-redis-socket
         - mountPath: /var/run/awx-rsyslog
           name: rsyslog-socket
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
       initContainers:
       - command:
         - dumb-init
@@ -3055,6 +3316,12 @@ spec:
         name: green-redis-socket
       - emptyDir: {}
         name: green-redis-data
+      - configMap:
+          items:
+          - key: finish-requests.sh
+            path: finish-requests.sh
+          name: green-scripts
+        name: awx-krm-stop
       - emptyDir: {}
         name: rsyslog-socket
       - configMap:
@@ -3098,7 +3365,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 80ba4bcf15736f17d7befdb539168da6
+        awx-krm.dev/checksum: a540d45bb72a67c6dbd4b9f06ddca5bf
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -3151,6 +3418,15 @@ spec:
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: red-task
+        readinessProbe:
+          exec:
+            command:
+            - awx-python
+            - /opt/awx-krm/task_ready.py
+          failureThreshold: 3
+          initialDelaySeconds: 20
+          periodSeconds: 10
+          timeoutSeconds: 10
         resources:
           requests:
             cpu: 100m
@@ -3196,6 +3472,9 @@ spec:
           name: receptor-socket
         - mountPath: /var/lib/awx/projects
           name: red-projects
+        - mountPath: /opt/awx-krm
+          name: awx-krm-task
+          readOnly: true
       - args:
         - /bin/sh
         - -c
@@ -3434,6 +3713,12 @@ spec:
         name: red-projects
       - configMap:
           items:
+          - key: task_ready.py
+            path: task_ready.py
+          name: red-scripts
+        name: awx-krm-task
+      - configMap:
+          items:
           - key: receptor_conf
             path: receptor.conf
           name: red-awx-configmap
@@ -3461,7 +3746,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c7d466db0668650c6adb87f8c5784820
+        awx-krm.dev/checksum: 1455c13118334abcdf742e550f0d2ffb
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -3476,6 +3761,12 @@ spec:
         - /etc/redis.conf
         image: docker.io/redis:7
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
         name: redis
         resources:
           requests:
@@ -3490,6 +3781,9 @@ spec:
           name: red-redis-socket
         - mountPath: /data
           name: red-redis-data
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
       - args:
         - /usr/bin/launch_awx_web.sh
         env:
@@ -3509,6 +3803,12 @@ spec:
           value: /
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
         name: red-web
         ports:
         - containerPort: 8052
@@ -3576,6 +3876,9 @@ spec:
           name: red-receptor-ca
           readOnly: true
           subPath: tls.key
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
       - args:
         - /usr/bin/launch_awx_rsyslog.sh
         env:
@@ -3583,6 +3886,12 @@ spec:
           value: /etc/supervisord_rsyslog.conf
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
         name: red-rsyslog
         resources:
           requests:
@@ -3611,6 +3920,9 @@ spec:
           name: red-redis-socket
         - mountPath: /var/run/awx-rsyslog
           name: rsyslog-socket
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
       initContainers:
       - command:
         - dumb-init
@@ -3724,6 +4036,12 @@ spec:
         name: red-redis-socket
       - emptyDir: {}
         name: red-redis-data
+      - configMap:
+          items:
+          - key: finish-requests.sh
+            path: finish-requests.sh
+          name: red-scripts
+        name: awx-krm-stop
       - emptyDir: {}
         name: rsyslog-socket
       - configMap:
@@ -3966,7 +4284,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-0396b8bb33
+  name: green-migration-1d1d61c853
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3979,7 +4297,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ea103dc620bec0edb7ec695d6019be56
+        awx-krm.dev/checksum: 5d1ea848891ed3e81523fe234385e1a6
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -4192,7 +4510,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-a5bd8496db
+  name: red-migration-86ed1a2c74
   namespace: awx
 spec:
   podFailurePolicy:
@@ -4205,7 +4523,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8361750f1859fbc81c2f717101fe86a5
+        awx-krm.dev/checksum: 6db4f68bbaca06042b4963a55c82dcef
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

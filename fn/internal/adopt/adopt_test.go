@@ -44,7 +44,7 @@ spec: {deployment_name: awx}
 `), parse(t, newDump(t).plan().Files["awx.yaml"]))
 }
 
-func TestDroppingADefaultChangesOnlyTheReadinessProbe(t *testing.T) {
+func TestDroppingADefaultChangesOnlyTheReadinessProbes(t *testing.T) {
 	build := func(spec fields) objects {
 		awx := fields{"apiVersion": "awx.ansible.com/v1beta1", "kind": "AWX", "metadata": fields{"name": "awx"}, "spec": spec}
 		rendered, _, err := render(parse(t, compact(awx)), "awx")
@@ -55,7 +55,7 @@ func TestDroppingADefaultChangesOnlyTheReadinessProbe(t *testing.T) {
 	bare := build(fields{})
 	for value, names := range crdDefaults {
 		for _, name := range names {
-			assert.Equal(t, name != "web_readiness_period" && name != "web_readiness_timeout", assert.ObjectsAreEqual(bare, build(fields{name: value})), name)
+			assert.Equal(t, !strings.HasSuffix(name, "_readiness_period") && !strings.HasSuffix(name, "_readiness_timeout"), assert.ObjectsAreEqual(bare, build(fields{name: value})), name)
 		}
 	}
 }

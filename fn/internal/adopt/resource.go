@@ -21,7 +21,7 @@ type resource struct {
 }
 
 // crdDefaults are what the API server fills into an AWX. Leaving one out changes
-// nothing, except that web gets a readiness probe.
+// nothing, except that web and task get their readiness probes.
 var crdDefaults = map[any][]string{
 	true: {"auto_upgrade", "create_preload_data", "no_log", "postgres_keepalives", "set_self_labels", "task_manage_replicas", "web_manage_replicas"},
 	false: {

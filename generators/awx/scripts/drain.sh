@@ -1,5 +1,5 @@
 #!/bin/sh
-# Before the task container stops: takes no new jobs, and waits for the running ones.
+# Before the task container stops: takes no new jobs, and waits for the running ones and their output.
 # The sidecars follow these two files in await-drain.sh.
 pulse=/var/lib/pre-stop/pulse
 ended=/var/lib/pre-stop/ended
@@ -8,7 +8,12 @@ ended=/var/lib/pre-stop/ended
 while date +%s >$pulse; do sleep 1; done &
 beating=$!
 
-PYTHONUNBUFFERED=1 awx-manage disable_instance --wait --retry=inf --retry_sleep=5
+export PYTHONUNBUFFERED=1
+if [ -e /opt/awx-krm/drain.py ]; then
+  awx-python /opt/awx-krm/drain.py
+else # a pod that an earlier release rendered
+  awx-manage disable_instance --wait --retry=inf --retry_sleep=5
+fi
 status=$?
 [ $status = 0 ] || echo "Draining failed, so the pod stops now."
 

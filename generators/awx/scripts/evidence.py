@@ -1,15 +1,20 @@
 """What the gate goes by: what was rendered, the mounted Secrets and state, and the database."""
 
 import json
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import awx
 from django.db import connection
 
 CONFIG = json.loads(Path(__file__).with_name("gate.json").read_bytes())
 INSTANCE, MANAGED_VERSION = CONFIG["instance"], CONFIG["managed_version"]
+DRAIN_SECONDS = int(os.environ.get("DRAIN_SECONDS", 0))
+# The stages of version_change.py, which names its connection after them.
+DRAINING, TAKING_OVER = "awx-krm-draining", "awx-krm-taking-over"
 CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
 
 
@@ -55,6 +60,24 @@ def database_id() -> str:
         return ""
     first = query("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")[0][0]
     return first.isoformat() if first else ""
+
+
+def nodes_of_another_version() -> list[str]:
+    """The task pods that run another AWX than this image's. Each reports to the database once a minute."""
+    if not (has_column("main_instance", "version") and has_column("main_instance", "node_state")):
+        return []
+    nodes = """
+        SELECT hostname FROM main_instance
+        WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready' AND version NOT IN ('', %s)
+            AND last_seen > now() - interval '3 minutes'
+        ORDER BY 1
+    """
+    return [name for (name,) in query(nodes, awx.__version__)]
+
+
+def is_at_stage(stage: str) -> bool:
+    sessions = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
+    return bool(query(sessions, stage))
 
 
 def secret_host() -> str:

@@ -10,6 +10,11 @@ import evidence
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
+# Without these, the lock of a pod whose node has died would stay for hours.
+KEEPALIVES = "SELECT set_config('tcp_keepalives_idle', '15', false), set_config('tcp_keepalives_interval', '15', false)"
+# A migration Job that shows no sign of life for this many seconds has probably ended.
+JOB_OVERDUE = 10 * 60
+
 
 def wait(obstacle: Callable[[], str | None]) -> None:
     """Asks again until there is no obstacle. Any other error ends the pod: a crash is no proof."""
@@ -51,9 +56,7 @@ def enter() -> None:
 
 def lock(function: str) -> bool:
     """Tries for the migration lock, which lasts as long as the connection."""
-    # Without keepalives, the lock of a pod whose node has died would stay for hours.
-    for setting in ("tcp_keepalives_idle", "tcp_keepalives_interval"):
-        evidence.query("SELECT set_config(%s, '15', false)", setting)
+    evidence.query(KEEPALIVES)
     return evidence.query(f"SELECT {function}(hashtext('awx-migrate'))")[0][0]
 
 
@@ -63,19 +66,44 @@ def check_data() -> None:
     checks.enforce(checks.database_version, checks.database_identity, checks.secret_key, checks.awx_version)
 
 
-def unfinished_migration() -> str | None:
+def migration_at_work() -> str | None:
     # The Job holds the lock until it has also set up the admin and the execution environments.
     if not lock("pg_try_advisory_lock_shared"):
         return "the migration Job to finish"
+    if evidence.is_at_stage(evidence.DRAINING) and evidence.nodes_of_another_version():
+        return "the migration Job, which lets the running jobs finish first"
+    return None
+
+
+def left_for_migration(waited: float) -> str | None:
     check_data()
     executor = MigrationExecutor(connection)
-    pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
-    if not pending:
-        return None
-    return f"the migration Job: {len(pending)} migrations are pending. If it has ended, delete it and apply again."
+    if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return f"{len(pending)} migrations are pending"
+    # A new version need not change the schema, but its first task pod still stops the old ones.
+    if waited < evidence.DRAIN_SECONDS and not evidence.is_at_stage(evidence.TAKING_OVER):
+        return "another version of AWX may be running jobs" if evidence.nodes_of_another_version() else None
+    return None
+
+
+def await_migration() -> None:
+    started = job_seen = time.monotonic()
+
+    def obstacle() -> str | None:
+        nonlocal job_seen
+        if at_work := migration_at_work():
+            job_seen = time.monotonic()
+            return at_work
+        if not (left := left_for_migration(time.monotonic() - started)):
+            return None
+        overdue = time.monotonic() - job_seen > JOB_OVERDUE
+        advice = " It is overdue: read its log, and if it has ended, delete it and apply again." if overdue else ""
+        return f"the migration Job to start: {left}.{advice}"
+
+    wait(obstacle)
 
 
 if __name__ == "__main__":
     enter()
-    wait(unfinished_migration)
+    await_migration()
     print("The database is ready.")

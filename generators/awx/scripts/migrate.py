@@ -28,11 +28,12 @@ def record_state() -> None:
         kube_api.request("PATCH", "configmaps/" + name, state)
 
 
-def main() -> None:
-    refusal.report_earlier()
-    gate.enter()
+def take_lock() -> None:
     gate.wait(lock_held_elsewhere)
     gate.check_data()
+
+
+def migrate() -> None:
     if subprocess.call(["awx-manage", "migrate", "--noinput"]):
         sys.exit("The migration failed. The next try goes on from where it stopped.")
 
@@ -41,6 +42,20 @@ def main() -> None:
     bootstrap.run()
     record_state()
     print("AWX is migrated and set up.")
+
+
+def main() -> None:
+    refusal.report_earlier()
+    gate.enter()
+    take_lock()
+    if evidence.DRAIN_SECONDS and evidence.nodes_of_another_version():
+        import version_change  # only there with termination_grace_period_seconds
+
+        with version_change.jobs_paused():
+            take_lock()
+            migrate()
+    else:
+        migrate()
 
 
 if __name__ == "__main__":

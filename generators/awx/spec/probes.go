@@ -35,14 +35,14 @@ type Probes struct {
 	// Seconds that a task liveness check may take.
 	TaskLivenessTimeout int32 `json:"task_liveness_timeout" default:"1" min:"0"`
 
-	// Seconds between checks that AWX counts the task pod as ready. 0 means no probe.
-	TaskReadinessPeriod int32 `json:"task_readiness_period" min:"0"`
+	// Seconds between checks that AWX counts the task pod as ready. 0 means no probe, and then launches fail during a rollout.
+	TaskReadinessPeriod int32 `json:"task_readiness_period" default:"10" min:"0"`
 	// Seconds before the first task readiness check.
 	TaskReadinessInitialDelay int32 `json:"task_readiness_initial_delay" default:"20" min:"0"`
 	// Failed task readiness checks in a row that mark the pod as not ready.
 	TaskReadinessFailureThreshold int32 `json:"task_readiness_failure_threshold" default:"3" min:"0"`
-	// Seconds that a task readiness check may take. It starts AWX's code, which takes several.
-	TaskReadinessTimeout int32 `json:"task_readiness_timeout" default:"1" min:"0"`
+	// Seconds that a task readiness check may take.
+	TaskReadinessTimeout int32 `json:"task_readiness_timeout" default:"10" min:"0"`
 }
 
 func (p *Probes) finishProbes() {

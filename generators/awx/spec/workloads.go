@@ -20,7 +20,7 @@ type Workloads struct {
 	TaskManageReplicas bool `json:"task_manage_replicas" default:"true"`
 	// Stops web, task and the managed database, and keeps their data.
 	IdleDeployment bool `json:"idle_deployment"`
-	// Gives a stopping task pod this long to finish its running jobs. Without it they are cut off.
+	// Gives running jobs this long to finish when their task pod stops, or when AWX's version changes. Without it they are cut off.
 	TerminationGracePeriodSeconds *int64 `json:"termination_grace_period_seconds" min:"0"`
 	// Mounts the node's `/awx_devel`, for work on AWX itself.
 	DevelopmentMode bool `json:"development_mode"`
