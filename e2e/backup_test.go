@@ -70,9 +70,9 @@ func TestBackupAndRestoreOverItsSource(t *testing.T) {
 	restore := func(name, fields string) string {
 		return startJob(t, ns, name+"-restore", awx, dataResource("AWXRestore", name, "awx", "backup_pvc: awx-backup-claim, "+fields))
 	}
-	jobFails(t, ns, restore("unforced", "backup_dir: "+folder), "Set force_drop_db: true")
+	jobRefuses(t, ns, restore("unforced", "backup_dir: "+folder), "Set force_drop_db: true")
 	backups.putDamaged(folder, "damaged")
-	jobFails(t, ns, restore("damaged", "force_drop_db: true, backup_dir: /backups/damaged"), "the dump is damaged. The database is as it was")
+	jobRefuses(t, ns, restore("damaged", "force_drop_db: true, backup_dir: /backups/damaged"), "the dump is damaged. The database is as it was")
 	assert.Equal(t, "awx_krm", ourSchemas(db))
 	killDuringLoad(ns, db, func() string { return restore("killed", "force_drop_db: true, backup_dir: "+folder) })
 	assert.Equal(t, current, rowsOf(db))

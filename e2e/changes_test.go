@@ -32,23 +32,23 @@ func TestChangesRollOnlyWhatUsesThem(t *testing.T) {
 		require.ElementsMatch(t, want, rolled, "rolled by %s", fields)
 	}
 
-	stage(t, "settings roll web and task, and a password changed in AWX stays", func() {
+	harness.Stage(t, "settings roll web and task, and a password changed in AWX stays", func() {
 		ns.SetPassword("awx", "admin", "chosen in the UI")
 		change("extra_settings: [{setting: MAX_PAGE_SIZE, value: 500}]", "awx-web", "awx-task")
 		assert.Equal(t, "500", ns.Python("awx", "from django.conf import settings\nprint(settings.MAX_PAGE_SIZE)"))
 		assert.True(t, ns.HasPassword("awx", "admin", "chosen in the UI"))
 	})
 
-	stage(t, "nginx's settings roll web alone, and admin_password_sync puts the Secret's password back", func() {
+	harness.Stage(t, "nginx's settings roll web alone, and admin_password_sync puts the Secret's password back", func() {
 		change("{nginx_client_max_body_size: 50, admin_password_sync: true}", "awx-web")
 		assert.True(t, ns.HasPassword("awx", "admin", ns.Secret("awx-admin-password", "password")))
 	})
 
-	stage(t, "scheduling rolls its own pods", func() {
+	harness.Stage(t, "scheduling rolls its own pods", func() {
 		change("{task_node_selector: &linux 'kubernetes.io/os: linux', postgres_selector: *linux}", "awx-task", "awx-postgres-15")
 	})
 
-	stage(t, "a new AWX migrates before its pods start, though its Job is killed and runs twice", func() {
+	harness.Stage(t, "a new AWX migrates before its pods start, though its Job is killed and runs twice", func() {
 		database := ns.Revisions()["awx-postgres-15"]
 		db.SQL("CREATE SCHEMA hold_migration")
 		manifests := ns.Render(harness.AWX(t, "awx", append(spec, "{image: quay.io/ansible/awx, image_version: 24.7.0}")...))
@@ -73,7 +73,7 @@ func TestChangesRollOnlyWhatUsesThem(t *testing.T) {
 		assert.Equal(t, database, ns.Revisions()["awx-postgres-15"])
 	})
 
-	stage(t, "a gate that crashes does not open", func() {
+	harness.Stage(t, "a gate that crashes does not open", func() {
 		db.SQL("ALTER TABLE django_migrations RENAME name TO unreadable")
 		ns.Kubectl("delete", "pods", "-l", harness.Task("awx"), "--grace-period=1")
 		ns.WaitForLog(harness.Task("awx"), "init-database", "Traceback")
@@ -81,7 +81,7 @@ func TestChangesRollOnlyWhatUsesThem(t *testing.T) {
 		db.SQL("ALTER TABLE django_migrations RENAME unreadable TO name")
 	})
 
-	stage(t, "an image that is rolled back is refused", func() {
+	harness.Stage(t, "an image that is rolled back is refused", func() {
 		assertRefused(t, ns, ns.Render(harness.AWX(t, "awx", spec...)), "awx_version", "migrated by a newer AWX: it has main.0003_next_version")
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -68,6 +69,13 @@ func jobFails(t *testing.T, ns *harness.Namespace, job, reason string) {
 	ns.JobFailed(job)
 	logs, _ := ns.TryLogs(harness.Job(job), "") // the later containers never started
 	assert.Contains(t, logs, reason)
+}
+
+// jobRefuses requires the reason in the log, and in the Job's own status.
+func jobRefuses(t *testing.T, ns *harness.Namespace, job, reason string) {
+	t.Helper()
+	jobFails(t, ns, job, reason)
+	assert.Regexp(t, "^Refused: .*"+regexp.QuoteMeta(reason), ns.JobRefused(job))
 }
 
 // shelf is a pod that has a claim at /backups.

@@ -3,7 +3,7 @@
 package e2e
 
 import (
-	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -27,12 +27,7 @@ task_liveness_failure_threshold: 2`))
 		return db.SQL("SELECT enabled FROM main_instance WHERE hostname = '" + pod + "'")
 	}
 	awaitEnabled := func(pod string) {
-		ns.Eventually(func() error {
-			if enabled(pod) != "t" {
-				return fmt.Errorf("%s is not an enabled instance", pod)
-			}
-			return nil
-		})
+		db.Await("SELECT enabled FROM main_instance WHERE hostname = '"+pod+"'", "t")
 	}
 	// busyPod gives the current task pod a running job.
 	busyPod := func() string {
@@ -52,7 +47,7 @@ task_liveness_failure_threshold: 2`))
 	}
 
 	// The job holds the drain open to view. The kubelet may delete a container's log as it restarts it.
-	stage(t, "a pod that a liveness probe has drained takes jobs again", func() {
+	harness.Stage(t, "a pod that a liveness probe has drained takes jobs again", func() {
 		pod := busyPod()
 		ns.Exec(pod, "awx-task", "sh", "-c", "echo 0 >/var/run/supervisor/task.dead")
 		ns.WaitForLog(harness.Task("awx"), "awx-task", "waiting for 1 jobs")
@@ -62,7 +57,7 @@ task_liveness_failure_threshold: 2`))
 		awaitEnabled(pod)
 	})
 
-	stage(t, "every container stays up until the last job has ended", func() {
+	harness.Stage(t, "every container stays up until the last job has ended", func() {
 		pod := drainBusyPod()
 		time.Sleep(25 * time.Second) // The sidecars give up on a silent drain after 20.
 		for _, container := range []string{"redis", "awx-task", "awx-ee", "awx-rsyslog"} {
@@ -73,8 +68,18 @@ task_liveness_failure_threshold: 2`))
 		ns.Wait("pod/"+pod, "delete")
 	})
 
+	// The double saves one event a second.
+	harness.Stage(t, "and until the output of that job is saved", func() {
+		pod := drainBusyPod()
+		job := db.SQL("SELECT id FROM main_unifiedjob WHERE status = 'running'")
+		ns.Exec(pod, "redis", "sh", "-c", "redis-cli -s /var/run/redis/redis.sock RPUSH callback_tasks"+strings.Repeat(" "+job, 20))
+		db.SQL("UPDATE main_unifiedjob SET status = 'successful', finished = now(), emitted_events = 20 WHERE id = " + job)
+		ns.Wait("pod/"+pod, "delete")
+		assert.Equal(t, "20", db.SQL("SELECT count(*) FROM main_jobevent WHERE job_id = "+job))
+	})
+
 	// The wait is far shorter than the grace period.
-	stage(t, "the pod stops when draining fails", func() {
+	harness.Stage(t, "the pod stops when draining fails", func() {
 		pod := drainBusyPod()
 		db.SQL("ALTER TABLE main_unifiedjob RENAME TO unreadable")
 		ns.Kubectl("wait", "pod/"+pod, "--for=delete", "--timeout=2m")

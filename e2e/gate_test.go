@@ -62,30 +62,30 @@ func TestGateGuardsAManagedDatabase(t *testing.T) {
 	}
 	const unmoved = "the data is in PostgreSQL 13, and nothing has moved it to 15"
 
-	stage(t, "a raised postgres_major_version is refused, on the state's word alone", func() {
+	harness.Stage(t, "a raised postgres_major_version is refused, on the state's word alone", func() {
 		setInSecret("host", "awx-postgres-15")
 		assertRefused(t, ns, on15, "database_version", unmoved)
 	})
 
-	stage(t, "a live Secret that points at PostgreSQL 13 is refused, with no state", func() {
+	harness.Stage(t, "a live Secret that points at PostgreSQL 13 is refused, with no state", func() {
 		setInSecret("host", "awx-postgres-13")
 		ns.Kubectl("delete", "configmap", "awx-state")
 		assertRefused(t, ns, on15, "database_version", unmoved)
 		assert.Empty(t, ns.Database("awx", 15).SQL("SELECT to_regclass('django_migrations')"), "nothing was migrated")
 	})
 
-	stage(t, "a Secret of an external database is refused", func() {
+	harness.Stage(t, "a Secret of an external database is refused", func() {
 		setInSecret("type", "unmanaged")
 		assertRefused(t, ns, on13, "database_type", "describes an external one")
 		setInSecret("type", "managed")
 	})
 
-	stage(t, "an instance with data and no state, as after a hand-over, starts and gets one", func() {
+	harness.Stage(t, "an instance with data and no state, as after a hand-over, starts and gets one", func() {
 		assertAdmitted(t, ns, on13)
 		assert.Equal(t, "13", ns.Field("configmap/awx-state", "{.data.postgres_major_version}"))
 	})
 
-	stage(t, "a database whose data has moved on is refused", func() {
+	harness.Stage(t, "a database whose data has moved on is refused", func() {
 		markDone(ns.Database("awx", 13), "upgrade/13-to-15")
 		assertRefused(t, ns, on13, "database_version", "has moved on to PostgreSQL 15")
 	})
@@ -112,31 +112,32 @@ func TestGateGuardsADatabaseThatOutlivesItsNamespace(t *testing.T) {
 		ns.Kubectl("patch", "configmap", "awx-state", "--patch", `{"data": {"database_id": "another"}}`)
 	}
 
-	stage(t, "a rebuilt namespace is refused until it has the old key", func() {
+	harness.Stage(t, "a rebuilt namespace is refused until it has the old key", func() {
 		assertRefused(t, ns, manifests, "secret_key", "encrypted under another secret key")
+		assert.Regexp(t, "^Refusing to start: .* Put the original key back", ns.JobRefused(harness.Find(t, manifests, "Job", "awx-migration-").Name))
 		ns.Apply(harness.Secret(t, "awx-secret-key", map[string]string{"secret_key": key}))
 		assertAdmitted(t, ns, manifests)
 	})
 
-	stage(t, "another database is refused, unless the check is skipped", func() {
+	harness.Stage(t, "another database is refused, unless the check is skipped", func() {
 		makeStateStale()
 		assertRefused(t, ns, manifests, "database_identity", "its database is another one")
 		assertAdmitted(t, ns, ns.Render(input("skip_checks: [database_identity]")))
 	})
 
-	stage(t, "a restore that the state does not know yet explains another database", func() {
+	harness.Stage(t, "a restore that the state does not know yet explains another database", func() {
 		makeStateStale()
 		markDone(db.Database, "restore/last-year")
 		assertAdmitted(t, ns, withRestore)
 		assert.Equal(t, "restore/last-year", ns.Field("configmap/awx-state", "{.data.completed_steps}"))
 	})
 
-	stage(t, "an old restore in the input does not turn a lost database into an endless wait", func() {
+	harness.Stage(t, "an old restore in the input does not turn a lost database into an endless wait", func() {
 		db.SQL("DROP OWNED BY CURRENT_USER")
 		assertRefused(t, ns, withRestore, "database_identity", "its database is empty")
 	})
 
-	stage(t, "objects that were renamed after rendering are refused", func() {
+	harness.Stage(t, "objects that were renamed after rendering are refused", func() {
 		dir := t.TempDir()
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "awx.yaml"), []byte(manifests), 0o600))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, "kustomization.yaml"), []byte("{resources: [awx.yaml], nameSuffix: -blue}"), 0o600))

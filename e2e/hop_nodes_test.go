@@ -22,7 +22,7 @@ func TestMeshIngressIsRegisteredWhileItIsInTheInput(t *testing.T) {
 	const addresses = "SELECT address, port, peers_from_control_nodes FROM main_receptoraddress ORDER BY port"
 	const rows = "SELECT instance_id, id FROM main_receptoraddress ORDER BY port"
 
-	stage(t, "it is registered with both addresses", func() {
+	harness.Stage(t, "it is registered with both addresses", func() {
 		ns.Converge(awx, hop("old.example.com"))
 		assert.Equal(t, "hop|installed", db.SQL(nodes))
 		assert.Equal(t, "old.example.com|443|f\nhop|27199|t", db.SQL(addresses))
@@ -31,7 +31,7 @@ func TestMeshIngressIsRegisteredWhileItIsInTheInput(t *testing.T) {
 	db.SQL(`UPDATE main_instance SET node_state = 'ready';
 		INSERT INTO main_instance (hostname, uuid, node_type, node_state, enabled, managed) VALUES ('theirs', 'x', 'hop', 'ready', true, true)`)
 
-	stage(t, "it follows a new host name, and is not registered again", func() {
+	harness.Stage(t, "it follows a new host name, and is not registered again", func() {
 		before := db.SQL(rows)
 		ns.Converge(awx, hop("new.example.com"))
 		assert.Equal(t, "hop|ready\ntheirs|ready", db.SQL(nodes))
@@ -39,7 +39,7 @@ func TestMeshIngressIsRegisteredWhileItIsInTheInput(t *testing.T) {
 		assert.Equal(t, before, db.SQL(rows))
 	})
 
-	stage(t, "it is deregistered when it leaves, and another's node stays", func() {
+	harness.Stage(t, "it is deregistered when it leaves, and another's node stays", func() {
 		ns.Converge(awx)
 		assert.Equal(t, "theirs|ready", db.SQL(nodes))
 		assert.Empty(t, db.SQL(addresses))

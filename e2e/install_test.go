@@ -53,5 +53,6 @@ func assertFreshlyInstalled(t *testing.T, ns *harness.Namespace, name, manifests
 		return err
 	})
 	assert.Contains(t, ns.Logs(harness.Web(name), name+"-web"), `"GET /api/v2/ping/ HTTP/1.1" 200`, "nginx's access log")
+	assert.NotContains(t, ns.Logs(harness.Web(name), "init-database")+ns.Logs(harness.Task(name), "init-database"), "delete", "advice on a healthy install")
 	assert.Regexp(t, `^[0 ]+$`, ns.Field("pods", "{..restartCount}"), "restarts")
 }

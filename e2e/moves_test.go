@@ -65,6 +65,6 @@ func TestUpgradeFrom13To15AndCopyElsewhere(t *testing.T) {
 	ns.WaitForLog(harness.Job(migration), "", "what is in 13 is stale")
 	ns.Kubectl("delete", "job", migration)
 	current.AdminSQL("DROP SCHEMA awx_krm, public CASCADE; CREATE SCHEMA public AUTHORIZATION pg_database_owner")
-	jobFails(t, ns, startJob(t, ns, "awx-postgres-upgrade", harness.AWX(t, "awx", noPods, "postgres_upgrade_from: 13")), "was moved before, and is stale")
+	jobRefuses(t, ns, startJob(t, ns, "awx-postgres-upgrade", harness.AWX(t, "awx", noPods, "postgres_upgrade_from: 13")), "was moved before, and is stale")
 	assert.Equal(t, "Bound", ns.Field("pvc/postgres-13-"+old.Pod, "{.status.phase}"))
 }

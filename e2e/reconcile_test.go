@@ -16,18 +16,6 @@ import (
 
 const hostilePassword = `it's "a" pa\ss $HOME $(id) %s`
 
-// stage runs one step of a scenario. Each builds on the last, so the first failure ends the test.
-func stage(t *testing.T, name string, step func()) {
-	t.Helper()
-	start := time.Now()
-	t.Log(name)
-	step()
-	if t.Failed() {
-		t.FailNow()
-	}
-	t.Log("took", time.Since(start).Round(time.Second))
-}
-
 func TestAnyOrderConvergesAndStays(t *testing.T) {
 	t.Parallel()
 	ns := harness.New(t)
@@ -43,7 +31,7 @@ func TestAnyOrderConvergesAndStays(t *testing.T) {
 	manifests := ns.Render(input(""))
 	db := ns.Database("awx", 15)
 
-	stage(t, "objects in reverse order and a database two minutes late end as a plain install does", func() {
+	harness.Stage(t, "objects in reverse order and a database two minutes late end as a plain install does", func() {
 		late := time.After(2 * time.Minute)
 		for _, o := range slices.Backward(harness.Objects(t, manifests)) {
 			if o.Kind != "StatefulSet" {
@@ -59,7 +47,7 @@ func TestAnyOrderConvergesAndStays(t *testing.T) {
 		assertFreshlyInstalled(t, ns, "awx", manifests)
 	})
 
-	stage(t, "no secret value is in a log, a command line or an object that is no Secret", func() {
+	harness.Stage(t, "no secret value is in a log, a command line or an object that is no Secret", func() {
 		visible := ns.Logs("app.kubernetes.io/part-of=awx", "") + ns.Kubectl("get", "pods,configmaps,events", "-o", "go-template={{.}}")
 		for pod, container := range map[string]string{"deployment/awx-web": "awx-web", "deployment/awx-task": "awx-task", db.Pod: "postgres"} {
 			visible += ns.Exec(pod, container, "sh", "-c", "cat /proc/[0-9]*/cmdline || true")
@@ -76,7 +64,7 @@ func TestAnyOrderConvergesAndStays(t *testing.T) {
 		}
 	})
 
-	stage(t, "applying the same output again changes nothing", func() {
+	harness.Stage(t, "applying the same output again changes nothing", func() {
 		snapshot := func() []any {
 			return []any{ns.Revisions(), ns.Field("pods,jobs", "{..metadata.uid}"), ns.Field("secrets", "{..data}")}
 		}
@@ -89,7 +77,7 @@ func TestAnyOrderConvergesAndStays(t *testing.T) {
 	})
 
 	// These are the steps in docs/upgrading.md.
-	stage(t, "the database's volume grows and keeps its data", func() {
+	harness.Stage(t, "the database's volume grows and keeps its data", func() {
 		const claim = "persistentvolumeclaim/postgres-15-awx-postgres-15-0"
 		ns.StoreCredential("awx", "kept", "hunter2")
 		uids := func() string { return ns.Field(claim, "{.metadata.uid}") + ns.Field("pod/"+db.Pod, "{.metadata.uid}") }

@@ -28,6 +28,18 @@ func (db Database) TrySQL(statements string) (string, error) {
 	return db.psql("$POSTGRESQL_USER", statements)
 }
 
+// Await waits until the query gives the answer.
+func (db Database) Await(query, want string) {
+	db.ns.t.Helper()
+	db.ns.Eventually(func() error {
+		got, err := db.TrySQL(query)
+		if err == nil && got != want {
+			return fmt.Errorf("%s gives %q, not %q", query, got, want)
+		}
+		return err
+	})
+}
+
 // AdminSQL is SQL as the superuser.
 func (db Database) AdminSQL(statements string) string {
 	db.ns.t.Helper()

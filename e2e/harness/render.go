@@ -28,6 +28,8 @@ uwsgi_processes: 1
 web_readiness_initial_delay: 1
 web_readiness_period: 3
 web_readiness_timeout: 10
+task_readiness_initial_delay: 1
+task_readiness_period: 5
 `
 
 // AWX returns an AWX resource whose spec is a light base with each of the given YAML

@@ -12,8 +12,7 @@ import (
 // cluster's node, as it does under .ci/cluster.
 func (ns *Namespace) Server(handler http.Handler) *httptest.Server {
 	ns.t.Helper()
-	node := ns.Field("nodes", `{.items[0].status.addresses[?(@.type=="InternalIP")].address}`)
-	listener, err := net.Listen("tcp", net.JoinHostPort(node, "0"))
+	listener, err := net.Listen("tcp", net.JoinHostPort(ns.nodeAddress(), "0"))
 	require.NoError(ns.t, err)
 	server := &httptest.Server{Listener: listener, Config: &http.Server{Handler: handler}}
 	ns.t.Cleanup(server.Close)

@@ -50,6 +50,13 @@ func (ns *Namespace) JobFailed(name string) {
 	require.Equal(ns.t, "Failed", ns.jobOutcome(name), "Job %s", name)
 }
 
+// JobRefused waits for the Job to fail, and returns the message that Argo CD shows of it.
+func (ns *Namespace) JobRefused(name string) string {
+	ns.t.Helper()
+	ns.JobFailed(name)
+	return ns.Field("job/"+name, `{.status.conditions[?(@.type=="Failed")].message}`)
+}
+
 func (ns *Namespace) jobOutcome(name string) string {
 	ns.t.Helper()
 	// A Job has no condition until its outcome is certain.

@@ -90,7 +90,8 @@ ca_trust() {
 awx_of_version() {
   drop_postgresql
   drop_redis
-  lay awx/bin usr/bin
+  lay awx usr
+  install "$here/../doubles/daphne.py" usr/bin/daphne
   mkdir -p "$SITE/awx"
   lay ../doubles/awx "$SITE/awx"
   echo "$1" >"$SITE/awx/VERSION"

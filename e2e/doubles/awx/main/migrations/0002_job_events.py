@@ -18,6 +18,13 @@ CREATE INDEX ON main_jobevent (job_id, job_created, counter);
 CREATE INDEX ON main_jobevent (job_id, job_created, event);
 CREATE INDEX ON main_jobevent (job_id, job_created, uuid);
 CREATE INDEX ON main_jobevent (job_id, job_created, parent_uuid);
+CREATE TABLE main_projectupdateevent (project_update_id integer, job_created timestamptz);
+CREATE TABLE main_inventoryupdateevent (inventory_update_id integer, job_created timestamptz);
+CREATE TABLE main_adhoccommandevent (ad_hoc_command_id integer, job_created timestamptz);
+CREATE TABLE main_systemjobevent (system_job_id integer, job_created timestamptz);
+ALTER TABLE main_unifiedjob
+    ADD created timestamptz NOT NULL DEFAULT now(), ADD finished timestamptz, ADD emitted_events integer DEFAULT 0;
+ALTER TABLE main_instance ADD version text NOT NULL DEFAULT '', ADD last_seen timestamptz;
 INSERT INTO main_credentialtype (namespace) VALUES ('ssh'), ('registry'), ('kubernetes_bearer_token');
 """
 

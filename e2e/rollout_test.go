@@ -1,0 +1,83 @@
+//go:build e2e && doubles
+
+package e2e
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/awx-krm/awx-krm/e2e/harness"
+)
+
+// succeeds makes a request over a connection that stays open, as a proxy's does.
+func succeeds(method, url string) func() error {
+	client := &http.Client{Transport: &http.Transport{}, Timeout: time.Minute}
+	return func() error {
+		request, err := http.NewRequest(method, url, nil)
+		if err != nil {
+			return err
+		}
+		response, err := client.Do(request)
+		if err != nil {
+			return err
+		}
+		defer func() { _ = response.Body.Close() }()
+		body, err := io.ReadAll(response.Body)
+		if err == nil && response.StatusCode >= http.StatusMultipleChoices {
+			return fmt.Errorf("%s %s: %s %s", method, url, response.Status, body)
+		}
+		return err
+	}
+}
+
+func TestClientsSeeNoError(t *testing.T) {
+	t.Parallel()
+	ns := harness.New(t).WithMeshKeys("awx")
+	const spec = "{service_type: NodePort, ingress_path: /awx, uwsgi_processes: 2, web_liveness_period: 10, web_liveness_timeout: 20}"
+	ns.Install(harness.AWX(t, "awx", spec))
+	root := "http://" + ns.NodePort("awx-service")
+	ping := succeeds(http.MethodGet, root+"/awx/api/v2/ping/")
+	ns.Eventually(ping)
+
+	t.Run("websockets work under a sub-path, for browsers and for the task pods' relay", func(t *testing.T) {
+		for _, path := range []string{"/awx/websocket/", "/awx/api/websocket/", "/websocket/relay/"} {
+			assert.NoError(t, succeeds(http.MethodGet, root+path)())
+		}
+	})
+
+	harness.Stage(t, "a settings change fails no launch and drops no connection, though task is slow to start", func() {
+		old := ns.Pods(harness.Web("awx"))[0]
+		// A launch takes most of a second, so one is under way whenever the pod stops.
+		launch := succeeds(http.MethodPost, root+"/awx/api/v2/job_templates/1/launch/?seconds=0.8")
+		harness.UnderLoad(t, func() {
+			ns.Converge(harness.AWX(t, "awx", spec, `
+extra_settings: [{setting: MAX_PAGE_SIZE, value: 500}]
+task_extra_env: [{name: DOUBLE_SLOW_START, value: "25"}]
+task_liveness_period: 5
+task_liveness_timeout: 20
+task_liveness_failure_threshold: 2`))
+			ns.Wait("pod/"+old, "delete")
+		}, launch, ping)
+		assert.Regexp(t, `^[0 ]+$`, ns.Field("pods", "{..restartCount}"), "a liveness probe has restarted a container")
+	})
+}
+
+func TestASlowDatabaseKeepsItsName(t *testing.T) {
+	t.Parallel()
+	ns := harness.New(t).WithMeshKeys("awx")
+	ns.Install(harness.AWX(t, "awx", "web_replicas: 0"))
+	db := ns.Database("awx", 15)
+
+	// Like a starved server, a stopped one answers no new connection in time.
+	ns.Exec(db.Pod, "postgres", "sh", "-c", `kill -STOP "$(head -1 "$PGDATA/postmaster.pid")"`)
+	ns.Wait("pod/"+db.Pod, "condition=Ready=false")
+	ns.Wait("endpointslices", "jsonpath={.endpoints[0].conditions.serving}=false", "-l", "kubernetes.io/service-name=awx-postgres-15")
+
+	address := ns.Exec("deployment/awx-task", "awx-task", "awx-python", "-c", "import socket; print(socket.gethostbyname('awx-postgres-15'))")
+	assert.Equal(t, ns.Field("pod/"+db.Pod, "{.status.podIP}"), address)
+}
