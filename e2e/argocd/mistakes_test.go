@@ -68,6 +68,17 @@ func testMistakesAndTheirFixes(a *application) {
 		assert.Len(t, a.identities("jobs"), 2, "only the latest secrets and migration Jobs are left")
 	})
 
+	a.stage("a downgrade that is refused", func(t *testing.T) {
+		a.pushInstance(rightHost, "24.7.0")
+		a.awaitSynced(health.HealthStatusHealthy)
+		a.pushInstance(rightHost, "24.6.1")
+		assert.Regexp(t, "migrated by a newer AWX.*Go back to the newer image", a.awaitFailure("awx-migration"))
+
+		a.pushInstance(rightHost, "24.7.0")
+
+		a.awaitSynced(health.HealthStatusHealthy)
+	})
+
 	a.stage("a restore that is refused", func(t *testing.T) {
 		a.pushInstance(rightHost, "24.7.0")
 		a.awaitSynced(health.HealthStatusHealthy)
@@ -77,10 +88,7 @@ func testMistakesAndTheirFixes(a *application) {
 		a.sql("database", "UPDATE kept SET text = 'changed'")
 
 		a.pushInstance(rightHost, "24.7.0", backup, restore(false))
-		job := a.resource(a.await("Degraded", func(app *v1alpha1.Application) bool {
-			return app.Status.Health.Status == health.HealthStatusDegraded
-		}), "Job", "back-restore")
-		assert.Contains(t, job.Health.Message, "Set force_drop_db: true")
+		assert.Contains(t, a.awaitFailure("back-restore"), "Set force_drop_db: true")
 		assert.Equal(t, "changed", a.sql("database", "SELECT text FROM kept"))
 
 		a.pushInstance(rightHost, "24.7.0", backup, restore(true))
@@ -88,6 +96,13 @@ func testMistakesAndTheirFixes(a *application) {
 		a.awaitSynced(health.HealthStatusHealthy)
 		assert.Equal(t, "backed up", a.sql("database", "SELECT text FROM kept"))
 	})
+}
+
+// awaitFailure waits until the Application is Degraded, and returns what it shows for the Job whose name starts so.
+func (a *application) awaitFailure(job string) string {
+	a.t.Helper()
+	app := a.await("Degraded", func(app *v1alpha1.Application) bool { return app.Status.Health.Status == health.HealthStatusDegraded })
+	return a.resource(app, "Job", job).Health.Message
 }
 
 // backdateRollout makes Kubernetes think that a Deployment has made no progress for that long.
