@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,10 +20,15 @@ import (
 // exampleKustomization is the Flux Kustomization of the example.
 func exampleKustomization(t *testing.T) *unstructured.Unstructured {
 	t.Helper()
-	text := harness.Find(t, harness.ReadFile(t, "examples/flux/cluster/branch.yaml"), "Kustomization", "").YAML
-	object, err := utils.ReadObject(strings.NewReader(text))
+	return kustomizations(t, "branch.yaml")[0]
+}
+
+// kustomizations lists the Flux Kustomizations in a file of examples/flux/cluster.
+func kustomizations(t *testing.T, file string) []*unstructured.Unstructured {
+	t.Helper()
+	objects, err := utils.ReadObjects(strings.NewReader(harness.ReadFile(t, "examples/flux/cluster/"+file)))
 	require.NoError(t, err)
-	return object
+	return slices.DeleteFunc(objects, func(o *unstructured.Unstructured) bool { return o.GetKind() != "Kustomization" })
 }
 
 // publish runs awx-krm with a new output folder, and returns that.

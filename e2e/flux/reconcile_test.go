@@ -34,13 +34,13 @@ type controller struct {
 	inventory []*unstructured.Unstructured
 }
 
-func newController(t *testing.T, namespace string) *controller {
+func newController(t *testing.T, owner *unstructured.Unstructured, namespace string) *controller {
 	cluster, err := config.GetConfig()
 	require.NoError(t, err)
 	kube, err := client.New(cluster, client.Options{})
 	require.NoError(t, err)
 	poller := polling.NewStatusPoller(kube, kube.RESTMapper(), polling.Options{})
-	c := &controller{t: t, owner: exampleKustomization(t), manager: ssa.NewResourceManager(kube, poller, ssa.Owner{Field: "kustomize-controller", Group: fluxGroup})}
+	c := &controller{t: t, owner: owner, manager: ssa.NewResourceManager(kube, poller, ssa.Owner{Field: "kustomize-controller", Group: fluxGroup})}
 	c.set(namespace, "targetNamespace")
 	return c
 }
@@ -52,6 +52,13 @@ func (c *controller) set(value string, path ...string) {
 // reconcile returns what it changed, as "Kind/name action".
 func (c *controller) reconcile(dir string) []string {
 	c.t.Helper()
+	changed, err := c.tryReconcile(dir)
+	require.NoError(c.t, err)
+	return changed
+}
+
+func (c *controller) tryReconcile(dir string) ([]string, error) {
+	c.t.Helper()
 	objects, err := utils.ReadObjects(strings.NewReader(build(c.t, dir, c.owner)))
 	require.NoError(c.t, err)
 	require.NoError(c.t, normalize.UnstructuredList(objects))
@@ -59,14 +66,16 @@ func (c *controller) reconcile(dir string) []string {
 	options := ssa.DefaultApplyOptions()
 	options.ForceSelector = map[string]string{fluxGroup + "/force": "enabled"}
 	applied, err := c.manager.ApplyAllStaged(c.t.Context(), objects, options)
-	require.NoError(c.t, err)
+	if err != nil {
+		return nil, err
+	}
 
 	gone := slices.DeleteFunc(c.inventory, func(old *unstructured.Unstructured) bool {
 		_, kept := applied.ToMap()[utils.FmtUnstructured(old)]
 		return kept
 	})
 	c.inventory = objects
-	return changes(append(applied.Entries, c.prune(gone)...))
+	return changes(append(applied.Entries, c.prune(gone)...)), nil
 }
 
 func (c *controller) prune(objects []*unstructured.Unstructured) []ssa.ChangeSetEntry {
@@ -106,7 +115,7 @@ func publishExample(t *testing.T, fields string) string {
 
 func TestTheExampleLivesItsLifeUnderFlux(t *testing.T) {
 	ns := harness.New(t)
-	flux := newController(t, ns.Name)
+	flux := newController(t, exampleKustomization(t), ns.Name)
 	dir := publishExample(t, "{}")
 
 	assert.Contains(t, flux.reconcile(dir), "Deployment/awx-web created")

@@ -21,10 +21,11 @@ spec:
     name: awx
   path: ./
   interval: 10m
+  retryInterval: 1m
   prune: true
-  wait: true
-  # The first migration takes a while.
-  timeout: 20m
+  # While Flux waits it takes no new commit, and a migration that outlasts the timeout
+  # counts as a failure. docs/flux.md says how to turn this on safely.
+  wait: false
   postBuild:
     substitute:
       DOMAIN: example.com
