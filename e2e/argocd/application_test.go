@@ -90,11 +90,11 @@ func (a *application) patch(field string, value any) {
 	require.NoError(a.t, err)
 }
 
-// awaitSynced waits until the last commit is applied, no sync is running, and the Application has that health.
-func (a *application) awaitSynced(want health.HealthStatusCode) *v1alpha1.Application {
+// awaitSyncedAndHealthy waits until the last commit is applied, no sync is running, and all is Healthy.
+func (a *application) awaitSyncedAndHealthy() *v1alpha1.Application {
 	a.t.Helper()
-	return a.await("Synced and "+string(want), func(app *v1alpha1.Application) bool {
-		return a.isSynced(app) && app.Status.Health.Status == want
+	return a.await("Synced and Healthy", func(app *v1alpha1.Application) bool {
+		return a.isSynced(app) && app.Status.Health.Status == health.HealthStatusHealthy
 	})
 }
 

@@ -52,39 +52,39 @@ func testMistakesAndTheirFixes(a *application) {
 			assert.Equal(t, health.HealthStatusProgressing, app.Status.Health.Status, describe(&app.Status))
 		})
 		a.sql("database", "DROP SCHEMA hold_migration")
-		a.awaitSynced(health.HealthStatusHealthy)
+		a.awaitSyncedAndHealthy()
 	})
 
 	a.stage("an image tag that does not exist", func(t *testing.T) {
 		a.pushInstance(rightHost, "24.6.1")
-		a.awaitSynced(health.HealthStatusHealthy)
+		a.awaitSyncedAndHealthy()
 		a.pushInstance(rightHost, "24.7.99")
 		a.awaitOutput("ErrImageNeverPull", "get", "pods")
 
 		a.pushInstance(rightHost, "24.7.0")
 
-		a.awaitSynced(health.HealthStatusHealthy)
+		a.awaitSyncedAndHealthy()
 		assert.Equal(t, "main_nextversion", a.sql("database", "SELECT to_regclass('main_nextversion')"))
 		assert.Len(t, a.identities("jobs"), 2, "only the latest secrets and migration Jobs are left")
 	})
 
 	a.stage("a downgrade that is refused", func(t *testing.T) {
 		a.pushInstance(rightHost, "24.7.0")
-		a.awaitSynced(health.HealthStatusHealthy)
+		a.awaitSyncedAndHealthy()
 		a.pushInstance(rightHost, "24.6.1")
 		assert.Regexp(t, "migrated by a newer AWX.*Go back to the newer image", a.awaitFailure("awx-migration"))
 
 		a.pushInstance(rightHost, "24.7.0")
 
-		a.awaitSynced(health.HealthStatusHealthy)
+		a.awaitSyncedAndHealthy()
 	})
 
 	a.stage("a restore that is refused", func(t *testing.T) {
 		a.pushInstance(rightHost, "24.7.0")
-		a.awaitSynced(health.HealthStatusHealthy)
+		a.awaitSyncedAndHealthy()
 		a.sql("database", "CREATE TABLE kept AS SELECT 'backed up' AS text")
 		a.pushInstance(rightHost, "24.7.0", backup)
-		a.awaitSynced(health.HealthStatusHealthy)
+		a.awaitSyncedAndHealthy()
 		a.sql("database", "UPDATE kept SET text = 'changed'")
 
 		a.pushInstance(rightHost, "24.7.0", backup, restore(false))
@@ -93,7 +93,7 @@ func testMistakesAndTheirFixes(a *application) {
 
 		a.pushInstance(rightHost, "24.7.0", backup, restore(true))
 
-		a.awaitSynced(health.HealthStatusHealthy)
+		a.awaitSyncedAndHealthy()
 		assert.Equal(t, "backed up", a.sql("database", "SELECT text FROM kept"))
 	})
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
 	"github.com/argoproj/argo-cd/v3/util/argo"
-	"github.com/argoproj/gitops-engine/pkg/health"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -36,7 +35,7 @@ func testOwnObjectsWithServerSideApply(a *application) {
 		assert.Equal(t, v1alpha1.SyncStatusCodeSynced, a.resource(app, "StatefulSet", "awx-postgres").Status)
 		// The cluster has no Ingress controller to do this.
 		a.kubectl("patch", "ingress", "own", "--subresource=status", "-p", `{"status": {"loadBalancer": {"ingress": [{"hostname": "awx.example.com"}]}}}`)
-		a.awaitSynced(health.HealthStatusHealthy)
+		a.awaitSyncedAndHealthy()
 	})
 
 	a.stage("a second sync applies nothing", func(t *testing.T) {
@@ -45,7 +44,7 @@ func testOwnObjectsWithServerSideApply(a *application) {
 		_, err := argo.SetAppOperation(a.client, a.app.Name, &v1alpha1.Operation{Sync: &v1alpha1.SyncOperation{Prune: true, SyncOptions: policy.SyncOptions}})
 		require.NoError(t, err)
 
-		assert.Empty(t, a.awaitSynced(health.HealthStatusHealthy).Status.OperationState.SyncResult.Resources)
+		assert.Empty(t, a.awaitSyncedAndHealthy().Status.OperationState.SyncResult.Resources)
 		assert.Equal(t, jobs, a.identities("jobs"))
 	})
 
@@ -59,7 +58,7 @@ func testOwnObjectsWithServerSideApply(a *application) {
 
 	a.stage("a prune keeps the data", func(t *testing.T) {
 		a.pushAWX("projects_persistence: true, replicas: 0")
-		a.awaitSynced(health.HealthStatusHealthy)
+		a.awaitSyncedAndHealthy()
 		data := a.identities("persistentvolumeclaims,secrets")
 		require.Len(t, data, 2+6)
 
@@ -72,14 +71,14 @@ func testOwnObjectsWithServerSideApply(a *application) {
 		assert.Empty(t, a.kubectl("get", "persistentvolumeclaims", "-o", "jsonpath={.items[*].metadata.deletionTimestamp}"))
 
 		a.kubectl("delete", "persistentvolumeclaim", "awx-projects-claim")
-		a.awaitSynced(health.HealthStatusHealthy)
+		a.awaitSyncedAndHealthy()
 	})
 
 	// Earlier releases needed this annotation.
 	a.stage("a claim in wave 3", func(t *testing.T) {
 		a.pushAWX("projects_persistence: true, projects_existing_claim: late", a.ownClaim("late", `argocd.argoproj.io/sync-wave: "3"`))
 
-		a.awaitSynced(health.HealthStatusHealthy)
+		a.awaitSyncedAndHealthy()
 		assert.Equal(t, "Bound", a.kubectl("get", "persistentvolumeclaim", "late", "-o", "jsonpath={.status.phase}"))
 	})
 }

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/argoproj/argo-cd/v3/pkg/apis/application/v1alpha1"
-	"github.com/argoproj/gitops-engine/pkg/health"
 	"github.com/stretchr/testify/assert"
 )
 
@@ -49,7 +48,7 @@ func testTakeOverFromTheOperator(a *application) {
 	a.push()
 	a.patch("spec", withPlugin)
 	a.await("the plugin to take over", func(app *v1alpha1.Application) bool { return app.Status.Sync.ComparedTo.Source.Plugin != nil })
-	a.awaitSynced(health.HealthStatusHealthy)
+	a.awaitSyncedAndHealthy()
 	assert.Empty(t, a.identities("awxs,awxmeshingresses,awxbackups,awxrestores"))
 	assert.Equal(t, "awx-task awx-web hop", a.kubectl("get", "deployments", "-o", "jsonpath={.items[*].metadata.name}"), "the operator is pruned")
 	assert.Equal(t, "Active", a.kubectl("get", "namespace", namespace, "-o", "jsonpath={.status.phase}"))
