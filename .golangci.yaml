@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [tools, e2e, doubles, docker]
+  build-tags: [tools, e2e, doubles, acceptance, docker]
 linters:
   default: standard
   enable: [errorlint, gocritic, misspell, nilerr, unconvert, unparam, usestdlibvars]

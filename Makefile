@@ -5,7 +5,7 @@ MODULES = . e2e/argocd e2e/flux
 E2E_TEST = -tags "e2e $(if $(DOUBLES),doubles)" -count=1 -timeout=60m -parallel=$(E2E_PARALLEL) $(E2E_FLAGS)
 E2E_PARALLEL = 5
 
-.PHONY: build test test-tools golden lint e2e bench dist
+.PHONY: build test test-tools golden lint e2e acceptance bench dist
 
 build:
 	go build -o bin/awx-krm ./fn
@@ -26,7 +26,7 @@ golden:
 
 # golangci-lint includes vet's checks, which is how the other modules get them.
 lint:
-	go vet -tags tools,e2e,doubles,docker ./...
+	go vet -tags tools,e2e,doubles,acceptance,docker ./...
 	for module in $(MODULES); do (cd $$module && golangci-lint run) || exit; done
 	ruff check .
 	ruff format --check .
@@ -39,6 +39,10 @@ lint:
 # One after the other, because two of them delete the operator's CRDs.
 e2e: build
 	for module in e2e e2e/argocd e2e/flux; do go test -C $$module $(E2E_TEST) . || exit; done
+
+# Uses the same cluster, which must have the real images. E2E_REGISTRY names a mirror of them.
+acceptance: build
+	go test -tags acceptance -count=1 -timeout=90m -v ./e2e/acceptance
 
 bench: build
 	go run ./bench
