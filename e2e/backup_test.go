@@ -41,6 +41,10 @@ func TestBackupAndRestoreOverItsSource(t *testing.T) {
 	jobFails(t, ns, fullDisk, "No space left on device")
 	assert.Equal(t, []string{folder}, backups.folders())
 
+	t.Log("a backup, which has one try, shows its refusal too")
+	unquoted := startJob(t, ns, "unquoted-backup", awx, once, dataResource("AWXBackup", "unquoted", "awx", `pg_dump_suffix: "-T 'a"`))
+	assert.Contains(t, ns.JobRefused(unquoted), "Refused: pg_dump_suffix is not a list of arguments")
+
 	t.Log("a restore waits for AWX to stop, and nothing that AWX wrote survives it")
 	db.SQL(addRows)
 	writer := ns.Pods(harness.Task("awx"))[0]

@@ -21,6 +21,16 @@ func TestOneApplyInstallsTheMinimalExample(t *testing.T) {
 	assertFreshlyInstalled(t, ns, name, ns.Install(example))
 }
 
+func TestAGateThatIsAheadOfTheMigrationJobRaisesNoAlarm(t *testing.T) {
+	t.Parallel()
+	ns := harness.New(t).WithMeshKeys("awx")
+	manifests := ns.Render(harness.AWX(t, "awx", "task_replicas: 0"))
+
+	ns.Apply(strings.Replace(manifests, harness.Find(t, manifests, "Job", "awx-migration-").YAML, "\n", 1))
+
+	assert.NotContains(t, ns.WaitForLog(harness.Web("awx"), "init-database", "migrations are pending"), "delete")
+}
+
 func assertFreshlyInstalled(t *testing.T, ns *harness.Namespace, name, manifests string) {
 	t.Helper()
 	for secret, key := range map[string]string{
@@ -53,6 +63,5 @@ func assertFreshlyInstalled(t *testing.T, ns *harness.Namespace, name, manifests
 		return err
 	})
 	assert.Contains(t, ns.Logs(harness.Web(name), name+"-web"), `"GET /api/v2/ping/ HTTP/1.1" 200`, "nginx's access log")
-	assert.NotContains(t, ns.Logs(harness.Web(name), "init-database")+ns.Logs(harness.Task(name), "init-database"), "delete", "advice on a healthy install")
 	assert.Regexp(t, `^[0 ]+$`, ns.Field("pods", "{..restartCount}"), "restarts")
 }

@@ -57,8 +57,8 @@ func TestClientsSeeNoError(t *testing.T) {
 		harness.UnderLoad(t, func() {
 			ns.Converge(harness.AWX(t, "awx", spec, `
 extra_settings: [{setting: MAX_PAGE_SIZE, value: 500}]
-task_extra_env: [{name: DOUBLE_SLOW_START, value: "25"}]
-task_liveness_period: 5
+task_extra_env: [{name: DOUBLE_SLOW_START, value: "15"}]
+task_liveness_period: 2
 task_liveness_timeout: 20
 task_liveness_failure_threshold: 2`))
 			ns.Wait("pod/"+old, "delete")

@@ -22,26 +22,35 @@ func (ns *Namespace) NodePort(service string) string {
 	return net.JoinHostPort(ns.nodeAddress(), ns.Field("service/"+service, "{.spec.ports[0].nodePort}"))
 }
 
-// UnderLoad makes each request once a second while the change runs, and asserts that none fails.
+// UnderLoad starts each request once a second while the change runs, and asserts that none fails.
 func UnderLoad(t testing.TB, change func(), requests ...func() error) {
 	t.Helper()
-	ctx, stop := context.WithCancel(t.Context())
-	var clients sync.WaitGroup
-	defer clients.Wait()
-	defer stop()
-	for _, request := range requests {
-		clients.Go(func() {
-			var failures []string
-			made := 0
-			for second := time.Tick(time.Second); ctx.Err() == nil; <-second {
-				made++
-				if err := request(); err != nil {
-					failures = append(failures, time.Now().Format(time.TimeOnly)+" "+err.Error())
-				}
-			}
-			assert.Empty(t, failures[:min(len(failures), 5)], "%d of %d requests failed", len(failures), made)
-			t.Logf("%d requests, of which %d failed", made, len(failures))
-		})
+	var (
+		clients  sync.WaitGroup
+		mutex    sync.Mutex
+		made     int
+		failures []string
+	)
+	record := func(err error) {
+		mutex.Lock()
+		defer mutex.Unlock()
+		if made++; err != nil {
+			failures = append(failures, time.Now().Format(time.TimeOnly)+" "+err.Error())
+		}
 	}
+	ctx, stop := context.WithCancel(t.Context())
+	clients.Go(func() {
+		for second := time.Tick(time.Second); ctx.Err() == nil; <-second {
+			for _, request := range requests {
+				clients.Go(func() { record(request()) })
+			}
+		}
+	})
+	defer func() {
+		stop()
+		clients.Wait()
+		t.Logf("%d of %d requests failed", len(failures), made)
+		assert.Empty(t, failures[:min(len(failures), 5)], "the first failures")
+	}()
 	change()
 }

@@ -22,6 +22,7 @@ class Command(BaseCommand):
 
     def handle(self, **_: Any) -> None:
         call_command("provision_instance")
+        time.sleep(int(os.environ.get("DOUBLE_SLOW_START", 0)))
         stop_requests = []
         signal.signal(signal.SIGTERM, lambda *_: stop_requests.append(True))
         writing = bool(os.environ.get("DOUBLE_LIVE_WRITER"))
