@@ -6,7 +6,7 @@ spec:
   pod_security: restricted
   network_policies: true
   pod_disruption_budget: true
-  # A stopping task pod gets an hour to finish its jobs.
+  # Running jobs get an hour to finish before their task pod stops, or AWX is upgraded.
   termination_grace_period_seconds: 3600
 
   # The Secret that CloudNativePG makes for a Cluster named awx-db in the same namespace.
@@ -26,6 +26,7 @@ spec:
   csrf_cookie_secure: true
   session_cookie_secure: true
 
+  # The default requests are far below what AWX uses: about 950Mi for web, and 675Mi for task.
   web_resource_requirements:
     requests: {cpu: 250m, memory: 1536Mi}
     limits: {memory: 3Gi}
@@ -33,3 +34,10 @@ spec:
   task_resource_requirements:
     requests: {cpu: 500m, memory: 1Gi}
     limits: {cpu: 2, memory: 4Gi}
+  ee_resource_requirements:
+    requests: {cpu: 100m, memory: 256Mi}
+  rsyslog_resource_requirements:
+    requests: {cpu: 100m, memory: 192Mi}
+  # The migration Job takes these too.
+  init_container_resource_requirements:
+    requests: {cpu: 100m, memory: 384Mi}
