@@ -38,7 +38,14 @@ func succeeds(method, url string) func() error {
 func TestClientsSeeNoError(t *testing.T) {
 	t.Parallel()
 	ns := harness.New(t).WithMeshKeys("awx")
-	const spec = "{service_type: NodePort, ingress_path: /awx, uwsgi_processes: 2, web_liveness_period: 10, web_liveness_timeout: 20}"
+	const spec = `
+service_type: NodePort
+ingress_path: /awx
+web_liveness_period: 10
+web_liveness_timeout: 20
+# Enough to keep up with the load while other tests use the node.
+uwsgi_processes: 3
+web_resource_requirements: {requests: {cpu: 50m}}`
 	ns.Install(harness.AWX(t, "awx", spec))
 	root := "http://" + ns.NodePort("awx-service")
 	ping := succeeds(http.MethodGet, root+"/awx/api/v2/ping/")

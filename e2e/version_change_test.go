@@ -57,11 +57,12 @@ func TestANewVersionWaitsForRunningJobs(t *testing.T) {
 INSERT INTO main_instance (hostname, uuid, node_type, node_state, enabled, managed, version, last_seen)
 	VALUES ('older', '', 'control', 'ready', true, true, '24.6.9', now() + interval '1 hour');
 INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('endless', 'running', 'older')`)
-		manifests := ns.Render(harness.AWX(t, "awx", spec, next, "termination_grace_period_seconds: 30"))
+		ns.Kubectl("label", "pods", "-l", harness.Task("awx"), "old=true")
+		manifests := ns.Render(harness.AWX(t, "awx", spec, next, "termination_grace_period_seconds: 60"))
 		ns.Reconcile(manifests)
 
-		ns.WaitForLog(harness.Task("awx"), "init-database", "lets the running jobs finish first")
-		ns.WaitForLog(harness.Migration("awx"), "migration-job", "After 30 seconds, going on without waiting for 1 jobs")
+		ns.WaitForLog(harness.Task("awx")+",!old", "init-database", "lets the running jobs finish first")
+		ns.WaitForLog(harness.Migration("awx"), "migration-job", "After 60 seconds, going on without waiting for 1 jobs")
 		ns.RolledOut("deployment/awx-task")
 		db.SQL("DELETE FROM main_instance WHERE hostname = 'older'")
 		ns.Healthy(manifests)
