@@ -5,7 +5,7 @@ MODULES = . e2e/argocd e2e/flux
 E2E_TEST = -tags "e2e $(if $(DOUBLES),doubles)" -count=1 -timeout=60m -parallel=$(E2E_PARALLEL) $(E2E_FLAGS)
 E2E_PARALLEL = 5
 
-.PHONY: build test test-tools golden lint e2e acceptance bench dist
+.PHONY: build test test-tools test-scripts golden lint e2e acceptance bench dist
 
 build:
 	go build -o bin/awx-krm ./fn
@@ -19,6 +19,10 @@ test-tools: build
 	go test -tags tools $$(git grep -l '^//go:build tools' -- ':!e2e/flux' | xargs dirname | sort -u | sed 's|^|./|')
 	go test -C e2e/flux -tags tools ./...
 
+# Runs the scripts against real PostgreSQL and MinIO servers. docs/development.md says what it needs.
+test-scripts: build
+	pytest -q
+
 # Rewrites the field reference and the expected files.
 golden:
 	go test ./generators/internal/reference -update
@@ -30,7 +34,7 @@ lint:
 	for module in $(MODULES); do (cd $$module && golangci-lint run) || exit; done
 	ruff check .
 	ruff format --check .
-	mypy generators/*/scripts
+	mypy scripts/__main__.py scripts/awx_krm
 	mypy --allow-subclassing-any e2e/doubles
 	git grep -lE '^#!(/bin/|/usr/bin/env )(ba)?sh' -- ':!*.go' ':!*.md' ':!*.yaml' ':!*.tmpl' | xargs shellcheck
 	actionlint .github/workflows/*.yaml examples/flux/workflows/*.yaml

@@ -8,6 +8,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/scripts"
 )
 
 // awxContainer is the start of every container that loads AWX's settings.
@@ -67,7 +68,7 @@ func trustInit(a *spec.AWX) []kube.Container {
 	if a.BundleCACertSecret == "" {
 		return nil
 	}
-	c := initContainer(a, "init-bundle-ca-trust", a.Refs.Init, script("extract-trust.sh"))
+	c := initContainer(a, "init-bundle-ca-trust", a.Refs.Init, scripts.Text("extract-trust.sh"))
 	bundle := kube.SecretVolume(a.Named("bundle-cacert"), a.BundleCACertSecret, kube.Keys("bundle-ca.crt")...)
 	c.Mounts = append(trustMounts(a), bundle.FileAt("bundle-ca.crt", "/etc/pki/ca-trust/source/anchors/bundle-ca.crt"))
 	return []kube.Container{c}

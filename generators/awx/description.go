@@ -56,6 +56,7 @@ func secretUses(a *spec.AWX) []SecretUse {
 		{"bundle_cacert_secret", a.BundleCACertSecret},
 		{"ee_pull_credentials_secret", a.EEPullCredentialsSecret},
 		{"postgres_client_cert_secret", a.PostgresClientCertSecret},
+		{"metrics_utility_secret", a.MetricsUtilitySecret},
 	}
 	others := slices.Clone(a.ImagePullSecrets)
 	for _, host := range a.IngressHosts {

@@ -7,24 +7,20 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/scripts"
 )
-
-var gateFiles = []string{"gate.py", "checks.py", "evidence.py", "gate.json"}
 
 // gate holds a pod back until its database is ready, and stops it if that is the wrong one.
 func gate(a *spec.AWX, component string) kube.Container {
-	c := gatedContainer(a, component, "init-database", scriptsMount(a, "gate", gateFiles...))
+	c := gatedContainer(a, component, "init-database", scriptsMount(a, "gate", append(scripts.Python("gate"), "gate.json")...))
 	// A command, not arguments, so that it replaces the operator's in a hand-over.
-	c.Command = []string{"dumb-init", "--", "awx-python", scriptPath("gate.py")}
+	c.Command = []string{"dumb-init", "--", "awx-python", scripts.Dir, "gate"}
 	c.Resources = a.InitContainerResourceRequirements
 	return c
 }
 
 // gatedContainer has what the gate's checks read.
-func gatedContainer(a *spec.AWX, component, name string, scripts kube.Mount) kube.Container {
-	state := kube.ConfigMapVolume("awx-krm-state", stateName(a))
-	state.ConfigMap.Optional = new(true)
-
+func gatedContainer(a *spec.AWX, component, name string, files kube.Mount) kube.Container {
 	c := awxContainer(a, name)
 	c.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
 	c.Env = append(c.Env,
@@ -32,13 +28,20 @@ func gatedContainer(a *spec.AWX, component, name string, scripts kube.Mount) kub
 		kube.FieldEnv("POD_NAME", "metadata.name"),
 		kube.FieldEnv("SERVICE_ACCOUNT", "spec.serviceAccountName"),
 	)
-	c.Mounts = append(c.Mounts, scripts, state.At(secretsDir+"state"), tempMount())
+	c.Mounts = append(c.Mounts, files, StateMount(a), tempMount())
 	return c
 }
 
 // stateName names the ConfigMap in which the migration Job records the database. Git does not hold it.
 func stateName(a *spec.AWX) string {
 	return a.Named("state")
+}
+
+// StateMount has what the last migration Job recorded, and is empty before the first.
+func StateMount(a *spec.AWX) kube.Mount {
+	state := kube.ConfigMapVolume("awx-krm-state", stateName(a))
+	state.ConfigMap.Optional = new(true)
+	return state.At(secretsDir + "state")
 }
 
 // gateConfig is what was rendered, for the gate to hold against what it finds.

@@ -8,18 +8,16 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/scripts"
 )
 
 // How the web and task containers show that they are up, and how they stop without losing work.
 
 const (
-	taskReadyScript      = "task_ready.py"
 	drainScript          = "drain.sh"
 	awaitDrainScript     = "await-drain.sh"
 	finishRequestsScript = "finish-requests.sh"
 )
-
-var drainFiles = []string{drainScript, "drain.py", "running_jobs.py"}
 
 func drains(a *spec.AWX) bool {
 	return a.TerminationGracePeriodSeconds != nil
@@ -49,7 +47,10 @@ func finishingRequests(a *spec.AWX, c kube.Container) kube.Container {
 
 // taskScripts are what the task container's probe and drain run.
 func taskScripts(a *spec.AWX) []string {
-	return append([]string{taskReadyScript}, kube.If(drains(a), drainFiles...)...)
+	if drains(a) {
+		return append(scripts.Python("task_ready", "drain"), drainScript)
+	}
+	return scripts.Python("task_ready")
 }
 
 // draining lets the task container's jobs finish before it stops.
@@ -61,7 +62,7 @@ func draining(a *spec.AWX, c kube.Container) kube.Container {
 	c.Mounts = append(c.Mounts, drainStateMount())
 	if c.LivenessProbe != nil {
 		// A failed probe drains too. The pod stays then, and would never take a job again.
-		c.Lifecycle.PostStart = &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: kube.Shell(script("resume.sh"))}}
+		c.Lifecycle.PostStart = &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: kube.Shell(scripts.Text("resume.sh"))}}
 	}
 	return c
 }
@@ -88,5 +89,5 @@ func drainEnv(a *spec.AWX) []corev1.EnvVar {
 }
 
 func preStop(script string) *corev1.Lifecycle {
-	return &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: []string{"/bin/sh", scriptPath(script)}}}}
+	return &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: []string{"/bin/sh", scripts.Dir + "/" + script}}}}
 }

@@ -6,14 +6,11 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/scripts"
 )
 
-func migrationFiles(a *spec.AWX) []string {
-	return slices.Concat(
-		[]string{"migrate.py", "bootstrap.py", "kube_api.py", "refusal.py", "bootstrap.json"},
-		kube.If(drains(a), "version_change.py", "running_jobs.py"),
-		gateFiles,
-	)
+func migrationScripts(a *spec.AWX) []string {
+	return scripts.Python(append([]string{"migrate", "bootstrap"}, kube.If(drains(a), "version_change")...)...)
 }
 
 func migrationJob(a *spec.AWX) []kube.Object {
@@ -21,8 +18,9 @@ func migrationJob(a *spec.AWX) []kube.Object {
 	if a.IdleDeployment {
 		return nil
 	}
-	c := gatedContainer(a, "migration", "migration-job", scriptsMount(a, "migration", migrationFiles(a)...))
-	c.Args = []string{"awx-python", "-u", scriptPath("migrate.py")}
+	files := append(migrationScripts(a), "gate.json", "bootstrap.json")
+	c := gatedContainer(a, "migration", "migration-job", scriptsMount(a, "migration", files...))
+	c.Args = []string{"awx-python", "-u", scripts.Dir, "migrate"}
 	c.Env = slices.Concat(c.Env, RefusalEnv(), drainEnv(a))
 	// No limits: a first migration takes minutes of CPU time.
 	c.Resources.Requests = a.InitContainerResourceRequirements.Requests

@@ -3,6 +3,7 @@ package awx
 import (
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/scripts"
 )
 
 // projectsGroup owns the projects volume. share-projects.sh has it too.
@@ -28,7 +29,7 @@ func projectsInit(a *spec.AWX) []kube.Container {
 	if !a.SharesProjectsByGroup() || a.Restricted() {
 		return nil
 	}
-	c := initContainer(a, "init-projects", a.Refs.InitProjects, script("share-projects.sh"))
+	c := initContainer(a, "init-projects", a.Refs.InitProjects, scripts.Text("share-projects.sh"))
 	c.Env = append(c.Env, kube.FieldEnv("MY_POD_NAME", "metadata.name"))
 	c.Mounts = []kube.Mount{projectsMount(a)}
 	return []kube.Container{c}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/scripts"
 )
 
 // receptor is the sidecar that runs project updates and starts the pods of jobs.
@@ -15,7 +16,7 @@ func receptor(a *spec.AWX) kube.Container {
 		Container: corev1.Container{
 			Name:         a.Named("ee"),
 			Image:        a.Refs.ControlPlane,
-			Args:         kube.Shell(script("run-receptor.sh")),
+			Args:         kube.Shell(scripts.Text("run-receptor.sh")),
 			Resources:    a.EEResourceRequirements,
 			Env:          append(kube.If(a.DevelopmentMode, kube.FieldEnv("SDB_NOTIFY_HOST", "status.podIP")), a.EEExtraEnv...),
 			VolumeMounts: a.EEExtraVolumeMounts,
@@ -39,7 +40,7 @@ func receptorInit(a *spec.AWX) kube.Container {
 // IssueCertificate is the script that gives the receptor node $NODE_ID its certificate.
 // Its arguments are more names for that, such as dnsname=hop.example.com.
 func IssueCertificate() string {
-	return script("issue-certificate.sh")
+	return scripts.Text("issue-certificate.sh")
 }
 
 // MeshCAMounts has the certificate and the key of the mesh's authority.

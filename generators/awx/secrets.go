@@ -7,6 +7,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/scripts"
 )
 
 // secretsJob makes the Secrets that nobody else provides. It may create but not
@@ -17,20 +18,25 @@ func secretsJob(a *spec.AWX) []kube.Object {
 	}
 	pod := JobPod(a, "secrets")
 	pod.Account = a.Named("secrets")
+	pod.Init = nil // it needs no CA bundle, and the restore that brings one back waits for this Job
 	pod.Containers = []kube.Container{{
 		Container: corev1.Container{
 			Name:                     "secrets",
 			Image:                    a.Refs.AWX,
-			Args:                     []string{"awx-python", scriptPath("make_secrets.py")},
+			Args:                     []string{"awx-python", scripts.Dir, "make_secrets"},
 			Resources:                corev1.ResourceRequirements{Requests: a.InitContainerResourceRequirements.Requests},
 			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		},
-		Mounts: append(trustMounts(a), scriptsMount(a, "secrets", "make_secrets.py", "secret_values.py", "kube_api.py", "secrets.json")),
+		Mounts: []kube.Mount{scriptsMount(a, "secrets", append(secretsScripts(), "secrets.json")...)},
 	}}
 	return append(
 		kube.Account(meta(a, pod.Account), nil, kube.Allow("secrets", nil, "create")),
 		kube.Job(componentMeta(a, "secrets", kube.Replaceable()), pod),
 	)
+}
+
+func secretsScripts() []string {
+	return scripts.Python("make_secrets")
 }
 
 // generatedSecrets maps the role of each Secret to make to its name. A restore

@@ -9,6 +9,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/scripts"
 )
 
 func task(a *spec.AWX) *appsv1.Deployment {
@@ -41,7 +42,7 @@ func taskContainer(a *spec.AWX) kube.Container {
 	c.LivenessProbe = a.TaskLiveness(allProcessesRun("task"))
 	c.StartupProbe = startupProbe(c.LivenessProbe)
 	// A rollout stops the old pod when the new one is ready, and AWX refuses launches while it has no ready node.
-	c.ReadinessProbe = a.TaskReadiness(kube.Exec("awx-python", scriptPath(taskReadyScript)))
+	c.ReadinessProbe = a.TaskReadiness(kube.Exec("awx-python", scripts.Dir, "task_ready"))
 	c.SecurityContext = &corev1.SecurityContext{Privileged: kube.OrNil(a.TaskPrivileged)}
 	c.Env = slices.Concat(c.Env, []corev1.EnvVar{
 		{Name: "AWX_COMPONENT", Value: "task"},

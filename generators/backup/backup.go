@@ -20,6 +20,8 @@ func Build(b *Backup) []kube.Object {
 	run := j.build()
 	// A backup that broke off shows as a failed Job, which is what alerts watch.
 	run.Spec.BackoffLimit = new(int32(0))
+	// Without it, a pod that is stuck would hold up the schedule for ever, and fail nothing.
+	run.Spec.ActiveDeadlineSeconds = new(int64(b.TimeoutSeconds))
 	switch {
 	case b.Schedule != "":
 		return append(objects, cronJob(b, run))
@@ -34,13 +36,12 @@ func backupJob(b *Backup) *job {
 	j := b.job(b.subject, "backup", b.BackupResourceRequirements)
 	j.config["name"], j.config["deployment"] = b.Name, b.awx.Name
 	j.config["scheduled"] = b.Schedule != ""
-	j.config["keep"] = b.Keep
+	j.config["keep"], j.config["verify"] = b.Keep, b.Verify
 	j.config["pg_dump_suffix"] = b.PgDumpSuffix
 	j.config["compress"] = b.UseDBCompression
 	j.config["partition_hours"] = b.PrecreatePartitionHours
-	j.data = []kube.Mount{kube.ClaimVolume("backups", b.claim.name).At(backupsDir)}
+	j.data = append([]kube.Mount{kube.ClaimVolume("backups", b.claim.name).At(backupsDir)}, kube.If(b.Verify, scratch())...)
 	j.addS3(b.S3)
-	j.addScripts("save_secrets.py", "partitions.py")
 
 	var secrets []string // all of them, when the names are not known
 	if b.alone {
@@ -62,7 +63,7 @@ func backupJob(b *Backup) *job {
 		{APIGroups: []string{"batch"}, Resources: []string{"jobs"}, Verbs: []string{"list"}},
 		{APIGroups: []string{"networking.k8s.io"}, Resources: []string{"ingresses"}, Verbs: []string{"list"}},
 	}
-	j.run("backup.py", "dump")
+	j.run("backup", append([]string{"dump.sh"}, kube.If(b.Verify, "publish", "verify.sh")...)...)
 	return j
 }
 

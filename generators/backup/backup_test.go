@@ -15,6 +15,8 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/rendertest"
 )
 
+const external = "postgres_managed: false\npostgres_configuration_secret: db\n"
+
 func backup(name, spec string) string {
 	return rendertest.Resource("awx.ansible.com/v1beta1", "AWXBackup", name, "deployment_name: demo\n"+spec)
 }
@@ -28,7 +30,6 @@ func file(out rendertest.Output, configMap, key string) string {
 }
 
 func TestErrors(t *testing.T) {
-	const external = "postgres_managed: false\npostgres_configuration_secret: db\n"
 	for want, stream := range map[string]string{
 		"spec.keep: is for a scheduled backup":                      backup("b", "keep: 3"),
 		"spec.time_zone: is for a scheduled backup":                 backup("b", "time_zone: UTC"),
@@ -38,6 +39,9 @@ func TestErrors(t *testing.T) {
 		"spec.backup_pvc_namespace: is other":                       backup("b", "backup_pvc_namespace: other"),
 		"spec.postgres_skip_data: is for an external":               rendertest.AWX("", backup("b", "postgres_skip_data: true")),
 		"spec.backup_storage_class: differs from that of":           rendertest.AWX("", backup("a", "backup_storage_class: one"), backup("b", "backup_storage_class: two")),
+		"spec.verify: needs a dump":                                 rendertest.AWX(external, backup("b", "verify: true\npostgres_skip_data: true")),
+		"spec.postgres_image: is required, since no default":        rendertest.AWX(external+"postgres_major_version: 19", backup("b", "")),
+		"spec.postgres_image: is required for the copy":             rendertest.AWX(external + "postgres_major_version: 19\nold_postgres_configuration_secret: old"),
 		"spec: does not say what to restore":                        rendertest.AWX("", restore("r", "backup_pvc: claim")),
 		"spec.backup_pvc: and s3 are two places":                    rendertest.AWX("", restore("r", "backup_pvc: claim\ns3: {bucket: b}")),
 		"spec.backup_dir: must be a folder in /backups":             rendertest.AWX("", restore("r", "backup_pvc: claim\nbackup_dir: /backups/../etc")),
@@ -84,6 +88,43 @@ func TestScheduleDumpsWithTheInstancesImageAndNeverOverlaps(t *testing.T) {
 	security := out.Pod("CronJob", "nightly-backup").Spec.SecurityContext
 	assert.EqualValues(t, 26, *security.RunAsUser)
 	assert.EqualValues(t, 26, *security.FSGroup)
+}
+
+func TestAnExternalServerGetsToolsThatExistAndAreNotOlder(t *testing.T) {
+	for server, tools := range map[string]string{"13": "13", "14": "15", "16": "16", "17": "18"} {
+		out := rendertest.Render(t, rendertest.AWX(external+"old_postgres_configuration_secret: old\npostgres_major_version: "+server,
+			backup("b", "verify: true"), restore("r", "backup_name: b")))
+
+		for job, container := range map[string]string{"b-backup": "verify", "r-restore": "load", "demo-postgres-copy": "dump"} {
+			assert.Equal(t, "quay.io/sclorg/postgresql-"+tools+"-c9s:latest", out.Container("Job", job, container).Image)
+		}
+	}
+}
+
+func TestAServerNewerThanEveryStockImageNeedsNoImageUntilDataIsCopied(t *testing.T) {
+	const newest = external + "postgres_major_version: 19"
+	assert.Empty(t, rendertest.Try(t, rendertest.AWX(newest)).Errors)
+	assert.Empty(t, rendertest.Try(t, rendertest.AWX(newest, backup("b", "postgres_image: postgres:19"))).Errors)
+}
+
+func TestEveryBackupHasADeadline(t *testing.T) {
+	out := rendertest.Render(t, rendertest.AWX("", backup("nightly", "schedule: '@daily'"), backup("once", "timeout_seconds: 60")))
+
+	assert.EqualValues(t, 23*60*60, *rendertest.Get[batchv1.CronJob](out, "CronJob", "nightly-backup").Spec.JobTemplate.Spec.ActiveDeadlineSeconds)
+	assert.EqualValues(t, 60, *rendertest.Get[batchv1.Job](out, "Job", "once-backup").Spec.ActiveDeadlineSeconds)
+}
+
+func TestNoPodThatARestoreWaitsForNeedsASecretThatItBringsBack(t *testing.T) {
+	out := rendertest.Render(t, rendertest.AWX("bundle_cacert_secret: ca\nldap_cacert_secret: ldap\nsecret_key_secret: key\npostgres_upgrade_from: 13",
+		restore("r", "backup_name: b")))
+
+	for name, kind := range map[string]string{"demo-secrets": "Job", "demo-postgres-upgrade": "Job", "r-restore": "Job", "demo-postgres-15": "StatefulSet"} {
+		for _, volume := range out.Pod(kind, name).Spec.Volumes {
+			if secret := volume.Secret; secret != nil && secret.Optional == nil {
+				assert.Equal(t, "demo-postgres-configuration", secret.SecretName, name)
+			}
+		}
+	}
 }
 
 func TestOpenShiftAssignsTheUser(t *testing.T) {

@@ -2,15 +2,16 @@
 // and AWXRestore, and the moves that an AWX asks for.
 //
 // Only the PostgreSQL image has the right pg_dump, and only the AWX image has Python.
-// So each pod is a row of containers: Python decides and leaves its orders in a shared
+// So each pod is a row of containers: Python decides and writes an env file to a shared
 // folder, a shell script dumps or loads, and Python makes the result count.
 package backup
 
 import (
 	"cmp"
-	"embed"
+	"maps"
 	"reflect"
 	"slices"
+	"strings"
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -20,16 +21,11 @@ import (
 	"github.com/awx-krm/awx-krm/generators/awx"
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/scripts"
 )
-
-// No script may hold ${ or $$, which Flux would replace.
-//
-//go:embed scripts/*.py scripts/*.sh scripts/*.sql
-var scripts embed.FS
 
 // The scripts have these too.
 const (
-	scriptsDir = "/opt/awx-krm"
 	inputsDir  = "/etc/awx-krm/"
 	workDir    = "/var/run/awx-krm"
 	scratchDir = "/scratch"
@@ -54,11 +50,9 @@ type job struct {
 }
 
 func newJob(a *spec.AWX, name, component string) *job {
-	j := &job{awx: a, name: name, postgresImage: a.Refs.Postgres, pod: awx.JobPod(a, component), config: map[string]any{}}
+	j := &job{awx: a, name: name, postgresImage: a.Refs.Postgres, pod: awx.JobPod(a, component), config: map[string]any{}, files: map[string]string{}}
 	j.pod.Account, j.pod.Security = name, security(a)
 	j.pod.Init = nil // the scripts add the CA bundle themselves, since a restore may be what brings it back
-	j.files = map[string]string{"kube_api.py": awx.SharedScript("kube_api.py"), "refusal.py": awx.SharedScript("refusal.py")}
-	j.addScripts("job.py", "database.py")
 	return j
 }
 
@@ -81,9 +75,7 @@ func security(a *spec.AWX) kube.Security {
 }
 
 func (j *job) addScripts(names ...string) {
-	for _, name := range names {
-		j.files[name] = kube.Script(scripts, "scripts/"+name)
-	}
+	maps.Copy(j.files, kube.ScriptData(names...))
 }
 
 // addSecret mounts a Secret whose absence the scripts deal with.
@@ -96,35 +88,52 @@ func (j *job) addSecret(folder, name string) {
 }
 
 func (j *job) addS3(s3 *S3) {
-	j.addScripts("store.py")
 	j.config["s3"] = s3
 	if s3 != nil {
-		j.addScripts("bucket.py")
+		j.addScripts(scripts.Python("bucket")...)
 		j.addSecret("s3", s3.CredentialsSecret)
 	}
 }
 
-// run makes the pod's containers: Python's prepare, the shell scripts, and Python's finish.
-func (j *job) run(script string, shellScripts ...string) {
-	j.addScripts(script)
-	python := func(stage string) kube.Container {
-		c := j.container(stage, j.awx.Refs.AWX)
-		c.Args = []string{"awx-python", "-Bu", scriptsDir + "/" + script, stage}
-		c.Env = append(c.Env, awx.RefusalEnv()...)
-		c.Mounts = append(c.Mounts, j.inputs...)
-		return c
+// run makes the pod's containers: the module's stage prepare, those in between, and its stage finish.
+// One in between is a shell script if its name ends in .sh, and else another stage of the module.
+func (j *job) run(module string, between ...string) {
+	j.addScripts(scripts.Python(module)...)
+	for _, name := range between {
+		j.addScripts(kube.If(isShell(name), name)...)
 	}
-	j.pod.Init = []kube.Container{python("prepare")}
-	for _, name := range shellScripts {
-		j.addScripts(name + ".sh")
-		c := j.container(name, j.postgresImage)
-		c.Command = []string{"bash", scriptsDir + "/" + name + ".sh"}
-		j.pod.Init = append(j.pod.Init, c)
+	j.files["job.json"] = kube.JSON(j.config)
+
+	for _, name := range append([]string{"prepare"}, between...) {
+		if isShell(name) {
+			j.pod.Init = append(j.pod.Init, j.shell(name))
+		} else {
+			j.pod.Init = append(j.pod.Init, j.python(module, name))
+		}
 	}
-	j.pod.Containers = []kube.Container{python("finish")}
+	j.pod.Containers = []kube.Container{j.python(module, "finish")}
+}
+
+func isShell(name string) bool {
+	return strings.HasSuffix(name, ".sh")
+}
+
+func (j *job) python(module, stage string) kube.Container {
+	c := j.container(stage, j.awx.Refs.AWX)
+	c.Args = []string{"awx-python", "-Bu", scripts.Dir, module, stage}
+	c.Env = append(c.Env, awx.RefusalEnv()...)
+	c.Mounts = append(c.Mounts, j.inputs...)
+	return c
+}
+
+func (j *job) shell(script string) kube.Container {
+	c := j.container(strings.TrimSuffix(script, ".sh"), j.postgresImage)
+	c.Command = []string{"bash", scripts.Dir + "/" + script, workDir}
+	return c
 }
 
 func (j *job) container(name, image string) kube.Container {
+	files := kube.ScriptsMount("awx-krm-scripts", j.name, slices.Sorted(maps.Keys(j.files))...)
 	work := kube.EmptyDir("awx-krm-work")
 	work.EmptyDir.Medium = corev1.StorageMediumMemory // it holds passwords
 	return kube.Container{
@@ -135,14 +144,13 @@ func (j *job) container(name, image string) kube.Container {
 			Resources:                j.resources,
 			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		},
-		Mounts: slices.Concat([]kube.Mount{kube.ConfigMapVolume("awx-krm-scripts", j.name).At(scriptsDir), work.At(workDir)}, j.data),
+		Mounts: append([]kube.Mount{files, work.At(workDir)}, j.data...),
 	}
 }
 
 // support builds the account and the ConfigMap.
 func (j *job) support() []kube.Object {
-	data := kube.Merge(j.files, map[string]string{"job.json": kube.JSON(j.config)})
-	return append(kube.Account(j.meta(), nil, append(j.rules, awx.RefusalRule())...), &corev1.ConfigMap{ObjectMeta: j.meta(), Data: data})
+	return append(kube.Account(j.meta(), nil, append(j.rules, awx.RefusalRule())...), &corev1.ConfigMap{ObjectMeta: j.meta(), Data: j.files})
 }
 
 // build builds the Job. It is not Replaceable: Argo CD would kill it at each full sync.

@@ -4,22 +4,23 @@ import (
 	"slices"
 
 	"github.com/awx-krm/awx-krm/generators/awx"
+	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
 // load completes a Job that replaces the instance's data, as one of the steps that AWX waits for.
-func (j *job) load(step, script string, shellScripts ...string) []kube.Object {
+func (j *job) load(step, module string, shellScripts ...string) []kube.Object {
 	a := j.awx
 	// It would wait for ever on a database that is stopped.
 	if a.IdleDeployment {
 		return nil
 	}
 	j.config["instance"], j.config["step"] = awx.Describe(a), step
-	j.inputs = slices.Concat(awx.DatabaseMounts(a), j.inputs)
+	j.inputs = slices.Concat(databaseMounts(a), []kube.Mount{awx.StateMount(a)}, j.inputs)
 	j.addSecret("bundle", a.BundleCACertSecret)
 	j.rules = append(j.rules, kube.Allow("pods", nil, "list"))
-	j.addScripts("loading.py", "fence.py", "load.sql")
-	j.run(script, shellScripts...)
+	j.addScripts("load.sql")
+	j.run(module, shellScripts...)
 
 	run := j.build()
 	// Time to put the old tables back.
@@ -28,7 +29,19 @@ func (j *job) load(step, script string, shellScripts ...string) []kube.Object {
 	return append(j.support(), run)
 }
 
-// scratch holds a dump on its way in.
+// databaseMounts lets the pod start without a Secret that someone must create by hand, so that it can say so.
+// The kubelet is slow to fill an optional volume, so the others stay required.
+func databaseMounts(a *spec.AWX) []kube.Mount {
+	mounts := awx.DatabaseMounts(a)
+	for _, mount := range mounts {
+		secret := mount.Volume.Secret
+		generated := a.Secrets.Database.Generated && secret.SecretName == a.Secrets.Database.Name
+		secret.Optional = kube.OrNil(!generated && a.Source.Config("Secret", secret.SecretName) == nil)
+	}
+	return mounts
+}
+
+// scratch holds a dump on its way in, or the server that verifies one.
 func scratch() kube.Mount {
 	return kube.EmptyDir("awx-krm-scratch").At(scratchDir)
 }

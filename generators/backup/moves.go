@@ -11,13 +11,13 @@ func BuildMoves(a *spec.AWX) []kube.Object {
 	case a.PostgresUpgradeFrom != 0:
 		j := moveJob(a, "postgres-upgrade")
 		j.config["old_host"] = a.PostgresName(a.PostgresUpgradeFrom)
-		return j.load(a.UpgradeStep(), "upgrade.py", "dump", "load")
+		return j.load(a.UpgradeStep(), "upgrade", "dump.sh", "load.sh")
 	case a.OldPostgresConfigurationSecret != "":
 		j := moveJob(a, "postgres-copy")
 		j.config["pg_dump_suffix"] = a.PgDumpSuffix
 		// It may be deleted once the copy is done.
 		j.addSecret("old-database", a.Source.CurrentName("Secret", a.OldPostgresConfigurationSecret))
-		return j.load(spec.CopyStep, "copy_in.py", "dump", "load")
+		return j.load(spec.CopyStep, "copy_in", "dump.sh", "load.sh")
 	default:
 		return nil
 	}

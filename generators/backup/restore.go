@@ -11,6 +11,12 @@ func BuildRestore(r *Restore) []kube.Object {
 	j.config["backup_name"] = r.BackupName
 	j.config["backup_dir"] = r.BackupDir
 	j.config["force"] = r.ForceDropDB
+	j.config["managed_version"] = nil
+	if a := r.awx; a.Managed && !a.Skips("database_version") {
+		// The claim of another major version may hold newer data than the backup.
+		j.config["managed_version"] = a.PostgresMajorVersion
+		j.rules = append(j.rules, kube.Allow("persistentvolumeclaims", nil, "list"))
+	}
 	j.addS3(r.S3)
 	if r.S3 != nil {
 		j.data = []kube.Mount{scratch()}
@@ -20,7 +26,7 @@ func BuildRestore(r *Restore) []kube.Object {
 		j.data = []kube.Mount{backups}
 	}
 	restoreSecrets(r, j)
-	return j.load(r.step(), "restore.py", "load")
+	return j.load(r.step(), "restore", "load.sh")
 }
 
 // restoreSecrets lets the Job create the Secrets that are missing. It may change
@@ -43,8 +49,6 @@ func restoreSecrets(r *Restore, j *job) {
 	}
 	j.config["generated"], j.config["provided"], j.config["labels"] = roles, provided, a.CommonLabels()
 
-	j.addScripts("restore_secrets.py")
-	j.files["secret_values.py"] = awx.SharedScript("secret_values.py")
 	// The volume tells the script the name that kustomize gave this Secret after the render.
 	j.addSecret("secret-key", a.Secrets.SecretKey.Name)
 	j.rules = append(j.rules, kube.Allow("secrets", nil, "get", "create"))

@@ -26,6 +26,10 @@ type Spec struct {
 	TimeZone string `json:"time_zone"`
 	// How many of this schedule's backups to keep, on the claim and in `s3`. By default all are kept.
 	Keep int `json:"keep" min:"1"`
+	// Restores each dump into a throwaway server in the Job's pod, and tries the saved key on a stored secret. A backup that fails this fails its Job, is kept, and does not count for `keep`.
+	Verify bool `json:"verify"`
+	// After how many seconds a backup that has not ended is stopped, and its Job fails. The default is 23 hours.
+	TimeoutSeconds int32 `json:"timeout_seconds" default:"82800" min:"1"`
 	// A store that gets a copy of each backup.
 	S3 *S3 `json:"s3"`
 
@@ -82,6 +86,9 @@ func Load(o *input.Object, instances spec.Instances) *Backup {
 	b.S3.finish(o)
 	b.claim = loadClaim(o)
 	b.validateSchedule(o)
+	if b.Verify && b.PostgresSkipData {
+		o.Errorf("spec.verify", "needs a dump, and postgres_skip_data makes none; remove one of the two")
+	}
 	warnIfIdle(o, a)
 	if b.CleanBackupOnDelete {
 		o.Warnf("spec.clean_backup_on_delete", "has no effect: backups stay when the resource is removed; use keep, or delete them by hand")

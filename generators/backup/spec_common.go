@@ -67,6 +67,9 @@ func (c *Common) finish(o *input.Object, meta decode.Meta, a *spec.AWX) subject 
 	if c.PostgresSkipData && a.Managed {
 		o.Errorf("spec.postgres_skip_data", "is for an external database, which has backups of its own; remove it")
 	}
+	if c.PostgresImage == "" && a.Refs.Postgres == "" && !a.Managed {
+		o.Errorf("spec.postgres_image", "is required, since no default image has the tools for PostgreSQL %d; name one that has, here or in the AWX", a.PostgresMajorVersion)
+	}
 	return subject{meta, a, image.Choose(o, "spec.postgres_image", c.PostgresImage, string(c.PostgresImageVersion), a.Refs.Postgres, "latest")}
 }
 

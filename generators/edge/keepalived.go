@@ -10,18 +10,18 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/scripts"
 )
 
-//go:embed keepalived.conf.tmpl scripts/*.sh scripts/*.py
+//go:embed keepalived.conf.tmpl
 var files embed.FS
 
 var templates = sync.OnceValue(func() *template.Template { return template.Must(template.ParseFS(files, "*.tmpl")) })
 
 // The configuration and the scripts name these folders too.
 const (
-	scriptsDir = "/opt/awx-krm"
-	stateDir   = "/run/edge"
-	tokenDir   = "/run/scaleway"
+	stateDir = "/run/edge"
+	tokenDir = "/run/scaleway"
 )
 
 func floatingIP(e *Edge) []kube.Object {
@@ -40,21 +40,18 @@ func floatingIP(e *Edge) []kube.Object {
 func keepalivedConfigMap(e *Edge) *corev1.ConfigMap {
 	f := e.FloatingIP
 	data := map[string]string{"keepalived.conf": kube.Expand(templates(), "keepalived.conf.tmpl", f)}
-	scripts := []string{"run-keepalived.sh", "check-controller.sh"}
+	names := []string{"run-keepalived.sh", "check-controller.sh"}
 	if f.Hook != nil {
-		scripts = append(scripts, "record-state.sh", "run-hook.sh")
+		names = append(names, "record-state.sh", "run-hook.sh")
 		if s := f.Hook.Scaleway; s != nil {
-			scripts = append(scripts, "scaleway.py")
+			names = append(names, "scaleway.py")
 			data["scaleway.json"] = kube.JSON(map[string]any{
 				"zone_url":   strings.TrimSuffix(s.APIURL, "/") + "/instance/v1/zones/" + s.Zone,
 				"server_ids": kube.Merge(s.ServerIDs),
 			})
 		}
 	}
-	for _, script := range scripts {
-		data[script] = kube.Script(files, "scripts/"+script)
-	}
-	return &corev1.ConfigMap{ObjectMeta: meta(e, keepalived), Data: data}
+	return &corev1.ConfigMap{ObjectMeta: meta(e, keepalived), Data: kube.Merge(data, kube.ScriptData(names...))}
 }
 
 func keepalivedContainer(e *Edge) kube.Container {
@@ -62,7 +59,7 @@ func keepalivedContainer(e *Edge) kube.Container {
 		Container: corev1.Container{
 			Name:      keepalived,
 			Image:     e.FloatingIP.Image,
-			Command:   []string{"/bin/bash", scriptsDir + "/run-keepalived.sh"},
+			Command:   []string{"/bin/bash", scripts.Dir + "/run-keepalived.sh"},
 			Args:      e.FloatingIP.Peers,
 			Env:       []corev1.EnvVar{kube.FieldEnv("NODE_IP", "status.hostIP")},
 			Resources: kube.Requests("20m", "32Mi"),
@@ -83,7 +80,7 @@ func hookContainer(e *Edge) kube.Container {
 		Container: corev1.Container{
 			Name:    "hook",
 			Image:   hook.Image,
-			Command: []string{"/bin/sh", scriptsDir + "/run-hook.sh"},
+			Command: []string{"/bin/sh", scripts.Dir + "/run-hook.sh"},
 			Args:    hook.Command,
 			Env: append([]corev1.EnvVar{
 				{Name: "FLOATING_IP", Value: e.FloatingIP.Address},
@@ -101,12 +98,12 @@ func hookContainer(e *Edge) kube.Container {
 		},
 	}
 	if s := hook.Scaleway; s != nil {
-		c.Args = []string{"python3", scriptsDir + "/scaleway.py"}
+		c.Args = []string{"python3", scripts.Dir + "/scaleway.py"}
 		c.Mounts = append(c.Mounts, kube.SecretVolume("token", s.TokenSecret, kube.Item(s.TokenSecretKey, "token")).At(tokenDir))
 	}
 	return c
 }
 
 func scriptsMount(e *Edge) kube.Mount {
-	return kube.ConfigMapVolume("config", name(e, keepalived)).At(scriptsDir)
+	return kube.ConfigMapVolume("config", name(e, keepalived)).At(scripts.Dir)
 }

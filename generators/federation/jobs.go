@@ -2,7 +2,6 @@ package federation
 
 import (
 	"crypto/sha256"
-	"embed"
 	"fmt"
 	"strings"
 
@@ -10,29 +9,23 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/scripts"
 )
 
-//go:embed scripts/*.py
-var scripts embed.FS
-
-const (
-	scriptsDir = "/opt/awx-krm"
-	// finalFailure is the exit code with which a script says that another pod would fare no better.
-	finalFailure = 3
-)
+// finalFailure is the exit code with which a script says that another pod would fare no better.
+const finalFailure = 3
 
 func scriptsConfigMap(f *Federation) *corev1.ConfigMap {
-	data := map[string]string{"central.json": kube.JSON(fields{
+	modules := append([]string{"health"}, kube.If(!f.Member.RegistrationSecretSupplied, "enrol")...)
+	data := kube.ScriptData(scripts.Python(modules...)...)
+	data["central.json"] = kube.JSON(fields{
 		"url":             "https://" + strings.TrimPrefix(f.CentralEndpoint, "wss://"),
 		"ca":              f.CentralCA,
 		"server_name":     f.CentralServerName,
 		"cluster":         f.Member.Name,
 		"timeout":         f.TimeoutSeconds,
 		"request_timeout": f.RequestTimeoutSeconds,
-	})}
-	for _, name := range append([]string{"central.py", "health.py"}, kube.If(!f.Member.RegistrationSecretSupplied, "enrol.py")...) {
-		data[name] = kube.Script(scripts, "scripts/"+name)
-	}
+	})
 	return &corev1.ConfigMap{ObjectMeta: meta(f, f.Name+"-scripts"), Data: data}
 }
 
@@ -68,7 +61,6 @@ func jobPod(f *Federation, component string) kube.Pod {
 	if f.Member.Platform != "openshift" {
 		security.RunAsUser = new(int64(65532))
 	}
-	script := component + ".py"
 	return kube.Pod{
 		Labels:      kube.Merge(labels(f), map[string]string{kube.LabelComponent: component}),
 		PullSecrets: f.ImagePullSecrets,
@@ -78,12 +70,12 @@ func jobPod(f *Federation, component string) kube.Pod {
 			Container: corev1.Container{
 				Name:                     component,
 				Image:                    f.Image,
-				Command:                  []string{"python3", "-u", scriptsDir + "/" + script},
+				Command:                  []string{"python3", "-u", scripts.Dir, component},
 				Resources:                kube.Requests("10m", "32Mi"),
 				TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 			},
 			Mounts: []kube.Mount{
-				kube.ConfigMapVolume("scripts", f.Name+"-scripts", kube.Keys(script, "central.py", "central.json")...).At(scriptsDir),
+				kube.ScriptsMount("scripts", f.Name+"-scripts", append(scripts.Python(component), "central.json")...),
 				kube.SecretVolume("token", f.TokenSecret, kube.Item(f.TokenSecretKey, "token")).At("/run/central"),
 			},
 		}},

@@ -75,35 +75,41 @@ subjects:
 ---
 apiVersion: v1
 data:
+  __main__.py: |
+    """Runs a module of awx_krm: `python /opt/awx-krm MODULE [STAGE]`."""
+
+    import importlib
+    import sys
+
+    module, *arguments = sys.argv[1:]
+    del sys.argv[1:]  # AWX looks there for words such as "migrate"
+    importlib.import_module("awx_krm." + module).main(*arguments)
   backup.py: |
     """Writes a backup under a temporary name, gives it its real one when it is whole, and removes old ones."""
 
+    import contextlib
     import json
     import shutil
     import socket
     import sys
     import time
+    from collections.abc import Iterator
     from datetime import UTC, datetime
     from typing import TYPE_CHECKING, Any
 
-    import database
-    import job
-    import kube_api
-    import partitions
-    import save_secrets
-    import store
     import yaml
-    from job import CONFIG
+
+    from . import database, evidence, job, kube_api, partitions, retention, save_secrets, secret_key, store, verification
+    from .config import S3, BackupConfig, Instance
+    from .evidence import Database, StoredSecret
+    from .save_secrets import Saved
 
     if TYPE_CHECKING:
-        from bucket import Bucket
+        from .bucket import Bucket
 
-    VOLUME = store.Volume()
-    # No resource's name has an underscore, so no backup clears away another's.
-    UNFINISHED = f".unfinished_{CONFIG['name']}_"
-    FOLDER = VOLUME.root / (UNFINISHED + socket.gethostname())
     # A schedule cannot go on, and a restore may not get the claim, while this pod waits.
     PATIENCE = 30 * 60
+    LOCK_TIMEOUT = "10min"
     SPEC_FIELDS = {
         "secretKeySecret": "secret_key_secret",
         "adminPasswordSecret": "admin_password_secret",
@@ -112,148 +118,178 @@ data:
     }
 
 
-    def described_instance() -> dict[str, Any] | None:
-        return CONFIG.get("instance") or json.loads(job.mounted("instance").get("instance.json", b"null"))
+    def open_bucket(s3: S3, saved: Saved) -> "Bucket":
+        from .bucket import Bucket  # only there with s3
+
+        return Bucket(s3, save_secrets.values(saved, "bundle_cacert_secret"))
 
 
-    def origin() -> dict[str, Any]:
-        """What a manifest says of who wrote it."""
-        namespace = (kube_api.ACCOUNT / "namespace").read_text()
-        return {
-            "backup": CONFIG["name"],
-            "deployment": CONFIG["deployment"],
-            "namespace": namespace,
-            "scheduled": CONFIG["scheduled"],
-        }
+    @contextlib.contextmanager
+    def connect(instance: Instance, saved: Saved) -> Iterator[Database]:
+        with database.connect(save_secrets.connection(instance, saved)) as db:
+            db.run("SELECT set_config('lock_timeout', %s, false)", LOCK_TIMEOUT)
+            yield db
 
 
-    def written_to(place: store.Store, **more: object) -> list[str]:
-        wanted = {**origin(), **more}
-        return [name for name, manifest in store.manifests(place).items() if wanted.items() <= manifest.items()]
+    class Backup:
+        def __init__(self, config: BackupConfig) -> None:
+            self.config, self.claim = config, store.Volume()
+            self.origin = {
+                "backup": config["name"],
+                "deployment": config["deployment"],
+                "namespace": kube_api.namespace(),
+                "scheduled": config["scheduled"],
+            }
+            # No resource's name has an underscore, so no backup clears away another's.
+            self.unfinished = f".unfinished_{config['name']}_"
+            self.folder = store.CLAIM / (self.unfinished + socket.gethostname())
 
+        def described_instance(self) -> Instance:
+            return self.config.get("instance") or json.loads(evidence.mounted("instance/instance.json") or "null")
 
-    def open_bucket(saved: save_secrets.Saved) -> "Bucket":
-        from bucket import Bucket  # only there with s3
-
-        return Bucket(save_secrets.values(saved, "bundle_cacert_secret"))
-
-
-    def not_ready() -> str | None:
-        instance = described_instance()
-        if not instance:
-            return f"ConfigMap {CONFIG['deployment']}-scripts: no AWX of that name that awx-krm rendered is here"
-        saved, missing = save_secrets.read(instance)
-        if absent := [missing[key] for key in save_secrets.ESSENTIAL if key in missing]:
-            return "Secret " + " and ".join(absent)
-        with database.Database(save_secrets.connection(instance, saved)) as db:
-            if pending := [step for step in instance["steps"] if step not in db.completed_steps()]:
-                return f"{pending[0]} to finish"
-            if db.value("SELECT coalesce(to_regnamespace('awx_krm_aside'), to_regnamespace('awx_krm_moving'))"):
-                return "an interrupted restore to be run again or undone"
-            if not db.value(f"SELECT pg_try_advisory_lock_shared({database.MIGRATION_LOCK})") or not db.identity():
-                return "AWX's migration to finish"
-        return None
-
-
-    def read_instance() -> tuple[dict[str, Any], save_secrets.Saved]:
-        job.wait(not_ready, PATIENCE)
-        instance = described_instance() or {}
-        saved, missing = save_secrets.read(instance)
-        for name in missing.values():
-            print(f"Secret {name} was not found, so it is not in the backup.")
-        return instance, saved
-
-
-    def prepare() -> dict[str, Any] | None:
-        earlier = [] if CONFIG["scheduled"] else written_to(VOLUME)
-        if earlier and not CONFIG["s3"]:
-            print(f"This backup was made before, as {earlier[-1]}. For another, give the AWXBackup a new name.")
+        def not_ready(self) -> str | None:
+            instance = self.described_instance()
+            if not instance:
+                return f"ConfigMap {self.config['deployment']}-scripts: no AWX of that name that awx-krm rendered is here"
+            saved, missing = save_secrets.read(instance)
+            if absent := [missing[key] for key in save_secrets.ESSENTIAL if key in missing]:
+                return "Secret " + " and ".join(absent)
+            with connect(instance, saved) as db:
+                if pending := [step for step in instance["steps"] if step not in db.completed_steps()]:
+                    return f"{pending[0]} to finish"
+                if db.is_half_loaded():
+                    return "an interrupted restore to be run again or undone"
+                if not db.value(f"SELECT pg_try_advisory_lock_shared({evidence.MIGRATION_LOCK})") or not db.identity():
+                    return "AWX's migration to finish"
             return None
-        instance, saved = read_instance()
-        if CONFIG["s3"] and not CONFIG["scheduled"]:
-            bucket = open_bucket(saved)
-            if copies := written_to(bucket):
-                print(f"This backup was made before, as {bucket}{copies[-1]}. For another, give the AWXBackup a new name.")
+
+        def read_instance(self) -> tuple[Instance, Saved]:
+            job.wait(self.not_ready, PATIENCE)
+            instance = self.described_instance()
+            saved, missing = save_secrets.read(instance)
+            for name in missing.values():
+                print(f"Secret {name} was not found, so it is not in the backup.")
+            return instance, saved
+
+        def made_before(self, place: store.Store) -> str | None:
+            """Names the folder of a backup without a schedule. One that failed its verification is made again."""
+            found = {} if self.config["scheduled"] else store.manifests(place, **self.origin)
+            return max((name for name, manifest in found.items() if manifest.get("verified", True)), default=None)
+
+        def prepare(self) -> job.Plan | None:
+            s3, earlier = self.config["s3"], self.made_before(self.claim)
+            if earlier and not s3:
+                print(f"This backup was made before, as {earlier}. For another, give the AWXBackup a new name.")
                 return None
-            if earlier:
-                bucket.upload(VOLUME.root / earlier[-1])
-                print(f"This backup was made before, as {earlier[-1]}, and is now in {bucket} too.")
-                return None
-        if CONFIG["skip_data"] and instance["database"]["managed"]:
-            job.refuse("postgres_skip_data is for an external database, and this one is managed. Remove the field.")
+            instance, saved = self.read_instance()
+            if s3 and not self.config["scheduled"]:
+                bucket = open_bucket(s3, saved)
+                if copy := self.made_before(bucket):
+                    print(f"This backup was made before, as {bucket}{copy}. For another, give the AWXBackup a new name.")
+                    return None
+                if earlier:
+                    bucket.upload(store.CLAIM / earlier)
+                    print(f"This backup was made before, as {earlier}, and is now in {bucket} too.")
+                    return None
+            return self.begin(instance, saved)
 
-        for leftover in [*VOLUME.root.glob(UNFINISHED + "*"), *VOLUME.root.glob(".removed_*")]:
-            shutil.rmtree(leftover, ignore_errors=True)
-        source = save_secrets.connection(instance, saved)
-        with database.Database(source) as db:
-            identity = db.identity()
-            if not CONFIG["skip_data"]:
-                partitions.create(db, CONFIG["partition_hours"])
-                flags = ["--clean", "--create", *([] if CONFIG["compress"] else ["--compress=0"])]
-                database.order_dump(source, FOLDER / "unfinished.db", *flags)
-        FOLDER.mkdir()
-        save_secrets.add_operator_keys(instance, saved)
-        return {"secrets": saved, "database_id": identity}
+        def begin(self, instance: Instance, saved: Saved) -> job.Plan:
+            config = self.config
+            if config["skip_data"] and instance["database"]["managed"]:
+                raise job.Refusal("postgres_skip_data is for an external database, and this one is managed. Remove it.")
+            for leftover in [*store.CLAIM.glob(self.unfinished + "*"), *store.CLAIM.glob(".removed_*")]:
+                shutil.rmtree(leftover, ignore_errors=True)
 
+            with connect(instance, saved) as db:
+                stored, sample_query = db.stored_secrets(), db.sample_query()
+                manifest = {
+                    "format": 1,
+                    **self.origin,
+                    "database_id": db.identity(),
+                    "steps": sorted(db.completed_steps()),
+                    "key_opens_data": secret_key.opens(secret_key.in_secret(saved[secret_key.ENTRY]), stored),
+                    **({"verified": False} if config["verify"] else {}),
+                }
+                if not config["skip_data"]:
+                    partitions.create(db, config["partition_hours"])
+                    flags = ["--clean", "--create", f"--lock-wait-timeout={LOCK_TIMEOUT}"]
+                    flags += [] if config["compress"] else ["--compress=0"]
+                    source = save_secrets.connection(instance, saved)
+                    database.ask_for_dump(source, self.folder / "unfinished.db", *flags, suffix=config["pg_dump_suffix"])
+            self.folder.mkdir()
+            save_secrets.add_operator_keys(instance, saved)
+            return {"secrets": saved, "manifest": manifest, "stored": stored, "sample_query": sample_query}
 
-    def resource(saved: save_secrets.Saved) -> dict[str, Any]:
-        written = job.SCRIPTS / "spec.yaml"
-        spec = (yaml.safe_load(written.read_bytes()) if written.exists() else None) or {}
-        for key, secret in saved.items():
-            if key in SPEC_FIELDS or (key.endswith("_secret") and "-" not in key):
-                spec[SPEC_FIELDS.get(key, key)] = secret["name"]
-        return {"previous_deployment_name": CONFIG["deployment"], "spec": spec}
+        def resource(self, saved: Saved) -> dict[str, Any]:
+            written = evidence.RENDERED / "spec.yaml"
+            spec = (yaml.safe_load(written.read_bytes()) if written.exists() else None) or {}
+            for key, secret in saved.items():
+                if key in SPEC_FIELDS or (key.endswith("_secret") and "-" not in key):
+                    spec[SPEC_FIELDS.get(key, key)] = secret["name"]
+            return {"previous_deployment_name": self.config["deployment"], "spec": spec}
 
+        def complete(self, saved: Saved, manifest: store.Manifest) -> None:
+            (self.folder / store.SECRETS).write_text(yaml.safe_dump({"secrets": saved}))
+            (self.folder / store.RESOURCE).write_text(yaml.safe_dump(self.resource(saved)))
+            if not self.config["skip_data"]:
+                (self.folder / "unfinished.db").rename(self.folder / store.DUMP)
+            manifest["sha256"] = {file.name: store.checksum(file) for file in sorted(self.folder.iterdir())}
+            for file in self.folder.iterdir():
+                store.flush(file)
+            store.write_manifest(self.folder, manifest)
 
-    def complete(plan: dict[str, Any]) -> None:
-        (FOLDER / store.SECRETS).write_text(yaml.safe_dump({"secrets": plan["secrets"]}))
-        (FOLDER / store.RESOURCE).write_text(yaml.safe_dump(resource(plan["secrets"])))
-        if not CONFIG["skip_data"]:
-            (FOLDER / "unfinished.db").rename(FOLDER / store.DUMP)
-        checksums = {file.name: store.checksum(file) for file in sorted(FOLDER.iterdir())}
-        manifest = {"format": 1, **origin(), "database_id": plan["database_id"], "sha256": checksums}
-        (FOLDER / store.MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
-        for path in (*FOLDER.iterdir(), FOLDER):
-            store.flush(path)
+        def publish(self, plan: job.Plan) -> None:
+            """Comes before the verification, so that the files stay however that ends."""
+            try:
+                self.complete(plan["secrets"], plan["manifest"])
+                while (name := f"{store.PREFIX}{datetime.now(UTC):%Y-%m-%d-%H%M%S}") in self.claim.names():
+                    time.sleep(1)
+                self.folder.rename(store.CLAIM / name)
+            finally:
+                shutil.rmtree(self.folder, ignore_errors=True)
+            store.flush(store.CLAIM)
+            print(f"Wrote {store.CLAIM / name}")
+            plan["name"] = name
+            if self.config["verify"]:
+                verification.ask_for(store.CLAIM / name / store.DUMP, plan["sample_query"])
 
+        def verify(self, plan: job.Plan) -> str | None:
+            key = secret_key.in_secret(plan["secrets"][secret_key.ENTRY])
+            failure = verification.failure(key, had_secrets=plan["manifest"]["key_opens_data"] is not None)
+            if not failure:
+                plan["manifest"]["verified"] = True
+                store.write_manifest(store.CLAIM / plan["name"], plan["manifest"])
+            return failure
 
-    def publish() -> str:
-        while (name := f"{store.PREFIX}{datetime.now(UTC):%Y-%m-%d-%H%M%S}") in VOLUME.names():
-            time.sleep(1)
-        FOLDER.rename(VOLUME.root / name)
-        store.flush(VOLUME.root)
-        print(f"Wrote {VOLUME.root / name}")
-        return name
+        def remove_old(self, place: store.Store, plan: job.Plan) -> None:
+            if self.config["keep"] and plan["manifest"].get("verified", True):
+                stored = [StoredSecret(*secret) for secret in plan["stored"]]
+                retention.remove_old(place, plan["name"], plan["manifest"], self.config["keep"], stored)
 
-
-    def remove_old(place: store.Store, newest: str, identity: str) -> None:
-        """Spares the backups of any other database, lest an AWX that started empty push out the ones that matter."""
-        if not CONFIG["keep"]:
-            return
-        older = [name for name in written_to(place, database_id=identity) if name != newest]
-        for name in older[::-1][CONFIG["keep"] - 1 :]:
-            place.remove(name)
-            print(f"Removed {name} from {place}")
-
-
-    def finish(plan: dict[str, Any]) -> None:
-        try:
-            complete(plan)
-            name = publish()
-        finally:
-            shutil.rmtree(FOLDER, ignore_errors=True)
-        remove_old(VOLUME, name, plan["database_id"])
-        if CONFIG["s3"]:
-            bucket = open_bucket(plan["secrets"])
+        def upload(self, s3: S3, plan: job.Plan) -> None:
+            bucket, name = open_bucket(s3, plan["secrets"]), plan["name"]
             if name in bucket.names():
                 sys.exit(f"{bucket} has another backup named {name}. Give each AWXBackup its own s3.prefix.")
-            bucket.upload(VOLUME.root / name)
+            bucket.upload(store.CLAIM / name)
             print(f"Copied it to {bucket}{name}")
-            remove_old(bucket, name, plan["database_id"])
+            self.remove_old(bucket, plan)
+
+        def finish(self, plan: job.Plan) -> None:
+            if "name" not in plan:  # only a backup that verifies has a container to publish
+                self.publish(plan)
+            failure = self.config["verify"] and self.verify(plan)
+            self.remove_old(self.claim, plan)
+            if self.config["s3"]:
+                self.upload(self.config["s3"], plan)
+            if failure:
+                sys.exit(f"{plan['name']} failed its verification, and is kept: {failure}")
+            if plan["manifest"]["key_opens_data"] is False:
+                print("Warning: the secret key opens none of the stored secrets. Put the original key back in its Secret.")
 
 
-    if __name__ == "__main__":
-        job.run(prepare, finish)
+    def main(stage: str) -> None:
+        backup = Backup(evidence.read_config("job.json"))
+        job.run(stage, retried=False, prepare=backup.prepare, publish=backup.publish, finish=backup.finish)
   bucket.py: |
     """Backups in an S3-compatible store."""
 
@@ -262,20 +298,20 @@ data:
     from pathlib import Path
 
     import boto3
-    import database
-    import job
-    import store
     from boto3.s3.transfer import TransferConfig
     from botocore.config import Config
     from botocore.exceptions import ClientError
+
+    from . import database, job, store
+    from .config import S3
 
     # Few parts at a time, so that memory does not grow with the dump.
     TRANSFER = TransferConfig(max_concurrency=2)
 
 
     class Bucket:
-        def __init__(self, bundle: job.Values) -> None:
-            config, secret = job.CONFIG["s3"], job.mounted("s3")
+        def __init__(self, config: S3, bundle: job.Values) -> None:
+            secret = job.mounted("s3")
             login = {}
             if config["credentials_secret"]:
                 for key in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
@@ -336,25 +372,100 @@ data:
             # The manifest last, so that the next run finds what this one left.
             for file in (store.DUMP, store.SECRETS, store.RESOURCE, store.MANIFEST):
                 self.client.delete_object(Bucket=self.bucket, Key=self.key(name, file))
+  config.py: |
+    """The shape of job.json, which generators/backup writes for each Job that copies data."""
+
+    from typing import NotRequired, TypedDict
+
+
+    class DatabaseDescription(TypedDict):
+        managed: bool
+        keys: dict[str, str]  # the Secret's key for each field, where it has another name
+        address: dict[str, str | int]  # values to use in place of the Secret's
+        ca_file: str
+
+
+    class SecretUse(TypedDict):
+        key: str  # in a backup's secrets.yml
+        name: str
+
+
+    class Instance(TypedDict):
+        name: str
+        steps: list[str]
+        database: DatabaseDescription
+        secrets: list[SecretUse]
+
+
+    class S3(TypedDict):
+        bucket: str
+        prefix: str
+        endpoint: str
+        region: str
+        credentials_secret: str
+
+
+    class BackupConfig(TypedDict):
+        name: str
+        deployment: str
+        instance: NotRequired[Instance]  # absent if the input lacks the AWX
+        scheduled: bool
+        keep: int
+        verify: bool
+        s3: S3 | None
+        skip_data: bool
+        compress: bool
+        pg_dump_suffix: str
+        partition_hours: int
+
+
+    class LoadConfig(TypedDict):
+        instance: Instance
+        step: str
+
+
+    class UpgradeConfig(LoadConfig):
+        old_host: str
+
+
+    class CopyConfig(LoadConfig):
+        pg_dump_suffix: str
+
+
+    class RestoreConfig(LoadConfig):
+        backup_name: str
+        backup_dir: str
+        s3: S3 | None
+        skip_data: bool
+        force: bool
+        managed_version: int | None  # None also if skip_checks has database_version
+        generated: dict[str, str]  # the role of each Secret that awx-krm may generate
+        provided: list[str]  # the Secrets that the input holds
+        labels: dict[str, str]
   database.py: |
-    """Connections to a database, made as AWX makes them, and what the Jobs ask of one."""
+    """Connections to a database, made as AWX makes them."""
 
+    import contextlib
     import shlex
+    from collections.abc import Iterator
     from pathlib import Path
-    from typing import Any
 
-    import job
     import psycopg
+    from psycopg.conninfo import make_conninfo
+
+    from . import job
+    from .config import DatabaseDescription
+    from .evidence import Database
 
     SYSTEM_AUTHORITIES = Path("/etc/pki/tls/certs/ca-bundle.crt")
-    # The gate and the migration Job take this lock too.
-    MIGRATION_LOCK = "hashtext('awx-migrate')"
     VARIABLES = {"dbname": "PGDATABASE", "application_name": "PGAPPNAME", "target_session_attrs": "PGTARGETSESSIONATTRS"}
 
     Parameters = dict[str, str]
 
 
-    def parameters(description: dict[str, Any], secret: job.Values, client: job.Values, bundle: job.Values) -> Parameters:
+    def parameters(
+        description: DatabaseDescription, secret: job.Values, client: job.Values, bundle: job.Values
+    ) -> Parameters:
         def value(field: str, default: str = "") -> str:
             stored = secret.get(description["keys"].get(field, field), b"").decode().strip()
             return str(description["address"].get(field) or stored or default)
@@ -371,7 +482,7 @@ data:
             "application_name": "awx-krm-load",
         }
         if missing := [field for field in ("host", "database", "username") if not value(field)]:
-            job.refuse(f"the database's Secret is missing, or has no {' and no '.join(missing)}.")
+            raise job.Refusal(f"the database's Secret has no {' and no '.join(missing)}.")
         if client:
             found["sslcert"] = job.private_file("client.crt", client["tls.crt"])
             found["sslkey"] = job.private_file("client.key", client["tls.key"])
@@ -390,71 +501,51 @@ data:
         return SYSTEM_AUTHORITIES.read_bytes() + b"\n" + bundle.get("bundle-ca.crt", b"")
 
 
+    @contextlib.contextmanager
+    def connect(database: Parameters) -> Iterator[Database]:
+        """The locks that the connection takes last until the block ends."""
+        connection = psycopg.connect(make_conninfo(**database), autocommit=True, prepare_threshold=None)
+        with contextlib.closing(connection):
+            yield Database(connection)
+
+
     def variables(database: Parameters) -> dict[str, str]:
         return {VARIABLES.get(name, "PG" + name.upper()): value for name, value in database.items()}
 
 
-    def order_dump(database: Parameters, file: Path, *flags: str) -> None:
+    def ask_for_dump(database: Parameters, file: Path, *flags: str, suffix: str = "") -> None:
+        """The user's suffix comes last, so that it wins."""
         try:
-            suffix = shlex.split(job.CONFIG.get("pg_dump_suffix", ""))
+            arguments = [*flags, *shlex.split(suffix)]
         except ValueError as error:
-            job.refuse(f"pg_dump_suffix is not a list of arguments: {error}.")
-        job.order("dump", {**variables(database), "DUMP": str(file)}, [*flags, *suffix])
-
-
-    class Database:
-        """A connection. The locks that it takes last until it is closed."""
-
-        def __init__(self, database: Parameters) -> None:
-            self.connection = psycopg.connect(**database, autocommit=True, prepare_threshold=None)
-
-        def __enter__(self) -> "Database":
-            return self
-
-        def __exit__(self, *_: object) -> None:
-            self.connection.close()
-
-        def run(self, statement: Any, *arguments: object) -> None:
-            self.connection.execute(statement, arguments or None)
-
-        def column(self, query: str, *arguments: object) -> list[Any]:
-            return [row[0] for row in self.connection.execute(query, arguments or None)]
-
-        def value(self, query: str, *arguments: object) -> Any:
-            return self.column(query, *arguments)[0]
-
-        def has_table(self, name: str) -> bool:
-            return self.value("SELECT to_regclass(%s) IS NOT NULL", name)
-
-        def completed_steps(self) -> list[str]:
-            if not self.has_table("awx_krm.completed_steps"):
-                return []
-            return self.column("SELECT name FROM awx_krm.completed_steps")
-
-        def identity(self) -> str:
-            """Returns the moment of the first migration, which every copy keeps, or nothing if there is no AWX."""
-            if not self.has_table("django_migrations"):
-                return ""
-            first = self.value("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")
-            return first.isoformat() if first else ""
+            raise job.Refusal(f"pg_dump_suffix is not a list of arguments: {error}.") from None
+        job.write_env("dump", {**variables(database), "DUMP": str(file)}, arguments)
   dump.sh: |
     #!/bin/bash
     # Dumps a database to $DUMP, and reads the dump back. A failure leaves nothing.
     set -eu
-    orders=/var/run/awx-krm/dump.orders
-    [ -e $orders ] || exit 0
+    cd "$1"
+    [ -e dump.env ] || exit 0
     # shellcheck source=/dev/null
-    . $orders
+    . ./dump.env
     umask 007
 
     give_up() {
       trap - EXIT
       rm -f "$DUMP"
       rmdir "$(dirname "$DUMP")" 2>/dev/null || true
-      echo "The dump failed, and was removed." >&2
-      exit 1
+      echo "$1" >&2
+      exit "$2"
     }
-    trap give_up EXIT TERM
+    trap 'give_up "The dump failed, and was removed." 1' EXIT TERM
+
+    server=$(psql --no-psqlrc --no-password --tuples-only --no-align --command='SHOW server_version_num')
+    server=$((server / 10000))
+    tools=$(pg_dump --version | grep -o '[0-9]\+' | head -n 1)
+    if [ "$server" -gt "$tools" ]; then
+      give_up "Refused: the server is PostgreSQL $server, and this image has the pg_dump of $tools. Set postgres_image \
+    to one of $server or later, or postgres_major_version: $server in the AWX." 3
+    fi
 
     # In the background, because the shell runs a trap only while it waits.
     echo "Dumping $PGDATABASE from $PGHOST"
@@ -465,6 +556,127 @@ data:
 
     trap - EXIT
     echo "The dump is whole: $(wc -c <"$DUMP") bytes."
+  evidence.py: |
+    """What the gate and the Jobs go by: the mounted files, the state ConfigMap and the database."""
+
+    import json
+    import re
+    from dataclasses import dataclass
+    from pathlib import Path
+    from typing import Any, NamedTuple
+
+    RENDERED, MOUNTS = Path("/opt/awx-krm"), Path("/etc/awx-krm")
+    # The gate, the migration and every load take this advisory lock.
+    MIGRATION_LOCK = "hashtext('awx-migrate')"
+    CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
+    ENCRYPTED_COLUMNS = {
+        "main_credential": "inputs",
+        "conf_setting": "value",
+        "main_notificationtemplate": "notification_configuration",
+        "main_oauth2application": "client_secret",
+    }
+
+
+    def read_config(name: str) -> Any:
+        return json.loads((RENDERED / name).read_bytes())
+
+
+    def mounted(path: str) -> str:
+        file = MOUNTS / path
+        return file.read_text().strip() if file.exists() else ""
+
+
+    @dataclass(frozen=True)
+    class State:
+        """What the migration Job recorded when it last ran. Before the first one, all is empty."""
+
+        database_id: str
+        postgres_major_version: int | None
+        completed_steps: set[str]
+        hop_nodes: set[str] | None  # None if they were not recorded
+
+
+    def read_state() -> State:
+        return State(
+            database_id=mounted("state/database_id"),
+            postgres_major_version=int(mounted("state/postgres_major_version") or 0) or None,
+            completed_steps=set(mounted("state/completed_steps").splitlines()),
+            hop_nodes=set(mounted("state/hop_nodes").splitlines()) if (MOUNTS / "state/hop_nodes").exists() else None,
+        )
+
+
+    class StoredSecret(NamedTuple):
+        """An encrypted value, after the field name and the row id that went into its key."""
+
+        field: str
+        pk: int | None
+        value: str
+
+
+    def stored_secrets(sample: str) -> list[StoredSecret]:
+        """Reads the result of Database.sample_query."""
+        found = []
+        for table, pk, text in json.loads(sample):
+            if table == "main_credential":
+                inputs = json.loads(text).items()
+                found += [StoredSecret(field, pk, value) for field, value in inputs if CIPHERTEXT.fullmatch(str(value))]
+            elif table == "main_oauth2application":
+                found.append(StoredSecret("value", None, text))
+            else:
+                found += [StoredSecret(ENCRYPTED_COLUMNS[table], pk, value) for value in CIPHERTEXT.findall(text)]
+        return found
+
+
+    class Database:
+        """Asks through Django's connection or psycopg's. It uses SQL, since the schema may be older than the models."""
+
+        def __init__(self, connection: Any) -> None:
+            self.connection = connection
+
+        def run(self, statement: Any, *parameters: object) -> list[tuple[Any, ...]]:
+            with self.connection.cursor() as cursor:
+                cursor.execute(statement, parameters or None)
+                return list(cursor.fetchall()) if cursor.description else []
+
+        def column(self, query: str, *parameters: object) -> list[Any]:
+            return [row[0] for row in self.run(query, *parameters)]
+
+        def value(self, query: str, *parameters: object) -> Any:
+            return self.column(query, *parameters)[0]
+
+        def has_column(self, table: str, column: str) -> bool:
+            columns = "SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass(%s) AND attname = %s"
+            return bool(self.run(columns, table, column))
+
+        def identity(self) -> str:
+            """The moment of the first migration, or nothing if there is no AWX. Only a copy shares it."""
+            if not self.has_column("django_migrations", "applied"):
+                return ""
+            first = self.value("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")
+            return first.isoformat() if first else ""
+
+        def completed_steps(self) -> set[str]:
+            """The restores and moves that the database has had."""
+            if not self.has_column("awx_krm.completed_steps", "name"):
+                return set()
+            return set(self.column("SELECT name FROM awx_krm.completed_steps"))
+
+        def is_half_loaded(self) -> bool:
+            """A restore or move keeps these schemas while it works, and leaves them if it is cut off."""
+            return bool(self.run("SELECT 1 FROM pg_namespace WHERE nspname IN ('awx_krm_aside', 'awx_krm_moving')"))
+
+        def sample_query(self) -> str:
+            """Returns a query for the newest rows that hold encrypted values, which also runs on a copy."""
+            samples = [
+                f"""ARRAY(SELECT json_build_array('{table}', id, {column}::text) FROM {table}
+                    WHERE {column}::text LIKE '%$encrypted$%AESCBC%' ORDER BY id DESC LIMIT 200)"""
+                for table, column in ENCRYPTED_COLUMNS.items()
+                if self.has_column(table, column)
+            ]
+            return f"SELECT to_json({' || '.join(['ARRAY[]::json[]', *samples])})::text"
+
+        def stored_secrets(self) -> list[StoredSecret]:
+            return stored_secrets(self.value(self.sample_query()))
   job.json: |
     {
       "compress": true,
@@ -481,7 +693,8 @@ data:
         "credentials_secret": "s3-login"
       },
       "scheduled": true,
-      "skip_data": false
+      "skip_data": false,
+      "verify": false
     }
   job.py: |
     """What the Python containers of every Job that copies data have in common."""
@@ -494,26 +707,21 @@ data:
     import time
     from collections.abc import Callable
     from pathlib import Path
-    from typing import Any, NoReturn
+    from typing import Any
 
     import psycopg
-    import refusal
 
-    SCRIPTS, INPUTS = Path(__file__).parent, Path("/etc/awx-krm")
+    from . import evidence, refusal
+
     WORK, SCRATCH = Path("/var/run/awx-krm"), Path("/scratch")
-    CONFIG = json.loads((SCRIPTS / "job.json").read_bytes())
-    # A restore or a move gets another pod after a failure. A backup does not.
-    RETRIED = "step" in CONFIG
 
     Values = dict[str, bytes]
+    # What a container leaves for the later ones.
+    Plan = dict[str, Any]
 
 
-    def refuse(reason: str) -> NoReturn:
+    class Refusal(Exception):
         """Fails the Job, since another try would end the same way."""
-        if not RETRIED:
-            refusal.report(f"Refused: {reason}")
-        print("Refused:", reason, file=sys.stderr)
-        sys.exit(refusal.REFUSED)
 
 
     def wait(obstacle: Callable[[], str | None], limit: float = float("inf")) -> None:
@@ -535,7 +743,7 @@ data:
 
 
     def mounted(folder: str) -> Values:
-        return {file.name: file.read_bytes() for file in (INPUTS / folder).glob("*") if file.is_file()}
+        return {file.name: file.read_bytes() for file in (evidence.MOUNTS / folder).glob("*") if file.is_file()}
 
 
     def current_name(name: str, objects: list[Any]) -> str:
@@ -553,25 +761,32 @@ data:
         return str(file)
 
 
-    def order(script: str, variables: dict[str, str], arguments: list[str]) -> None:
-        """Leaves a shell container its variables and arguments. One that finds none does nothing."""
+    def write_env(script: str, variables: dict[str, str], arguments: list[str]) -> None:
+        """Writes the env file that a shell script sources. A script that finds none does nothing."""
         lines = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
-        private_file(script + ".orders", "\n".join([*lines, "set -- " + shlex.join(arguments)]).encode())
+        private_file(script + ".env", "\n".join([*lines, "set -- " + shlex.join(arguments)]).encode())
 
 
-    def run(prepare: Callable[[], dict[str, Any] | None], finish: Callable[[dict[str, Any]], None]) -> None:
-        """Runs this container's stage. Finish gets the plan that prepare returned, if there was one."""
+    def run(stage: str, retried: bool, prepare: Callable[[], Plan | None], **later: Callable[[Plan], None]) -> None:
+        """Runs this container's stage. The later stages run only if prepare has returned a plan, and may add to it."""
         os.umask(0o007)
         plan_file = WORK / "plan.json"
-        if sys.argv[1] == "prepare":
-            if RETRIED:
-                refusal.report_earlier()
-            if (plan := prepare()) is not None:
-                private_file(plan_file.name, json.dumps(plan).encode())
-        elif plan_file.exists():
-            finish(json.loads(plan_file.read_bytes()))
-        else:
-            print("Nothing was left to do. The log of the container prepare says why.")
+        plan = json.loads(plan_file.read_bytes()) if plan_file.exists() else None
+        try:
+            if stage == "prepare":
+                if retried:
+                    refusal.report_earlier()
+                plan = prepare()
+            elif plan is not None:
+                later[stage](plan)
+            else:
+                print("Nothing was left to do. The log of the container prepare says why.")
+        except Refusal as reason:
+            if not retried:
+                refusal.report(f"Refused: {reason}")
+            print("Refused:", reason, file=sys.stderr)
+            sys.exit(refusal.REFUSED)
+        private_file(plan_file.name, json.dumps(plan).encode())
   kube_api.py: |
     """Requests to the API server, within the pod's own namespace."""
 
@@ -584,6 +799,10 @@ data:
     ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 
 
+    def namespace() -> str:
+        return (ACCOUNT / "namespace").read_text()
+
+
     def request(
         method: str, path: str, body: dict[str, Any] | None = None, expect: int | None = None, api: str = "api/v1"
     ) -> requests.Response:
@@ -594,7 +813,7 @@ data:
         session.trust_env = False  # a proxy for the outside world cannot reach the API server
         response = session.request(
             method,
-            f"https://{server}/{api}/namespaces/{(ACCOUNT / 'namespace').read_text()}/{path}",
+            f"https://{server}/{api}/namespaces/{namespace()}/{path}",
             json=body,
             headers={
                 "Authorization": "Bearer " + (ACCOUNT / "token").read_text(),
@@ -617,8 +836,9 @@ data:
     import contextlib
     from datetime import UTC, datetime, timedelta
 
-    from database import Database
     from psycopg import errors, sql
+
+    from .evidence import Database
 
     EVENT_TABLES = """
         SELECT relname FROM pg_class
@@ -632,11 +852,19 @@ data:
 
 
     def create(db: Database, hours: int) -> None:
+        """Gives way to a lock: the backup matters more, and AWX makes the partitions that it lacks."""
+        try:
+            create_missing(db, hours)
+        except errors.LockNotAvailable:
+            print("An event table is locked, so its partitions were not created ahead.")
+
+
+    def create_missing(db: Database, hours: int) -> None:
         this_hour = datetime.now(UTC).replace(minute=0, second=0, microsecond=0)
         for table in db.column(EVENT_TABLES):
             for start in (this_hour + HOUR * ahead for ahead in range(hours)):
                 partition = f"{table}_{start:%Y%m%d_%H}"
-                if db.has_table(partition):
+                if db.value("SELECT to_regclass(%s)", partition):
                     continue
                 names = {"table": sql.Identifier(table), "partition": sql.Identifier(partition)}
                 # AWX may be creating it too, or another partition may cover the hour.
@@ -655,7 +883,7 @@ data:
     from datetime import UTC, datetime
     from typing import NoReturn
 
-    import kube_api
+    from . import kube_api
 
     REFUSED = 3
     # The Job's failure policy ends it on this code, should the report not get through.
@@ -692,19 +920,75 @@ data:
         except OSError as error:
             print("This could not be written into the Job's status:", error, file=sys.stderr)
         sys.exit(REPORTED)
+  retention.py: |
+    """Which of a schedule's backups `keep` removes."""
+
+    import yaml
+
+    from . import secret_key, store
+    from .evidence import StoredSecret
+    from .store import Manifest
+
+
+    def remove_old(place: store.Store, newest: str, manifest: Manifest, keep: int, stored: list[StoredSecret]) -> None:
+        """Stored is a sample of the secrets in the newest backup's database."""
+        # Not those of any other database, lest an AWX that started empty push out the ones that matter.
+        backups = store.manifests(place, **{field: manifest[field] for field in (*store.ALWAYS_WRITTEN, "scheduled")})
+        # The newest comes first whatever its name, since a clock may have been wrong.
+        newest_first = {newest: manifest} | dict(reversed(backups.items()))
+        surplus = beyond(keep, newest_first, verifying="verified" in manifest)
+        if not surplus:
+            return
+        needed = last_with_each_working_key(place, list(newest_first), stored) | last_that_opens_its_data(newest_first)
+        for name in surplus:
+            if name in needed:
+                print(f"Kept {name} in {place}: no newer backup has a secret key that opens all of its data.")
+            else:
+                place.remove(name)
+                print(f"Removed {name} from {place}")
+
+
+    def beyond(keep: int, newest_first: dict[str, Manifest], verifying: bool) -> list[str]:
+        """Lists the backups that are older than the last one that counts."""
+        names = list(newest_first)
+        counted = [name for name in names if newest_first[name].get("verified", not verifying)]
+        return names[names.index(counted[keep - 1]) + 1 :] if len(counted) >= keep else []
+
+
+    def last_that_opens_its_data(newest_first: dict[str, Manifest]) -> set[str]:
+        for name, manifest in newest_first.items():
+            if manifest.get("key_opens_data") and not store.fault(manifest):
+                return {name}
+        # The first release did not try the key, so after a wrong one, any of its backups may be the last good one.
+        if next(iter(newest_first.values()))["key_opens_data"] is False:
+            return {name for name, manifest in newest_first.items() if "key_opens_data" not in manifest}
+        return set()
+
+
+    def last_with_each_working_key(place: store.Store, newest_first: list[str], stored: list[StoredSecret]) -> set[str]:
+        """An AWX that runs with a wrong key stores new secrets under it, and from then on its data needs both keys."""
+        holders = {key_of(place, name): name for name in reversed(newest_first)}
+        return {name for key, name in holders.items() if secret_key.opens(key, stored)}
+
+
+    def key_of(place: store.Store, name: str) -> bytes:
+        try:
+            return secret_key.in_secret(yaml.safe_load(place.read(name, store.SECRETS) or "")["secrets"][secret_key.ENTRY])
+        except (ValueError, KeyError, TypeError, AttributeError, yaml.YAMLError):
+            return b""  # a damaged backup has no key to lose
   save_secrets.py: |
     """Reads the Secrets that an instance uses, in the form of a backup's secrets.yml."""
 
     import base64
     from typing import Any
 
-    import database
-    import job
-    import kube_api
     import requests
 
+    from . import database, job, kube_api, secret_key
+    from .config import Instance
+
     DATABASE = "postgresConfigurationSecret"
-    ESSENTIAL = ("secretKeySecret", DATABASE)
+    ESSENTIAL = (secret_key.ENTRY, DATABASE)
 
     Saved = dict[str, dict[str, Any]]
 
@@ -725,7 +1009,7 @@ data:
         return found
 
 
-    def read(instance: dict[str, Any]) -> tuple[Saved, dict[str, str]]:
+    def read(instance: Instance) -> tuple[Saved, dict[str, str]]:
         """Returns the Secrets that exist, and the names of those that do not, each by its key."""
         users, saved, missing = workloads(instance["name"]), {}, {}
         for use in instance["secrets"]:
@@ -746,13 +1030,14 @@ data:
         return {name: base64.b64decode(value) for name, value in saved.get(key, {}).get("data", {}).items()}
 
 
-    def connection(instance: dict[str, Any], saved: Saved) -> database.Parameters:
+    def connection(instance: Instance, saved: Saved) -> database.Parameters:
         keys = (DATABASE, "postgres_client_cert_secret", "bundle_cacert_secret")
-        found = database.parameters(instance["database"], *(values(saved, key) for key in keys))
+        secret, client, bundle = (values(saved, key) for key in keys)
+        found = database.parameters(instance["database"], secret, client, bundle)
         return {**found, "application_name": "awx-krm-backup"}
 
 
-    def add_operator_keys(instance: dict[str, Any], saved: Saved) -> None:
+    def add_operator_keys(instance: Instance, saved: Saved) -> None:
         """The operator's restore needs these keys in the database's Secret, which ours may lack."""
         found = connection(instance, saved)
         usual = {
@@ -765,6 +1050,40 @@ data:
         }
         for key, value in usual.items():
             saved[DATABASE]["data"].setdefault(key, base64.b64encode(value.encode()).decode())
+  secret_key.py: |
+    """Whether a secret key is the one that AWX's stored secrets were encrypted under. Nothing is decrypted."""
+
+    import base64
+    import hashlib
+    import hmac
+    from typing import Any
+
+    from .evidence import StoredSecret
+
+    # The key's Secret in a backup's secrets.yml.
+    ENTRY = "secretKeySecret"
+
+
+    def in_secret(secret: dict[str, Any]) -> bytes:
+        """AWX ignores white space around its key."""
+        return base64.b64decode(secret.get("data", {}).get("secret_key", "")).strip()
+
+
+    def opens(key: bytes, stored: list[StoredSecret]) -> bool | None:
+        """Says whether the key opens any of them, or None if there is none to try."""
+        verdicts = {has_signed(key, secret) for secret in stored} - {None}
+        return True in verdicts if verdicts else None
+
+
+    def has_signed(key: bytes, secret: StoredSecret) -> bool | None:
+        """A stored secret is a Fernet token, which ends in an HMAC. A damaged one says nothing about the key."""
+        try:
+            token = base64.urlsafe_b64decode(base64.b64decode(secret.value.rpartition("$")[2]))
+        except ValueError:
+            return None
+        row = "" if secret.pk is None else str(secret.pk)
+        signing_key = hashlib.sha512(key + (row + secret.field).encode()).digest()[:32]
+        return hmac.digest(signing_key, token[:-32], "sha256") == token[-32:]
   store.py: |
     """Where backups are kept, and how one is told from another. docs/backup.md has the format."""
 
@@ -775,10 +1094,12 @@ data:
     from pathlib import Path
     from typing import Any, Protocol
 
+    CLAIM = Path("/backups")
     PREFIX = "tower-openshift-backup-"
     DUMP, SECRETS, RESOURCE, MANIFEST = "tower.db", "secrets.yml", "awx_object", "awx-krm.json"
 
     Manifest = dict[str, Any]
+    ALWAYS_WRITTEN = {"backup", "deployment", "namespace", "database_id"}
 
 
     class Store(Protocol):
@@ -794,38 +1115,57 @@ data:
 
 
     class Volume:
-        root = Path("/backups")
-
         def __str__(self) -> str:
             return "the claim"
 
         def names(self) -> list[str]:
-            return sorted(folder.name for folder in self.root.glob(PREFIX + "*") if folder.is_dir())
+            return sorted(folder.name for folder in CLAIM.glob(PREFIX + "*") if folder.is_dir())
 
         def read(self, name: str, file: str) -> bytes | None:
             try:
-                return (self.root / name / file).read_bytes()
+                return (CLAIM / name / file).read_bytes()
             except (FileNotFoundError, PermissionError):  # on a shared claim, some folders are other users'
                 return None
 
         def fetch(self, name: str, files: list[str]) -> Path:
-            return self.root / name
+            return CLAIM / name
 
         def remove(self, name: str) -> None:
             # Renamed first, so that no half of a backup is ever left under its name.
-            shutil.rmtree((self.root / name).rename(self.root / f".removed_{name}"))
+            shutil.rmtree((CLAIM / name).rename(CLAIM / f".removed_{name}"))
 
 
-    def manifests(store: Store) -> dict[str, Manifest]:
-        """Returns those of the backups that we wrote, oldest first."""
+    def manifests(store: Store, **wanted: object) -> dict[str, Manifest]:
+        """Returns those of the backups that we wrote and that have the wanted values, oldest first."""
         found = {}
         for name in store.names():
             if text := store.read(name, MANIFEST):
                 try:
-                    found[name] = json.loads(text)
+                    manifest = json.loads(text)
                 except ValueError:
+                    manifest = None
+                if not isinstance(manifest, dict) or not ALWAYS_WRITTEN <= manifest.keys():
                     print(f"Passing over {name} in {store}: its {MANIFEST} is damaged.")
+                elif wanted.items() <= manifest.items():
+                    found[name] = manifest
         return found
+
+
+    def fault(manifest: Manifest) -> str | None:
+        """Says what the Job that wrote a backup found wrong with it."""
+        if manifest.get("key_opens_data") is False:
+            return "holds a secret key that does not open its data"
+        if manifest.get("verified") is False:
+            return "has not passed its verification"
+        return None
+
+
+    def write_manifest(folder: Path, manifest: Manifest) -> None:
+        draft = folder / f".{MANIFEST}"
+        draft.write_text(json.dumps(manifest, indent=2) + "\n")
+        flush(draft)
+        draft.replace(folder / MANIFEST)
+        flush(folder)
 
 
     def checksum(file: Path) -> str:
@@ -839,6 +1179,32 @@ data:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+  verification.py: |
+    """The two ends of verify.sh, which restores a dump into a throwaway server."""
+
+    from pathlib import Path
+
+    from . import evidence, job, secret_key
+
+
+    def ask_for(dump: Path, sample_query: str) -> None:
+        job.write_env("verify", {"DUMP": str(dump), "PGDATA": str(job.SCRATCH / "verify"), "QUERY": sample_query}, [])
+
+
+    def failure(key: bytes, had_secrets: bool) -> str | None:
+        """Says why the backup cannot be trusted, or nothing if it can."""
+        if not (job.WORK / "restored").exists():
+            return "its dump could not be restored: " + " ".join((job.WORK / "errors").read_text(errors="replace").split())
+        migrations, sample = (job.WORK / "restored").read_text().split("\n", 1)
+        if not int(migrations):
+            return "its dump has none of AWX's rows. Check pg_dump_suffix."
+        opens = secret_key.opens(key, evidence.stored_secrets(sample))
+        if opens is False:
+            return "its secret key opens none of its stored secrets. Put the original key back in its Secret."
+        if opens is None and had_secrets:
+            return "its dump lacks the stored secrets that the database has. Check pg_dump_suffix."
+        print("Verified: the dump restores, and", "the key opens a stored secret." if opens else "has no secret to open.")
+        return None
 kind: ConfigMap
 metadata:
   labels:
@@ -901,6 +1267,7 @@ spec:
         app.kubernetes.io/part-of: awx
         app.kubernetes.io/version: 24.6.1
     spec:
+      activeDeadlineSeconds: 82800
       backoffLimit: 0
       template:
         metadata:
@@ -915,7 +1282,8 @@ spec:
           - args:
             - awx-python
             - -Bu
-            - /opt/awx-krm/backup.py
+            - /opt/awx-krm
+            - backup
             - finish
             env:
             - name: TMPDIR
@@ -962,7 +1330,8 @@ spec:
           - args:
             - awx-python
             - -Bu
-            - /opt/awx-krm/backup.py
+            - /opt/awx-krm
+            - backup
             - prepare
             env:
             - name: TMPDIR
@@ -1008,6 +1377,7 @@ spec:
           - command:
             - bash
             - /opt/awx-krm/dump.sh
+            - /var/run/awx-krm
             env:
             - name: TMPDIR
               value: /var/run/awx-krm
@@ -1046,6 +1416,41 @@ spec:
           serviceAccountName: nightly-backup
           volumes:
           - configMap:
+              items:
+              - key: __main__.py
+                path: __main__.py
+              - key: backup.py
+                path: awx_krm/backup.py
+              - key: bucket.py
+                path: awx_krm/bucket.py
+              - key: config.py
+                path: awx_krm/config.py
+              - key: database.py
+                path: awx_krm/database.py
+              - key: dump.sh
+                path: dump.sh
+              - key: evidence.py
+                path: awx_krm/evidence.py
+              - key: job.json
+                path: job.json
+              - key: job.py
+                path: awx_krm/job.py
+              - key: kube_api.py
+                path: awx_krm/kube_api.py
+              - key: partitions.py
+                path: awx_krm/partitions.py
+              - key: refusal.py
+                path: awx_krm/refusal.py
+              - key: retention.py
+                path: awx_krm/retention.py
+              - key: save_secrets.py
+                path: awx_krm/save_secrets.py
+              - key: secret_key.py
+                path: awx_krm/secret_key.py
+              - key: store.py
+                path: awx_krm/store.py
+              - key: verification.py
+                path: awx_krm/verification.py
               name: nightly-backup
             name: awx-krm-scripts
           - emptyDir:

@@ -251,6 +251,12 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - persistentvolumeclaims
+  verbs:
+  - list
+- apiGroups:
+  - ""
+  resources:
   - secrets
   verbs:
   - get
@@ -658,25 +664,109 @@ metadata:
 ---
 apiVersion: v1
 data:
+  __main__.py: |
+    """Runs a module of awx_krm: `python /opt/awx-krm MODULE [STAGE]`."""
+
+    import importlib
+    import sys
+
+    module, *arguments = sys.argv[1:]
+    del sys.argv[1:]  # AWX looks there for words such as "migrate"
+    importlib.import_module("awx_krm." + module).main(*arguments)
+  config.py: |
+    """The shape of job.json, which generators/backup writes for each Job that copies data."""
+
+    from typing import NotRequired, TypedDict
+
+
+    class DatabaseDescription(TypedDict):
+        managed: bool
+        keys: dict[str, str]  # the Secret's key for each field, where it has another name
+        address: dict[str, str | int]  # values to use in place of the Secret's
+        ca_file: str
+
+
+    class SecretUse(TypedDict):
+        key: str  # in a backup's secrets.yml
+        name: str
+
+
+    class Instance(TypedDict):
+        name: str
+        steps: list[str]
+        database: DatabaseDescription
+        secrets: list[SecretUse]
+
+
+    class S3(TypedDict):
+        bucket: str
+        prefix: str
+        endpoint: str
+        region: str
+        credentials_secret: str
+
+
+    class BackupConfig(TypedDict):
+        name: str
+        deployment: str
+        instance: NotRequired[Instance]  # absent if the input lacks the AWX
+        scheduled: bool
+        keep: int
+        verify: bool
+        s3: S3 | None
+        skip_data: bool
+        compress: bool
+        pg_dump_suffix: str
+        partition_hours: int
+
+
+    class LoadConfig(TypedDict):
+        instance: Instance
+        step: str
+
+
+    class UpgradeConfig(LoadConfig):
+        old_host: str
+
+
+    class CopyConfig(LoadConfig):
+        pg_dump_suffix: str
+
+
+    class RestoreConfig(LoadConfig):
+        backup_name: str
+        backup_dir: str
+        s3: S3 | None
+        skip_data: bool
+        force: bool
+        managed_version: int | None  # None also if skip_checks has database_version
+        generated: dict[str, str]  # the role of each Secret that awx-krm may generate
+        provided: list[str]  # the Secrets that the input holds
+        labels: dict[str, str]
   database.py: |
-    """Connections to a database, made as AWX makes them, and what the Jobs ask of one."""
+    """Connections to a database, made as AWX makes them."""
 
+    import contextlib
     import shlex
+    from collections.abc import Iterator
     from pathlib import Path
-    from typing import Any
 
-    import job
     import psycopg
+    from psycopg.conninfo import make_conninfo
+
+    from . import job
+    from .config import DatabaseDescription
+    from .evidence import Database
 
     SYSTEM_AUTHORITIES = Path("/etc/pki/tls/certs/ca-bundle.crt")
-    # The gate and the migration Job take this lock too.
-    MIGRATION_LOCK = "hashtext('awx-migrate')"
     VARIABLES = {"dbname": "PGDATABASE", "application_name": "PGAPPNAME", "target_session_attrs": "PGTARGETSESSIONATTRS"}
 
     Parameters = dict[str, str]
 
 
-    def parameters(description: dict[str, Any], secret: job.Values, client: job.Values, bundle: job.Values) -> Parameters:
+    def parameters(
+        description: DatabaseDescription, secret: job.Values, client: job.Values, bundle: job.Values
+    ) -> Parameters:
         def value(field: str, default: str = "") -> str:
             stored = secret.get(description["keys"].get(field, field), b"").decode().strip()
             return str(description["address"].get(field) or stored or default)
@@ -693,7 +783,7 @@ data:
             "application_name": "awx-krm-load",
         }
         if missing := [field for field in ("host", "database", "username") if not value(field)]:
-            job.refuse(f"the database's Secret is missing, or has no {' and no '.join(missing)}.")
+            raise job.Refusal(f"the database's Secret has no {' and no '.join(missing)}.")
         if client:
             found["sslcert"] = job.private_file("client.crt", client["tls.crt"])
             found["sslkey"] = job.private_file("client.key", client["tls.key"])
@@ -712,71 +802,51 @@ data:
         return SYSTEM_AUTHORITIES.read_bytes() + b"\n" + bundle.get("bundle-ca.crt", b"")
 
 
+    @contextlib.contextmanager
+    def connect(database: Parameters) -> Iterator[Database]:
+        """The locks that the connection takes last until the block ends."""
+        connection = psycopg.connect(make_conninfo(**database), autocommit=True, prepare_threshold=None)
+        with contextlib.closing(connection):
+            yield Database(connection)
+
+
     def variables(database: Parameters) -> dict[str, str]:
         return {VARIABLES.get(name, "PG" + name.upper()): value for name, value in database.items()}
 
 
-    def order_dump(database: Parameters, file: Path, *flags: str) -> None:
+    def ask_for_dump(database: Parameters, file: Path, *flags: str, suffix: str = "") -> None:
+        """The user's suffix comes last, so that it wins."""
         try:
-            suffix = shlex.split(job.CONFIG.get("pg_dump_suffix", ""))
+            arguments = [*flags, *shlex.split(suffix)]
         except ValueError as error:
-            job.refuse(f"pg_dump_suffix is not a list of arguments: {error}.")
-        job.order("dump", {**variables(database), "DUMP": str(file)}, [*flags, *suffix])
-
-
-    class Database:
-        """A connection. The locks that it takes last until it is closed."""
-
-        def __init__(self, database: Parameters) -> None:
-            self.connection = psycopg.connect(**database, autocommit=True, prepare_threshold=None)
-
-        def __enter__(self) -> "Database":
-            return self
-
-        def __exit__(self, *_: object) -> None:
-            self.connection.close()
-
-        def run(self, statement: Any, *arguments: object) -> None:
-            self.connection.execute(statement, arguments or None)
-
-        def column(self, query: str, *arguments: object) -> list[Any]:
-            return [row[0] for row in self.connection.execute(query, arguments or None)]
-
-        def value(self, query: str, *arguments: object) -> Any:
-            return self.column(query, *arguments)[0]
-
-        def has_table(self, name: str) -> bool:
-            return self.value("SELECT to_regclass(%s) IS NOT NULL", name)
-
-        def completed_steps(self) -> list[str]:
-            if not self.has_table("awx_krm.completed_steps"):
-                return []
-            return self.column("SELECT name FROM awx_krm.completed_steps")
-
-        def identity(self) -> str:
-            """Returns the moment of the first migration, which every copy keeps, or nothing if there is no AWX."""
-            if not self.has_table("django_migrations"):
-                return ""
-            first = self.value("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")
-            return first.isoformat() if first else ""
+            raise job.Refusal(f"pg_dump_suffix is not a list of arguments: {error}.") from None
+        job.write_env("dump", {**variables(database), "DUMP": str(file)}, arguments)
   dump.sh: |
     #!/bin/bash
     # Dumps a database to $DUMP, and reads the dump back. A failure leaves nothing.
     set -eu
-    orders=/var/run/awx-krm/dump.orders
-    [ -e $orders ] || exit 0
+    cd "$1"
+    [ -e dump.env ] || exit 0
     # shellcheck source=/dev/null
-    . $orders
+    . ./dump.env
     umask 007
 
     give_up() {
       trap - EXIT
       rm -f "$DUMP"
       rmdir "$(dirname "$DUMP")" 2>/dev/null || true
-      echo "The dump failed, and was removed." >&2
-      exit 1
+      echo "$1" >&2
+      exit "$2"
     }
-    trap give_up EXIT TERM
+    trap 'give_up "The dump failed, and was removed." 1' EXIT TERM
+
+    server=$(psql --no-psqlrc --no-password --tuples-only --no-align --command='SHOW server_version_num')
+    server=$((server / 10000))
+    tools=$(pg_dump --version | grep -o '[0-9]\+' | head -n 1)
+    if [ "$server" -gt "$tools" ]; then
+      give_up "Refused: the server is PostgreSQL $server, and this image has the pg_dump of $tools. Set postgres_image \
+    to one of $server or later, or postgres_major_version: $server in the AWX." 3
+    fi
 
     # In the background, because the shell runs a trap only while it waits.
     echo "Dumping $PGDATABASE from $PGHOST"
@@ -787,16 +857,134 @@ data:
 
     trap - EXIT
     echo "The dump is whole: $(wc -c <"$DUMP") bytes."
+  evidence.py: |
+    """What the gate and the Jobs go by: the mounted files, the state ConfigMap and the database."""
+
+    import json
+    import re
+    from dataclasses import dataclass
+    from pathlib import Path
+    from typing import Any, NamedTuple
+
+    RENDERED, MOUNTS = Path("/opt/awx-krm"), Path("/etc/awx-krm")
+    # The gate, the migration and every load take this advisory lock.
+    MIGRATION_LOCK = "hashtext('awx-migrate')"
+    CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
+    ENCRYPTED_COLUMNS = {
+        "main_credential": "inputs",
+        "conf_setting": "value",
+        "main_notificationtemplate": "notification_configuration",
+        "main_oauth2application": "client_secret",
+    }
+
+
+    def read_config(name: str) -> Any:
+        return json.loads((RENDERED / name).read_bytes())
+
+
+    def mounted(path: str) -> str:
+        file = MOUNTS / path
+        return file.read_text().strip() if file.exists() else ""
+
+
+    @dataclass(frozen=True)
+    class State:
+        """What the migration Job recorded when it last ran. Before the first one, all is empty."""
+
+        database_id: str
+        postgres_major_version: int | None
+        completed_steps: set[str]
+        hop_nodes: set[str] | None  # None if they were not recorded
+
+
+    def read_state() -> State:
+        return State(
+            database_id=mounted("state/database_id"),
+            postgres_major_version=int(mounted("state/postgres_major_version") or 0) or None,
+            completed_steps=set(mounted("state/completed_steps").splitlines()),
+            hop_nodes=set(mounted("state/hop_nodes").splitlines()) if (MOUNTS / "state/hop_nodes").exists() else None,
+        )
+
+
+    class StoredSecret(NamedTuple):
+        """An encrypted value, after the field name and the row id that went into its key."""
+
+        field: str
+        pk: int | None
+        value: str
+
+
+    def stored_secrets(sample: str) -> list[StoredSecret]:
+        """Reads the result of Database.sample_query."""
+        found = []
+        for table, pk, text in json.loads(sample):
+            if table == "main_credential":
+                inputs = json.loads(text).items()
+                found += [StoredSecret(field, pk, value) for field, value in inputs if CIPHERTEXT.fullmatch(str(value))]
+            elif table == "main_oauth2application":
+                found.append(StoredSecret("value", None, text))
+            else:
+                found += [StoredSecret(ENCRYPTED_COLUMNS[table], pk, value) for value in CIPHERTEXT.findall(text)]
+        return found
+
+
+    class Database:
+        """Asks through Django's connection or psycopg's. It uses SQL, since the schema may be older than the models."""
+
+        def __init__(self, connection: Any) -> None:
+            self.connection = connection
+
+        def run(self, statement: Any, *parameters: object) -> list[tuple[Any, ...]]:
+            with self.connection.cursor() as cursor:
+                cursor.execute(statement, parameters or None)
+                return list(cursor.fetchall()) if cursor.description else []
+
+        def column(self, query: str, *parameters: object) -> list[Any]:
+            return [row[0] for row in self.run(query, *parameters)]
+
+        def value(self, query: str, *parameters: object) -> Any:
+            return self.column(query, *parameters)[0]
+
+        def has_column(self, table: str, column: str) -> bool:
+            columns = "SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass(%s) AND attname = %s"
+            return bool(self.run(columns, table, column))
+
+        def identity(self) -> str:
+            """The moment of the first migration, or nothing if there is no AWX. Only a copy shares it."""
+            if not self.has_column("django_migrations", "applied"):
+                return ""
+            first = self.value("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")
+            return first.isoformat() if first else ""
+
+        def completed_steps(self) -> set[str]:
+            """The restores and moves that the database has had."""
+            if not self.has_column("awx_krm.completed_steps", "name"):
+                return set()
+            return set(self.column("SELECT name FROM awx_krm.completed_steps"))
+
+        def is_half_loaded(self) -> bool:
+            """A restore or move keeps these schemas while it works, and leaves them if it is cut off."""
+            return bool(self.run("SELECT 1 FROM pg_namespace WHERE nspname IN ('awx_krm_aside', 'awx_krm_moving')"))
+
+        def sample_query(self) -> str:
+            """Returns a query for the newest rows that hold encrypted values, which also runs on a copy."""
+            samples = [
+                f"""ARRAY(SELECT json_build_array('{table}', id, {column}::text) FROM {table}
+                    WHERE {column}::text LIKE '%$encrypted$%AESCBC%' ORDER BY id DESC LIMIT 200)"""
+                for table, column in ENCRYPTED_COLUMNS.items()
+                if self.has_column(table, column)
+            ]
+            return f"SELECT to_json({' || '.join(['ARRAY[]::json[]', *samples])})::text"
+
+        def stored_secrets(self) -> list[StoredSecret]:
+            return stored_secrets(self.value(self.sample_query()))
   fence.py: |
     """Whether AWX has stopped. Its pods count as well as its connections, since one may connect again."""
 
     from typing import Any
 
-    import kube_api
-    from database import Database, Parameters
-    from job import CONFIG
+    from . import database, kube_api
 
-    INSTANCE = CONFIG["instance"]["name"]
     CONNECTIONS = """
         SELECT application_name FROM pg_stat_activity
         WHERE datname = current_database() AND application_name LIKE 'awx-%'
@@ -805,26 +993,26 @@ data:
     """
 
 
-    def pods() -> list[Any]:
+    def pods(instance: str) -> list[Any]:
         """Lists the instance's pods that have not ended."""
-        found = kube_api.request("GET", f"pods?labelSelector=app.kubernetes.io/part-of%3D{INSTANCE}").json()["items"]
+        found = kube_api.request("GET", f"pods?labelSelector=app.kubernetes.io/part-of%3D{instance}").json()["items"]
         return [pod for pod in found if pod["status"].get("phase") not in ("Succeeded", "Failed")]
 
 
-    def running_pod() -> str | None:
-        for pod in pods():
+    def running_pod(instance: str, step: str) -> str | None:
+        for pod in pods(instance):
             metadata = pod["metadata"]
-            is_awx = metadata["labels"].get("app.kubernetes.io/name") in (INSTANCE + "-web", INSTANCE + "-task")
+            is_awx = metadata["labels"].get("app.kubernetes.io/name") in (instance + "-web", instance + "-task")
             awaited = metadata.get("annotations", {}).get("awx-krm.dev/awaits", "").split(",")
-            if is_awx and CONFIG["step"] not in awaited:
+            if is_awx and step not in awaited:
                 return f"AWX to stop: pod {metadata['name']} is still there"
         return None
 
 
-    def open_connection(database: Parameters) -> str | None:
-        with Database(database) as db:
+    def open_connection(parameters: database.Parameters) -> str | None:
+        with database.connect(parameters) as db:
             names = db.column(CONNECTIONS)
-        return f"AWX to stop: {names[0]} is still connected to {database['host']}" if names else None
+        return f"AWX to stop: {names[0]} is still connected to {parameters['host']}" if names else None
   job.json: |
     {
       "instance": {
@@ -892,26 +1080,21 @@ data:
     import time
     from collections.abc import Callable
     from pathlib import Path
-    from typing import Any, NoReturn
+    from typing import Any
 
     import psycopg
-    import refusal
 
-    SCRIPTS, INPUTS = Path(__file__).parent, Path("/etc/awx-krm")
+    from . import evidence, refusal
+
     WORK, SCRATCH = Path("/var/run/awx-krm"), Path("/scratch")
-    CONFIG = json.loads((SCRIPTS / "job.json").read_bytes())
-    # A restore or a move gets another pod after a failure. A backup does not.
-    RETRIED = "step" in CONFIG
 
     Values = dict[str, bytes]
+    # What a container leaves for the later ones.
+    Plan = dict[str, Any]
 
 
-    def refuse(reason: str) -> NoReturn:
+    class Refusal(Exception):
         """Fails the Job, since another try would end the same way."""
-        if not RETRIED:
-            refusal.report(f"Refused: {reason}")
-        print("Refused:", reason, file=sys.stderr)
-        sys.exit(refusal.REFUSED)
 
 
     def wait(obstacle: Callable[[], str | None], limit: float = float("inf")) -> None:
@@ -933,7 +1116,7 @@ data:
 
 
     def mounted(folder: str) -> Values:
-        return {file.name: file.read_bytes() for file in (INPUTS / folder).glob("*") if file.is_file()}
+        return {file.name: file.read_bytes() for file in (evidence.MOUNTS / folder).glob("*") if file.is_file()}
 
 
     def current_name(name: str, objects: list[Any]) -> str:
@@ -951,25 +1134,32 @@ data:
         return str(file)
 
 
-    def order(script: str, variables: dict[str, str], arguments: list[str]) -> None:
-        """Leaves a shell container its variables and arguments. One that finds none does nothing."""
+    def write_env(script: str, variables: dict[str, str], arguments: list[str]) -> None:
+        """Writes the env file that a shell script sources. A script that finds none does nothing."""
         lines = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
-        private_file(script + ".orders", "\n".join([*lines, "set -- " + shlex.join(arguments)]).encode())
+        private_file(script + ".env", "\n".join([*lines, "set -- " + shlex.join(arguments)]).encode())
 
 
-    def run(prepare: Callable[[], dict[str, Any] | None], finish: Callable[[dict[str, Any]], None]) -> None:
-        """Runs this container's stage. Finish gets the plan that prepare returned, if there was one."""
+    def run(stage: str, retried: bool, prepare: Callable[[], Plan | None], **later: Callable[[Plan], None]) -> None:
+        """Runs this container's stage. The later stages run only if prepare has returned a plan, and may add to it."""
         os.umask(0o007)
         plan_file = WORK / "plan.json"
-        if sys.argv[1] == "prepare":
-            if RETRIED:
-                refusal.report_earlier()
-            if (plan := prepare()) is not None:
-                private_file(plan_file.name, json.dumps(plan).encode())
-        elif plan_file.exists():
-            finish(json.loads(plan_file.read_bytes()))
-        else:
-            print("Nothing was left to do. The log of the container prepare says why.")
+        plan = json.loads(plan_file.read_bytes()) if plan_file.exists() else None
+        try:
+            if stage == "prepare":
+                if retried:
+                    refusal.report_earlier()
+                plan = prepare()
+            elif plan is not None:
+                later[stage](plan)
+            else:
+                print("Nothing was left to do. The log of the container prepare says why.")
+        except Refusal as reason:
+            if not retried:
+                refusal.report(f"Refused: {reason}")
+            print("Refused:", reason, file=sys.stderr)
+            sys.exit(refusal.REFUSED)
+        private_file(plan_file.name, json.dumps(plan).encode())
   kube_api.py: |
     """Requests to the API server, within the pod's own namespace."""
 
@@ -982,6 +1172,10 @@ data:
     ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 
 
+    def namespace() -> str:
+        return (ACCOUNT / "namespace").read_text()
+
+
     def request(
         method: str, path: str, body: dict[str, Any] | None = None, expect: int | None = None, api: str = "api/v1"
     ) -> requests.Response:
@@ -992,7 +1186,7 @@ data:
         session.trust_env = False  # a proxy for the outside world cannot reach the API server
         response = session.request(
             method,
-            f"https://{server}/{api}/namespaces/{(ACCOUNT / 'namespace').read_text()}/{path}",
+            f"https://{server}/{api}/namespaces/{namespace()}/{path}",
             json=body,
             headers={
                 "Authorization": "Bearer " + (ACCOUNT / "token").read_text(),
@@ -1013,19 +1207,18 @@ data:
     #!/bin/bash
     # Loads $DUMP beside the data that is there. It counts only once the next container commits it.
     set -eu
-    orders=/var/run/awx-krm/load.orders
-    [ -e $orders ] || exit 0
+    cd "$1"
+    [ -e load.env ] || exit 0
     # shellcheck source=/dev/null
-    . $orders
-    cd /var/run/awx-krm
+    . ./load.env
 
     # One transaction would hold more locks than a server has, so there is one for each batch of objects.
     if ! pg_restore --list "$DUMP" >contents; then
-      echo "Refused: the dump is damaged, or newer than this image's pg_restore. Nothing was changed." >&2
+      echo "Refused: the dump is damaged, or newer than this image's pg_restore. No data was changed." >&2
       exit 3
     fi
     if ! grep -q ' TABLE DATA public django_migrations ' contents; then
-      echo "Refused: the dump has no AWX in its schema public. Nothing was changed." >&2
+      echo "Refused: the dump has no AWX in its schema public. No data was changed." >&2
       exit 3
     fi
     sed -n 's/^[0-9; ]* SCHEMA - \([^ ]*\) .*/\1/p' contents | grep -vx -e public -e 'awx_krm.*' |
@@ -1039,12 +1232,19 @@ data:
         --command="SELECT pg_advisory_lock(hashtext('awx-migrate'))" "$@"
     }
 
+    # From 17 on, pg_restore begins with a setting that older servers refuse. Only those first lines are edited.
+    for_any_server() {
+      local if_known="SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'transaction_timeout';"
+      LC_ALL=C sed "1,/^SET client_encoding/ s/^SET transaction_timeout = 0;/$if_known/"
+    }
+
     statements() {
+      set -o pipefail
       echo "SELECT EXISTS (SELECT FROM awx_krm.completed_steps WHERE name = :'step') AS done \\gset"
       printf '%s\n' '\if :done' '\quit' '\endif' 'CALL awx_krm.begin_load();'
       for batch in batch.*; do
         echo 'BEGIN; CALL awx_krm.trade_places();'
-        pg_restore --no-owner --no-acl --no-tablespaces --use-list="$batch" --file=- "$DUMP" || {
+        pg_restore --no-owner --no-acl --no-tablespaces --use-list="$batch" --file=- "$DUMP" | for_any_server || {
           [ $? = 141 ] || touch damaged # 141 is for a psql that has stopped reading
           return 1
         }
@@ -1231,72 +1431,30 @@ data:
     from collections.abc import Iterable, Iterator
     from pathlib import Path
 
-    import database
-    import fence
-    import job
     import psycopg
-    from database import Database
-    from job import CONFIG
 
-    INSTANCE, STEP = CONFIG["instance"], CONFIG["step"]
+    from . import database, evidence, fence, job
+    from .config import LoadConfig
+    from .database import Parameters
+    from .evidence import Database
 
-
-    def target() -> database.Parameters:
-        secrets = (job.mounted(folder) for folder in ("database", "database-client", "bundle"))
-        return database.parameters(INSTANCE["database"], *secrets)
+    # The folder of each Secret that reaching the database takes, by its key in a backup.
+    DATABASE_SECRETS = {"postgresConfigurationSecret": "database", "postgres_client_cert_secret": "database-client"}
 
 
     @contextlib.contextmanager
-    def locked(parameters: database.Parameters) -> Iterator[Database]:
+    def locked(parameters: Parameters) -> Iterator[Database]:
         """Connects, and keeps migrations, the gate and other loads out."""
-        with Database(parameters) as db:
+        with database.connect(parameters) as db:
             db.run("SET statement_timeout = 0; SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 15")
-            lock = f"SELECT pg_try_advisory_lock({database.MIGRATION_LOCK})"
-            if not db.value(lock):
+            if not db.value(f"SELECT pg_try_advisory_lock({evidence.MIGRATION_LOCK})"):
                 print("Waiting for a migration or another load to finish")
-                db.run(lock.replace("_try", ""))
+                db.run(f"SELECT pg_advisory_lock({evidence.MIGRATION_LOCK})")
             yield db
 
 
-    def earlier_step() -> str | None:
-        with Database(target()) as db:
-            done = db.completed_steps()
-        earlier = INSTANCE["steps"][: INSTANCE["steps"].index(STEP)]
-        return next((f"{step} to finish" for step in earlier if step not in done), None)
-
-
-    def is_done() -> bool:
-        """Waits for this step's turn, and clears away what an earlier try left."""
-        job.wait(earlier_step)
-        with Database(target()) as db:
-            # Without the lock, so that a Job with nothing to do never holds up a running AWX.
-            if STEP in db.completed_steps() and not db.value("SELECT to_regnamespace('awx_krm_trash')"):
-                return True
-        with locked(target()) as db:
-            if db.value("SELECT current_schema()") != "public":
-                job.refuse("this user's tables are not in the schema public, and only that one can be loaded.")
-            try:
-                db.run((job.SCRIPTS / "load.sql").read_text())
-            except psycopg.errors.InsufficientPrivilege as error:
-                job.refuse(f"{error}. As an administrator, run: GRANT CREATE ON DATABASE <database> TO <AWX's user>.")
-            db.run("CALL awx_krm.undo_load()")
-            return STEP in db.completed_steps()
-
-
-    def holds_data() -> bool:
-        with Database(target()) as db:
-            return db.value("SELECT EXISTS (SELECT FROM awx_krm.contents('public'))")
-
-
-    def await_fence(*others: database.Parameters) -> None:
-        def still_running() -> str | None:
-            return fence.running_pod() or next(filter(None, map(fence.open_connection, (target(), *others))), None)
-
-        job.wait(still_running)
-
-
-    def order_load(dump: Path) -> None:
-        job.order("load", {**database.variables(target()), "DUMP": str(dump), "STEP": STEP}, [])
+    def install_procedures(db: Database) -> None:
+        db.run(Path(__file__).with_name("load.sql").read_text())
 
 
     def record(db: Database, steps: Iterable[str]) -> None:
@@ -1304,26 +1462,80 @@ data:
             db.run("INSERT INTO awx_krm.completed_steps (name) VALUES (%s) ON CONFLICT DO NOTHING", step)
 
 
-    def commit(
-        inherited: Iterable[str] = (), along: contextlib.AbstractContextManager[None] | None = None, loaded: bool = True
-    ) -> None:
-        """Commits the load, within what goes along with it. Inherited steps were done in the database that was copied."""
-        await_fence()
-        with locked(target()) as db:
-            if STEP in db.completed_steps():
-                print("Another Job has done this.")
-                return
-            try:
-                with along or contextlib.nullcontext(), db.connection.transaction():
-                    if loaded:
-                        db.run("CALL awx_krm.commit_load(%s)", STEP)
-                    record(db, [STEP, *inherited])
-            except BaseException:
+    class Load:
+        """One step that replaces the data of an instance."""
+
+        def __init__(self, config: LoadConfig) -> None:
+            self.instance, self.step = config["instance"], config["step"]
+
+        def target(self) -> Parameters:
+            secret, client, bundle = map(job.mounted, ("database", "database-client", "bundle"))
+            return database.parameters(self.instance["database"], secret, client, bundle)
+
+        def not_its_turn(self) -> str | None:
+            for use in self.instance["secrets"]:
+                if use["key"] in DATABASE_SECRETS and not job.mounted(DATABASE_SECRETS[use["key"]]):
+                    return f"Secret {use['name']}, which no backup brings back. Create it."
+            with database.connect(self.target()) as db:
+                done = db.completed_steps()
+            earlier = self.instance["steps"][: self.instance["steps"].index(self.step)]
+            return next((f"{step} to finish" for step in earlier if step not in done), None)
+
+        def is_done(self) -> bool:
+            """Waits for this step's turn, and clears away what an earlier try left."""
+            job.wait(self.not_its_turn)
+            with database.connect(self.target()) as db:
+                # Without the lock, so that a Job with nothing to do never holds up a running AWX.
+                if self.step in db.completed_steps() and not db.value("SELECT to_regnamespace('awx_krm_trash')"):
+                    return True
+            with locked(self.target()) as db:
+                if db.value("SELECT current_schema()") != "public":
+                    raise job.Refusal("this user's tables are not in the schema public, and only that one can be loaded.")
+                try:
+                    install_procedures(db)
+                except psycopg.errors.InsufficientPrivilege as error:
+                    remedy = "As an administrator, run: GRANT CREATE ON DATABASE <database> TO <AWX's user>."
+                    raise job.Refusal(f"{error}. {remedy}") from None
                 db.run("CALL awx_krm.undo_load()")
-                raise
-            # Still under the lock: AWX would take an old partition's name as proof that it has the partition.
-            db.run("CALL awx_krm.empty_trash()")
-        print(f"{STEP} is done.")
+                return self.step in db.completed_steps()
+
+        def holds_data(self) -> bool:
+            with database.connect(self.target()) as db:
+                return db.value("SELECT EXISTS (SELECT FROM awx_krm.contents('public'))")
+
+        def await_fence(self, *others: Parameters) -> None:
+            def still_running() -> str | None:
+                connections = map(fence.open_connection, (self.target(), *others))
+                return fence.running_pod(self.instance["name"], self.step) or next(filter(None, connections), None)
+
+            job.wait(still_running)
+
+        def ask_for(self, dump: Path) -> None:
+            job.write_env("load", {**database.variables(self.target()), "DUMP": str(dump), "STEP": self.step}, [])
+
+        def commit(
+            self,
+            inherited: Iterable[str] = (),
+            along: contextlib.AbstractContextManager[None] | None = None,
+            loaded: bool = True,
+        ) -> None:
+            """Commits the load, within what goes along with it. Inherited steps were done in the copied database."""
+            self.await_fence()
+            with locked(self.target()) as db:
+                if self.step in db.completed_steps():
+                    print("Another Job has done this.")
+                    return
+                try:
+                    with along or contextlib.nullcontext(), db.connection.transaction():
+                        if loaded:
+                            db.run("CALL awx_krm.commit_load(%s)", self.step)
+                        record(db, [self.step, *inherited])
+                except BaseException:
+                    db.run("CALL awx_krm.undo_load()")
+                    raise
+                # Still under the lock: AWX would take an old partition's name as proof that it has the partition.
+                db.run("CALL awx_krm.empty_trash()")
+            print(f"{self.step} is done.")
   refusal.py: |
     """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
 
@@ -1337,7 +1549,7 @@ data:
     from datetime import UTC, datetime
     from typing import NoReturn
 
-    import kube_api
+    from . import kube_api
 
     REFUSED = 3
     # The Job's failure policy ends it on this code, should the report not get through.
@@ -1377,68 +1589,64 @@ data:
   upgrade.py: |
     """Moves a managed database to a newer major version."""
 
-    from typing import Any
-
-    import database
-    import job
-    import loading
-    from database import Database
-    from job import CONFIG
-    from loading import STEP
-
-    DUMP = job.SCRATCH / "old.db"
+    from . import database, evidence, job, loading
+    from .config import UpgradeConfig
 
 
-    def source() -> database.Parameters:
-        return {**loading.target(), "host": CONFIG["old_host"]}
+    class Upgrade:
+        def __init__(self, config: UpgradeConfig) -> None:
+            self.load, self.step, self.old_host = loading.Load(config), config["step"], config["old_host"]
+
+        def source(self) -> database.Parameters:
+            return {**self.load.target(), "host": self.old_host}
+
+        def reach_source(self) -> None:
+            with database.connect(self.source()):
+                pass
+
+        def mark_as_stale(self) -> None:
+            """The gate refuses a database that has an upgrade from its own version."""
+            job.wait(self.reach_source)
+            with database.connect(self.source()) as old:
+                if old.identity() and self.step not in old.completed_steps():
+                    loading.install_procedures(old)
+                    loading.record(old, [self.step])
+
+        def prepare(self) -> job.Plan | None:
+            if self.load.is_done():
+                self.mark_as_stale()
+                print(f"{self.step} was done before. You can remove postgres_upgrade_from.")
+                return None
+            if self.load.holds_data():
+                raise job.Refusal(
+                    f"{self.load.target()['host']} holds data already. If that is the current data, remove "
+                    "postgres_upgrade_from. If not, delete its claim and its pod, then this Job, and apply again."
+                )
+            self.load.await_fence(self.source())
+            with database.connect(self.source()) as old:
+                steps = sorted(old.completed_steps())
+                if not old.identity():
+                    raise job.Refusal(
+                        f"{self.old_host} holds no AWX. Check postgres_upgrade_from, and that its claim is the old one."
+                    )
+            if any(step.startswith(self.step.rpartition("-")[0] + "-") for step in steps):
+                raise job.Refusal(
+                    f"the data in {self.old_host} was moved before, and is stale. Bring back the newer claim, or restore a "
+                    "backup without postgres_upgrade_from. To move the stale data, delete its row in "
+                    "awx_krm.completed_steps."
+                )
+            database.ask_for_dump(self.source(), job.SCRATCH / "old.db")
+            self.load.ask_for(job.SCRATCH / "old.db")
+            return {"steps": steps}
+
+        def finish(self, plan: job.Plan) -> None:
+            self.load.commit(plan["steps"])
+            self.mark_as_stale()
 
 
-    def reach_source() -> None:
-        Database(source()).connection.close()
-
-
-    def mark_as_stale() -> None:
-        """The gate refuses a database that has an upgrade from its own version."""
-        job.wait(reach_source)
-        with Database(source()) as old:
-            if old.identity() and STEP not in old.completed_steps():
-                old.run((job.SCRIPTS / "load.sql").read_text())
-                loading.record(old, [STEP])
-
-
-    def prepare() -> dict[str, Any] | None:
-        if loading.is_done():
-            mark_as_stale()
-            print(f"{STEP} was done before. You can remove postgres_upgrade_from.")
-            return None
-        old_host, new_host = CONFIG["old_host"], loading.target()["host"]
-        if loading.holds_data():
-            job.refuse(
-                f"{new_host} holds data already. If that is the current data, remove postgres_upgrade_from. "
-                "If not, delete its claim and its pod, then this Job, and apply again."
-            )
-        loading.await_fence(source())
-        with Database(source()) as old:
-            steps = old.completed_steps()
-            if not old.identity():
-                job.refuse(f"{old_host} holds no AWX. Check postgres_upgrade_from, and that its claim is the old one.")
-        if any(step.startswith(STEP.rpartition("-")[0] + "-") for step in steps):
-            job.refuse(
-                f"the data in {old_host} was moved before, and is stale. Bring back the newer claim, or restore a backup "
-                "without postgres_upgrade_from. To move the stale data, delete its row in awx_krm.completed_steps."
-            )
-        database.order_dump(source(), DUMP)
-        loading.order_load(DUMP)
-        return {"steps": steps}
-
-
-    def finish(plan: dict[str, Any]) -> None:
-        loading.commit(plan["steps"])
-        mark_as_stale()
-
-
-    if __name__ == "__main__":
-        job.run(prepare, finish)
+    def main(stage: str) -> None:
+        upgrade = Upgrade(evidence.read_config("job.json"))
+        job.run(stage, retried=True, prepare=upgrade.prepare, finish=upgrade.finish)
 kind: ConfigMap
 metadata:
   labels:
@@ -1452,6 +1660,15 @@ metadata:
 ---
 apiVersion: v1
 data:
+  __main__.py: |
+    """Runs a module of awx_krm: `python /opt/awx-krm MODULE [STAGE]`."""
+
+    import importlib
+    import sys
+
+    module, *arguments = sys.argv[1:]
+    del sys.argv[1:]  # AWX looks there for words such as "migrate"
+    importlib.import_module("awx_krm." + module).main(*arguments)
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -1463,34 +1680,38 @@ data:
   bootstrap.py: |
     """Sets up the admin, the execution environments, the demo data and the hop nodes."""
 
-    import json
     import sys
-    import uuid
-    from pathlib import Path
+    from typing import TypedDict
 
-    from awx.main.models import Instance, ReceptorAddress
     from django.contrib.auth.models import User
     from django.core.management import call_command
     from django.db import transaction
-    from evidence import mounted
 
-    CONFIG = json.loads(Path(__file__).with_name("bootstrap.json").read_bytes())
+    from . import evidence, hop_nodes
+
+
+    class Config(TypedDict):
+        admin_user: str
+        admin_email: str
+        admin_password_sync: bool
+        create_preload_data: bool
+        hop_nodes: list[dict[str, str]]
 
 
     def secret(path: str) -> str:
         """A line end that `echo` added is no part of a password that people type."""
-        return Path("/etc/awx-krm", path).read_text().rstrip("\n")
+        return (evidence.MOUNTS / path).read_text().rstrip("\n")
 
 
-    def set_up_admin() -> None:
+    def set_up_admin(config: Config) -> None:
         password = secret("admin/password")
-        admin = User.objects.filter(username=CONFIG["admin_user"]).first()
-        if not password and (admin is None or CONFIG["admin_password_sync"]):
+        admin = User.objects.filter(username=config["admin_user"]).first()
+        if not password and (admin is None or config["admin_password_sync"]):
             sys.exit("The admin's password is empty. Give its Secret one.")
         if admin is None:
-            User.objects.create_superuser(CONFIG["admin_user"], CONFIG["admin_email"], password)
+            User.objects.create_superuser(config["admin_user"], config["admin_email"], password)
             print("Created the admin.")
-        elif CONFIG["admin_password_sync"] and not admin.check_password(password):
+        elif config["admin_password_sync"] and not admin.check_password(password):
             admin.set_password(password)
             admin.save()
             print("Set the admin's password to the Secret's.")
@@ -1498,78 +1719,75 @@ data:
 
     def register_execution_environments() -> None:
         login: dict[str, str | bool] = {}
-        if Path("/etc/awx-krm/registry").exists():
+        if (evidence.MOUNTS / "registry").exists():
             login = {f"registry_{key}": secret(f"registry/{key}") for key in ("url", "username", "password")}
-            login["verify_ssl"] = mounted("registry/ssl_verify").lower() not in ("false", "f", "no", "n", "off", "0")
+            verify = evidence.mounted("registry/ssl_verify").lower()
+            login["verify_ssl"] = verify not in ("false", "f", "no", "n", "off", "0")
         call_command("register_default_execution_environments", **login)
 
 
-    def mark(hostname: str) -> str:
-        """The uuid by which we know our own hop nodes. It is stored, so it must never change."""
-        return str(uuid.uuid5(uuid.NAMESPACE_URL, "https://awx-krm.dev/hop/" + hostname))
-
-
-    def register_hop_node(name: str, external: str) -> None:
-        # Provisioning again would put a ready node back to "installed".
-        if not Instance.objects.filter(hostname=name).exists():
-            call_command("provision_instance", hostname=name, node_type="hop", uuid=mark(name))
-        node = Instance.objects.get(hostname=name)
-        if node.node_type != "hop":
-            sys.exit(f"AWX has a node named {name} that is not a hop node. Rename the AWXMeshIngress.")
-        Instance.objects.filter(pk=node.pk).update(uuid=mark(name))  # takes over one that the operator registered
-
-        ports = {external: 443, name: 27199} if external else {name: 27199}
-        if taken := ReceptorAddress.objects.filter(address__in=ports).exclude(instance=node).first():
-            sys.exit(f"The address {taken.address} of {name} belongs to the node {taken.instance.hostname}. Free it first.")
-        stale = node.receptor_addresses.exclude(address__in=ports)
-        if external and not node.receptor_addresses.filter(address=external).exists():
-            # The row is kept, since execution nodes are linked to it.
-            stale.filter(pk__in=stale.order_by("pk")[:1]).update(address=external)
-        stale.delete()
-        for address, port in ports.items():
-            inner = address == name
-            fields = dict(port=port, protocol="ws", is_internal=inner, canonical=inner, peers_from_control_nodes=inner)
-            ReceptorAddress.objects.update_or_create(instance=node, address=address, defaults=fields)
-
-
-    def set_up_hop_nodes() -> None:
-        wanted = {node["name"]: node["external"] for node in CONFIG["hop_nodes"]}
-        for node in Instance.objects.filter(node_type="hop").exclude(hostname__in=wanted):
-            if node.uuid == mark(node.hostname):
-                print("Deregistering hop node", node.hostname)
-                node.delete()
-        for name, external in wanted.items():
-            register_hop_node(name, external)
-
-
-    def run() -> None:
+    def run(db: evidence.Database) -> list[str]:
+        """Returns the names of the input's hop nodes."""
+        config: Config = evidence.read_config("bootstrap.json")
+        wanted = {node["name"]: node["external"] for node in config["hop_nodes"]}
         with transaction.atomic():
-            set_up_admin()  # first: without an admin the demo data is left half made
+            set_up_admin(config)  # first: without an admin the demo data is left half made
             register_execution_environments()
-            if CONFIG["create_preload_data"]:
+            if config["create_preload_data"]:
                 call_command("create_preload_data")
-            set_up_hop_nodes()
+            hop_nodes.set_up(wanted, db)
+        return list(wanted)
   checks.py: |
     """What a renderer cannot see. A false alarm is an outage, so each check objects only on proof."""
 
     import os
+    import re
     import sys
     from collections.abc import Callable
+    from dataclasses import dataclass
 
-    import evidence
-    from django.db import connection
     from django.db.migrations.loader import MigrationLoader
-    from evidence import CONFIG, INSTANCE, MANAGED_VERSION, mounted
 
-    REFUSED = 3  # as in refusal.py, which only the migration Job has
-    START_OVER = f"delete ConfigMap {INSTANCE}-state and the migration Job, and apply again."
+    from .evidence import Database, mounted, read_state
+
+    REFUSED = 3  # as in refusal.py, which only the Jobs have
 
 
-    def renamed() -> str | None:
+    @dataclass(frozen=True)
+    class Instance:
+        """What was rendered, from gate.json, and the database that it points at."""
+
+        db: Database
+        instance: str
+        host_key: str
+        managed_version: int | None
+        steps: list[str]
+        skip_checks: list[str]
+
+        def pending_steps(self) -> set[str]:
+            return set(self.steps) - self.db.completed_steps()
+
+        def awaits_new_step(self) -> bool:
+            """Only a step that is new explains anything: an old one may stay in the input for years."""
+            return bool(self.pending_steps() - read_state().completed_steps)
+
+        def secret_host(self) -> str:
+            return mounted("database/" + self.host_key)
+
+        def version_of_secret_host(self) -> int | None:
+            """None unless the host is this instance's managed database. The name of version 12 has no number."""
+            match = re.match(re.escape(self.instance) + r"-postgres(?:-(\d+))?(?:\.|$)", self.secret_host())
+            return int(match[1] or 12) if match else None
+
+        def start_over(self) -> str:
+            return f"delete ConfigMap {self.instance}-state and the migration Job, and apply again."
+
+
+    def renamed(it: Instance) -> str | None:
         component, pod, account = (os.environ[name] for name in ("COMPONENT", "POD_NAME", "SERVICE_ACCOUNT"))
-        workload = f"{INSTANCE}-{component}"
+        workload = f"{it.instance}-{component}"
         # A suffix looks like the random end of a pod's name, unless the account has it too.
-        suffix = account.removeprefix(workload if component == "migration" else INSTANCE)
+        suffix = account.removeprefix(workload if component == "migration" else it.instance)
         has_suffix = suffix not in ("", account) and suffix + "-" in pod.removeprefix(workload)
         if pod.startswith(workload) and not has_suffix:
             return None
@@ -1579,14 +1797,14 @@ data:
         )
 
 
-    def database_type() -> str | None:
-        kind, host = mounted("database/type"), evidence.secret_host()
-        if not MANAGED_VERSION and kind == "managed":
+    def database_type(it: Instance) -> str | None:
+        kind, host = mounted("database/type"), it.secret_host()
+        if not it.managed_version and kind == "managed":
             return (
                 "the database Secret has type managed, but no PostgreSQL was rendered. "
                 "Set postgres_managed: true, or give the Secret `type: unmanaged`."
             )
-        if MANAGED_VERSION and kind != "managed" and (kind or (host and not evidence.version_of_secret_host())):
+        if it.managed_version and kind != "managed" and (kind or (host and not it.version_of_secret_host())):
             return (
                 f"PostgreSQL was rendered, but the database Secret describes an external one at {host}. "
                 "Set postgres_managed: false, or give the Secret `type: managed`."
@@ -1594,58 +1812,58 @@ data:
         return None
 
 
-    def database_version() -> str | None:
-        if not MANAGED_VERSION or evidence.pending_steps():
+    def database_version(it: Instance) -> str | None:
+        version = it.managed_version
+        if not version or it.awaits_new_step():
             return None
-        steps = evidence.completed_steps()
+        state, steps = read_state(), it.db.completed_steps()
         for step in steps:
-            if step.startswith(f"upgrade/{MANAGED_VERSION}-to-"):
+            if step.startswith(f"upgrade/{version}-to-"):
                 new = step.rpartition("-")[2]
                 return (
-                    f"the data has moved on to PostgreSQL {new}, so what is in {MANAGED_VERSION} is stale. "
+                    f"the data has moved on to PostgreSQL {new}, so what is in {version} is stale. "
                     f"Set postgres_major_version: {new}. To give up what was written since, "
-                    f"delete the row {step} from awx_krm.completed_steps, and ConfigMap {INSTANCE}-state."
+                    f"delete the row {step} from awx_krm.completed_steps, and ConfigMap {it.instance}-state."
                 )
-        new_steps = steps - evidence.recorded_steps()
-        last_run = int(mounted("state/postgres_major_version") or MANAGED_VERSION)
-        if last_run > MANAGED_VERSION and new_steps.isdisjoint(CONFIG["steps"]):
+        new_steps = steps - state.completed_steps
+        last_run = state.postgres_major_version or version
+        if last_run > version and new_steps.isdisjoint(it.steps):
             return (
-                f"this instance last ran on PostgreSQL {last_run}, so the data in {MANAGED_VERSION} is stale. "
-                f"Set postgres_major_version: {last_run}. To give up what was written since, {START_OVER}"
+                f"this instance last ran on PostgreSQL {last_run}, so the data in {version} is stale. "
+                f"Set postgres_major_version: {last_run}. To give up what was written since, {it.start_over()}"
             )
-        # No Job updates the Secret, so its host may be any number of moves behind.
-        for old, moves_since in ((last_run, new_steps), (evidence.version_of_secret_host(), steps)):
-            if old and old != MANAGED_VERSION and not moves_since:
-                move = f", or postgres_upgrade_from: {old} to move" if old < MANAGED_VERSION else ""
+        # No Job updates the Secret, so its host may be any number of moves behind. Only the state is current.
+        behind = None if it.pending_steps() else it.version_of_secret_host()
+        for old, moves_since in ((last_run, new_steps), (behind, steps)):
+            if old and old != version and not moves_since:
+                move = f", or postgres_upgrade_from: {old} to move" if old < version else ""
                 return (
-                    f"the data is in PostgreSQL {old}, and nothing has moved it to {MANAGED_VERSION}. "
+                    f"the data is in PostgreSQL {old}, and nothing has moved it to {version}. "
                     f"Set postgres_major_version: {old} to stay{move}."
                 )
         return None
 
 
-    def database_identity() -> str | None:
-        # Only a step that is new explains anything: an old one may stay in the input for years.
-        recorded = evidence.recorded_steps()
-        if evidence.pending_steps() - recorded:
+    def database_identity(it: Instance) -> str | None:
+        if it.awaits_new_step():
             return None
-        known, found = mounted("state/database_id"), evidence.database_id()
-        if not known or known == found:
+        state, found = read_state(), it.db.identity()
+        if state.database_id in ("", found):
             return None
-        if found and any(not step.startswith("upgrade/") for step in evidence.completed_steps() - recorded):
+        if found and any(not step.startswith("upgrade/") for step in it.db.completed_steps() - state.completed_steps):
             return None
         return (
             f"this instance has run before, but its database is {'another one' if found else 'empty'}. "
-            f"Bring back the volume or the Secret, or add a new AWXRestore. To go on with this database, {START_OVER}"
+            f"Bring back the volume or the Secret, or add a new AWXRestore. To go on with this database, {it.start_over()}"
         )
 
 
-    def secret_key() -> str | None:
+    def secret_key(it: Instance) -> str | None:
         from awx.main.utils.encryption import decrypt_value, get_encryption_key  # needs Django set up
         from cryptography.fernet import InvalidToken
 
         unreadable = 0
-        for field, pk, value in evidence.encrypted_values():
+        for field, pk, value in it.db.stored_secrets():
             try:
                 decrypt_value(get_encryption_key(field, pk), value)
                 return None
@@ -1661,10 +1879,10 @@ data:
         )
 
 
-    def awx_version() -> str | None:
+    def awx_version(it: Instance) -> str | None:
         # Every database lists old migrations that have no file, so only a higher number is proof.
         # It is none in a library's app: some have numbered theirs anew.
-        loader = MigrationLoader(connection)
+        loader = MigrationLoader(it.db.connection)
         for app in ("main", "conf"):
             newest = max((name[:4] for owner, name in loader.disk_migrations if owner == app), default="9999")
             ahead = [name for owner, name in loader.applied_migrations if owner == app and newest < name[:4] <= "9999"]
@@ -1676,125 +1894,134 @@ data:
         return None
 
 
-    def enforce(*checks: Callable[[], str | None]) -> None:
+    def enforce(it: Instance, *checks: Callable[[Instance], str | None]) -> None:
         """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
         for check in checks:
-            if check.__name__ not in CONFIG["skip_checks"] and (objection := check()):
+            if check.__name__ not in it.skip_checks and (objection := check(it)):
                 override = f"If this is wrong, add {check.__name__} to skip_checks."
                 print(f"Refusing to start: {objection} ({override})", file=sys.stderr)
                 sys.exit(REFUSED)
   evidence.py: |
-    """What the gate goes by: what was rendered, the mounted Secrets and state, and the database."""
+    """What the gate and the Jobs go by: the mounted files, the state ConfigMap and the database."""
 
     import json
-    import os
     import re
-    from collections.abc import Iterator
+    from dataclasses import dataclass
     from pathlib import Path
-    from typing import Any
+    from typing import Any, NamedTuple
 
-    import awx
-    from django.db import connection
-
-    CONFIG = json.loads(Path(__file__).with_name("gate.json").read_bytes())
-    INSTANCE, MANAGED_VERSION = CONFIG["instance"], CONFIG["managed_version"]
-    DRAIN_SECONDS = int(os.environ.get("DRAIN_SECONDS", 0))
-    # The stages of version_change.py, which names its connection after them.
-    DRAINING, TAKING_OVER = "awx-krm-draining", "awx-krm-taking-over"
+    RENDERED, MOUNTS = Path("/opt/awx-krm"), Path("/etc/awx-krm")
+    # The gate, the migration and every load take this advisory lock.
+    MIGRATION_LOCK = "hashtext('awx-migrate')"
     CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
+    ENCRYPTED_COLUMNS = {
+        "main_credential": "inputs",
+        "conf_setting": "value",
+        "main_notificationtemplate": "notification_configuration",
+        "main_oauth2application": "client_secret",
+    }
+
+
+    def read_config(name: str) -> Any:
+        return json.loads((RENDERED / name).read_bytes())
 
 
     def mounted(path: str) -> str:
-        file = Path("/etc/awx-krm", path)
+        file = MOUNTS / path
         return file.read_text().strip() if file.exists() else ""
 
 
-    def query(sql: str, *parameters: object) -> list[tuple[Any, ...]]:
-        with connection.cursor() as cursor:
-            cursor.execute(sql, parameters or None)
-            return list(cursor.fetchall())
+    @dataclass(frozen=True)
+    class State:
+        """What the migration Job recorded when it last ran. Before the first one, all is empty."""
+
+        database_id: str
+        postgres_major_version: int | None
+        completed_steps: set[str]
+        hop_nodes: set[str] | None  # None if they were not recorded
 
 
-    def has_column(table: str, column: str) -> bool:
-        return bool(query("SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass(%s) AND attname = %s", table, column))
+    def read_state() -> State:
+        return State(
+            database_id=mounted("state/database_id"),
+            postgres_major_version=int(mounted("state/postgres_major_version") or 0) or None,
+            completed_steps=set(mounted("state/completed_steps").splitlines()),
+            hop_nodes=set(mounted("state/hop_nodes").splitlines()) if (MOUNTS / "state/hop_nodes").exists() else None,
+        )
 
 
-    def completed_steps() -> set[str]:
-        """The restores and moves that the database has had."""
-        if not has_column("awx_krm.completed_steps", "name"):
-            return set()
-        return {name for (name,) in query("SELECT name FROM awx_krm.completed_steps")}
+    class StoredSecret(NamedTuple):
+        """An encrypted value, after the field name and the row id that went into its key."""
+
+        field: str
+        pk: int | None
+        value: str
 
 
-    def pending_steps() -> set[str]:
-        return set(CONFIG["steps"]) - completed_steps()
+    def stored_secrets(sample: str) -> list[StoredSecret]:
+        """Reads the result of Database.sample_query."""
+        found = []
+        for table, pk, text in json.loads(sample):
+            if table == "main_credential":
+                inputs = json.loads(text).items()
+                found += [StoredSecret(field, pk, value) for field, value in inputs if CIPHERTEXT.fullmatch(str(value))]
+            elif table == "main_oauth2application":
+                found.append(StoredSecret("value", None, text))
+            else:
+                found += [StoredSecret(ENCRYPTED_COLUMNS[table], pk, value) for value in CIPHERTEXT.findall(text)]
+        return found
 
 
-    def half_loaded() -> bool:
-        """A restore or move keeps these schemas while it works, and leaves them if it is cut off."""
-        return bool(query("SELECT 1 FROM pg_namespace WHERE nspname IN ('awx_krm_aside', 'awx_krm_moving')"))
+    class Database:
+        """Asks through Django's connection or psycopg's. It uses SQL, since the schema may be older than the models."""
 
+        def __init__(self, connection: Any) -> None:
+            self.connection = connection
 
-    def recorded_steps() -> set[str]:
-        """The steps that were complete when the migration Job last ran."""
-        return set(mounted("state/completed_steps").splitlines())
+        def run(self, statement: Any, *parameters: object) -> list[tuple[Any, ...]]:
+            with self.connection.cursor() as cursor:
+                cursor.execute(statement, parameters or None)
+                return list(cursor.fetchall()) if cursor.description else []
 
+        def column(self, query: str, *parameters: object) -> list[Any]:
+            return [row[0] for row in self.run(query, *parameters)]
 
-    def database_id() -> str:
-        """The moment of the first migration: no two databases share it, and every copy keeps it."""
-        if not has_column("django_migrations", "applied"):
-            return ""
-        first = query("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")[0][0]
-        return first.isoformat() if first else ""
+        def value(self, query: str, *parameters: object) -> Any:
+            return self.column(query, *parameters)[0]
 
+        def has_column(self, table: str, column: str) -> bool:
+            columns = "SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass(%s) AND attname = %s"
+            return bool(self.run(columns, table, column))
 
-    def nodes_of_another_version() -> list[str]:
-        """The task pods that run another AWX than this image's. Each reports to the database once a minute."""
-        if not (has_column("main_instance", "version") and has_column("main_instance", "node_state")):
-            return []
-        nodes = """
-            SELECT hostname FROM main_instance
-            WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready' AND version NOT IN ('', %s)
-                AND last_seen > now() - interval '3 minutes'
-            ORDER BY 1
-        """
-        return [name for (name,) in query(nodes, awx.__version__)]
+        def identity(self) -> str:
+            """The moment of the first migration, or nothing if there is no AWX. Only a copy shares it."""
+            if not self.has_column("django_migrations", "applied"):
+                return ""
+            first = self.value("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")
+            return first.isoformat() if first else ""
 
+        def completed_steps(self) -> set[str]:
+            """The restores and moves that the database has had."""
+            if not self.has_column("awx_krm.completed_steps", "name"):
+                return set()
+            return set(self.column("SELECT name FROM awx_krm.completed_steps"))
 
-    def is_at_stage(stage: str) -> bool:
-        sessions = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
-        return bool(query(sessions, stage))
+        def is_half_loaded(self) -> bool:
+            """A restore or move keeps these schemas while it works, and leaves them if it is cut off."""
+            return bool(self.run("SELECT 1 FROM pg_namespace WHERE nspname IN ('awx_krm_aside', 'awx_krm_moving')"))
 
+        def sample_query(self) -> str:
+            """Returns a query for the newest rows that hold encrypted values, which also runs on a copy."""
+            samples = [
+                f"""ARRAY(SELECT json_build_array('{table}', id, {column}::text) FROM {table}
+                    WHERE {column}::text LIKE '%$encrypted$%AESCBC%' ORDER BY id DESC LIMIT 200)"""
+                for table, column in ENCRYPTED_COLUMNS.items()
+                if self.has_column(table, column)
+            ]
+            return f"SELECT to_json({' || '.join(['ARRAY[]::json[]', *samples])})::text"
 
-    def secret_host() -> str:
-        return mounted("database/" + CONFIG["host_key"])
-
-
-    def version_of_secret_host() -> int | None:
-        """None unless the host is this instance's managed database. The name of version 12 has no number."""
-        match = re.match(re.escape(INSTANCE) + r"-postgres(?:-(\d+))?(?:\.|$)", secret_host())
-        return int(match[1] or 12) if match else None
-
-
-    def rows_with_ciphertext(table: str, column: str) -> list[tuple[Any, ...]]:
-        """Reads with SQL, since the schema may be older than this image's models."""
-        if not has_column(table, column):
-            return []
-        rows = f"SELECT id, {column}::text FROM {table} WHERE {column}::text LIKE %s ORDER BY id DESC LIMIT 200"
-        return query(rows, "%$encrypted$%AESCBC%")
-
-
-    def encrypted_values() -> Iterator[tuple[str, int | None, str]]:
-        """Yields stored secrets, each after the field name and the row id that went into its key."""
-        for pk, text in rows_with_ciphertext("main_credential", "inputs"):
-            for field, value in json.loads(text).items():
-                if CIPHERTEXT.fullmatch(str(value)):
-                    yield field, pk, value
-        for table, column in (("conf_setting", "value"), ("main_notificationtemplate", "notification_configuration")):
-            for pk, text in rows_with_ciphertext(table, column):
-                yield from ((column, pk, value) for value in CIPHERTEXT.findall(text))
-        for _, text in rows_with_ciphertext("main_oauth2application", "client_secret"):
-            yield "value", None, text
+        def stored_secrets(self) -> list[StoredSecret]:
+            return stored_secrets(self.value(self.sample_query()))
   finish-requests.sh: |
     # Before a container of the web pod stops: serves on until the proxies have noticed, then ends the last requests.
     # While this file is there, nginx sends away the clients that keep a connection open.
@@ -1818,20 +2045,31 @@ data:
   gate.py: |
     """Holds a pod back until its database is ready, and stops it if that is the wrong one."""
 
+    import os
+    import sys
     import time
     from collections.abc import Callable
 
     import awx
-    import checks
     import django
-    import evidence
     from django.db import OperationalError, connection
     from django.db.migrations.executor import MigrationExecutor
+
+    # A pod of the first release runs this as a file, with checks.py and evidence.py beside it and nothing else.
+    if not __package__:
+        sys.path.append("/opt")
+        __package__ = "awx-krm"
+
+    from . import checks, evidence
+    from .checks import Instance
+    from .evidence import Database
 
     # Without these, the lock of a pod whose node has died would stay for hours.
     KEEPALIVES = "SELECT set_config('tcp_keepalives_idle', '15', false), set_config('tcp_keepalives_interval', '15', false)"
     # A migration Job that shows no sign of life for this many seconds has probably ended.
     JOB_OVERDUE = 10 * 60
+    # The stages of version_change.py, which names its connection after them.
+    DRAINING, TAKING_OVER = "awx-krm-draining", "awx-krm-taking-over"
 
 
     def wait(obstacle: Callable[[], str | None]) -> None:
@@ -1851,68 +2089,92 @@ data:
             time.sleep(3)
 
 
-    def unfinished_step() -> str | None:
-        if evidence.half_loaded():
+    def unfinished_step(it: Instance) -> str | None:
+        if it.db.is_half_loaded():
             return (
                 "a restore or move that has begun. If it was interrupted, "
                 "let its Job run again, or run `CALL awx_krm.undo_load()` in the database."
             )
         # Before the wait: a step whose database has since been lost will never finish again.
-        checks.enforce(checks.database_version, checks.database_identity)
-        pending = evidence.pending_steps()
+        checks.enforce(it, checks.database_version, checks.database_identity)
+        pending = it.pending_steps()
         return f"{', '.join(sorted(pending))} to finish; its Job's log says how far it is" if pending else None
 
 
-    def enter() -> None:
+    def enter() -> Instance:
         """Returns when the right database answers, and no restore or move is left to do."""
-        checks.enforce(checks.renamed, checks.database_type)
+        it = Instance(Database(connection), **evidence.read_config("gate.json"))
+        checks.enforce(it, checks.renamed, checks.database_type)
         awx.prepare_env()
         connection.settings_dict["OPTIONS"].update(application_name="awx-krm-gate", connect_timeout=10)
-        wait(unfinished_step)
+        wait(lambda: unfinished_step(it))
         django.setup()
+        return it
 
 
-    def lock(function: str) -> bool:
+    def lock(db: Database, function: str) -> bool:
         """Tries for the migration lock, which lasts as long as the connection."""
-        evidence.query(KEEPALIVES)
-        return evidence.query(f"SELECT {function}(hashtext('awx-migrate'))")[0][0]
+        db.run(KEEPALIVES)
+        return db.value(f"SELECT {function}({evidence.MIGRATION_LOCK})")
 
 
-    def check_data() -> None:
+    def check_data(it: Instance) -> None:
         """Call it with the lock held, so that no migration changes the answer."""
         # The key before the version: loading AWX's migrations decrypts its settings, and crashes on a wrong key.
-        checks.enforce(checks.database_version, checks.database_identity, checks.secret_key, checks.awx_version)
+        checks.enforce(it, checks.database_version, checks.database_identity, checks.secret_key, checks.awx_version)
 
 
-    def migration_at_work() -> str | None:
+    def drain_seconds() -> int:
+        return int(os.environ.get("DRAIN_SECONDS", 0))
+
+
+    def nodes_of_another_version(db: Database) -> list[str]:
+        """The task pods that run another AWX than this image's. Each reports to the database once a minute."""
+        if not (db.has_column("main_instance", "version") and db.has_column("main_instance", "node_state")):
+            return []
+        nodes = """
+            SELECT hostname FROM main_instance
+            WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready' AND version NOT IN ('', %s)
+                AND last_seen > now() - interval '3 minutes'
+            ORDER BY 1
+        """
+        return db.column(nodes, awx.__version__)
+
+
+    def is_at_stage(db: Database, stage: str) -> bool:
+        sessions = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
+        return bool(db.run(sessions, stage))
+
+
+    def migration_at_work(db: Database) -> str | None:
         # The Job holds the lock until it has also set up the admin and the execution environments.
-        if not lock("pg_try_advisory_lock_shared"):
+        if not lock(db, "pg_try_advisory_lock_shared"):
             return "the migration Job to finish"
-        if evidence.is_at_stage(evidence.DRAINING) and evidence.nodes_of_another_version():
+        if is_at_stage(db, DRAINING) and nodes_of_another_version(db):
             return "the migration Job, which lets the running jobs finish first"
         return None
 
 
-    def left_for_migration(waited: float) -> str | None:
-        check_data()
+    def left_for_migration(it: Instance, waited: float) -> str | None:
+        check_data(it)
         executor = MigrationExecutor(connection)
         if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
             return f"{len(pending)} migrations are pending"
         # A new version need not change the schema, but its first task pod still stops the old ones.
-        if waited < evidence.DRAIN_SECONDS and not evidence.is_at_stage(evidence.TAKING_OVER):
-            return "another version of AWX may be running jobs" if evidence.nodes_of_another_version() else None
+        if waited < drain_seconds() and not is_at_stage(it.db, TAKING_OVER):
+            return "another version of AWX may be running jobs" if nodes_of_another_version(it.db) else None
         return None
 
 
-    def await_migration() -> None:
+    def await_migration(it: Instance) -> None:
         started = job_seen = time.monotonic()
 
         def obstacle() -> str | None:
             nonlocal job_seen
-            if at_work := migration_at_work():
+            if at_work := migration_at_work(it.db):
                 job_seen = time.monotonic()
                 return at_work
-            if not (left := left_for_migration(time.monotonic() - started)):
+            if not (left := left_for_migration(it, time.monotonic() - started)):
                 return None
             overdue = time.monotonic() - job_seen > JOB_OVERDUE
             advice = " It is overdue: read its log, and if it has ended, delete it and apply again." if overdue else ""
@@ -1921,10 +2183,78 @@ data:
         wait(obstacle)
 
 
-    if __name__ == "__main__":
-        enter()
-        await_migration()
+    def main() -> None:
+        await_migration(enter())
         print("The database is ready.")
+
+
+    if __name__ == "__main__":
+        main()
+  hop_nodes.py: |
+    """Registers the hop nodes of the input's AWXMeshIngress resources, and deregisters those that have left it."""
+
+    import sys
+    import uuid
+
+    from awx.main.models import Instance, ReceptorAddress
+    from django.core.management import call_command
+
+    from .evidence import Database, read_state
+
+
+    def mark(hostname: str) -> str:
+        """The uuid by which we know our own hop nodes. It is stored, so it must never change."""
+        return str(uuid.uuid5(uuid.NAMESPACE_URL, "https://awx-krm.dev/hop/" + hostname))
+
+
+    def register(name: str, external: str) -> None:
+        # Provisioning again would put a ready node back to "installed".
+        if not Instance.objects.filter(hostname=name).exists():
+            call_command("provision_instance", hostname=name, node_type="hop", uuid=mark(name))
+        node = Instance.objects.get(hostname=name)
+        if node.node_type != "hop":
+            sys.exit(f"AWX has a node named {name} that is not a hop node. Rename the AWXMeshIngress.")
+        Instance.objects.filter(pk=node.pk).update(uuid=mark(name))  # takes over one that the operator registered
+
+        ports = {external: 443, name: 27199} if external else {name: 27199}
+        if taken := ReceptorAddress.objects.filter(address__in=ports).exclude(instance=node).first():
+            sys.exit(f"The address {taken.address} of {name} belongs to the node {taken.instance.hostname}. Free it first.")
+        stale = node.receptor_addresses.exclude(address__in=ports)
+        if external and not node.receptor_addresses.filter(address=external).exists():
+            # The row is kept, since execution nodes are linked to it.
+            stale.filter(pk__in=stale.order_by("pk")[:1]).update(address=external)
+        stale.delete()
+        for address, port in ports.items():
+            inner = address == name
+            fields = dict(port=port, protocol="ws", is_internal=inner, canonical=inner, peers_from_control_nodes=inner)
+            ReceptorAddress.objects.update_or_create(instance=node, address=address, defaults=fields)
+
+
+    def was_in_the_input(name: str, db: Database) -> bool:
+        """Whether the last migration Job had the node, over this same data. A restore may bring nodes that it had not."""
+        state = read_state()
+        new_steps = db.completed_steps() - state.completed_steps
+        if state.database_id != db.identity() or any(not step.startswith("upgrade/") for step in new_steps):
+            return False
+        # The first release recorded none, but left none that its input lacked.
+        return state.hop_nodes is None or name in state.hop_nodes
+
+
+    def set_up(wanted: dict[str, str], db: Database) -> None:
+        """Wanted maps each node's name to its external address."""
+        for node in Instance.objects.filter(node_type="hop").exclude(hostname__in=wanted):
+            if node.uuid != mark(node.hostname):
+                continue
+            if was_in_the_input(node.hostname, db):
+                print("Deregistering hop node", node.hostname)
+                node.delete()
+            else:
+                print(
+                    f"Warning: the hop node {node.hostname} has no AWXMeshIngress, and is kept with its links. "
+                    f"Add that resource, or run `awx-manage deprovision_instance --hostname={node.hostname}`."
+                )
+        for name, external in wanted.items():
+            register(name, external)
   instance.json: |
     {
       "name": "prod-awx",
@@ -1989,6 +2319,10 @@ data:
     ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 
 
+    def namespace() -> str:
+        return (ACCOUNT / "namespace").read_text()
+
+
     def request(
         method: str, path: str, body: dict[str, Any] | None = None, expect: int | None = None, api: str = "api/v1"
     ) -> requests.Response:
@@ -1999,7 +2333,7 @@ data:
         session.trust_env = False  # a proxy for the outside world cannot reach the API server
         response = session.request(
             method,
-            f"https://{server}/{api}/namespaces/{(ACCOUNT / 'namespace').read_text()}/{path}",
+            f"https://{server}/{api}/namespaces/{namespace()}/{path}",
             json=body,
             headers={
                 "Authorization": "Bearer " + (ACCOUNT / "token").read_text(),
@@ -2019,89 +2353,71 @@ data:
   make_secrets.py: |
     """Creates each of the instance's Secrets that does not exist."""
 
-    import json
-    from pathlib import Path
-
-    import kube_api
-    from secret_values import GENERATED, generate
-
-    CONFIG = json.loads(Path(__file__).with_name("secrets.json").read_bytes())
+    from . import evidence, kube_api
+    from .secret_values import GENERATED, generate
 
 
     def main() -> None:
-        for role, name in CONFIG["secrets"].items():
-            secret = generate(role, CONFIG["instance"])
-            secret["metadata"] = {"name": name, "labels": CONFIG["labels"], "annotations": {GENERATED: "true"}}
+        config = evidence.read_config("secrets.json")
+        for role, name in config["secrets"].items():
+            secret = generate(role, config["instance"])
+            secret["metadata"] = {"name": name, "labels": config["labels"], "annotations": {GENERATED: "true"}}
             if role == "postgres-configuration":
-                secret["stringData"].update(CONFIG["database"])
+                secret["stringData"].update(config["database"])
             print(f"Secret {name}:", "created" if kube_api.create("secrets", secret) else "exists", flush=True)
-
-
-    if __name__ == "__main__":
-        main()
   migrate.py: |
     """Migrates the database and sets AWX up. Any number of these may run at once, and again."""
 
     import subprocess
     import sys
 
-    import evidence
-    import gate
-    import kube_api
-    import refusal
+    from . import gate, kube_api, refusal
+    from .checks import Instance
 
 
-    def lock_held_elsewhere() -> str | None:
-        return None if gate.lock("pg_try_advisory_lock") else "another migration to finish"
+    def take_lock(it: Instance) -> None:
+        gate.wait(lambda: None if gate.lock(it.db, "pg_try_advisory_lock") else "another migration to finish")
+        gate.check_data(it)
 
 
-    def record_state() -> None:
-        """Tells later runs of the gate which database this instance has."""
-        name = evidence.INSTANCE + "-state"
+    def record_state(it: Instance, hop_nodes: list[str]) -> None:
+        """Tells later pods which database this instance has, and what the input held."""
+        name = it.instance + "-state"
         state = {
-            "metadata": {"name": name, "labels": {"app.kubernetes.io/part-of": evidence.INSTANCE}},
+            "metadata": {"name": name, "labels": {"app.kubernetes.io/part-of": it.instance}},
             "data": {
-                "database_id": evidence.database_id(),
-                "postgres_major_version": str(evidence.MANAGED_VERSION or ""),
-                "completed_steps": "\n".join(sorted(evidence.completed_steps())),
+                "database_id": it.db.identity(),
+                "postgres_major_version": str(it.managed_version or ""),
+                "completed_steps": "\n".join(sorted(it.db.completed_steps())),
+                "hop_nodes": "\n".join(hop_nodes),
             },
         }
         if not kube_api.create("configmaps", state):
             kube_api.request("PATCH", "configmaps/" + name, state)
 
 
-    def take_lock() -> None:
-        gate.wait(lock_held_elsewhere)
-        gate.check_data()
-
-
-    def migrate() -> None:
+    def migrate(it: Instance) -> None:
         if subprocess.call(["awx-manage", "migrate", "--noinput"]):
             sys.exit("The migration failed. The next try goes on from where it stopped.")
 
-        import bootstrap  # needs Django set up
+        from . import bootstrap  # needs Django set up
 
-        bootstrap.run()
-        record_state()
+        record_state(it, hop_nodes=bootstrap.run(it.db))
         print("AWX is migrated and set up.")
 
 
     def main() -> None:
         refusal.report_earlier()
-        gate.enter()
-        take_lock()
-        if evidence.DRAIN_SECONDS and evidence.nodes_of_another_version():
-            import version_change  # only there with termination_grace_period_seconds
+        it = gate.enter()
+        take_lock(it)
+        if gate.drain_seconds() and gate.nodes_of_another_version(it.db):
+            from . import version_change  # only there with termination_grace_period_seconds
 
-            with version_change.jobs_paused():
-                take_lock()
-                migrate()
+            with version_change.jobs_paused(it.db):
+                take_lock(it)
+                migrate(it)
         else:
-            migrate()
-
-
-    if __name__ == "__main__":
-        main()
+            migrate(it)
   refusal.py: |
     """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
 
@@ -2115,7 +2431,7 @@ data:
     from datetime import UTC, datetime
     from typing import NoReturn
 
-    import kube_api
+    from . import kube_api
 
     REFUSED = 3
     # The Job's failure policy ends it on this code, should the report not get through.
@@ -2239,18 +2555,22 @@ data:
     import runpy
     import socket
     import sys
+    from pathlib import Path
 
     import psycopg
 
-    DATABASE = runpy.run_path("/etc/tower/conf.d/credentials.py")["DATABASES"]["default"]
+    CREDENTIALS = Path("/etc/tower/conf.d/credentials.py")
     # A user's settings may change either of the two.
     STATE = "SELECT node_state FROM main_instance WHERE hostname = %s OR uuid = %s"
 
-    address = {name.lower(): DATABASE[name] for name in ("HOST", "PORT", "USER", "PASSWORD")}
-    with psycopg.connect(dbname=DATABASE["NAME"], **address, **DATABASE["OPTIONS"]) as connection:
-        states = [state for (state,) in connection.execute(STATE, (socket.gethostname(), os.environ["MY_POD_UID"]))]
-    if "ready" not in states:
-        sys.exit(f"AWX does not count this pod as ready: it is {states[0] if states else 'not registered'}.")
+
+    def main() -> None:
+        database = runpy.run_path(str(CREDENTIALS))["DATABASES"]["default"]
+        address = {name.lower(): database[name] for name in ("HOST", "PORT", "USER", "PASSWORD")}
+        with psycopg.connect(dbname=database["NAME"], **address, **database["OPTIONS"]) as connection:
+            states = [state for (state,) in connection.execute(STATE, (socket.gethostname(), os.environ["MY_POD_UID"]))]
+        if "ready" not in states:
+            sys.exit(f"AWX does not count this pod as ready: it is {states[0] if states else 'not registered'}.")
 kind: ConfigMap
 metadata:
   labels:
@@ -2262,35 +2582,41 @@ metadata:
 ---
 apiVersion: v1
 data:
+  __main__.py: |
+    """Runs a module of awx_krm: `python /opt/awx-krm MODULE [STAGE]`."""
+
+    import importlib
+    import sys
+
+    module, *arguments = sys.argv[1:]
+    del sys.argv[1:]  # AWX looks there for words such as "migrate"
+    importlib.import_module("awx_krm." + module).main(*arguments)
   backup.py: |
     """Writes a backup under a temporary name, gives it its real one when it is whole, and removes old ones."""
 
+    import contextlib
     import json
     import shutil
     import socket
     import sys
     import time
+    from collections.abc import Iterator
     from datetime import UTC, datetime
     from typing import TYPE_CHECKING, Any
 
-    import database
-    import job
-    import kube_api
-    import partitions
-    import save_secrets
-    import store
     import yaml
-    from job import CONFIG
+
+    from . import database, evidence, job, kube_api, partitions, retention, save_secrets, secret_key, store, verification
+    from .config import S3, BackupConfig, Instance
+    from .evidence import Database, StoredSecret
+    from .save_secrets import Saved
 
     if TYPE_CHECKING:
-        from bucket import Bucket
+        from .bucket import Bucket
 
-    VOLUME = store.Volume()
-    # No resource's name has an underscore, so no backup clears away another's.
-    UNFINISHED = f".unfinished_{CONFIG['name']}_"
-    FOLDER = VOLUME.root / (UNFINISHED + socket.gethostname())
     # A schedule cannot go on, and a restore may not get the claim, while this pod waits.
     PATIENCE = 30 * 60
+    LOCK_TIMEOUT = "10min"
     SPEC_FIELDS = {
         "secretKeySecret": "secret_key_secret",
         "adminPasswordSecret": "admin_password_secret",
@@ -2299,167 +2625,272 @@ data:
     }
 
 
-    def described_instance() -> dict[str, Any] | None:
-        return CONFIG.get("instance") or json.loads(job.mounted("instance").get("instance.json", b"null"))
+    def open_bucket(s3: S3, saved: Saved) -> "Bucket":
+        from .bucket import Bucket  # only there with s3
+
+        return Bucket(s3, save_secrets.values(saved, "bundle_cacert_secret"))
 
 
-    def origin() -> dict[str, Any]:
-        """What a manifest says of who wrote it."""
-        namespace = (kube_api.ACCOUNT / "namespace").read_text()
-        return {
-            "backup": CONFIG["name"],
-            "deployment": CONFIG["deployment"],
-            "namespace": namespace,
-            "scheduled": CONFIG["scheduled"],
-        }
+    @contextlib.contextmanager
+    def connect(instance: Instance, saved: Saved) -> Iterator[Database]:
+        with database.connect(save_secrets.connection(instance, saved)) as db:
+            db.run("SELECT set_config('lock_timeout', %s, false)", LOCK_TIMEOUT)
+            yield db
 
 
-    def written_to(place: store.Store, **more: object) -> list[str]:
-        wanted = {**origin(), **more}
-        return [name for name, manifest in store.manifests(place).items() if wanted.items() <= manifest.items()]
+    class Backup:
+        def __init__(self, config: BackupConfig) -> None:
+            self.config, self.claim = config, store.Volume()
+            self.origin = {
+                "backup": config["name"],
+                "deployment": config["deployment"],
+                "namespace": kube_api.namespace(),
+                "scheduled": config["scheduled"],
+            }
+            # No resource's name has an underscore, so no backup clears away another's.
+            self.unfinished = f".unfinished_{config['name']}_"
+            self.folder = store.CLAIM / (self.unfinished + socket.gethostname())
 
+        def described_instance(self) -> Instance:
+            return self.config.get("instance") or json.loads(evidence.mounted("instance/instance.json") or "null")
 
-    def open_bucket(saved: save_secrets.Saved) -> "Bucket":
-        from bucket import Bucket  # only there with s3
-
-        return Bucket(save_secrets.values(saved, "bundle_cacert_secret"))
-
-
-    def not_ready() -> str | None:
-        instance = described_instance()
-        if not instance:
-            return f"ConfigMap {CONFIG['deployment']}-scripts: no AWX of that name that awx-krm rendered is here"
-        saved, missing = save_secrets.read(instance)
-        if absent := [missing[key] for key in save_secrets.ESSENTIAL if key in missing]:
-            return "Secret " + " and ".join(absent)
-        with database.Database(save_secrets.connection(instance, saved)) as db:
-            if pending := [step for step in instance["steps"] if step not in db.completed_steps()]:
-                return f"{pending[0]} to finish"
-            if db.value("SELECT coalesce(to_regnamespace('awx_krm_aside'), to_regnamespace('awx_krm_moving'))"):
-                return "an interrupted restore to be run again or undone"
-            if not db.value(f"SELECT pg_try_advisory_lock_shared({database.MIGRATION_LOCK})") or not db.identity():
-                return "AWX's migration to finish"
-        return None
-
-
-    def read_instance() -> tuple[dict[str, Any], save_secrets.Saved]:
-        job.wait(not_ready, PATIENCE)
-        instance = described_instance() or {}
-        saved, missing = save_secrets.read(instance)
-        for name in missing.values():
-            print(f"Secret {name} was not found, so it is not in the backup.")
-        return instance, saved
-
-
-    def prepare() -> dict[str, Any] | None:
-        earlier = [] if CONFIG["scheduled"] else written_to(VOLUME)
-        if earlier and not CONFIG["s3"]:
-            print(f"This backup was made before, as {earlier[-1]}. For another, give the AWXBackup a new name.")
+        def not_ready(self) -> str | None:
+            instance = self.described_instance()
+            if not instance:
+                return f"ConfigMap {self.config['deployment']}-scripts: no AWX of that name that awx-krm rendered is here"
+            saved, missing = save_secrets.read(instance)
+            if absent := [missing[key] for key in save_secrets.ESSENTIAL if key in missing]:
+                return "Secret " + " and ".join(absent)
+            with connect(instance, saved) as db:
+                if pending := [step for step in instance["steps"] if step not in db.completed_steps()]:
+                    return f"{pending[0]} to finish"
+                if db.is_half_loaded():
+                    return "an interrupted restore to be run again or undone"
+                if not db.value(f"SELECT pg_try_advisory_lock_shared({evidence.MIGRATION_LOCK})") or not db.identity():
+                    return "AWX's migration to finish"
             return None
-        instance, saved = read_instance()
-        if CONFIG["s3"] and not CONFIG["scheduled"]:
-            bucket = open_bucket(saved)
-            if copies := written_to(bucket):
-                print(f"This backup was made before, as {bucket}{copies[-1]}. For another, give the AWXBackup a new name.")
+
+        def read_instance(self) -> tuple[Instance, Saved]:
+            job.wait(self.not_ready, PATIENCE)
+            instance = self.described_instance()
+            saved, missing = save_secrets.read(instance)
+            for name in missing.values():
+                print(f"Secret {name} was not found, so it is not in the backup.")
+            return instance, saved
+
+        def made_before(self, place: store.Store) -> str | None:
+            """Names the folder of a backup without a schedule. One that failed its verification is made again."""
+            found = {} if self.config["scheduled"] else store.manifests(place, **self.origin)
+            return max((name for name, manifest in found.items() if manifest.get("verified", True)), default=None)
+
+        def prepare(self) -> job.Plan | None:
+            s3, earlier = self.config["s3"], self.made_before(self.claim)
+            if earlier and not s3:
+                print(f"This backup was made before, as {earlier}. For another, give the AWXBackup a new name.")
                 return None
-            if earlier:
-                bucket.upload(VOLUME.root / earlier[-1])
-                print(f"This backup was made before, as {earlier[-1]}, and is now in {bucket} too.")
-                return None
-        if CONFIG["skip_data"] and instance["database"]["managed"]:
-            job.refuse("postgres_skip_data is for an external database, and this one is managed. Remove the field.")
+            instance, saved = self.read_instance()
+            if s3 and not self.config["scheduled"]:
+                bucket = open_bucket(s3, saved)
+                if copy := self.made_before(bucket):
+                    print(f"This backup was made before, as {bucket}{copy}. For another, give the AWXBackup a new name.")
+                    return None
+                if earlier:
+                    bucket.upload(store.CLAIM / earlier)
+                    print(f"This backup was made before, as {earlier}, and is now in {bucket} too.")
+                    return None
+            return self.begin(instance, saved)
 
-        for leftover in [*VOLUME.root.glob(UNFINISHED + "*"), *VOLUME.root.glob(".removed_*")]:
-            shutil.rmtree(leftover, ignore_errors=True)
-        source = save_secrets.connection(instance, saved)
-        with database.Database(source) as db:
-            identity = db.identity()
-            if not CONFIG["skip_data"]:
-                partitions.create(db, CONFIG["partition_hours"])
-                flags = ["--clean", "--create", *([] if CONFIG["compress"] else ["--compress=0"])]
-                database.order_dump(source, FOLDER / "unfinished.db", *flags)
-        FOLDER.mkdir()
-        save_secrets.add_operator_keys(instance, saved)
-        return {"secrets": saved, "database_id": identity}
+        def begin(self, instance: Instance, saved: Saved) -> job.Plan:
+            config = self.config
+            if config["skip_data"] and instance["database"]["managed"]:
+                raise job.Refusal("postgres_skip_data is for an external database, and this one is managed. Remove it.")
+            for leftover in [*store.CLAIM.glob(self.unfinished + "*"), *store.CLAIM.glob(".removed_*")]:
+                shutil.rmtree(leftover, ignore_errors=True)
 
+            with connect(instance, saved) as db:
+                stored, sample_query = db.stored_secrets(), db.sample_query()
+                manifest = {
+                    "format": 1,
+                    **self.origin,
+                    "database_id": db.identity(),
+                    "steps": sorted(db.completed_steps()),
+                    "key_opens_data": secret_key.opens(secret_key.in_secret(saved[secret_key.ENTRY]), stored),
+                    **({"verified": False} if config["verify"] else {}),
+                }
+                if not config["skip_data"]:
+                    partitions.create(db, config["partition_hours"])
+                    flags = ["--clean", "--create", f"--lock-wait-timeout={LOCK_TIMEOUT}"]
+                    flags += [] if config["compress"] else ["--compress=0"]
+                    source = save_secrets.connection(instance, saved)
+                    database.ask_for_dump(source, self.folder / "unfinished.db", *flags, suffix=config["pg_dump_suffix"])
+            self.folder.mkdir()
+            save_secrets.add_operator_keys(instance, saved)
+            return {"secrets": saved, "manifest": manifest, "stored": stored, "sample_query": sample_query}
 
-    def resource(saved: save_secrets.Saved) -> dict[str, Any]:
-        written = job.SCRIPTS / "spec.yaml"
-        spec = (yaml.safe_load(written.read_bytes()) if written.exists() else None) or {}
-        for key, secret in saved.items():
-            if key in SPEC_FIELDS or (key.endswith("_secret") and "-" not in key):
-                spec[SPEC_FIELDS.get(key, key)] = secret["name"]
-        return {"previous_deployment_name": CONFIG["deployment"], "spec": spec}
+        def resource(self, saved: Saved) -> dict[str, Any]:
+            written = evidence.RENDERED / "spec.yaml"
+            spec = (yaml.safe_load(written.read_bytes()) if written.exists() else None) or {}
+            for key, secret in saved.items():
+                if key in SPEC_FIELDS or (key.endswith("_secret") and "-" not in key):
+                    spec[SPEC_FIELDS.get(key, key)] = secret["name"]
+            return {"previous_deployment_name": self.config["deployment"], "spec": spec}
 
+        def complete(self, saved: Saved, manifest: store.Manifest) -> None:
+            (self.folder / store.SECRETS).write_text(yaml.safe_dump({"secrets": saved}))
+            (self.folder / store.RESOURCE).write_text(yaml.safe_dump(self.resource(saved)))
+            if not self.config["skip_data"]:
+                (self.folder / "unfinished.db").rename(self.folder / store.DUMP)
+            manifest["sha256"] = {file.name: store.checksum(file) for file in sorted(self.folder.iterdir())}
+            for file in self.folder.iterdir():
+                store.flush(file)
+            store.write_manifest(self.folder, manifest)
 
-    def complete(plan: dict[str, Any]) -> None:
-        (FOLDER / store.SECRETS).write_text(yaml.safe_dump({"secrets": plan["secrets"]}))
-        (FOLDER / store.RESOURCE).write_text(yaml.safe_dump(resource(plan["secrets"])))
-        if not CONFIG["skip_data"]:
-            (FOLDER / "unfinished.db").rename(FOLDER / store.DUMP)
-        checksums = {file.name: store.checksum(file) for file in sorted(FOLDER.iterdir())}
-        manifest = {"format": 1, **origin(), "database_id": plan["database_id"], "sha256": checksums}
-        (FOLDER / store.MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n")
-        for path in (*FOLDER.iterdir(), FOLDER):
-            store.flush(path)
+        def publish(self, plan: job.Plan) -> None:
+            """Comes before the verification, so that the files stay however that ends."""
+            try:
+                self.complete(plan["secrets"], plan["manifest"])
+                while (name := f"{store.PREFIX}{datetime.now(UTC):%Y-%m-%d-%H%M%S}") in self.claim.names():
+                    time.sleep(1)
+                self.folder.rename(store.CLAIM / name)
+            finally:
+                shutil.rmtree(self.folder, ignore_errors=True)
+            store.flush(store.CLAIM)
+            print(f"Wrote {store.CLAIM / name}")
+            plan["name"] = name
+            if self.config["verify"]:
+                verification.ask_for(store.CLAIM / name / store.DUMP, plan["sample_query"])
 
+        def verify(self, plan: job.Plan) -> str | None:
+            key = secret_key.in_secret(plan["secrets"][secret_key.ENTRY])
+            failure = verification.failure(key, had_secrets=plan["manifest"]["key_opens_data"] is not None)
+            if not failure:
+                plan["manifest"]["verified"] = True
+                store.write_manifest(store.CLAIM / plan["name"], plan["manifest"])
+            return failure
 
-    def publish() -> str:
-        while (name := f"{store.PREFIX}{datetime.now(UTC):%Y-%m-%d-%H%M%S}") in VOLUME.names():
-            time.sleep(1)
-        FOLDER.rename(VOLUME.root / name)
-        store.flush(VOLUME.root)
-        print(f"Wrote {VOLUME.root / name}")
-        return name
+        def remove_old(self, place: store.Store, plan: job.Plan) -> None:
+            if self.config["keep"] and plan["manifest"].get("verified", True):
+                stored = [StoredSecret(*secret) for secret in plan["stored"]]
+                retention.remove_old(place, plan["name"], plan["manifest"], self.config["keep"], stored)
 
-
-    def remove_old(place: store.Store, newest: str, identity: str) -> None:
-        """Spares the backups of any other database, lest an AWX that started empty push out the ones that matter."""
-        if not CONFIG["keep"]:
-            return
-        older = [name for name in written_to(place, database_id=identity) if name != newest]
-        for name in older[::-1][CONFIG["keep"] - 1 :]:
-            place.remove(name)
-            print(f"Removed {name} from {place}")
-
-
-    def finish(plan: dict[str, Any]) -> None:
-        try:
-            complete(plan)
-            name = publish()
-        finally:
-            shutil.rmtree(FOLDER, ignore_errors=True)
-        remove_old(VOLUME, name, plan["database_id"])
-        if CONFIG["s3"]:
-            bucket = open_bucket(plan["secrets"])
+        def upload(self, s3: S3, plan: job.Plan) -> None:
+            bucket, name = open_bucket(s3, plan["secrets"]), plan["name"]
             if name in bucket.names():
                 sys.exit(f"{bucket} has another backup named {name}. Give each AWXBackup its own s3.prefix.")
-            bucket.upload(VOLUME.root / name)
+            bucket.upload(store.CLAIM / name)
             print(f"Copied it to {bucket}{name}")
-            remove_old(bucket, name, plan["database_id"])
+            self.remove_old(bucket, plan)
+
+        def finish(self, plan: job.Plan) -> None:
+            if "name" not in plan:  # only a backup that verifies has a container to publish
+                self.publish(plan)
+            failure = self.config["verify"] and self.verify(plan)
+            self.remove_old(self.claim, plan)
+            if self.config["s3"]:
+                self.upload(self.config["s3"], plan)
+            if failure:
+                sys.exit(f"{plan['name']} failed its verification, and is kept: {failure}")
+            if plan["manifest"]["key_opens_data"] is False:
+                print("Warning: the secret key opens none of the stored secrets. Put the original key back in its Secret.")
 
 
-    if __name__ == "__main__":
-        job.run(prepare, finish)
+    def main(stage: str) -> None:
+        backup = Backup(evidence.read_config("job.json"))
+        job.run(stage, retried=False, prepare=backup.prepare, publish=backup.publish, finish=backup.finish)
+  config.py: |
+    """The shape of job.json, which generators/backup writes for each Job that copies data."""
+
+    from typing import NotRequired, TypedDict
+
+
+    class DatabaseDescription(TypedDict):
+        managed: bool
+        keys: dict[str, str]  # the Secret's key for each field, where it has another name
+        address: dict[str, str | int]  # values to use in place of the Secret's
+        ca_file: str
+
+
+    class SecretUse(TypedDict):
+        key: str  # in a backup's secrets.yml
+        name: str
+
+
+    class Instance(TypedDict):
+        name: str
+        steps: list[str]
+        database: DatabaseDescription
+        secrets: list[SecretUse]
+
+
+    class S3(TypedDict):
+        bucket: str
+        prefix: str
+        endpoint: str
+        region: str
+        credentials_secret: str
+
+
+    class BackupConfig(TypedDict):
+        name: str
+        deployment: str
+        instance: NotRequired[Instance]  # absent if the input lacks the AWX
+        scheduled: bool
+        keep: int
+        verify: bool
+        s3: S3 | None
+        skip_data: bool
+        compress: bool
+        pg_dump_suffix: str
+        partition_hours: int
+
+
+    class LoadConfig(TypedDict):
+        instance: Instance
+        step: str
+
+
+    class UpgradeConfig(LoadConfig):
+        old_host: str
+
+
+    class CopyConfig(LoadConfig):
+        pg_dump_suffix: str
+
+
+    class RestoreConfig(LoadConfig):
+        backup_name: str
+        backup_dir: str
+        s3: S3 | None
+        skip_data: bool
+        force: bool
+        managed_version: int | None  # None also if skip_checks has database_version
+        generated: dict[str, str]  # the role of each Secret that awx-krm may generate
+        provided: list[str]  # the Secrets that the input holds
+        labels: dict[str, str]
   database.py: |
-    """Connections to a database, made as AWX makes them, and what the Jobs ask of one."""
+    """Connections to a database, made as AWX makes them."""
 
+    import contextlib
     import shlex
+    from collections.abc import Iterator
     from pathlib import Path
-    from typing import Any
 
-    import job
     import psycopg
+    from psycopg.conninfo import make_conninfo
+
+    from . import job
+    from .config import DatabaseDescription
+    from .evidence import Database
 
     SYSTEM_AUTHORITIES = Path("/etc/pki/tls/certs/ca-bundle.crt")
-    # The gate and the migration Job take this lock too.
-    MIGRATION_LOCK = "hashtext('awx-migrate')"
     VARIABLES = {"dbname": "PGDATABASE", "application_name": "PGAPPNAME", "target_session_attrs": "PGTARGETSESSIONATTRS"}
 
     Parameters = dict[str, str]
 
 
-    def parameters(description: dict[str, Any], secret: job.Values, client: job.Values, bundle: job.Values) -> Parameters:
+    def parameters(
+        description: DatabaseDescription, secret: job.Values, client: job.Values, bundle: job.Values
+    ) -> Parameters:
         def value(field: str, default: str = "") -> str:
             stored = secret.get(description["keys"].get(field, field), b"").decode().strip()
             return str(description["address"].get(field) or stored or default)
@@ -2476,7 +2907,7 @@ data:
             "application_name": "awx-krm-load",
         }
         if missing := [field for field in ("host", "database", "username") if not value(field)]:
-            job.refuse(f"the database's Secret is missing, or has no {' and no '.join(missing)}.")
+            raise job.Refusal(f"the database's Secret has no {' and no '.join(missing)}.")
         if client:
             found["sslcert"] = job.private_file("client.crt", client["tls.crt"])
             found["sslkey"] = job.private_file("client.key", client["tls.key"])
@@ -2495,71 +2926,51 @@ data:
         return SYSTEM_AUTHORITIES.read_bytes() + b"\n" + bundle.get("bundle-ca.crt", b"")
 
 
+    @contextlib.contextmanager
+    def connect(database: Parameters) -> Iterator[Database]:
+        """The locks that the connection takes last until the block ends."""
+        connection = psycopg.connect(make_conninfo(**database), autocommit=True, prepare_threshold=None)
+        with contextlib.closing(connection):
+            yield Database(connection)
+
+
     def variables(database: Parameters) -> dict[str, str]:
         return {VARIABLES.get(name, "PG" + name.upper()): value for name, value in database.items()}
 
 
-    def order_dump(database: Parameters, file: Path, *flags: str) -> None:
+    def ask_for_dump(database: Parameters, file: Path, *flags: str, suffix: str = "") -> None:
+        """The user's suffix comes last, so that it wins."""
         try:
-            suffix = shlex.split(job.CONFIG.get("pg_dump_suffix", ""))
+            arguments = [*flags, *shlex.split(suffix)]
         except ValueError as error:
-            job.refuse(f"pg_dump_suffix is not a list of arguments: {error}.")
-        job.order("dump", {**variables(database), "DUMP": str(file)}, [*flags, *suffix])
-
-
-    class Database:
-        """A connection. The locks that it takes last until it is closed."""
-
-        def __init__(self, database: Parameters) -> None:
-            self.connection = psycopg.connect(**database, autocommit=True, prepare_threshold=None)
-
-        def __enter__(self) -> "Database":
-            return self
-
-        def __exit__(self, *_: object) -> None:
-            self.connection.close()
-
-        def run(self, statement: Any, *arguments: object) -> None:
-            self.connection.execute(statement, arguments or None)
-
-        def column(self, query: str, *arguments: object) -> list[Any]:
-            return [row[0] for row in self.connection.execute(query, arguments or None)]
-
-        def value(self, query: str, *arguments: object) -> Any:
-            return self.column(query, *arguments)[0]
-
-        def has_table(self, name: str) -> bool:
-            return self.value("SELECT to_regclass(%s) IS NOT NULL", name)
-
-        def completed_steps(self) -> list[str]:
-            if not self.has_table("awx_krm.completed_steps"):
-                return []
-            return self.column("SELECT name FROM awx_krm.completed_steps")
-
-        def identity(self) -> str:
-            """Returns the moment of the first migration, which every copy keeps, or nothing if there is no AWX."""
-            if not self.has_table("django_migrations"):
-                return ""
-            first = self.value("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")
-            return first.isoformat() if first else ""
+            raise job.Refusal(f"pg_dump_suffix is not a list of arguments: {error}.") from None
+        job.write_env("dump", {**variables(database), "DUMP": str(file)}, arguments)
   dump.sh: |
     #!/bin/bash
     # Dumps a database to $DUMP, and reads the dump back. A failure leaves nothing.
     set -eu
-    orders=/var/run/awx-krm/dump.orders
-    [ -e $orders ] || exit 0
+    cd "$1"
+    [ -e dump.env ] || exit 0
     # shellcheck source=/dev/null
-    . $orders
+    . ./dump.env
     umask 007
 
     give_up() {
       trap - EXIT
       rm -f "$DUMP"
       rmdir "$(dirname "$DUMP")" 2>/dev/null || true
-      echo "The dump failed, and was removed." >&2
-      exit 1
+      echo "$1" >&2
+      exit "$2"
     }
-    trap give_up EXIT TERM
+    trap 'give_up "The dump failed, and was removed." 1' EXIT TERM
+
+    server=$(psql --no-psqlrc --no-password --tuples-only --no-align --command='SHOW server_version_num')
+    server=$((server / 10000))
+    tools=$(pg_dump --version | grep -o '[0-9]\+' | head -n 1)
+    if [ "$server" -gt "$tools" ]; then
+      give_up "Refused: the server is PostgreSQL $server, and this image has the pg_dump of $tools. Set postgres_image \
+    to one of $server or later, or postgres_major_version: $server in the AWX." 3
+    fi
 
     # In the background, because the shell runs a trap only while it waits.
     echo "Dumping $PGDATABASE from $PGHOST"
@@ -2570,6 +2981,127 @@ data:
 
     trap - EXIT
     echo "The dump is whole: $(wc -c <"$DUMP") bytes."
+  evidence.py: |
+    """What the gate and the Jobs go by: the mounted files, the state ConfigMap and the database."""
+
+    import json
+    import re
+    from dataclasses import dataclass
+    from pathlib import Path
+    from typing import Any, NamedTuple
+
+    RENDERED, MOUNTS = Path("/opt/awx-krm"), Path("/etc/awx-krm")
+    # The gate, the migration and every load take this advisory lock.
+    MIGRATION_LOCK = "hashtext('awx-migrate')"
+    CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
+    ENCRYPTED_COLUMNS = {
+        "main_credential": "inputs",
+        "conf_setting": "value",
+        "main_notificationtemplate": "notification_configuration",
+        "main_oauth2application": "client_secret",
+    }
+
+
+    def read_config(name: str) -> Any:
+        return json.loads((RENDERED / name).read_bytes())
+
+
+    def mounted(path: str) -> str:
+        file = MOUNTS / path
+        return file.read_text().strip() if file.exists() else ""
+
+
+    @dataclass(frozen=True)
+    class State:
+        """What the migration Job recorded when it last ran. Before the first one, all is empty."""
+
+        database_id: str
+        postgres_major_version: int | None
+        completed_steps: set[str]
+        hop_nodes: set[str] | None  # None if they were not recorded
+
+
+    def read_state() -> State:
+        return State(
+            database_id=mounted("state/database_id"),
+            postgres_major_version=int(mounted("state/postgres_major_version") or 0) or None,
+            completed_steps=set(mounted("state/completed_steps").splitlines()),
+            hop_nodes=set(mounted("state/hop_nodes").splitlines()) if (MOUNTS / "state/hop_nodes").exists() else None,
+        )
+
+
+    class StoredSecret(NamedTuple):
+        """An encrypted value, after the field name and the row id that went into its key."""
+
+        field: str
+        pk: int | None
+        value: str
+
+
+    def stored_secrets(sample: str) -> list[StoredSecret]:
+        """Reads the result of Database.sample_query."""
+        found = []
+        for table, pk, text in json.loads(sample):
+            if table == "main_credential":
+                inputs = json.loads(text).items()
+                found += [StoredSecret(field, pk, value) for field, value in inputs if CIPHERTEXT.fullmatch(str(value))]
+            elif table == "main_oauth2application":
+                found.append(StoredSecret("value", None, text))
+            else:
+                found += [StoredSecret(ENCRYPTED_COLUMNS[table], pk, value) for value in CIPHERTEXT.findall(text)]
+        return found
+
+
+    class Database:
+        """Asks through Django's connection or psycopg's. It uses SQL, since the schema may be older than the models."""
+
+        def __init__(self, connection: Any) -> None:
+            self.connection = connection
+
+        def run(self, statement: Any, *parameters: object) -> list[tuple[Any, ...]]:
+            with self.connection.cursor() as cursor:
+                cursor.execute(statement, parameters or None)
+                return list(cursor.fetchall()) if cursor.description else []
+
+        def column(self, query: str, *parameters: object) -> list[Any]:
+            return [row[0] for row in self.run(query, *parameters)]
+
+        def value(self, query: str, *parameters: object) -> Any:
+            return self.column(query, *parameters)[0]
+
+        def has_column(self, table: str, column: str) -> bool:
+            columns = "SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass(%s) AND attname = %s"
+            return bool(self.run(columns, table, column))
+
+        def identity(self) -> str:
+            """The moment of the first migration, or nothing if there is no AWX. Only a copy shares it."""
+            if not self.has_column("django_migrations", "applied"):
+                return ""
+            first = self.value("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")
+            return first.isoformat() if first else ""
+
+        def completed_steps(self) -> set[str]:
+            """The restores and moves that the database has had."""
+            if not self.has_column("awx_krm.completed_steps", "name"):
+                return set()
+            return set(self.column("SELECT name FROM awx_krm.completed_steps"))
+
+        def is_half_loaded(self) -> bool:
+            """A restore or move keeps these schemas while it works, and leaves them if it is cut off."""
+            return bool(self.run("SELECT 1 FROM pg_namespace WHERE nspname IN ('awx_krm_aside', 'awx_krm_moving')"))
+
+        def sample_query(self) -> str:
+            """Returns a query for the newest rows that hold encrypted values, which also runs on a copy."""
+            samples = [
+                f"""ARRAY(SELECT json_build_array('{table}', id, {column}::text) FROM {table}
+                    WHERE {column}::text LIKE '%$encrypted$%AESCBC%' ORDER BY id DESC LIMIT 200)"""
+                for table, column in ENCRYPTED_COLUMNS.items()
+                if self.has_column(table, column)
+            ]
+            return f"SELECT to_json({' || '.join(['ARRAY[]::json[]', *samples])})::text"
+
+        def stored_secrets(self) -> list[StoredSecret]:
+            return stored_secrets(self.value(self.sample_query()))
   job.json: |
     {
       "compress": true,
@@ -2631,7 +3163,8 @@ data:
       "pg_dump_suffix": "",
       "s3": null,
       "scheduled": false,
-      "skip_data": false
+      "skip_data": false,
+      "verify": false
     }
   job.py: |
     """What the Python containers of every Job that copies data have in common."""
@@ -2644,26 +3177,21 @@ data:
     import time
     from collections.abc import Callable
     from pathlib import Path
-    from typing import Any, NoReturn
+    from typing import Any
 
     import psycopg
-    import refusal
 
-    SCRIPTS, INPUTS = Path(__file__).parent, Path("/etc/awx-krm")
+    from . import evidence, refusal
+
     WORK, SCRATCH = Path("/var/run/awx-krm"), Path("/scratch")
-    CONFIG = json.loads((SCRIPTS / "job.json").read_bytes())
-    # A restore or a move gets another pod after a failure. A backup does not.
-    RETRIED = "step" in CONFIG
 
     Values = dict[str, bytes]
+    # What a container leaves for the later ones.
+    Plan = dict[str, Any]
 
 
-    def refuse(reason: str) -> NoReturn:
+    class Refusal(Exception):
         """Fails the Job, since another try would end the same way."""
-        if not RETRIED:
-            refusal.report(f"Refused: {reason}")
-        print("Refused:", reason, file=sys.stderr)
-        sys.exit(refusal.REFUSED)
 
 
     def wait(obstacle: Callable[[], str | None], limit: float = float("inf")) -> None:
@@ -2685,7 +3213,7 @@ data:
 
 
     def mounted(folder: str) -> Values:
-        return {file.name: file.read_bytes() for file in (INPUTS / folder).glob("*") if file.is_file()}
+        return {file.name: file.read_bytes() for file in (evidence.MOUNTS / folder).glob("*") if file.is_file()}
 
 
     def current_name(name: str, objects: list[Any]) -> str:
@@ -2703,25 +3231,32 @@ data:
         return str(file)
 
 
-    def order(script: str, variables: dict[str, str], arguments: list[str]) -> None:
-        """Leaves a shell container its variables and arguments. One that finds none does nothing."""
+    def write_env(script: str, variables: dict[str, str], arguments: list[str]) -> None:
+        """Writes the env file that a shell script sources. A script that finds none does nothing."""
         lines = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
-        private_file(script + ".orders", "\n".join([*lines, "set -- " + shlex.join(arguments)]).encode())
+        private_file(script + ".env", "\n".join([*lines, "set -- " + shlex.join(arguments)]).encode())
 
 
-    def run(prepare: Callable[[], dict[str, Any] | None], finish: Callable[[dict[str, Any]], None]) -> None:
-        """Runs this container's stage. Finish gets the plan that prepare returned, if there was one."""
+    def run(stage: str, retried: bool, prepare: Callable[[], Plan | None], **later: Callable[[Plan], None]) -> None:
+        """Runs this container's stage. The later stages run only if prepare has returned a plan, and may add to it."""
         os.umask(0o007)
         plan_file = WORK / "plan.json"
-        if sys.argv[1] == "prepare":
-            if RETRIED:
-                refusal.report_earlier()
-            if (plan := prepare()) is not None:
-                private_file(plan_file.name, json.dumps(plan).encode())
-        elif plan_file.exists():
-            finish(json.loads(plan_file.read_bytes()))
-        else:
-            print("Nothing was left to do. The log of the container prepare says why.")
+        plan = json.loads(plan_file.read_bytes()) if plan_file.exists() else None
+        try:
+            if stage == "prepare":
+                if retried:
+                    refusal.report_earlier()
+                plan = prepare()
+            elif plan is not None:
+                later[stage](plan)
+            else:
+                print("Nothing was left to do. The log of the container prepare says why.")
+        except Refusal as reason:
+            if not retried:
+                refusal.report(f"Refused: {reason}")
+            print("Refused:", reason, file=sys.stderr)
+            sys.exit(refusal.REFUSED)
+        private_file(plan_file.name, json.dumps(plan).encode())
   kube_api.py: |
     """Requests to the API server, within the pod's own namespace."""
 
@@ -2734,6 +3269,10 @@ data:
     ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 
 
+    def namespace() -> str:
+        return (ACCOUNT / "namespace").read_text()
+
+
     def request(
         method: str, path: str, body: dict[str, Any] | None = None, expect: int | None = None, api: str = "api/v1"
     ) -> requests.Response:
@@ -2744,7 +3283,7 @@ data:
         session.trust_env = False  # a proxy for the outside world cannot reach the API server
         response = session.request(
             method,
-            f"https://{server}/{api}/namespaces/{(ACCOUNT / 'namespace').read_text()}/{path}",
+            f"https://{server}/{api}/namespaces/{namespace()}/{path}",
             json=body,
             headers={
                 "Authorization": "Bearer " + (ACCOUNT / "token").read_text(),
@@ -2767,8 +3306,9 @@ data:
     import contextlib
     from datetime import UTC, datetime, timedelta
 
-    from database import Database
     from psycopg import errors, sql
+
+    from .evidence import Database
 
     EVENT_TABLES = """
         SELECT relname FROM pg_class
@@ -2782,11 +3322,19 @@ data:
 
 
     def create(db: Database, hours: int) -> None:
+        """Gives way to a lock: the backup matters more, and AWX makes the partitions that it lacks."""
+        try:
+            create_missing(db, hours)
+        except errors.LockNotAvailable:
+            print("An event table is locked, so its partitions were not created ahead.")
+
+
+    def create_missing(db: Database, hours: int) -> None:
         this_hour = datetime.now(UTC).replace(minute=0, second=0, microsecond=0)
         for table in db.column(EVENT_TABLES):
             for start in (this_hour + HOUR * ahead for ahead in range(hours)):
                 partition = f"{table}_{start:%Y%m%d_%H}"
-                if db.has_table(partition):
+                if db.value("SELECT to_regclass(%s)", partition):
                     continue
                 names = {"table": sql.Identifier(table), "partition": sql.Identifier(partition)}
                 # AWX may be creating it too, or another partition may cover the hour.
@@ -2805,7 +3353,7 @@ data:
     from datetime import UTC, datetime
     from typing import NoReturn
 
-    import kube_api
+    from . import kube_api
 
     REFUSED = 3
     # The Job's failure policy ends it on this code, should the report not get through.
@@ -2842,19 +3390,75 @@ data:
         except OSError as error:
             print("This could not be written into the Job's status:", error, file=sys.stderr)
         sys.exit(REPORTED)
+  retention.py: |
+    """Which of a schedule's backups `keep` removes."""
+
+    import yaml
+
+    from . import secret_key, store
+    from .evidence import StoredSecret
+    from .store import Manifest
+
+
+    def remove_old(place: store.Store, newest: str, manifest: Manifest, keep: int, stored: list[StoredSecret]) -> None:
+        """Stored is a sample of the secrets in the newest backup's database."""
+        # Not those of any other database, lest an AWX that started empty push out the ones that matter.
+        backups = store.manifests(place, **{field: manifest[field] for field in (*store.ALWAYS_WRITTEN, "scheduled")})
+        # The newest comes first whatever its name, since a clock may have been wrong.
+        newest_first = {newest: manifest} | dict(reversed(backups.items()))
+        surplus = beyond(keep, newest_first, verifying="verified" in manifest)
+        if not surplus:
+            return
+        needed = last_with_each_working_key(place, list(newest_first), stored) | last_that_opens_its_data(newest_first)
+        for name in surplus:
+            if name in needed:
+                print(f"Kept {name} in {place}: no newer backup has a secret key that opens all of its data.")
+            else:
+                place.remove(name)
+                print(f"Removed {name} from {place}")
+
+
+    def beyond(keep: int, newest_first: dict[str, Manifest], verifying: bool) -> list[str]:
+        """Lists the backups that are older than the last one that counts."""
+        names = list(newest_first)
+        counted = [name for name in names if newest_first[name].get("verified", not verifying)]
+        return names[names.index(counted[keep - 1]) + 1 :] if len(counted) >= keep else []
+
+
+    def last_that_opens_its_data(newest_first: dict[str, Manifest]) -> set[str]:
+        for name, manifest in newest_first.items():
+            if manifest.get("key_opens_data") and not store.fault(manifest):
+                return {name}
+        # The first release did not try the key, so after a wrong one, any of its backups may be the last good one.
+        if next(iter(newest_first.values()))["key_opens_data"] is False:
+            return {name for name, manifest in newest_first.items() if "key_opens_data" not in manifest}
+        return set()
+
+
+    def last_with_each_working_key(place: store.Store, newest_first: list[str], stored: list[StoredSecret]) -> set[str]:
+        """An AWX that runs with a wrong key stores new secrets under it, and from then on its data needs both keys."""
+        holders = {key_of(place, name): name for name in reversed(newest_first)}
+        return {name for key, name in holders.items() if secret_key.opens(key, stored)}
+
+
+    def key_of(place: store.Store, name: str) -> bytes:
+        try:
+            return secret_key.in_secret(yaml.safe_load(place.read(name, store.SECRETS) or "")["secrets"][secret_key.ENTRY])
+        except (ValueError, KeyError, TypeError, AttributeError, yaml.YAMLError):
+            return b""  # a damaged backup has no key to lose
   save_secrets.py: |
     """Reads the Secrets that an instance uses, in the form of a backup's secrets.yml."""
 
     import base64
     from typing import Any
 
-    import database
-    import job
-    import kube_api
     import requests
 
+    from . import database, job, kube_api, secret_key
+    from .config import Instance
+
     DATABASE = "postgresConfigurationSecret"
-    ESSENTIAL = ("secretKeySecret", DATABASE)
+    ESSENTIAL = (secret_key.ENTRY, DATABASE)
 
     Saved = dict[str, dict[str, Any]]
 
@@ -2875,7 +3479,7 @@ data:
         return found
 
 
-    def read(instance: dict[str, Any]) -> tuple[Saved, dict[str, str]]:
+    def read(instance: Instance) -> tuple[Saved, dict[str, str]]:
         """Returns the Secrets that exist, and the names of those that do not, each by its key."""
         users, saved, missing = workloads(instance["name"]), {}, {}
         for use in instance["secrets"]:
@@ -2896,13 +3500,14 @@ data:
         return {name: base64.b64decode(value) for name, value in saved.get(key, {}).get("data", {}).items()}
 
 
-    def connection(instance: dict[str, Any], saved: Saved) -> database.Parameters:
+    def connection(instance: Instance, saved: Saved) -> database.Parameters:
         keys = (DATABASE, "postgres_client_cert_secret", "bundle_cacert_secret")
-        found = database.parameters(instance["database"], *(values(saved, key) for key in keys))
+        secret, client, bundle = (values(saved, key) for key in keys)
+        found = database.parameters(instance["database"], secret, client, bundle)
         return {**found, "application_name": "awx-krm-backup"}
 
 
-    def add_operator_keys(instance: dict[str, Any], saved: Saved) -> None:
+    def add_operator_keys(instance: Instance, saved: Saved) -> None:
         """The operator's restore needs these keys in the database's Secret, which ours may lack."""
         found = connection(instance, saved)
         usual = {
@@ -2915,6 +3520,40 @@ data:
         }
         for key, value in usual.items():
             saved[DATABASE]["data"].setdefault(key, base64.b64encode(value.encode()).decode())
+  secret_key.py: |
+    """Whether a secret key is the one that AWX's stored secrets were encrypted under. Nothing is decrypted."""
+
+    import base64
+    import hashlib
+    import hmac
+    from typing import Any
+
+    from .evidence import StoredSecret
+
+    # The key's Secret in a backup's secrets.yml.
+    ENTRY = "secretKeySecret"
+
+
+    def in_secret(secret: dict[str, Any]) -> bytes:
+        """AWX ignores white space around its key."""
+        return base64.b64decode(secret.get("data", {}).get("secret_key", "")).strip()
+
+
+    def opens(key: bytes, stored: list[StoredSecret]) -> bool | None:
+        """Says whether the key opens any of them, or None if there is none to try."""
+        verdicts = {has_signed(key, secret) for secret in stored} - {None}
+        return True in verdicts if verdicts else None
+
+
+    def has_signed(key: bytes, secret: StoredSecret) -> bool | None:
+        """A stored secret is a Fernet token, which ends in an HMAC. A damaged one says nothing about the key."""
+        try:
+            token = base64.urlsafe_b64decode(base64.b64decode(secret.value.rpartition("$")[2]))
+        except ValueError:
+            return None
+        row = "" if secret.pk is None else str(secret.pk)
+        signing_key = hashlib.sha512(key + (row + secret.field).encode()).digest()[:32]
+        return hmac.digest(signing_key, token[:-32], "sha256") == token[-32:]
   spec.yaml: |
     postgres_upgrade_from: 13
     secret_key_secret: key
@@ -2928,10 +3567,12 @@ data:
     from pathlib import Path
     from typing import Any, Protocol
 
+    CLAIM = Path("/backups")
     PREFIX = "tower-openshift-backup-"
     DUMP, SECRETS, RESOURCE, MANIFEST = "tower.db", "secrets.yml", "awx_object", "awx-krm.json"
 
     Manifest = dict[str, Any]
+    ALWAYS_WRITTEN = {"backup", "deployment", "namespace", "database_id"}
 
 
     class Store(Protocol):
@@ -2947,38 +3588,57 @@ data:
 
 
     class Volume:
-        root = Path("/backups")
-
         def __str__(self) -> str:
             return "the claim"
 
         def names(self) -> list[str]:
-            return sorted(folder.name for folder in self.root.glob(PREFIX + "*") if folder.is_dir())
+            return sorted(folder.name for folder in CLAIM.glob(PREFIX + "*") if folder.is_dir())
 
         def read(self, name: str, file: str) -> bytes | None:
             try:
-                return (self.root / name / file).read_bytes()
+                return (CLAIM / name / file).read_bytes()
             except (FileNotFoundError, PermissionError):  # on a shared claim, some folders are other users'
                 return None
 
         def fetch(self, name: str, files: list[str]) -> Path:
-            return self.root / name
+            return CLAIM / name
 
         def remove(self, name: str) -> None:
             # Renamed first, so that no half of a backup is ever left under its name.
-            shutil.rmtree((self.root / name).rename(self.root / f".removed_{name}"))
+            shutil.rmtree((CLAIM / name).rename(CLAIM / f".removed_{name}"))
 
 
-    def manifests(store: Store) -> dict[str, Manifest]:
-        """Returns those of the backups that we wrote, oldest first."""
+    def manifests(store: Store, **wanted: object) -> dict[str, Manifest]:
+        """Returns those of the backups that we wrote and that have the wanted values, oldest first."""
         found = {}
         for name in store.names():
             if text := store.read(name, MANIFEST):
                 try:
-                    found[name] = json.loads(text)
+                    manifest = json.loads(text)
                 except ValueError:
+                    manifest = None
+                if not isinstance(manifest, dict) or not ALWAYS_WRITTEN <= manifest.keys():
                     print(f"Passing over {name} in {store}: its {MANIFEST} is damaged.")
+                elif wanted.items() <= manifest.items():
+                    found[name] = manifest
         return found
+
+
+    def fault(manifest: Manifest) -> str | None:
+        """Says what the Job that wrote a backup found wrong with it."""
+        if manifest.get("key_opens_data") is False:
+            return "holds a secret key that does not open its data"
+        if manifest.get("verified") is False:
+            return "has not passed its verification"
+        return None
+
+
+    def write_manifest(folder: Path, manifest: Manifest) -> None:
+        draft = folder / f".{MANIFEST}"
+        draft.write_text(json.dumps(manifest, indent=2) + "\n")
+        flush(draft)
+        draft.replace(folder / MANIFEST)
+        flush(folder)
 
 
     def checksum(file: Path) -> str:
@@ -2992,6 +3652,32 @@ data:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+  verification.py: |
+    """The two ends of verify.sh, which restores a dump into a throwaway server."""
+
+    from pathlib import Path
+
+    from . import evidence, job, secret_key
+
+
+    def ask_for(dump: Path, sample_query: str) -> None:
+        job.write_env("verify", {"DUMP": str(dump), "PGDATA": str(job.SCRATCH / "verify"), "QUERY": sample_query}, [])
+
+
+    def failure(key: bytes, had_secrets: bool) -> str | None:
+        """Says why the backup cannot be trusted, or nothing if it can."""
+        if not (job.WORK / "restored").exists():
+            return "its dump could not be restored: " + " ".join((job.WORK / "errors").read_text(errors="replace").split())
+        migrations, sample = (job.WORK / "restored").read_text().split("\n", 1)
+        if not int(migrations):
+            return "its dump has none of AWX's rows. Check pg_dump_suffix."
+        opens = secret_key.opens(key, evidence.stored_secrets(sample))
+        if opens is False:
+            return "its secret key opens none of its stored secrets. Put the original key back in its Secret."
+        if opens is None and had_secrets:
+            return "its dump lacks the stored secrets that the database has. Check pg_dump_suffix."
+        print("Verified: the dump restores, and", "the key opens a stored secret." if opens else "has no secret to open.")
+        return None
 kind: ConfigMap
 metadata:
   labels:
@@ -3005,25 +3691,242 @@ metadata:
 ---
 apiVersion: v1
 data:
-  database.py: |
-    """Connections to a database, made as AWX makes them, and what the Jobs ask of one."""
+  __main__.py: |
+    """Runs a module of awx_krm: `python /opt/awx-krm MODULE [STAGE]`."""
 
-    import shlex
+    import importlib
+    import sys
+
+    module, *arguments = sys.argv[1:]
+    del sys.argv[1:]  # AWX looks there for words such as "migrate"
+    importlib.import_module("awx_krm." + module).main(*arguments)
+  choice.py: |
+    """Which backup an AWXRestore means. Where it could mean several, the user must choose."""
+
+    import json
+    from dataclasses import dataclass
     from pathlib import Path
     from typing import Any
 
-    import job
+    import yaml
+
+    from . import job, kube_api, secret_key, store
+    from .config import RestoreConfig
+    from .evidence import Database
+    from .store import Manifest
+
+
+    class UnusableError(Exception):
+        """Says why no backup can be restored."""
+
+
+    @dataclass
+    class Backup:
+        name: str
+        folder: Path
+        manifest: Manifest  # empty for the operator's
+        instance: str  # the name of the AWX that was backed up
+        secrets: dict[str, Any]
+
+        def key(self) -> bytes:
+            return secret_key.in_secret(self.secrets.get(secret_key.ENTRY, {}))
+
+
+    def open_backup(place: store.Store, name: str, with_data: bool) -> Backup:
+        """The operator's backups have no manifest. Damage to their dump shows when it is loaded."""
+        files = [store.SECRETS, store.RESOURCE, *([store.DUMP] if with_data else [])]
+        folder = place.fetch(name, files)
+        try:
+            manifest = json.loads(place.read(name, store.MANIFEST) or "{}")
+            if manifest.get("format", 1) != 1:
+                raise job.Refusal(f"{name} was written by a newer awx-krm. Restore it with that one.")
+            for file in files:
+                if not (folder / file).is_file():
+                    raise UnusableError(f"{name} has no {file}")
+                if (expected := manifest.get("sha256", {}).get(file)) and expected != store.checksum(folder / file):
+                    raise UnusableError(f"the {file} of {name} is damaged: its checksum is wrong")
+            saved = yaml.safe_load((folder / store.SECRETS).read_bytes())["secrets"]
+            instance = yaml.safe_load((folder / store.RESOURCE).read_bytes()).get("previous_deployment_name", "")
+            secrets = {entry: {field: saved[entry][field] for field in ("name", "type", "data")} for entry in saved}
+            backup = Backup(name, folder, manifest, instance, secrets)
+            if not backup.key():
+                raise UnusableError(f"{name} has no secret key")
+            return backup
+        except (ValueError, KeyError, TypeError, AttributeError, yaml.YAMLError) as error:
+            # Not the error's text, which may quote a secret.
+            raise UnusableError(f"the files of {name} are damaged ({type(error).__name__})") from None
+        except PermissionError as error:
+            raise UnusableError(f"this pod's user may not read {error.filename}") from None
+
+
+    def origin(manifest: Manifest) -> str:
+        return f"AWX {manifest['deployment']} in namespace {manifest['namespace']}, database of {manifest['database_id']}"
+
+
+    def of_one_origin(place: store.Store, found: dict[str, Manifest]) -> list[str]:
+        """Lists them, newest first. The newest of several origins may be an AWX that started empty, or a staging copy."""
+        newest_of_each = {origin(manifest): name for name, manifest in found.items()}
+        if len(newest_of_each) > 1:
+            choices = "; ".join(sorted(f"{name} ({of})" for of, name in newest_of_each.items()))
+            raise UnusableError(f"{place} has backups of several databases or namespaces. The newest of each: {choices}")
+        return list(reversed(found))
+
+
+    def check_not_faulty(name: str, found: dict[str, Manifest]) -> None:
+        """Its data may be fine, and newer than the last good backup's. So which to take is the user's choice."""
+        if fault := store.fault(found[name]):
+            good = max((other for other in found if not store.fault(found[other])), default=None)
+            alternative = f"The newest without a known fault is {good}" if good else "No other is without a known fault"
+            raise UnusableError(f"the newest backup, {name}, {fault}. {alternative}")
+
+
+    class Choice:
+        def __init__(self, config: RestoreConfig) -> None:
+            self.config = config
+
+        def open_store(self) -> store.Store:
+            if not self.config["s3"]:
+                return store.Volume()
+            from .bucket import Bucket  # only there with s3
+
+            return Bucket(self.config["s3"], job.mounted("bundle"))
+
+        def named(self, place: store.Store, **wanted: object) -> dict[str, Manifest]:
+            if self.config["backup_name"]:
+                wanted["backup"] = self.config["backup_name"]
+            return store.manifests(place, **wanted)
+
+        def none_usable(self, place: store.Store, problem: UnusableError | None) -> UnusableError:
+            made_by = f" made by {self.config['backup_name']}" if self.config["backup_name"] else ""
+            reason = problem or f"{place} has no backup{made_by}"
+            return UnusableError(f"{reason}. The newest folders in {place} are {place.names()[-10:]}")
+
+        def to_restore(self, with_data: bool) -> Backup:
+            place, problem = self.open_store(), None
+            found = {} if self.config["backup_dir"] else self.named(place)
+            for name in [self.config["backup_dir"]] if self.config["backup_dir"] else of_one_origin(place, found):
+                if found:
+                    check_not_faulty(name, found)
+                try:
+                    return open_backup(place, name, with_data)
+                except UnusableError as error:
+                    print(f"Warning: {error}.")
+                    problem = error
+            raise self.none_usable(place, problem)
+
+        def with_secrets_of(self, db: Database, needs_key: bool) -> Backup:
+            """Finds the backup of a database that has outlived its Secrets. Here the database tells which is right."""
+            place, problem, stored = self.open_store(), None, db.stored_secrets()
+            if self.config["backup_dir"]:
+                names = [self.config["backup_dir"]]
+            else:
+                found = self.named(place, database_id=db.identity()) or self.named(place)
+                own = {name: manifest for name, manifest in found.items() if manifest["namespace"] == kube_api.namespace()}
+                names = of_one_origin(place, own or found)
+            for name in names:
+                try:
+                    backup = open_backup(place, name, with_data=False)
+                    if needs_key and secret_key.opens(backup.key(), stored) is False:
+                        raise UnusableError(f"the secret key in {name} does not open this database")
+                    return backup
+                except UnusableError as error:
+                    print(f"Warning: {error}.")
+                    problem = error
+            raise self.none_usable(place, problem)
+  config.py: |
+    """The shape of job.json, which generators/backup writes for each Job that copies data."""
+
+    from typing import NotRequired, TypedDict
+
+
+    class DatabaseDescription(TypedDict):
+        managed: bool
+        keys: dict[str, str]  # the Secret's key for each field, where it has another name
+        address: dict[str, str | int]  # values to use in place of the Secret's
+        ca_file: str
+
+
+    class SecretUse(TypedDict):
+        key: str  # in a backup's secrets.yml
+        name: str
+
+
+    class Instance(TypedDict):
+        name: str
+        steps: list[str]
+        database: DatabaseDescription
+        secrets: list[SecretUse]
+
+
+    class S3(TypedDict):
+        bucket: str
+        prefix: str
+        endpoint: str
+        region: str
+        credentials_secret: str
+
+
+    class BackupConfig(TypedDict):
+        name: str
+        deployment: str
+        instance: NotRequired[Instance]  # absent if the input lacks the AWX
+        scheduled: bool
+        keep: int
+        verify: bool
+        s3: S3 | None
+        skip_data: bool
+        compress: bool
+        pg_dump_suffix: str
+        partition_hours: int
+
+
+    class LoadConfig(TypedDict):
+        instance: Instance
+        step: str
+
+
+    class UpgradeConfig(LoadConfig):
+        old_host: str
+
+
+    class CopyConfig(LoadConfig):
+        pg_dump_suffix: str
+
+
+    class RestoreConfig(LoadConfig):
+        backup_name: str
+        backup_dir: str
+        s3: S3 | None
+        skip_data: bool
+        force: bool
+        managed_version: int | None  # None also if skip_checks has database_version
+        generated: dict[str, str]  # the role of each Secret that awx-krm may generate
+        provided: list[str]  # the Secrets that the input holds
+        labels: dict[str, str]
+  database.py: |
+    """Connections to a database, made as AWX makes them."""
+
+    import contextlib
+    import shlex
+    from collections.abc import Iterator
+    from pathlib import Path
+
     import psycopg
+    from psycopg.conninfo import make_conninfo
+
+    from . import job
+    from .config import DatabaseDescription
+    from .evidence import Database
 
     SYSTEM_AUTHORITIES = Path("/etc/pki/tls/certs/ca-bundle.crt")
-    # The gate and the migration Job take this lock too.
-    MIGRATION_LOCK = "hashtext('awx-migrate')"
     VARIABLES = {"dbname": "PGDATABASE", "application_name": "PGAPPNAME", "target_session_attrs": "PGTARGETSESSIONATTRS"}
 
     Parameters = dict[str, str]
 
 
-    def parameters(description: dict[str, Any], secret: job.Values, client: job.Values, bundle: job.Values) -> Parameters:
+    def parameters(
+        description: DatabaseDescription, secret: job.Values, client: job.Values, bundle: job.Values
+    ) -> Parameters:
         def value(field: str, default: str = "") -> str:
             stored = secret.get(description["keys"].get(field, field), b"").decode().strip()
             return str(description["address"].get(field) or stored or default)
@@ -3040,7 +3943,7 @@ data:
             "application_name": "awx-krm-load",
         }
         if missing := [field for field in ("host", "database", "username") if not value(field)]:
-            job.refuse(f"the database's Secret is missing, or has no {' and no '.join(missing)}.")
+            raise job.Refusal(f"the database's Secret has no {' and no '.join(missing)}.")
         if client:
             found["sslcert"] = job.private_file("client.crt", client["tls.crt"])
             found["sslkey"] = job.private_file("client.key", client["tls.key"])
@@ -3059,63 +3962,153 @@ data:
         return SYSTEM_AUTHORITIES.read_bytes() + b"\n" + bundle.get("bundle-ca.crt", b"")
 
 
+    @contextlib.contextmanager
+    def connect(database: Parameters) -> Iterator[Database]:
+        """The locks that the connection takes last until the block ends."""
+        connection = psycopg.connect(make_conninfo(**database), autocommit=True, prepare_threshold=None)
+        with contextlib.closing(connection):
+            yield Database(connection)
+
+
     def variables(database: Parameters) -> dict[str, str]:
         return {VARIABLES.get(name, "PG" + name.upper()): value for name, value in database.items()}
 
 
-    def order_dump(database: Parameters, file: Path, *flags: str) -> None:
+    def ask_for_dump(database: Parameters, file: Path, *flags: str, suffix: str = "") -> None:
+        """The user's suffix comes last, so that it wins."""
         try:
-            suffix = shlex.split(job.CONFIG.get("pg_dump_suffix", ""))
+            arguments = [*flags, *shlex.split(suffix)]
         except ValueError as error:
-            job.refuse(f"pg_dump_suffix is not a list of arguments: {error}.")
-        job.order("dump", {**variables(database), "DUMP": str(file)}, [*flags, *suffix])
+            raise job.Refusal(f"pg_dump_suffix is not a list of arguments: {error}.") from None
+        job.write_env("dump", {**variables(database), "DUMP": str(file)}, arguments)
+  evidence.py: |
+    """What the gate and the Jobs go by: the mounted files, the state ConfigMap and the database."""
+
+    import json
+    import re
+    from dataclasses import dataclass
+    from pathlib import Path
+    from typing import Any, NamedTuple
+
+    RENDERED, MOUNTS = Path("/opt/awx-krm"), Path("/etc/awx-krm")
+    # The gate, the migration and every load take this advisory lock.
+    MIGRATION_LOCK = "hashtext('awx-migrate')"
+    CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
+    ENCRYPTED_COLUMNS = {
+        "main_credential": "inputs",
+        "conf_setting": "value",
+        "main_notificationtemplate": "notification_configuration",
+        "main_oauth2application": "client_secret",
+    }
+
+
+    def read_config(name: str) -> Any:
+        return json.loads((RENDERED / name).read_bytes())
+
+
+    def mounted(path: str) -> str:
+        file = MOUNTS / path
+        return file.read_text().strip() if file.exists() else ""
+
+
+    @dataclass(frozen=True)
+    class State:
+        """What the migration Job recorded when it last ran. Before the first one, all is empty."""
+
+        database_id: str
+        postgres_major_version: int | None
+        completed_steps: set[str]
+        hop_nodes: set[str] | None  # None if they were not recorded
+
+
+    def read_state() -> State:
+        return State(
+            database_id=mounted("state/database_id"),
+            postgres_major_version=int(mounted("state/postgres_major_version") or 0) or None,
+            completed_steps=set(mounted("state/completed_steps").splitlines()),
+            hop_nodes=set(mounted("state/hop_nodes").splitlines()) if (MOUNTS / "state/hop_nodes").exists() else None,
+        )
+
+
+    class StoredSecret(NamedTuple):
+        """An encrypted value, after the field name and the row id that went into its key."""
+
+        field: str
+        pk: int | None
+        value: str
+
+
+    def stored_secrets(sample: str) -> list[StoredSecret]:
+        """Reads the result of Database.sample_query."""
+        found = []
+        for table, pk, text in json.loads(sample):
+            if table == "main_credential":
+                inputs = json.loads(text).items()
+                found += [StoredSecret(field, pk, value) for field, value in inputs if CIPHERTEXT.fullmatch(str(value))]
+            elif table == "main_oauth2application":
+                found.append(StoredSecret("value", None, text))
+            else:
+                found += [StoredSecret(ENCRYPTED_COLUMNS[table], pk, value) for value in CIPHERTEXT.findall(text)]
+        return found
 
 
     class Database:
-        """A connection. The locks that it takes last until it is closed."""
+        """Asks through Django's connection or psycopg's. It uses SQL, since the schema may be older than the models."""
 
-        def __init__(self, database: Parameters) -> None:
-            self.connection = psycopg.connect(**database, autocommit=True, prepare_threshold=None)
+        def __init__(self, connection: Any) -> None:
+            self.connection = connection
 
-        def __enter__(self) -> "Database":
-            return self
+        def run(self, statement: Any, *parameters: object) -> list[tuple[Any, ...]]:
+            with self.connection.cursor() as cursor:
+                cursor.execute(statement, parameters or None)
+                return list(cursor.fetchall()) if cursor.description else []
 
-        def __exit__(self, *_: object) -> None:
-            self.connection.close()
+        def column(self, query: str, *parameters: object) -> list[Any]:
+            return [row[0] for row in self.run(query, *parameters)]
 
-        def run(self, statement: Any, *arguments: object) -> None:
-            self.connection.execute(statement, arguments or None)
+        def value(self, query: str, *parameters: object) -> Any:
+            return self.column(query, *parameters)[0]
 
-        def column(self, query: str, *arguments: object) -> list[Any]:
-            return [row[0] for row in self.connection.execute(query, arguments or None)]
-
-        def value(self, query: str, *arguments: object) -> Any:
-            return self.column(query, *arguments)[0]
-
-        def has_table(self, name: str) -> bool:
-            return self.value("SELECT to_regclass(%s) IS NOT NULL", name)
-
-        def completed_steps(self) -> list[str]:
-            if not self.has_table("awx_krm.completed_steps"):
-                return []
-            return self.column("SELECT name FROM awx_krm.completed_steps")
+        def has_column(self, table: str, column: str) -> bool:
+            columns = "SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass(%s) AND attname = %s"
+            return bool(self.run(columns, table, column))
 
         def identity(self) -> str:
-            """Returns the moment of the first migration, which every copy keeps, or nothing if there is no AWX."""
-            if not self.has_table("django_migrations"):
+            """The moment of the first migration, or nothing if there is no AWX. Only a copy shares it."""
+            if not self.has_column("django_migrations", "applied"):
                 return ""
             first = self.value("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")
             return first.isoformat() if first else ""
+
+        def completed_steps(self) -> set[str]:
+            """The restores and moves that the database has had."""
+            if not self.has_column("awx_krm.completed_steps", "name"):
+                return set()
+            return set(self.column("SELECT name FROM awx_krm.completed_steps"))
+
+        def is_half_loaded(self) -> bool:
+            """A restore or move keeps these schemas while it works, and leaves them if it is cut off."""
+            return bool(self.run("SELECT 1 FROM pg_namespace WHERE nspname IN ('awx_krm_aside', 'awx_krm_moving')"))
+
+        def sample_query(self) -> str:
+            """Returns a query for the newest rows that hold encrypted values, which also runs on a copy."""
+            samples = [
+                f"""ARRAY(SELECT json_build_array('{table}', id, {column}::text) FROM {table}
+                    WHERE {column}::text LIKE '%$encrypted$%AESCBC%' ORDER BY id DESC LIMIT 200)"""
+                for table, column in ENCRYPTED_COLUMNS.items()
+                if self.has_column(table, column)
+            ]
+            return f"SELECT to_json({' || '.join(['ARRAY[]::json[]', *samples])})::text"
+
+        def stored_secrets(self) -> list[StoredSecret]:
+            return stored_secrets(self.value(self.sample_query()))
   fence.py: |
     """Whether AWX has stopped. Its pods count as well as its connections, since one may connect again."""
 
     from typing import Any
 
-    import kube_api
-    from database import Database, Parameters
-    from job import CONFIG
+    from . import database, kube_api
 
-    INSTANCE = CONFIG["instance"]["name"]
     CONNECTIONS = """
         SELECT application_name FROM pg_stat_activity
         WHERE datname = current_database() AND application_name LIKE 'awx-%'
@@ -3124,26 +4117,26 @@ data:
     """
 
 
-    def pods() -> list[Any]:
+    def pods(instance: str) -> list[Any]:
         """Lists the instance's pods that have not ended."""
-        found = kube_api.request("GET", f"pods?labelSelector=app.kubernetes.io/part-of%3D{INSTANCE}").json()["items"]
+        found = kube_api.request("GET", f"pods?labelSelector=app.kubernetes.io/part-of%3D{instance}").json()["items"]
         return [pod for pod in found if pod["status"].get("phase") not in ("Succeeded", "Failed")]
 
 
-    def running_pod() -> str | None:
-        for pod in pods():
+    def running_pod(instance: str, step: str) -> str | None:
+        for pod in pods(instance):
             metadata = pod["metadata"]
-            is_awx = metadata["labels"].get("app.kubernetes.io/name") in (INSTANCE + "-web", INSTANCE + "-task")
+            is_awx = metadata["labels"].get("app.kubernetes.io/name") in (instance + "-web", instance + "-task")
             awaited = metadata.get("annotations", {}).get("awx-krm.dev/awaits", "").split(",")
-            if is_awx and CONFIG["step"] not in awaited:
+            if is_awx and step not in awaited:
                 return f"AWX to stop: pod {metadata['name']} is still there"
         return None
 
 
-    def open_connection(database: Parameters) -> str | None:
-        with Database(database) as db:
+    def open_connection(parameters: database.Parameters) -> str | None:
+        with database.connect(parameters) as db:
             names = db.column(CONNECTIONS)
-        return f"AWX to stop: {names[0]} is still connected to {database['host']}" if names else None
+        return f"AWX to stop: {names[0]} is still connected to {parameters['host']}" if names else None
   job.json: |
     {
       "backup_dir": "",
@@ -3211,6 +4204,7 @@ data:
         "app.kubernetes.io/managed-by": "awx-operator",
         "app.kubernetes.io/part-of": "prod-awx"
       },
+      "managed_version": 15,
       "provided": [
         "prod-key"
       ],
@@ -3229,26 +4223,21 @@ data:
     import time
     from collections.abc import Callable
     from pathlib import Path
-    from typing import Any, NoReturn
+    from typing import Any
 
     import psycopg
-    import refusal
 
-    SCRIPTS, INPUTS = Path(__file__).parent, Path("/etc/awx-krm")
+    from . import evidence, refusal
+
     WORK, SCRATCH = Path("/var/run/awx-krm"), Path("/scratch")
-    CONFIG = json.loads((SCRIPTS / "job.json").read_bytes())
-    # A restore or a move gets another pod after a failure. A backup does not.
-    RETRIED = "step" in CONFIG
 
     Values = dict[str, bytes]
+    # What a container leaves for the later ones.
+    Plan = dict[str, Any]
 
 
-    def refuse(reason: str) -> NoReturn:
+    class Refusal(Exception):
         """Fails the Job, since another try would end the same way."""
-        if not RETRIED:
-            refusal.report(f"Refused: {reason}")
-        print("Refused:", reason, file=sys.stderr)
-        sys.exit(refusal.REFUSED)
 
 
     def wait(obstacle: Callable[[], str | None], limit: float = float("inf")) -> None:
@@ -3270,7 +4259,7 @@ data:
 
 
     def mounted(folder: str) -> Values:
-        return {file.name: file.read_bytes() for file in (INPUTS / folder).glob("*") if file.is_file()}
+        return {file.name: file.read_bytes() for file in (evidence.MOUNTS / folder).glob("*") if file.is_file()}
 
 
     def current_name(name: str, objects: list[Any]) -> str:
@@ -3288,25 +4277,32 @@ data:
         return str(file)
 
 
-    def order(script: str, variables: dict[str, str], arguments: list[str]) -> None:
-        """Leaves a shell container its variables and arguments. One that finds none does nothing."""
+    def write_env(script: str, variables: dict[str, str], arguments: list[str]) -> None:
+        """Writes the env file that a shell script sources. A script that finds none does nothing."""
         lines = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
-        private_file(script + ".orders", "\n".join([*lines, "set -- " + shlex.join(arguments)]).encode())
+        private_file(script + ".env", "\n".join([*lines, "set -- " + shlex.join(arguments)]).encode())
 
 
-    def run(prepare: Callable[[], dict[str, Any] | None], finish: Callable[[dict[str, Any]], None]) -> None:
-        """Runs this container's stage. Finish gets the plan that prepare returned, if there was one."""
+    def run(stage: str, retried: bool, prepare: Callable[[], Plan | None], **later: Callable[[Plan], None]) -> None:
+        """Runs this container's stage. The later stages run only if prepare has returned a plan, and may add to it."""
         os.umask(0o007)
         plan_file = WORK / "plan.json"
-        if sys.argv[1] == "prepare":
-            if RETRIED:
-                refusal.report_earlier()
-            if (plan := prepare()) is not None:
-                private_file(plan_file.name, json.dumps(plan).encode())
-        elif plan_file.exists():
-            finish(json.loads(plan_file.read_bytes()))
-        else:
-            print("Nothing was left to do. The log of the container prepare says why.")
+        plan = json.loads(plan_file.read_bytes()) if plan_file.exists() else None
+        try:
+            if stage == "prepare":
+                if retried:
+                    refusal.report_earlier()
+                plan = prepare()
+            elif plan is not None:
+                later[stage](plan)
+            else:
+                print("Nothing was left to do. The log of the container prepare says why.")
+        except Refusal as reason:
+            if not retried:
+                refusal.report(f"Refused: {reason}")
+            print("Refused:", reason, file=sys.stderr)
+            sys.exit(refusal.REFUSED)
+        private_file(plan_file.name, json.dumps(plan).encode())
   kube_api.py: |
     """Requests to the API server, within the pod's own namespace."""
 
@@ -3319,6 +4315,10 @@ data:
     ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 
 
+    def namespace() -> str:
+        return (ACCOUNT / "namespace").read_text()
+
+
     def request(
         method: str, path: str, body: dict[str, Any] | None = None, expect: int | None = None, api: str = "api/v1"
     ) -> requests.Response:
@@ -3329,7 +4329,7 @@ data:
         session.trust_env = False  # a proxy for the outside world cannot reach the API server
         response = session.request(
             method,
-            f"https://{server}/{api}/namespaces/{(ACCOUNT / 'namespace').read_text()}/{path}",
+            f"https://{server}/{api}/namespaces/{namespace()}/{path}",
             json=body,
             headers={
                 "Authorization": "Bearer " + (ACCOUNT / "token").read_text(),
@@ -3350,19 +4350,18 @@ data:
     #!/bin/bash
     # Loads $DUMP beside the data that is there. It counts only once the next container commits it.
     set -eu
-    orders=/var/run/awx-krm/load.orders
-    [ -e $orders ] || exit 0
+    cd "$1"
+    [ -e load.env ] || exit 0
     # shellcheck source=/dev/null
-    . $orders
-    cd /var/run/awx-krm
+    . ./load.env
 
     # One transaction would hold more locks than a server has, so there is one for each batch of objects.
     if ! pg_restore --list "$DUMP" >contents; then
-      echo "Refused: the dump is damaged, or newer than this image's pg_restore. Nothing was changed." >&2
+      echo "Refused: the dump is damaged, or newer than this image's pg_restore. No data was changed." >&2
       exit 3
     fi
     if ! grep -q ' TABLE DATA public django_migrations ' contents; then
-      echo "Refused: the dump has no AWX in its schema public. Nothing was changed." >&2
+      echo "Refused: the dump has no AWX in its schema public. No data was changed." >&2
       exit 3
     fi
     sed -n 's/^[0-9; ]* SCHEMA - \([^ ]*\) .*/\1/p' contents | grep -vx -e public -e 'awx_krm.*' |
@@ -3376,12 +4375,19 @@ data:
         --command="SELECT pg_advisory_lock(hashtext('awx-migrate'))" "$@"
     }
 
+    # From 17 on, pg_restore begins with a setting that older servers refuse. Only those first lines are edited.
+    for_any_server() {
+      local if_known="SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'transaction_timeout';"
+      LC_ALL=C sed "1,/^SET client_encoding/ s/^SET transaction_timeout = 0;/$if_known/"
+    }
+
     statements() {
+      set -o pipefail
       echo "SELECT EXISTS (SELECT FROM awx_krm.completed_steps WHERE name = :'step') AS done \\gset"
       printf '%s\n' '\if :done' '\quit' '\endif' 'CALL awx_krm.begin_load();'
       for batch in batch.*; do
         echo 'BEGIN; CALL awx_krm.trade_places();'
-        pg_restore --no-owner --no-acl --no-tablespaces --use-list="$batch" --file=- "$DUMP" || {
+        pg_restore --no-owner --no-acl --no-tablespaces --use-list="$batch" --file=- "$DUMP" | for_any_server || {
           [ $? = 141 ] || touch damaged # 141 is for a psql that has stopped reading
           return 1
         }
@@ -3568,72 +4574,30 @@ data:
     from collections.abc import Iterable, Iterator
     from pathlib import Path
 
-    import database
-    import fence
-    import job
     import psycopg
-    from database import Database
-    from job import CONFIG
 
-    INSTANCE, STEP = CONFIG["instance"], CONFIG["step"]
+    from . import database, evidence, fence, job
+    from .config import LoadConfig
+    from .database import Parameters
+    from .evidence import Database
 
-
-    def target() -> database.Parameters:
-        secrets = (job.mounted(folder) for folder in ("database", "database-client", "bundle"))
-        return database.parameters(INSTANCE["database"], *secrets)
+    # The folder of each Secret that reaching the database takes, by its key in a backup.
+    DATABASE_SECRETS = {"postgresConfigurationSecret": "database", "postgres_client_cert_secret": "database-client"}
 
 
     @contextlib.contextmanager
-    def locked(parameters: database.Parameters) -> Iterator[Database]:
+    def locked(parameters: Parameters) -> Iterator[Database]:
         """Connects, and keeps migrations, the gate and other loads out."""
-        with Database(parameters) as db:
+        with database.connect(parameters) as db:
             db.run("SET statement_timeout = 0; SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 15")
-            lock = f"SELECT pg_try_advisory_lock({database.MIGRATION_LOCK})"
-            if not db.value(lock):
+            if not db.value(f"SELECT pg_try_advisory_lock({evidence.MIGRATION_LOCK})"):
                 print("Waiting for a migration or another load to finish")
-                db.run(lock.replace("_try", ""))
+                db.run(f"SELECT pg_advisory_lock({evidence.MIGRATION_LOCK})")
             yield db
 
 
-    def earlier_step() -> str | None:
-        with Database(target()) as db:
-            done = db.completed_steps()
-        earlier = INSTANCE["steps"][: INSTANCE["steps"].index(STEP)]
-        return next((f"{step} to finish" for step in earlier if step not in done), None)
-
-
-    def is_done() -> bool:
-        """Waits for this step's turn, and clears away what an earlier try left."""
-        job.wait(earlier_step)
-        with Database(target()) as db:
-            # Without the lock, so that a Job with nothing to do never holds up a running AWX.
-            if STEP in db.completed_steps() and not db.value("SELECT to_regnamespace('awx_krm_trash')"):
-                return True
-        with locked(target()) as db:
-            if db.value("SELECT current_schema()") != "public":
-                job.refuse("this user's tables are not in the schema public, and only that one can be loaded.")
-            try:
-                db.run((job.SCRIPTS / "load.sql").read_text())
-            except psycopg.errors.InsufficientPrivilege as error:
-                job.refuse(f"{error}. As an administrator, run: GRANT CREATE ON DATABASE <database> TO <AWX's user>.")
-            db.run("CALL awx_krm.undo_load()")
-            return STEP in db.completed_steps()
-
-
-    def holds_data() -> bool:
-        with Database(target()) as db:
-            return db.value("SELECT EXISTS (SELECT FROM awx_krm.contents('public'))")
-
-
-    def await_fence(*others: database.Parameters) -> None:
-        def still_running() -> str | None:
-            return fence.running_pod() or next(filter(None, map(fence.open_connection, (target(), *others))), None)
-
-        job.wait(still_running)
-
-
-    def order_load(dump: Path) -> None:
-        job.order("load", {**database.variables(target()), "DUMP": str(dump), "STEP": STEP}, [])
+    def install_procedures(db: Database) -> None:
+        db.run(Path(__file__).with_name("load.sql").read_text())
 
 
     def record(db: Database, steps: Iterable[str]) -> None:
@@ -3641,26 +4605,141 @@ data:
             db.run("INSERT INTO awx_krm.completed_steps (name) VALUES (%s) ON CONFLICT DO NOTHING", step)
 
 
-    def commit(
-        inherited: Iterable[str] = (), along: contextlib.AbstractContextManager[None] | None = None, loaded: bool = True
-    ) -> None:
-        """Commits the load, within what goes along with it. Inherited steps were done in the database that was copied."""
-        await_fence()
-        with locked(target()) as db:
-            if STEP in db.completed_steps():
-                print("Another Job has done this.")
-                return
-            try:
-                with along or contextlib.nullcontext(), db.connection.transaction():
-                    if loaded:
-                        db.run("CALL awx_krm.commit_load(%s)", STEP)
-                    record(db, [STEP, *inherited])
-            except BaseException:
+    class Load:
+        """One step that replaces the data of an instance."""
+
+        def __init__(self, config: LoadConfig) -> None:
+            self.instance, self.step = config["instance"], config["step"]
+
+        def target(self) -> Parameters:
+            secret, client, bundle = map(job.mounted, ("database", "database-client", "bundle"))
+            return database.parameters(self.instance["database"], secret, client, bundle)
+
+        def not_its_turn(self) -> str | None:
+            for use in self.instance["secrets"]:
+                if use["key"] in DATABASE_SECRETS and not job.mounted(DATABASE_SECRETS[use["key"]]):
+                    return f"Secret {use['name']}, which no backup brings back. Create it."
+            with database.connect(self.target()) as db:
+                done = db.completed_steps()
+            earlier = self.instance["steps"][: self.instance["steps"].index(self.step)]
+            return next((f"{step} to finish" for step in earlier if step not in done), None)
+
+        def is_done(self) -> bool:
+            """Waits for this step's turn, and clears away what an earlier try left."""
+            job.wait(self.not_its_turn)
+            with database.connect(self.target()) as db:
+                # Without the lock, so that a Job with nothing to do never holds up a running AWX.
+                if self.step in db.completed_steps() and not db.value("SELECT to_regnamespace('awx_krm_trash')"):
+                    return True
+            with locked(self.target()) as db:
+                if db.value("SELECT current_schema()") != "public":
+                    raise job.Refusal("this user's tables are not in the schema public, and only that one can be loaded.")
+                try:
+                    install_procedures(db)
+                except psycopg.errors.InsufficientPrivilege as error:
+                    remedy = "As an administrator, run: GRANT CREATE ON DATABASE <database> TO <AWX's user>."
+                    raise job.Refusal(f"{error}. {remedy}") from None
                 db.run("CALL awx_krm.undo_load()")
-                raise
-            # Still under the lock: AWX would take an old partition's name as proof that it has the partition.
-            db.run("CALL awx_krm.empty_trash()")
-        print(f"{STEP} is done.")
+                return self.step in db.completed_steps()
+
+        def holds_data(self) -> bool:
+            with database.connect(self.target()) as db:
+                return db.value("SELECT EXISTS (SELECT FROM awx_krm.contents('public'))")
+
+        def await_fence(self, *others: Parameters) -> None:
+            def still_running() -> str | None:
+                connections = map(fence.open_connection, (self.target(), *others))
+                return fence.running_pod(self.instance["name"], self.step) or next(filter(None, connections), None)
+
+            job.wait(still_running)
+
+        def ask_for(self, dump: Path) -> None:
+            job.write_env("load", {**database.variables(self.target()), "DUMP": str(dump), "STEP": self.step}, [])
+
+        def commit(
+            self,
+            inherited: Iterable[str] = (),
+            along: contextlib.AbstractContextManager[None] | None = None,
+            loaded: bool = True,
+        ) -> None:
+            """Commits the load, within what goes along with it. Inherited steps were done in the copied database."""
+            self.await_fence()
+            with locked(self.target()) as db:
+                if self.step in db.completed_steps():
+                    print("Another Job has done this.")
+                    return
+                try:
+                    with along or contextlib.nullcontext(), db.connection.transaction():
+                        if loaded:
+                            db.run("CALL awx_krm.commit_load(%s)", self.step)
+                        record(db, [self.step, *inherited])
+                except BaseException:
+                    db.run("CALL awx_krm.undo_load()")
+                    raise
+                # Still under the lock: AWX would take an old partition's name as proof that it has the partition.
+                db.run("CALL awx_krm.empty_trash()")
+            print(f"{self.step} is done.")
+  newer_data.py: |
+    """Keeps an old backup from taking the place of newer data.
+
+    A database records its restores. An empty one has no such record, so a finished AWXRestore that
+    was left in the input would run again: after a new major version, a new Secret, or a lost volume.
+    """
+
+    import re
+
+    from . import job, kube_api, store
+    from .config import RestoreConfig
+    from .evidence import read_state
+
+    AGAIN = "To restore all the same, give the AWXRestore a new name"
+
+
+    def check_state(config: RestoreConfig) -> None:
+        """Call it once the database is known to lack this restore."""
+        state, version = read_state(), config["managed_version"]
+        old = state.postgres_major_version if version and state.postgres_major_version != version else None
+        if config["step"] in state.completed_steps:
+            where = "Bring back the volume or the Secret of the database that AWX last ran on"
+            raise job.Refusal(
+                f"{config['step']} was done before, and AWX has run since, but this database is not the one that it ran "
+                f"on. {way_back(old, version) if old and version else where}. {AGAIN}. No data was changed."
+            )
+        if old and version and not config["force"]:
+            raise job.Refusal(
+                f"this instance has data, which the backup would take the place of. {way_back(old, version)}, and "
+                "remove the AWXRestore. Or set force_drop_db: true to give that data up. No data was changed."
+            )
+
+
+    def check_claims(config: RestoreConfig) -> None:
+        """Call it if the database is empty. Without the state ConfigMap, only a claim shows where the data was."""
+        version, instance = config["managed_version"], config["instance"]["name"]
+        if not version or read_state().database_id:
+            return
+        pattern = re.compile(rf"postgres-(\d+)-{re.escape(instance)}-postgres-\1-0")
+        for claim in kube_api.request("GET", "persistentvolumeclaims").json()["items"]:
+            if (match := pattern.fullmatch(claim["metadata"]["name"])) and int(match[1]) != version:
+                raise job.Refusal(
+                    f"the claim {match[0]} may hold newer data than the backup. {way_back(int(match[1]), version)}. "
+                    "To restore all the same, add database_version to the AWX's skip_checks. No data was changed."
+                )
+
+
+    def check_later_backups(config: RestoreConfig, place: store.Store, name: str) -> None:
+        """When the cluster is lost, the instance's own backups still show that this restore is an old one."""
+        own = store.manifests(place, deployment=config["instance"]["name"], namespace=kube_api.namespace())
+        since = [other for other, manifest in own.items() if config["step"] in manifest.get("steps", [])]
+        if since and name not in since:
+            raise job.Refusal(
+                f"{config['step']} was done before, and {since[-1]} was made after it, so {name} is out of date. "
+                f"Name the newer one in backup_dir. {AGAIN}. No data was changed."
+            )
+
+
+    def way_back(old: int, version: int) -> str:
+        move = f", or postgres_upgrade_from: {old} to move" if old < version else ""
+        return f"The data is in PostgreSQL {old}: set postgres_major_version: {old} to stay{move}"
   refusal.py: |
     """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
 
@@ -3674,7 +4753,7 @@ data:
     from datetime import UTC, datetime
     from typing import NoReturn
 
-    import kube_api
+    from . import kube_api
 
     REFUSED = 3
     # The Job's failure policy ends it on this code, should the report not get through.
@@ -3712,168 +4791,112 @@ data:
             print("This could not be written into the Job's status:", error, file=sys.stderr)
         sys.exit(REPORTED)
   restore.py: |
-    """Finds a good backup, and restores its data and its Secrets."""
+    """Restores a backup's data and its Secrets, once."""
 
-    import json
-    from dataclasses import dataclass
-    from pathlib import Path
-    from typing import Any
-
-    import job
-    import loading
-    import restore_secrets
-    import store
-    import yaml
-    from job import CONFIG
-    from loading import STEP
+    from . import choice, database, evidence, job, loading, newer_data, secret_key, store
+    from .config import RestoreConfig
+    from .restore_secrets import Secret, Secrets
 
 
-    class UnusableError(Exception):
-        """Says why a backup cannot be restored."""
+    class Restore:
+        def __init__(self, config: RestoreConfig) -> None:
+            self.config, self.with_data = config, not config["skip_data"]
+            self.load, self.choice, self.secrets = loading.Load(config), choice.Choice(config), Secrets(config)
 
-
-    @dataclass
-    class Backup:
-        name: str
-        folder: Path
-        secrets: dict[str, restore_secrets.Secret]
-
-
-    def open_store() -> store.Store:
-        if not CONFIG["s3"]:
-            return store.Volume()
-        from bucket import Bucket  # only there with s3
-
-        return Bucket(job.mounted("bundle"))
-
-
-    def open_backup(place: store.Store, name: str, with_data: bool) -> Backup:
-        """The operator's backups have no manifest. Damage to their dump shows when it is loaded."""
-        files = [store.SECRETS, store.RESOURCE, *([store.DUMP] if with_data else [])]
-        folder = place.fetch(name, files)
-        try:
-            manifest = json.loads(place.read(name, store.MANIFEST) or "{}")
-            if manifest.get("format", 1) != 1:
-                job.refuse(f"{name} was written by a newer awx-krm. Restore it with that one.")
-            for file in files:
-                if not (folder / file).is_file():
-                    raise UnusableError(f"{name} has no {file}")
-                if (expected := manifest.get("sha256", {}).get(file)) and expected != store.checksum(folder / file):
-                    raise UnusableError(f"the {file} of {name} is damaged: its checksum is wrong")
-            saved = yaml.safe_load((folder / store.SECRETS).read_bytes())["secrets"]
-            previous = yaml.safe_load((folder / store.RESOURCE).read_bytes()).get("previous_deployment_name", "")
-            if not restore_secrets.key_in(saved.get(restore_secrets.KEY, {})):
-                raise UnusableError(f"{name} has no secret key")
-            return Backup(name, folder, restore_secrets.by_name_here(saved, previous))
-        except (ValueError, KeyError, TypeError, AttributeError, yaml.YAMLError) as error:
-            # Not the error's text, which may quote a secret.
-            raise UnusableError(f"the files of {name} are damaged ({type(error).__name__})") from None
-        except PermissionError as error:
-            raise UnusableError(f"this pod's user may not read {error.filename}") from None
-
-
-    def candidates(place: store.Store) -> list[str]:
-        """Lists the backups that the resource could mean, newest first."""
-        if CONFIG["backup_dir"]:
-            return [CONFIG["backup_dir"]]
-        found = store.manifests(place)
-        if CONFIG["backup_name"]:
-            found = {name: manifest for name, manifest in found.items() if manifest["backup"] == CONFIG["backup_name"]}
-        newest_of_each = {manifest["database_id"]: name for name, manifest in found.items()}
-        if len(newest_of_each) > 1:
-            several = f"{place} has backups of several databases; the newest of each are {sorted(newest_of_each.values())}"
-            if not CONFIG["backup_name"]:
-                raise UnusableError(several)
-            print("Warning:", several)
-        return list(reversed(found))
-
-
-    def find(with_data: bool) -> Backup:
-        place = open_store()
-        problem = f"{place} has no backup" + (f" made by {CONFIG['backup_name']}" if CONFIG["backup_name"] else "")
-        for name in candidates(place):
+        def bring_back_prerequisites(self) -> None:
+            """The database may need a pull secret to start, and this Job a CA bundle to reach it."""
+            if not (absent := self.secrets.absent(self.secrets.prerequisites)):
+                return
             try:
-                return open_backup(place, name, with_data)
-            except UnusableError as error:
+                wanted = self.secrets.of(self.choice.to_restore(with_data=False))
+            except choice.UnusableError as error:
+                print(f"Warning: {', '.join(absent)} cannot be restored yet: {error}.")
+                return
+            self.secrets.create([name for name in absent if name in wanted], wanted)
+
+        def bring_back_lost_secrets(self) -> None:
+            """The database may have outlived its namespace, and no secrets Job runs beside a restore."""
+            if not (absent := self.secrets.absent()):
+                return
+            try:
+                with database.connect(self.load.target()) as db:
+                    wanted = self.secrets.of(self.choice.with_secrets_of(db, needs_key=self.secrets.key_name in absent))
+            except choice.UnusableError as error:
                 print(f"Warning: {error}.")
-                problem = str(error)
-        raise UnusableError(f"{problem}. The newest folders in {place} are {place.names()[-10:]}")
+                wanted = {}
+            self.secrets.create(absent, wanted)
+
+        def check_target(self) -> None:
+            newer_data.check_state(self.config)
+            if not self.load.holds_data():
+                newer_data.check_claims(self.config)
+            elif not self.config["force"]:
+                raise job.Refusal(
+                    "the database holds an AWX or other data already. Set force_drop_db: true to replace it, "
+                    "or remove the AWXRestore to go on with it. No data was changed."
+                )
+
+        def choose(self) -> choice.Backup:
+            try:
+                backup = self.choice.to_restore(self.with_data)
+            except choice.UnusableError as error:
+                raise job.Refusal(f"{error}. Name the one to restore in backup_dir. No data was changed.") from None
+            if self.with_data:
+                newer_data.check_later_backups(self.config, self.choice.open_store(), backup.name)
+            print(f"Restoring {backup.name}" + (f" ({choice.origin(backup.manifest)})" if backup.manifest else ""))
+            if fault := store.fault(backup.manifest):
+                print(f"Warning: it {fault}.")
+            return backup
+
+        def check_key(self, backup: choice.Backup) -> dict[str, Secret]:
+            """Returns the Secrets to restore."""
+            if backup.manifest.get("key_opens_data") is False:
+                self.secrets.require_other_key(backup.key())
+                del backup.secrets[secret_key.ENTRY]
+            else:
+                self.secrets.check_key(backup.key())
+            return self.secrets.of(backup)
+
+        def prepare(self) -> job.Plan | None:
+            self.bring_back_prerequisites()
+            if self.load.is_done():
+                print(f"{self.load.step} was done before, so the data stays. For another, give the AWXRestore a new name.")
+                self.bring_back_lost_secrets()
+                return None
+            if self.with_data:
+                self.check_target()
+            backup = self.choose()
+            wanted = self.check_key(backup)
+            self.secrets.create(self.secrets.absent(), wanted)
+            self.load.await_fence()
+            if self.with_data:
+                self.load.ask_for(backup.folder / store.DUMP)
+            return {"secrets": wanted}
+
+        def finish(self, plan: job.Plan) -> None:
+            self.load.commit(along=self.secrets.replacing(plan["secrets"]), loaded=self.with_data)
 
 
-    def bring_back_lost_secrets() -> None:
-        """The database may have outlived its namespace, and no secrets Job runs beside a restore."""
-        if not restore_secrets.absent():
-            return
-        try:
-            wanted = find(with_data=False).secrets
-        except UnusableError as error:
-            print(f"Warning: {error}.")
-            wanted = {}
-        restore_secrets.create_absent(wanted)
-
-
-    def prepare() -> dict[str, Any] | None:
-        if loading.is_done():
-            print(f"{STEP} was done before, so the data stays. To restore again, give the AWXRestore a new name.")
-            bring_back_lost_secrets()
-            return None
-        with_data = not CONFIG["skip_data"]
-        if with_data and not CONFIG["force"] and loading.holds_data():
-            job.refuse(
-                "the database holds an AWX or other data already. Set force_drop_db: true to replace it, "
-                "or remove the AWXRestore to go on with it. Nothing was changed."
-            )
-        try:
-            backup = find(with_data)
-        except UnusableError as error:
-            job.refuse(f"{error}. Name a good one in backup_dir. Nothing was changed.")
-        print(f"Restoring {backup.name}")
-        restore_secrets.check_key(backup.secrets)
-        restore_secrets.create_absent(backup.secrets)
-        loading.await_fence()
-        if with_data:
-            loading.order_load(backup.folder / store.DUMP)
-        return {"secrets": backup.secrets}
-
-
-    def finish(plan: dict[str, Any]) -> None:
-        loading.commit(along=restore_secrets.replacing(plan["secrets"]), loaded=not CONFIG["skip_data"])
-
-
-    if __name__ == "__main__":
-        job.run(prepare, finish)
+    def main(stage: str) -> None:
+        restore = Restore(evidence.read_config("job.json"))
+        job.run(stage, retried=True, prepare=restore.prepare, finish=restore.finish)
   restore_secrets.py: |
     """Brings back a backup's Secrets, under the names that this instance uses."""
 
-    import base64
     import contextlib
     import socket
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
     from typing import Any
 
-    import fence
-    import job
-    import kube_api
-    from job import CONFIG
-    from secret_values import GENERATED, generate
+    from . import fence, job, kube_api, secret_key
+    from .choice import Backup
+    from .config import RestoreConfig
+    from .loading import DATABASE_SECRETS
+    from .secret_values import GENERATED, generate
 
-    INSTANCE = CONFIG["instance"]["name"]
-    KEY = "secretKeySecret"
-    # The backup's would point a copy at the original's database.
-    NEVER_RESTORED = ("postgresConfigurationSecret", "postgres_client_cert_secret")
-    NAMES = {use["key"]: use["name"] for use in CONFIG["instance"]["secrets"] if use["key"] not in NEVER_RESTORED}
+    MESH_ROLES = ("-receptor-ca", "-receptor-work-signing")
 
     Secret = dict[str, Any]
-
-
-    def by_name_here(saved: dict[str, Secret], previous_instance: str) -> dict[str, Secret]:
-        """Picks the backup's Secrets that this instance uses."""
-        known = {secret["name"]: secret for secret in saved.values()} | saved
-        for role in ("-receptor-ca", "-receptor-work-signing"):
-            if previous_instance + role in saved:
-                known[INSTANCE + role] = saved[previous_instance + role]
-        found = {name: known.get(key) or known.get(name) for key, name in NAMES.items()}
-        return {name: {"type": secret["type"], "data": secret["data"]} for name, secret in found.items() if secret}
 
 
     def read(name: str) -> Secret | None:
@@ -3881,112 +4904,166 @@ data:
         return response.json() if response.ok else None
 
 
-    def read_key() -> Secret | None:
-        own_pod = [pod for pod in fence.pods() if pod["metadata"]["name"] == socket.gethostname()]
-        return read(job.current_name(NAMES[KEY], own_pod))
-
-
-    def key_in(secret: Secret) -> bytes:
-        """AWX ignores white space around its key."""
-        return base64.b64decode(secret.get("data", {}).get("secret_key", "")).strip()
-
-
-    def is_ours(secret: Secret) -> bool:
-        metadata = secret["metadata"]
-        return metadata["name"] in CONFIG["generated"] and GENERATED in metadata.get("annotations", {})
-
-
-    def absent() -> list[str]:
-        """Lists the Secrets that do not exist, and that the input does not promise."""
-        names = [name for name in dict.fromkeys(NAMES.values()) if name not in CONFIG["provided"]]
-        return [name for name in names if not (read_key() if name == NAMES[KEY] else read(name))]
-
-
-    def check_key(wanted: dict[str, Secret]) -> None:
-        name = NAMES[KEY]
-        if name in CONFIG["provided"]:
-            job.wait(lambda: None if read_key() else f"Secret {name}")
-        present = read_key()
-        if not present or key_in(present) == key_in(wanted[name]):
-            return
-        if not is_ours(present):
-            job.refuse(
-                f"the secret key in your Secret {name} is not the backup's, so AWX could not read its credentials. "
-                "Put in it the secret_key from the backup's secrets.yml, or restore another backup. Nothing was changed."
-            )
-        if not CONFIG["force"]:
-            job.refuse(
-                f"Secret {name} has a generated key that is not the backup's. "
-                "Set force_drop_db: true to replace it. Nothing was changed."
-            )
-
-
-    def create(name: str, content: Secret, generated: bool) -> bool:
-        metadata = {"name": name, "labels": CONFIG["labels"], "annotations": {GENERATED: "true"} if generated else {}}
-        return kube_api.create("secrets", {**content, "metadata": metadata})
-
-
-    def create_absent(wanted: dict[str, Secret]) -> None:
-        for name in absent():
-            role = CONFIG["generated"].get(name)
-            if name in wanted:
-                create(name, wanted[name], bool(role))
-                print(f"Secret {name}: restored")
-            elif name == NAMES[KEY]:
-                job.refuse(
-                    f"Secret {name} is gone, and so is the backup. Without that key AWX cannot read its credentials: "
-                    "create the Secret, or point this AWXRestore at a backup that has it. The data will not be touched."
-                )
-            elif role:
-                create(name, generate(role, INSTANCE), True)
-                print(f"Secret {name}: not in the backup, so a new one was made")
-            else:
-                print(f"Secret {name}: not in the backup; create it if AWX needs it")
-
-
-    def restart_pods_that_mount(names: list[str]) -> None:
-        """A pod that waits at the gate would start with the values that it has mounted."""
-        for pod in fence.pods():
-            mounted = {volume.get("secret", {}).get("secretName") for volume in pod["spec"].get("volumes", [])}
-            if mounted.intersection(names) and pod["metadata"]["name"] != socket.gethostname():
-                kube_api.request("DELETE", "pods/" + pod["metadata"]["name"], expect=404)
-
-
     def set_data(name: str, data: dict[str, str]) -> None:
         kube_api.request("PUT", "secrets/" + name, {**(read(name) or {}), "data": data})
 
 
-    def kept_name(name: str) -> str:
-        return f"{name}-before-{CONFIG['step'].removeprefix('restore/')}"[:240].rstrip("-.")
+    class Secrets:
+        def __init__(self, config: RestoreConfig) -> None:
+            self.config, self.instance = config, config["instance"]["name"]
+            # The backup's database Secrets would point a copy at the original's database.
+            uses = [use for use in config["instance"]["secrets"] if use["key"] not in DATABASE_SECRETS]
+            self.names = {use["key"]: use["name"] for use in uses}
+            self.key_name = self.names[secret_key.ENTRY]
+            # The passwords and keys belong with the data, so they wait until the restore is sure to go ahead.
+            with_the_data = [secret_key.ENTRY, "adminPasswordSecret", "broadcastWebsocketSecret"]
+            with_the_data += [self.instance + role for role in MESH_ROLES]
+            self.prerequisites = set(self.names.values()) - {self.names[key] for key in with_the_data}
+
+        def of(self, backup: Backup) -> dict[str, Secret]:
+            """Picks the backup's Secrets that this instance uses, by their names here."""
+            known = {secret["name"]: secret for secret in backup.secrets.values()} | backup.secrets
+            for role in MESH_ROLES:
+                if backup.instance + role in backup.secrets:
+                    known[self.instance + role] = backup.secrets[backup.instance + role]
+            found = {name: known.get(key) or known.get(name) for key, name in self.names.items()}
+            return {name: {"type": secret["type"], "data": secret["data"]} for name, secret in found.items() if secret}
+
+        def read_key(self) -> Secret | None:
+            own_pod = [pod for pod in fence.pods(self.instance) if pod["metadata"]["name"] == socket.gethostname()]
+            return read(job.current_name(self.key_name, own_pod))
+
+        def present_key(self) -> Secret | None:
+            if self.key_name in self.config["provided"]:
+                job.wait(lambda: None if self.read_key() else f"Secret {self.key_name}")
+            return self.read_key()
+
+        def is_ours(self, secret: Secret) -> bool:
+            metadata = secret["metadata"]
+            return metadata["name"] in self.config["generated"] and GENERATED in metadata.get("annotations", {})
+
+        def absent(self, among: Iterable[str] | None = None) -> list[str]:
+            """Lists the Secrets that do not exist, and that the input does not promise."""
+            names = sorted(set(self.names.values() if among is None else among) - set(self.config["provided"]))
+            return [name for name in names if not (self.read_key() if name == self.key_name else read(name))]
+
+        def check_key(self, key: bytes) -> None:
+            present = self.present_key()
+            if not present or secret_key.in_secret(present) == key:
+                return
+            if not self.is_ours(present):
+                raise job.Refusal(
+                    f"the secret key in your Secret {self.key_name} is not the backup's, so AWX could not read its "
+                    "credentials. Put in it the secret_key from the backup's secrets.yml, or restore another backup. "
+                    "No data was changed."
+                )
+            if not self.config["force"]:
+                raise job.Refusal(
+                    f"Secret {self.key_name} has a generated key that is not the backup's. "
+                    "Set force_drop_db: true to replace it. No data was changed."
+                )
+
+        def require_other_key(self, wrong_key: bytes) -> None:
+            present = self.present_key()
+            if not present or secret_key.in_secret(present) == wrong_key:
+                raise job.Refusal(
+                    f"the backup's secret key does not open its data. Put the original key in Secret {self.key_name}; "
+                    "an older backup may have it in secrets.yml. No data was changed."
+                )
+
+        def create_one(self, name: str, content: Secret, generated: bool) -> bool:
+            annotations = {GENERATED: "true"} if generated else {}
+            metadata = {"name": name, "labels": self.config["labels"], "annotations": annotations}
+            return kube_api.create("secrets", {**content, "metadata": metadata})
+
+        def create(self, absent: list[str], wanted: dict[str, Secret]) -> None:
+            if self.key_name in absent and self.key_name not in wanted:
+                raise job.Refusal(
+                    f"Secret {self.key_name} is gone, and no backup of this database has it. Without that key AWX cannot "
+                    "read its credentials: create the Secret, or name a backup that has it in backup_dir. "
+                    "The data will not be touched."
+                )
+            for name in absent:
+                role = self.config["generated"].get(name)
+                if name in wanted:
+                    self.create_one(name, wanted[name], bool(role))
+                    print(f"Secret {name}: restored")
+                elif role:
+                    self.create_one(name, generate(role, self.instance), True)
+                    print(f"Secret {name}: not in the backup, so a new one was made")
+                else:
+                    print(f"Secret {name}: not in the backup; create it if AWX needs it")
+
+        def restart_pods_that_mount(self, names: list[str]) -> None:
+            """A pod that waits at the gate would start with the values that it has mounted."""
+            for pod in fence.pods(self.instance):
+                mounted = {volume.get("secret", {}).get("secretName") for volume in pod["spec"].get("volumes", [])}
+                if mounted.intersection(names) and pod["metadata"]["name"] != socket.gethostname():
+                    kube_api.request("DELETE", "pods/" + pod["metadata"]["name"], expect=404)
+
+        def kept_name(self, name: str) -> str:
+            return f"{name}-before-{self.config['step'].removeprefix('restore/')}"[:240].rstrip("-.")
+
+        def keep(self, secret: Secret) -> str:
+            """Copies a Secret, and never over other values."""
+            name, content = self.kept_name(secret["metadata"]["name"]), {"type": secret["type"], "data": secret["data"]}
+            if not self.create_one(name, content, False) and (read(name) or {}).get("data") != secret["data"]:
+                name += "-" + secret["metadata"]["resourceVersion"][-12:]
+                self.create_one(name, content, False)
+            return name
+
+        @contextlib.contextmanager
+        def replacing(self, wanted: dict[str, Secret]) -> Iterator[None]:
+            """Replaces the generated Secrets that differ, and puts them back if the body fails."""
+            present = filter(None, map(read, wanted if self.config["force"] else ()))
+            old = {secret["metadata"]["name"]: secret for secret in present if self.is_ours(secret)}
+            differing = {name: secret for name, secret in old.items() if secret["data"] != wanted[name]["data"]}
+            try:
+                for name, secret in differing.items():
+                    kept = self.keep(secret)
+                    set_data(name, wanted[name]["data"])
+                    print(f"Secret {name}: replaced; the old values are in {kept}")
+                # Also those that an earlier try replaced, in case it got no further.
+                self.restart_pods_that_mount([name for name in old if name in differing or read(self.kept_name(name))])
+                yield
+            except BaseException:
+                for name, secret in differing.items():
+                    set_data(name, secret["data"])
+                raise
+  secret_key.py: |
+    """Whether a secret key is the one that AWX's stored secrets were encrypted under. Nothing is decrypted."""
+
+    import base64
+    import hashlib
+    import hmac
+    from typing import Any
+
+    from .evidence import StoredSecret
+
+    # The key's Secret in a backup's secrets.yml.
+    ENTRY = "secretKeySecret"
 
 
-    def keep(secret: Secret) -> str:
-        """Copies a Secret, and never over other values."""
-        name, content = kept_name(secret["metadata"]["name"]), {"type": secret["type"], "data": secret["data"]}
-        if not create(name, content, False) and (read(name) or {}).get("data") != secret["data"]:
-            name += "-" + secret["metadata"]["resourceVersion"][-12:]
-            create(name, content, False)
-        return name
+    def in_secret(secret: dict[str, Any]) -> bytes:
+        """AWX ignores white space around its key."""
+        return base64.b64decode(secret.get("data", {}).get("secret_key", "")).strip()
 
 
-    @contextlib.contextmanager
-    def replacing(wanted: dict[str, Secret]) -> Iterator[None]:
-        """Replaces the generated Secrets that differ, and puts them back if the body fails."""
-        present = filter(None, map(read, wanted if CONFIG["force"] else ()))
-        old = {secret["metadata"]["name"]: secret for secret in present if is_ours(secret)}
-        differing = {name: secret for name, secret in old.items() if secret["data"] != wanted[name]["data"]}
+    def opens(key: bytes, stored: list[StoredSecret]) -> bool | None:
+        """Says whether the key opens any of them, or None if there is none to try."""
+        verdicts = {has_signed(key, secret) for secret in stored} - {None}
+        return True in verdicts if verdicts else None
+
+
+    def has_signed(key: bytes, secret: StoredSecret) -> bool | None:
+        """A stored secret is a Fernet token, which ends in an HMAC. A damaged one says nothing about the key."""
         try:
-            for name, secret in differing.items():
-                kept = keep(secret)
-                set_data(name, wanted[name]["data"])
-                print(f"Secret {name}: replaced; the old values are in {kept}")
-            # Also those that an earlier try replaced, in case it got no further.
-            restart_pods_that_mount([name for name in old if name in differing or read(kept_name(name))])
-            yield
-        except BaseException:
-            for name, secret in differing.items():
-                set_data(name, secret["data"])
-            raise
+            token = base64.urlsafe_b64decode(base64.b64decode(secret.value.rpartition("$")[2]))
+        except ValueError:
+            return None
+        row = "" if secret.pk is None else str(secret.pk)
+        signing_key = hashlib.sha512(key + (row + secret.field).encode()).digest()[:32]
+        return hmac.digest(signing_key, token[:-32], "sha256") == token[-32:]
   secret_values.py: |
     """New values for the instance's Secrets."""
 
@@ -4055,10 +5132,12 @@ data:
     from pathlib import Path
     from typing import Any, Protocol
 
+    CLAIM = Path("/backups")
     PREFIX = "tower-openshift-backup-"
     DUMP, SECRETS, RESOURCE, MANIFEST = "tower.db", "secrets.yml", "awx_object", "awx-krm.json"
 
     Manifest = dict[str, Any]
+    ALWAYS_WRITTEN = {"backup", "deployment", "namespace", "database_id"}
 
 
     class Store(Protocol):
@@ -4074,38 +5153,57 @@ data:
 
 
     class Volume:
-        root = Path("/backups")
-
         def __str__(self) -> str:
             return "the claim"
 
         def names(self) -> list[str]:
-            return sorted(folder.name for folder in self.root.glob(PREFIX + "*") if folder.is_dir())
+            return sorted(folder.name for folder in CLAIM.glob(PREFIX + "*") if folder.is_dir())
 
         def read(self, name: str, file: str) -> bytes | None:
             try:
-                return (self.root / name / file).read_bytes()
+                return (CLAIM / name / file).read_bytes()
             except (FileNotFoundError, PermissionError):  # on a shared claim, some folders are other users'
                 return None
 
         def fetch(self, name: str, files: list[str]) -> Path:
-            return self.root / name
+            return CLAIM / name
 
         def remove(self, name: str) -> None:
             # Renamed first, so that no half of a backup is ever left under its name.
-            shutil.rmtree((self.root / name).rename(self.root / f".removed_{name}"))
+            shutil.rmtree((CLAIM / name).rename(CLAIM / f".removed_{name}"))
 
 
-    def manifests(store: Store) -> dict[str, Manifest]:
-        """Returns those of the backups that we wrote, oldest first."""
+    def manifests(store: Store, **wanted: object) -> dict[str, Manifest]:
+        """Returns those of the backups that we wrote and that have the wanted values, oldest first."""
         found = {}
         for name in store.names():
             if text := store.read(name, MANIFEST):
                 try:
-                    found[name] = json.loads(text)
+                    manifest = json.loads(text)
                 except ValueError:
+                    manifest = None
+                if not isinstance(manifest, dict) or not ALWAYS_WRITTEN <= manifest.keys():
                     print(f"Passing over {name} in {store}: its {MANIFEST} is damaged.")
+                elif wanted.items() <= manifest.items():
+                    found[name] = manifest
         return found
+
+
+    def fault(manifest: Manifest) -> str | None:
+        """Says what the Job that wrote a backup found wrong with it."""
+        if manifest.get("key_opens_data") is False:
+            return "holds a secret key that does not open its data"
+        if manifest.get("verified") is False:
+            return "has not passed its verification"
+        return None
+
+
+    def write_manifest(folder: Path, manifest: Manifest) -> None:
+        draft = folder / f".{MANIFEST}"
+        draft.write_text(json.dumps(manifest, indent=2) + "\n")
+        flush(draft)
+        draft.replace(folder / MANIFEST)
+        flush(folder)
 
 
     def checksum(file: Path) -> str:
@@ -4253,7 +5351,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: dd520d6cdca7b3453621ccbedcf94e69
+        awx-krm.dev/checksum: bb73cdd1d4e34693eccd8a9da131433a
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -4310,7 +5408,8 @@ spec:
           exec:
             command:
             - awx-python
-            - /opt/awx-krm/task_ready.py
+            - /opt/awx-krm
+            - task_ready
           failureThreshold: 3
           initialDelaySeconds: 20
           periodSeconds: 10
@@ -4439,7 +5538,8 @@ spec:
         - dumb-init
         - --
         - awx-python
-        - /opt/awx-krm/gate.py
+        - /opt/awx-krm
+        - gate
         env:
         - name: COMPONENT
           value: task
@@ -4557,12 +5657,14 @@ spec:
           secretName: prod-awx-postgres-configuration
       - configMap:
           items:
-          - key: gate.py
-            path: gate.py
+          - key: __main__.py
+            path: __main__.py
           - key: checks.py
-            path: checks.py
+            path: awx_krm/checks.py
           - key: evidence.py
-            path: evidence.py
+            path: awx_krm/evidence.py
+          - key: gate.py
+            path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
           name: prod-awx-scripts
@@ -4601,8 +5703,10 @@ spec:
         name: prod-awx-projects
       - configMap:
           items:
+          - key: __main__.py
+            path: __main__.py
           - key: task_ready.py
-            path: task_ready.py
+            path: awx_krm/task_ready.py
           name: prod-awx-scripts
         name: awx-krm-task
       - configMap:
@@ -4640,7 +5744,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: 9fa954ea8a9e1e4cd3a38d00f5c4c14a
+        awx-krm.dev/checksum: 3a6b789e4c055a364b14ceef069ed9dd
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -4822,7 +5926,8 @@ spec:
         - dumb-init
         - --
         - awx-python
-        - /opt/awx-krm/gate.py
+        - /opt/awx-krm
+        - gate
         env:
         - name: COMPONENT
           value: web
@@ -4904,12 +6009,14 @@ spec:
           secretName: prod-awx-postgres-configuration
       - configMap:
           items:
-          - key: gate.py
-            path: gate.py
+          - key: __main__.py
+            path: __main__.py
           - key: checks.py
-            path: checks.py
+            path: awx_krm/checks.py
           - key: evidence.py
-            path: evidence.py
+            path: awx_krm/evidence.py
+          - key: gate.py
+            path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
           name: prod-awx-scripts
@@ -5181,7 +6288,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-fe24edce19
+  name: prod-awx-migration-7811f4a90e
   namespace: awx
 spec:
   podFailurePolicy:
@@ -5194,7 +6301,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ad3d16a2d7e4795625a5ce1272ccfb8f
+        awx-krm.dev/checksum: f18d78365da9ef0f322b4936256f42ce
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -5206,7 +6313,8 @@ spec:
       - args:
         - awx-python
         - -u
-        - /opt/awx-krm/migrate.py
+        - /opt/awx-krm
+        - migrate
         env:
         - name: COMPONENT
           value: migration
@@ -5304,24 +6412,28 @@ spec:
           secretName: prod-awx-postgres-configuration
       - configMap:
           items:
-          - key: migrate.py
-            path: migrate.py
+          - key: __main__.py
+            path: __main__.py
           - key: bootstrap.py
-            path: bootstrap.py
-          - key: kube_api.py
-            path: kube_api.py
-          - key: refusal.py
-            path: refusal.py
-          - key: bootstrap.json
-            path: bootstrap.json
-          - key: gate.py
-            path: gate.py
+            path: awx_krm/bootstrap.py
           - key: checks.py
-            path: checks.py
+            path: awx_krm/checks.py
           - key: evidence.py
-            path: evidence.py
+            path: awx_krm/evidence.py
+          - key: gate.py
+            path: awx_krm/gate.py
+          - key: hop_nodes.py
+            path: awx_krm/hop_nodes.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: migrate.py
+            path: awx_krm/migrate.py
+          - key: refusal.py
+            path: awx_krm/refusal.py
           - key: gate.json
             path: gate.json
+          - key: bootstrap.json
+            path: bootstrap.json
           name: prod-awx-scripts
         name: awx-krm-migration
       - configMap:
@@ -5346,7 +6458,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-1c28e3958a
+  name: prod-awx-postgres-upgrade-efd8b0cf6d
   namespace: awx
 spec:
   podFailurePolicy:
@@ -5359,7 +6471,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b208b2dd460ea7f1fc3ad57e52bf0b4b
+        awx-krm.dev/checksum: 9b9e60c62f681851c965d2623976da6c
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -5371,7 +6483,8 @@ spec:
       - args:
         - awx-python
         - -Bu
-        - /opt/awx-krm/upgrade.py
+        - /opt/awx-krm
+        - upgrade
         - finish
         env:
         - name: TMPDIR
@@ -5408,11 +6521,15 @@ spec:
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
+        - mountPath: /etc/awx-krm/state
+          name: awx-krm-state
+          readOnly: true
       initContainers:
       - args:
         - awx-python
         - -Bu
-        - /opt/awx-krm/upgrade.py
+        - /opt/awx-krm
+        - upgrade
         - prepare
         env:
         - name: TMPDIR
@@ -5449,9 +6566,13 @@ spec:
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
+        - mountPath: /etc/awx-krm/state
+          name: awx-krm-state
+          readOnly: true
       - command:
         - bash
         - /opt/awx-krm/dump.sh
+        - /var/run/awx-krm
         env:
         - name: TMPDIR
           value: /var/run/awx-krm
@@ -5479,6 +6600,7 @@ spec:
       - command:
         - bash
         - /opt/awx-krm/load.sh
+        - /var/run/awx-krm
         env:
         - name: TMPDIR
           value: /var/run/awx-krm
@@ -5515,6 +6637,35 @@ spec:
       terminationGracePeriodSeconds: 300
       volumes:
       - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: config.py
+            path: awx_krm/config.py
+          - key: database.py
+            path: awx_krm/database.py
+          - key: dump.sh
+            path: dump.sh
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: fence.py
+            path: awx_krm/fence.py
+          - key: job.json
+            path: job.json
+          - key: job.py
+            path: awx_krm/job.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: load.sh
+            path: load.sh
+          - key: load.sql
+            path: awx_krm/load.sql
+          - key: loading.py
+            path: awx_krm/loading.py
+          - key: refusal.py
+            path: awx_krm/refusal.py
+          - key: upgrade.py
+            path: awx_krm/upgrade.py
           name: prod-awx-postgres-upgrade
         name: awx-krm-scripts
       - emptyDir:
@@ -5525,6 +6676,10 @@ spec:
       - name: awx-krm-database
         secret:
           secretName: prod-awx-postgres-configuration
+      - configMap:
+          name: prod-awx-state
+          optional: true
+        name: awx-krm-state
 ---
 apiVersion: batch/v1
 kind: Job
@@ -5538,13 +6693,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-f5edd71e04
+  name: prod-awx-secrets-a6fde61099
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 98d69eb24718f33d90781dc004048e5b
+        awx-krm.dev/checksum: dc000f9e78658d18d9e3c52c41d9ea27
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -5555,7 +6710,8 @@ spec:
       containers:
       - args:
         - awx-python
-        - /opt/awx-krm/make_secrets.py
+        - /opt/awx-krm
+        - make_secrets
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: secrets
@@ -5573,12 +6729,16 @@ spec:
       volumes:
       - configMap:
           items:
-          - key: make_secrets.py
-            path: make_secrets.py
-          - key: secret_values.py
-            path: secret_values.py
+          - key: __main__.py
+            path: __main__.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
           - key: kube_api.py
-            path: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: make_secrets.py
+            path: awx_krm/make_secrets.py
+          - key: secret_values.py
+            path: awx_krm/secret_values.py
           - key: secrets.json
             path: secrets.json
           name: prod-awx-scripts
@@ -5593,14 +6753,15 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-335566d85d
+  name: prod-once-backup-e0fe972059
   namespace: awx
 spec:
+  activeDeadlineSeconds: 82800
   backoffLimit: 0
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 25e5a40f38aaf47bf03ff0a95989e20f
+        awx-krm.dev/checksum: 647f959e54911f73ec93f9cc2b431f80
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -5612,7 +6773,8 @@ spec:
       - args:
         - awx-python
         - -Bu
-        - /opt/awx-krm/backup.py
+        - /opt/awx-krm
+        - backup
         - finish
         env:
         - name: TMPDIR
@@ -5653,7 +6815,8 @@ spec:
       - args:
         - awx-python
         - -Bu
-        - /opt/awx-krm/backup.py
+        - /opt/awx-krm
+        - backup
         - prepare
         env:
         - name: TMPDIR
@@ -5693,6 +6856,7 @@ spec:
       - command:
         - bash
         - /opt/awx-krm/dump.sh
+        - /var/run/awx-krm
         env:
         - name: TMPDIR
           value: /var/run/awx-krm
@@ -5731,6 +6895,41 @@ spec:
       serviceAccountName: prod-once-backup
       volumes:
       - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: backup.py
+            path: awx_krm/backup.py
+          - key: config.py
+            path: awx_krm/config.py
+          - key: database.py
+            path: awx_krm/database.py
+          - key: dump.sh
+            path: dump.sh
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: job.json
+            path: job.json
+          - key: job.py
+            path: awx_krm/job.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: partitions.py
+            path: awx_krm/partitions.py
+          - key: refusal.py
+            path: awx_krm/refusal.py
+          - key: retention.py
+            path: awx_krm/retention.py
+          - key: save_secrets.py
+            path: awx_krm/save_secrets.py
+          - key: secret_key.py
+            path: awx_krm/secret_key.py
+          - key: spec.yaml
+            path: spec.yaml
+          - key: store.py
+            path: awx_krm/store.py
+          - key: verification.py
+            path: awx_krm/verification.py
           name: prod-once-backup
         name: awx-krm-scripts
       - emptyDir:
@@ -5749,7 +6948,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-d97709ac39
+  name: prod-recover-restore-687dc5d18c
   namespace: awx
 spec:
   podFailurePolicy:
@@ -5762,7 +6961,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f441b4c677a75bf9e411bdda9f62dea8
+        awx-krm.dev/checksum: 94c9cd80654bc1c42051379a996f5fc9
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -5774,7 +6973,8 @@ spec:
       - args:
         - awx-python
         - -Bu
-        - /opt/awx-krm/restore.py
+        - /opt/awx-krm
+        - restore
         - finish
         env:
         - name: TMPDIR
@@ -5815,6 +7015,9 @@ spec:
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
+        - mountPath: /etc/awx-krm/state
+          name: awx-krm-state
+          readOnly: true
         - mountPath: /etc/awx-krm/secret-key
           name: awx-krm-secret-key
           readOnly: true
@@ -5822,7 +7025,8 @@ spec:
       - args:
         - awx-python
         - -Bu
-        - /opt/awx-krm/restore.py
+        - /opt/awx-krm
+        - restore
         - prepare
         env:
         - name: TMPDIR
@@ -5863,12 +7067,16 @@ spec:
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
+        - mountPath: /etc/awx-krm/state
+          name: awx-krm-state
+          readOnly: true
         - mountPath: /etc/awx-krm/secret-key
           name: awx-krm-secret-key
           readOnly: true
       - command:
         - bash
         - /opt/awx-krm/load.sh
+        - /var/run/awx-krm
         env:
         - name: TMPDIR
           value: /var/run/awx-krm
@@ -5909,6 +7117,45 @@ spec:
       terminationGracePeriodSeconds: 300
       volumes:
       - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: choice.py
+            path: awx_krm/choice.py
+          - key: config.py
+            path: awx_krm/config.py
+          - key: database.py
+            path: awx_krm/database.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: fence.py
+            path: awx_krm/fence.py
+          - key: job.json
+            path: job.json
+          - key: job.py
+            path: awx_krm/job.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: load.sh
+            path: load.sh
+          - key: load.sql
+            path: awx_krm/load.sql
+          - key: loading.py
+            path: awx_krm/loading.py
+          - key: newer_data.py
+            path: awx_krm/newer_data.py
+          - key: refusal.py
+            path: awx_krm/refusal.py
+          - key: restore.py
+            path: awx_krm/restore.py
+          - key: restore_secrets.py
+            path: awx_krm/restore_secrets.py
+          - key: secret_key.py
+            path: awx_krm/secret_key.py
+          - key: secret_values.py
+            path: awx_krm/secret_values.py
+          - key: store.py
+            path: awx_krm/store.py
           name: prod-recover-restore
         name: awx-krm-scripts
       - emptyDir:
@@ -5920,6 +7167,10 @@ spec:
       - name: awx-krm-database
         secret:
           secretName: prod-awx-postgres-configuration
+      - configMap:
+          name: prod-awx-state
+          optional: true
+        name: awx-krm-state
       - name: awx-krm-secret-key
         secret:
           optional: true

@@ -178,7 +178,10 @@ data:
       "zone_url": "https://scaleway.example.test/instance/v1/zones/fr-par-1"
     }
   scaleway.py: |
-    """Attaches the flexible IP to this node's Instance, unless it is there already."""
+    """Attaches the flexible IP to this node's Instance, unless it is there already.
+
+    It is run as a file, also by the pods of earlier releases, so it imports no other module of ours.
+    """
 
     import json
     import os
@@ -189,13 +192,16 @@ data:
     from urllib.parse import urlencode
     from urllib.request import Request, urlopen
 
-    CONFIG = json.loads(Path(__file__).with_suffix(".json").read_text())
-    TOKEN = Path("/run/scaleway/token")
+    CONFIG, TOKEN = Path("/opt/awx-krm/scaleway.json"), Path("/run/scaleway/token")
+
+
+    def config() -> dict[str, Any]:
+        return json.loads(CONFIG.read_bytes())
 
 
     def call(method: str, path: str, body: dict[str, str] | None = None) -> Any:
         data = json.dumps(body).encode() if body else None
-        request = Request(CONFIG["zone_url"] + path, data, {"Content-Type": "application/json"}, method=method)
+        request = Request(config()["zone_url"] + path, data, {"Content-Type": "application/json"}, method=method)
         request.add_unredirected_header("X-Auth-Token", TOKEN.read_text().strip())
         try:
             with urlopen(request, timeout=10) as response:
@@ -207,8 +213,8 @@ data:
 
 
     def server_id(node: str) -> str:
-        if node in CONFIG["server_ids"]:
-            return CONFIG["server_ids"][node]
+        if given := config()["server_ids"].get(node):
+            return given
         # The filter also matches longer names.
         servers = call("GET", "/servers?" + urlencode({"name": node, "per_page": 100}))["servers"]
         ids = [server["id"] for server in servers if server["name"] == node]
@@ -470,7 +476,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b884a47c1b5b4c2b38b400baf1160098
+        awx-krm.dev/checksum: 1665c077d87a2e269ecd1f847d9a822a
       labels:
         app.kubernetes.io/component: keepalived
         app.kubernetes.io/instance: par-edge

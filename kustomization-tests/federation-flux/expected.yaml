@@ -53,6 +53,15 @@ subjects:
 ---
 apiVersion: v1
 data:
+  __main__.py: |
+    """Runs a module of awx_krm: `python /opt/awx-krm MODULE [STAGE]`."""
+
+    import importlib
+    import sys
+
+    module, *arguments = sys.argv[1:]
+    del sys.argv[1:]  # AWX looks there for words such as "migrate"
+    importlib.import_module("awx_krm." + module).main(*arguments)
   central.json: |
     {
       "ca": "-----BEGIN CERTIFICATE-----\nMIIBezCCASGgAwIBAgIUPMojwnUE8JSkefR0AREVKAMK2+IwCgYIKoZIzj0EAwIw\nEjEQMA4GA1UEAwwHZXhhbXBsZTAgFw0yNjEyMjUyMTE0NTRaGA8yMTI2MTIwMTIx\nMTQ1NFowEjEQMA4GA1UEAwwHZXhhbXBsZTBZMBMGByqGSM49AgEGCCqGSM49AwEH\nA0IABHtuR698RGnz6bjAhREimpH6x8XiBUoIy2jGQ/SDGeDzND0pi3f8zpREuhEK\nubsC+UPhfpWn5RD7mHDlAO0o0LKjUzBRMB0GA1UdDgQWBBRdklCufmTai65uNH7a\nkeoztrzG4DAfBgNVHSMEGDAWgBRdklCufmTai65uNH7akeoztrzG4DAPBgNVHRMB\nAf8EBTADAQH/MAoGCCqGSM49BAMCA0gAMEUCIQDkFloiqKPNQtVhUwOl4yglmpnE\nS+8r0brjnHzRNuIrEwIgPLlFRVDlG1vobYfLETEaf/d/88lpxNjQA0w9LHjwrlc=\n-----END CERTIFICATE-----\n",
@@ -74,14 +83,25 @@ data:
     from http import HTTPStatus
     from http.client import HTTPException
     from pathlib import Path
-    from typing import Any, NoReturn
+    from typing import Any, NoReturn, TypedDict
     from urllib.error import HTTPError, URLError
     from urllib.request import HTTPSHandler, OpenerDirector, Request, build_opener
 
-    CONFIG = json.loads(Path(__file__).with_suffix(".json").read_text())
-    CLUSTER: str = CONFIG["cluster"]
-    TOKEN = Path("/run/central/token")
+    CONFIG, TOKEN = Path("/opt/awx-krm/central.json"), Path("/run/central/token")
     FINAL_FAILURE = 3  # the Job starts no other pod after this exit code
+
+
+    class Config(TypedDict):
+        url: str
+        ca: str
+        server_name: str
+        cluster: str
+        timeout: int
+        request_timeout: int
+
+
+    def config() -> Config:
+        return json.loads(CONFIG.read_bytes())
 
 
     class NotYet(Exception):
@@ -102,7 +122,7 @@ data:
         """Checks the certificate against central_server_name, if that is set."""
 
         def wrap_socket(self, *args: Any, **options: Any) -> ssl.SSLSocket:
-            options["server_hostname"] = CONFIG["server_name"] or options["server_hostname"]
+            options["server_hostname"] = config()["server_name"] or options["server_hostname"]
             return super().wrap_socket(*args, **options)
 
 
@@ -112,7 +132,7 @@ data:
 
 
     def time_out(*_: object) -> NoReturn:
-        raise TimeoutError(f"no reply within {CONFIG['request_timeout']} s")
+        raise TimeoutError(f"no reply within {config()['request_timeout']} s")
 
 
     def send(opener: OpenerDirector, token: Path, method: str, url: str, body: object = None) -> Any:
@@ -121,7 +141,7 @@ data:
         request.add_unredirected_header("Authorization", "Bearer " + "".join(token.read_text().split()))
         # A socket's timeout would let a reply trickle in for ever.
         signal.signal(signal.SIGALRM, time_out)
-        signal.alarm(CONFIG["request_timeout"])
+        signal.alarm(config()["request_timeout"])
         try:
             try:
                 with opener.open(request) as response:
@@ -141,13 +161,13 @@ data:
 
     def call(method: str, path: str, body: object = None) -> Any:
         tls = CentralTLS(ssl.PROTOCOL_TLS_CLIENT)
-        if CONFIG["ca"]:
+        if config()["ca"]:
             # Python takes only ASCII, and bundles have other letters in their comments.
-            tls.load_verify_locations(cadata=CONFIG["ca"].encode("ascii", "ignore").decode())
+            tls.load_verify_locations(cadata=config()["ca"].encode("ascii", "ignore").decode())
         else:
             tls.load_default_certs()
         try:
-            return send(build_opener(HTTPSHandler(context=tls)), TOKEN, method, CONFIG["url"] + path, body)
+            return send(build_opener(HTTPSHandler(context=tls)), TOKEN, method, config()["url"] + path, body)
         except Refused as error:
             if error.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
                 fail(f"{error}\nCentral refused the token in token_secret; enrolment needs a live one with the Admin role")
@@ -157,12 +177,12 @@ data:
     def find_cluster() -> dict[str, Any] | None:
         # The reply has no pages, and a query would match by prefix.
         clusters = call("GET", "/v1/clusters").get("clusters") or []
-        return next((cluster for cluster in clusters if cluster["name"] == CLUSTER), None)
+        return next((cluster for cluster in clusters if cluster["name"] == config()["cluster"]), None)
 
 
     def keep_trying(attempt: Callable[[], str]) -> None:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit("stopped"))  # PID 1 has no default handler
-        deadline = time.monotonic() + CONFIG["timeout"]
+        deadline = time.monotonic() + config()["timeout"]
         pause, last_answer = 1.0, ""
         while True:
             try:
@@ -178,7 +198,7 @@ data:
                 reason = last_answer = str(error)
             left = deadline - time.monotonic()
             if left <= 0:
-                fail(f"gave up after {CONFIG['timeout']} s: {reason}")
+                fail(f"gave up after {config()['timeout']} s: {reason}")
             time.sleep(min(pause, left))
             pause = min(pause * 1.5, 15)
   enrol.py: |
@@ -196,14 +216,18 @@ data:
     from typing import Any
     from urllib.request import HTTPSHandler, ProxyHandler, build_opener
 
-    from central import CLUSTER, NotYet, Refused, call, fail, find_cluster, keep_trying, send
+    from .central import NotYet, Refused, call, config, fail, find_cluster, keep_trying, send
 
     ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
     SECRET = "cluster-registration-secret"
     ID_ANNOTATION = "crs.platform.stackrox.io/id"
     CRS_API = "/v1/cluster-init/crs"
-    # Central allows few characters here. The hash keeps clusters apart whose names differ only in others.
-    CRS_NAME = f"awx-krm-{re.sub(r'[^A-Za-z0-9._-]', '-', CLUSTER)}-{hashlib.sha256(CLUSTER.encode()).hexdigest()[:8]}"
+
+
+    def crs_name() -> str:
+        """Central allows few characters here. The hash keeps clusters apart whose names differ only in others."""
+        cluster = config()["cluster"]
+        return f"awx-krm-{re.sub(r'[^A-Za-z0-9._-]', '-', cluster)}-{hashlib.sha256(cluster.encode()).hexdigest()[:8]}"
 
 
     def secrets_api(method: str, path: str = "", body: object = None, *, tolerate: HTTPStatus) -> Any:
@@ -227,23 +251,23 @@ data:
     def revoke(ids: list[str]) -> None:
         # Failures come inside a successful reply.
         if errors := call("PATCH", CRS_API + "/revoke", {"ids": ids}).get("crsRevocationErrors"):
-            raise NotYet(f"Central could not revoke {CRS_NAME}: {errors[0]['error']}")
+            raise NotYet(f"Central could not revoke {crs_name()}: {errors[0]['error']}")
 
 
     def issue() -> dict[str, Any]:
         try:
-            return call("POST", CRS_API, {"name": CRS_NAME})
+            return call("POST", CRS_API, {"name": crs_name()})
         except Refused as error:
             if error.status != HTTPStatus.CONFLICT:
                 raise
         # Central shows a CRS only once, so one that an earlier try did not store is of no use.
-        lost = [crs["id"] for crs in issued() if crs["name"] == CRS_NAME]
+        lost = [crs["id"] for crs in issued() if crs["name"] == crs_name()]
         if not lost:
-            raise NotYet(f"the name {CRS_NAME} is taken, but not by a registration secret; revoke that init bundle")
+            raise NotYet(f"the name {crs_name()} is taken, but not by a registration secret; revoke that init bundle")
         if secrets_api("GET", "/" + SECRET, tolerate=HTTPStatus.NOT_FOUND):
             raise NotYet(f"another pod has stored {SECRET}")
         revoke(lost)
-        raise NotYet(f"revoked {CRS_NAME}, which an earlier try left")
+        raise NotYet(f"revoked {crs_name()}, which an earlier try left")
 
 
     def as_secret(reply: dict[str, Any]) -> dict[str, Any]:
@@ -272,7 +296,7 @@ data:
         cluster = find_cluster() or {}
         # The status is null until a sensor has connected.
         if version := (cluster.get("status") or {}).get("sensorVersion"):
-            return f"the sensor {version} of {CLUSTER} has already reported; nothing to do"
+            return f"the sensor {version} of {cluster['name']} has already reported; nothing to do"
         if secret := secrets_api("GET", "/" + SECRET, tolerate=HTTPStatus.NOT_FOUND):
             check_usable(secret)
             return f"{SECRET} is already stored; nothing to do"
@@ -283,12 +307,12 @@ data:
         return f"stored {SECRET}, which is valid until {reply['meta']['expiresAt']}"
 
 
-    if __name__ == "__main__":
+    def main() -> None:
         keep_trying(enrol)
   health.py: |
     """Waits until Central reports the cluster's services as healthy."""
 
-    from central import CLUSTER, NotYet, find_cluster, keep_trying
+    from .central import NotYet, config, find_cluster, keep_trying
 
     SERVICES = {
         "sensor": "sensorHealthStatus",
@@ -298,18 +322,18 @@ data:
 
 
     def check() -> str:
-        cluster = find_cluster()
+        name, cluster = config()["cluster"], find_cluster()
         if cluster is None:
-            raise NotYet(f"Central knows no cluster {CLUSTER}; see whether the sensor's pod runs")
+            raise NotYet(f"Central knows no cluster {name}; see whether the sensor's pod runs")
         health = cluster.get("healthStatus") or {}
         states = {service: health.get(key) or "UNINITIALIZED" for service, key in SERVICES.items()}
-        report = f"Central reports {CLUSTER}: " + ", ".join(f"{service} {state}" for service, state in states.items())
+        report = f"Central reports {name}: " + ", ".join(f"{service} {state}" for service, state in states.items())
         if set(states.values()) != {"HEALTHY"}:
             raise NotYet(f"{report}; last contact {health.get('lastContact') or 'never'}")
         return report
 
 
-    if __name__ == "__main__":
+    def main() -> None:
         keep_trying(check)
 kind: ConfigMap
 metadata:
@@ -330,7 +354,7 @@ metadata:
     app.kubernetes.io/instance: fleet
     app.kubernetes.io/managed-by: awx-krm
     app.kubernetes.io/name: cluster-federation
-  name: fleet-enrol-1b97738a2c
+  name: fleet-enrol-a93b9cecc4
   namespace: security
 spec:
   podFailurePolicy:
@@ -343,7 +367,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 859663cb04812207afa7ea91039a4b53
+        awx-krm.dev/checksum: c5806009e487296c1263ce207651c919
       labels:
         app.kubernetes.io/component: enrol
         app.kubernetes.io/instance: fleet
@@ -354,7 +378,8 @@ spec:
       - command:
         - python3
         - -u
-        - /opt/awx-krm/enrol.py
+        - /opt/awx-krm
+        - enrol
         image: docker.io/library/python:3.12-slim
         name: enrol
         resources:
@@ -385,10 +410,12 @@ spec:
       volumes:
       - configMap:
           items:
-          - key: enrol.py
-            path: enrol.py
+          - key: __main__.py
+            path: __main__.py
           - key: central.py
-            path: central.py
+            path: awx_krm/central.py
+          - key: enrol.py
+            path: awx_krm/enrol.py
           - key: central.json
             path: central.json
           name: fleet-scripts
@@ -410,7 +437,7 @@ metadata:
     app.kubernetes.io/instance: fleet
     app.kubernetes.io/managed-by: awx-krm
     app.kubernetes.io/name: cluster-federation
-  name: fleet-health-a877dfd904
+  name: fleet-health-b88862f90c
   namespace: security
 spec:
   podFailurePolicy:
@@ -423,7 +450,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d2285562d1a747d2fc7bd69cc9fb4f87
+        awx-krm.dev/checksum: d42ca4ebe37f5331e1c4eff66b55f75c
         awx-krm.dev/services: 5fa1a18d6b58a7a4caead4d5eae3ec66
       labels:
         app.kubernetes.io/component: health
@@ -436,7 +463,8 @@ spec:
       - command:
         - python3
         - -u
-        - /opt/awx-krm/health.py
+        - /opt/awx-krm
+        - health
         image: docker.io/library/python:3.12-slim
         name: health
         resources:
@@ -466,10 +494,12 @@ spec:
       volumes:
       - configMap:
           items:
-          - key: health.py
-            path: health.py
+          - key: __main__.py
+            path: __main__.py
           - key: central.py
-            path: central.py
+            path: awx_krm/central.py
+          - key: health.py
+            path: awx_krm/health.py
           - key: central.json
             path: central.json
           name: fleet-scripts

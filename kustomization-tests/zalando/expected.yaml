@@ -438,6 +438,15 @@ metadata:
 ---
 apiVersion: v1
 data:
+  __main__.py: |
+    """Runs a module of awx_krm: `python /opt/awx-krm MODULE [STAGE]`."""
+
+    import importlib
+    import sys
+
+    module, *arguments = sys.argv[1:]
+    del sys.argv[1:]  # AWX looks there for words such as "migrate"
+    importlib.import_module("awx_krm." + module).main(*arguments)
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -449,34 +458,38 @@ data:
   bootstrap.py: |
     """Sets up the admin, the execution environments, the demo data and the hop nodes."""
 
-    import json
     import sys
-    import uuid
-    from pathlib import Path
+    from typing import TypedDict
 
-    from awx.main.models import Instance, ReceptorAddress
     from django.contrib.auth.models import User
     from django.core.management import call_command
     from django.db import transaction
-    from evidence import mounted
 
-    CONFIG = json.loads(Path(__file__).with_name("bootstrap.json").read_bytes())
+    from . import evidence, hop_nodes
+
+
+    class Config(TypedDict):
+        admin_user: str
+        admin_email: str
+        admin_password_sync: bool
+        create_preload_data: bool
+        hop_nodes: list[dict[str, str]]
 
 
     def secret(path: str) -> str:
         """A line end that `echo` added is no part of a password that people type."""
-        return Path("/etc/awx-krm", path).read_text().rstrip("\n")
+        return (evidence.MOUNTS / path).read_text().rstrip("\n")
 
 
-    def set_up_admin() -> None:
+    def set_up_admin(config: Config) -> None:
         password = secret("admin/password")
-        admin = User.objects.filter(username=CONFIG["admin_user"]).first()
-        if not password and (admin is None or CONFIG["admin_password_sync"]):
+        admin = User.objects.filter(username=config["admin_user"]).first()
+        if not password and (admin is None or config["admin_password_sync"]):
             sys.exit("The admin's password is empty. Give its Secret one.")
         if admin is None:
-            User.objects.create_superuser(CONFIG["admin_user"], CONFIG["admin_email"], password)
+            User.objects.create_superuser(config["admin_user"], config["admin_email"], password)
             print("Created the admin.")
-        elif CONFIG["admin_password_sync"] and not admin.check_password(password):
+        elif config["admin_password_sync"] and not admin.check_password(password):
             admin.set_password(password)
             admin.save()
             print("Set the admin's password to the Secret's.")
@@ -484,10 +497,484 @@ data:
 
     def register_execution_environments() -> None:
         login: dict[str, str | bool] = {}
-        if Path("/etc/awx-krm/registry").exists():
+        if (evidence.MOUNTS / "registry").exists():
             login = {f"registry_{key}": secret(f"registry/{key}") for key in ("url", "username", "password")}
-            login["verify_ssl"] = mounted("registry/ssl_verify").lower() not in ("false", "f", "no", "n", "off", "0")
+            verify = evidence.mounted("registry/ssl_verify").lower()
+            login["verify_ssl"] = verify not in ("false", "f", "no", "n", "off", "0")
         call_command("register_default_execution_environments", **login)
+
+
+    def run(db: evidence.Database) -> list[str]:
+        """Returns the names of the input's hop nodes."""
+        config: Config = evidence.read_config("bootstrap.json")
+        wanted = {node["name"]: node["external"] for node in config["hop_nodes"]}
+        with transaction.atomic():
+            set_up_admin(config)  # first: without an admin the demo data is left half made
+            register_execution_environments()
+            if config["create_preload_data"]:
+                call_command("create_preload_data")
+            hop_nodes.set_up(wanted, db)
+        return list(wanted)
+  checks.py: |
+    """What a renderer cannot see. A false alarm is an outage, so each check objects only on proof."""
+
+    import os
+    import re
+    import sys
+    from collections.abc import Callable
+    from dataclasses import dataclass
+
+    from django.db.migrations.loader import MigrationLoader
+
+    from .evidence import Database, mounted, read_state
+
+    REFUSED = 3  # as in refusal.py, which only the Jobs have
+
+
+    @dataclass(frozen=True)
+    class Instance:
+        """What was rendered, from gate.json, and the database that it points at."""
+
+        db: Database
+        instance: str
+        host_key: str
+        managed_version: int | None
+        steps: list[str]
+        skip_checks: list[str]
+
+        def pending_steps(self) -> set[str]:
+            return set(self.steps) - self.db.completed_steps()
+
+        def awaits_new_step(self) -> bool:
+            """Only a step that is new explains anything: an old one may stay in the input for years."""
+            return bool(self.pending_steps() - read_state().completed_steps)
+
+        def secret_host(self) -> str:
+            return mounted("database/" + self.host_key)
+
+        def version_of_secret_host(self) -> int | None:
+            """None unless the host is this instance's managed database. The name of version 12 has no number."""
+            match = re.match(re.escape(self.instance) + r"-postgres(?:-(\d+))?(?:\.|$)", self.secret_host())
+            return int(match[1] or 12) if match else None
+
+        def start_over(self) -> str:
+            return f"delete ConfigMap {self.instance}-state and the migration Job, and apply again."
+
+
+    def renamed(it: Instance) -> str | None:
+        component, pod, account = (os.environ[name] for name in ("COMPONENT", "POD_NAME", "SERVICE_ACCOUNT"))
+        workload = f"{it.instance}-{component}"
+        # A suffix looks like the random end of a pod's name, unless the account has it too.
+        suffix = account.removeprefix(workload if component == "migration" else it.instance)
+        has_suffix = suffix not in ("", account) and suffix + "-" in pod.removeprefix(workload)
+        if pod.startswith(workload) and not has_suffix:
+            return None
+        return (
+            f"this pod was rendered as {workload} but is named {pod}, so the names in its settings are wrong. "
+            "Put namePrefix and nameSuffix in the kustomization that has the Renderer, or in one that it includes."
+        )
+
+
+    def database_type(it: Instance) -> str | None:
+        kind, host = mounted("database/type"), it.secret_host()
+        if not it.managed_version and kind == "managed":
+            return (
+                "the database Secret has type managed, but no PostgreSQL was rendered. "
+                "Set postgres_managed: true, or give the Secret `type: unmanaged`."
+            )
+        if it.managed_version and kind != "managed" and (kind or (host and not it.version_of_secret_host())):
+            return (
+                f"PostgreSQL was rendered, but the database Secret describes an external one at {host}. "
+                "Set postgres_managed: false, or give the Secret `type: managed`."
+            )
+        return None
+
+
+    def database_version(it: Instance) -> str | None:
+        version = it.managed_version
+        if not version or it.awaits_new_step():
+            return None
+        state, steps = read_state(), it.db.completed_steps()
+        for step in steps:
+            if step.startswith(f"upgrade/{version}-to-"):
+                new = step.rpartition("-")[2]
+                return (
+                    f"the data has moved on to PostgreSQL {new}, so what is in {version} is stale. "
+                    f"Set postgres_major_version: {new}. To give up what was written since, "
+                    f"delete the row {step} from awx_krm.completed_steps, and ConfigMap {it.instance}-state."
+                )
+        new_steps = steps - state.completed_steps
+        last_run = state.postgres_major_version or version
+        if last_run > version and new_steps.isdisjoint(it.steps):
+            return (
+                f"this instance last ran on PostgreSQL {last_run}, so the data in {version} is stale. "
+                f"Set postgres_major_version: {last_run}. To give up what was written since, {it.start_over()}"
+            )
+        # No Job updates the Secret, so its host may be any number of moves behind. Only the state is current.
+        behind = None if it.pending_steps() else it.version_of_secret_host()
+        for old, moves_since in ((last_run, new_steps), (behind, steps)):
+            if old and old != version and not moves_since:
+                move = f", or postgres_upgrade_from: {old} to move" if old < version else ""
+                return (
+                    f"the data is in PostgreSQL {old}, and nothing has moved it to {version}. "
+                    f"Set postgres_major_version: {old} to stay{move}."
+                )
+        return None
+
+
+    def database_identity(it: Instance) -> str | None:
+        if it.awaits_new_step():
+            return None
+        state, found = read_state(), it.db.identity()
+        if state.database_id in ("", found):
+            return None
+        if found and any(not step.startswith("upgrade/") for step in it.db.completed_steps() - state.completed_steps):
+            return None
+        return (
+            f"this instance has run before, but its database is {'another one' if found else 'empty'}. "
+            f"Bring back the volume or the Secret, or add a new AWXRestore. To go on with this database, {it.start_over()}"
+        )
+
+
+    def secret_key(it: Instance) -> str | None:
+        from awx.main.utils.encryption import decrypt_value, get_encryption_key  # needs Django set up
+        from cryptography.fernet import InvalidToken
+
+        unreadable = 0
+        for field, pk, value in it.db.stored_secrets():
+            try:
+                decrypt_value(get_encryption_key(field, pk), value)
+                return None
+            except InvalidToken:
+                unreadable += 1
+            except ValueError:
+                pass  # a damaged value says nothing about the key
+        if not unreadable:
+            return None
+        return (
+            f"the database was encrypted under another secret key: none of {unreadable} stored secrets can be read. "
+            "Put the original key back in its Secret; a backup has it in secrets.yml."
+        )
+
+
+    def awx_version(it: Instance) -> str | None:
+        # Every database lists old migrations that have no file, so only a higher number is proof.
+        # It is none in a library's app: some have numbered theirs anew.
+        loader = MigrationLoader(it.db.connection)
+        for app in ("main", "conf"):
+            newest = max((name[:4] for owner, name in loader.disk_migrations if owner == app), default="9999")
+            ahead = [name for owner, name in loader.applied_migrations if owner == app and newest < name[:4] <= "9999"]
+            if ahead:
+                return (
+                    f"the database was migrated by a newer AWX: it has {app}.{max(ahead)}, which this image lacks. "
+                    "Go back to the newer image, or restore a backup from before the upgrade."
+                )
+        return None
+
+
+    def enforce(it: Instance, *checks: Callable[[Instance], str | None]) -> None:
+        """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
+        for check in checks:
+            if check.__name__ not in it.skip_checks and (objection := check(it)):
+                override = f"If this is wrong, add {check.__name__} to skip_checks."
+                print(f"Refusing to start: {objection} ({override})", file=sys.stderr)
+                sys.exit(REFUSED)
+  evidence.py: |
+    """What the gate and the Jobs go by: the mounted files, the state ConfigMap and the database."""
+
+    import json
+    import re
+    from dataclasses import dataclass
+    from pathlib import Path
+    from typing import Any, NamedTuple
+
+    RENDERED, MOUNTS = Path("/opt/awx-krm"), Path("/etc/awx-krm")
+    # The gate, the migration and every load take this advisory lock.
+    MIGRATION_LOCK = "hashtext('awx-migrate')"
+    CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
+    ENCRYPTED_COLUMNS = {
+        "main_credential": "inputs",
+        "conf_setting": "value",
+        "main_notificationtemplate": "notification_configuration",
+        "main_oauth2application": "client_secret",
+    }
+
+
+    def read_config(name: str) -> Any:
+        return json.loads((RENDERED / name).read_bytes())
+
+
+    def mounted(path: str) -> str:
+        file = MOUNTS / path
+        return file.read_text().strip() if file.exists() else ""
+
+
+    @dataclass(frozen=True)
+    class State:
+        """What the migration Job recorded when it last ran. Before the first one, all is empty."""
+
+        database_id: str
+        postgres_major_version: int | None
+        completed_steps: set[str]
+        hop_nodes: set[str] | None  # None if they were not recorded
+
+
+    def read_state() -> State:
+        return State(
+            database_id=mounted("state/database_id"),
+            postgres_major_version=int(mounted("state/postgres_major_version") or 0) or None,
+            completed_steps=set(mounted("state/completed_steps").splitlines()),
+            hop_nodes=set(mounted("state/hop_nodes").splitlines()) if (MOUNTS / "state/hop_nodes").exists() else None,
+        )
+
+
+    class StoredSecret(NamedTuple):
+        """An encrypted value, after the field name and the row id that went into its key."""
+
+        field: str
+        pk: int | None
+        value: str
+
+
+    def stored_secrets(sample: str) -> list[StoredSecret]:
+        """Reads the result of Database.sample_query."""
+        found = []
+        for table, pk, text in json.loads(sample):
+            if table == "main_credential":
+                inputs = json.loads(text).items()
+                found += [StoredSecret(field, pk, value) for field, value in inputs if CIPHERTEXT.fullmatch(str(value))]
+            elif table == "main_oauth2application":
+                found.append(StoredSecret("value", None, text))
+            else:
+                found += [StoredSecret(ENCRYPTED_COLUMNS[table], pk, value) for value in CIPHERTEXT.findall(text)]
+        return found
+
+
+    class Database:
+        """Asks through Django's connection or psycopg's. It uses SQL, since the schema may be older than the models."""
+
+        def __init__(self, connection: Any) -> None:
+            self.connection = connection
+
+        def run(self, statement: Any, *parameters: object) -> list[tuple[Any, ...]]:
+            with self.connection.cursor() as cursor:
+                cursor.execute(statement, parameters or None)
+                return list(cursor.fetchall()) if cursor.description else []
+
+        def column(self, query: str, *parameters: object) -> list[Any]:
+            return [row[0] for row in self.run(query, *parameters)]
+
+        def value(self, query: str, *parameters: object) -> Any:
+            return self.column(query, *parameters)[0]
+
+        def has_column(self, table: str, column: str) -> bool:
+            columns = "SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass(%s) AND attname = %s"
+            return bool(self.run(columns, table, column))
+
+        def identity(self) -> str:
+            """The moment of the first migration, or nothing if there is no AWX. Only a copy shares it."""
+            if not self.has_column("django_migrations", "applied"):
+                return ""
+            first = self.value("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")
+            return first.isoformat() if first else ""
+
+        def completed_steps(self) -> set[str]:
+            """The restores and moves that the database has had."""
+            if not self.has_column("awx_krm.completed_steps", "name"):
+                return set()
+            return set(self.column("SELECT name FROM awx_krm.completed_steps"))
+
+        def is_half_loaded(self) -> bool:
+            """A restore or move keeps these schemas while it works, and leaves them if it is cut off."""
+            return bool(self.run("SELECT 1 FROM pg_namespace WHERE nspname IN ('awx_krm_aside', 'awx_krm_moving')"))
+
+        def sample_query(self) -> str:
+            """Returns a query for the newest rows that hold encrypted values, which also runs on a copy."""
+            samples = [
+                f"""ARRAY(SELECT json_build_array('{table}', id, {column}::text) FROM {table}
+                    WHERE {column}::text LIKE '%$encrypted$%AESCBC%' ORDER BY id DESC LIMIT 200)"""
+                for table, column in ENCRYPTED_COLUMNS.items()
+                if self.has_column(table, column)
+            ]
+            return f"SELECT to_json({' || '.join(['ARRAY[]::json[]', *samples])})::text"
+
+        def stored_secrets(self) -> list[StoredSecret]:
+            return stored_secrets(self.value(self.sample_query()))
+  finish-requests.sh: |
+    # Before a container of the web pod stops: serves on until the proxies have noticed, then ends the last requests.
+    # While this file is there, nginx sends away the clients that keep a connection open.
+    [ -e /tmp/nginx.pid ] && touch /tmp/stopping
+    sleep 10
+    # 1F72 is uwsgi's port, and 01 an open connection.
+    while grep -q ':1F72 01 ' /proc/net/tcp; do sleep 1; done
+    sleep 1
+    rm -f /tmp/stopping
+  gate.json: |
+    {
+      "host_key": "host",
+      "instance": "awx",
+      "managed_version": null,
+      "skip_checks": [],
+      "steps": []
+    }
+  gate.py: |
+    """Holds a pod back until its database is ready, and stops it if that is the wrong one."""
+
+    import os
+    import sys
+    import time
+    from collections.abc import Callable
+
+    import awx
+    import django
+    from django.db import OperationalError, connection
+    from django.db.migrations.executor import MigrationExecutor
+
+    # A pod of the first release runs this as a file, with checks.py and evidence.py beside it and nothing else.
+    if not __package__:
+        sys.path.append("/opt")
+        __package__ = "awx-krm"
+
+    from . import checks, evidence
+    from .checks import Instance
+    from .evidence import Database
+
+    # Without these, the lock of a pod whose node has died would stay for hours.
+    KEEPALIVES = "SELECT set_config('tcp_keepalives_idle', '15', false), set_config('tcp_keepalives_interval', '15', false)"
+    # A migration Job that shows no sign of life for this many seconds has probably ended.
+    JOB_OVERDUE = 10 * 60
+    # The stages of version_change.py, which names its connection after them.
+    DRAINING, TAKING_OVER = "awx-krm-draining", "awx-krm-taking-over"
+
+
+    def wait(obstacle: Callable[[], str | None]) -> None:
+        """Asks again until there is no obstacle. Any other error ends the pod: a crash is no proof."""
+        said, said_at = "", 0.0
+        while True:
+            try:
+                waiting_for = obstacle()
+            except OperationalError as error:
+                waiting_for = "the database: " + " ".join(str(error).split())
+            if not waiting_for:
+                return
+            if waiting_for != said or time.monotonic() - said_at > 60:
+                print("Waiting for", waiting_for, flush=True)
+                said, said_at = waiting_for, time.monotonic()
+            connection.close()  # a restore starts only when AWX has let go
+            time.sleep(3)
+
+
+    def unfinished_step(it: Instance) -> str | None:
+        if it.db.is_half_loaded():
+            return (
+                "a restore or move that has begun. If it was interrupted, "
+                "let its Job run again, or run `CALL awx_krm.undo_load()` in the database."
+            )
+        # Before the wait: a step whose database has since been lost will never finish again.
+        checks.enforce(it, checks.database_version, checks.database_identity)
+        pending = it.pending_steps()
+        return f"{', '.join(sorted(pending))} to finish; its Job's log says how far it is" if pending else None
+
+
+    def enter() -> Instance:
+        """Returns when the right database answers, and no restore or move is left to do."""
+        it = Instance(Database(connection), **evidence.read_config("gate.json"))
+        checks.enforce(it, checks.renamed, checks.database_type)
+        awx.prepare_env()
+        connection.settings_dict["OPTIONS"].update(application_name="awx-krm-gate", connect_timeout=10)
+        wait(lambda: unfinished_step(it))
+        django.setup()
+        return it
+
+
+    def lock(db: Database, function: str) -> bool:
+        """Tries for the migration lock, which lasts as long as the connection."""
+        db.run(KEEPALIVES)
+        return db.value(f"SELECT {function}({evidence.MIGRATION_LOCK})")
+
+
+    def check_data(it: Instance) -> None:
+        """Call it with the lock held, so that no migration changes the answer."""
+        # The key before the version: loading AWX's migrations decrypts its settings, and crashes on a wrong key.
+        checks.enforce(it, checks.database_version, checks.database_identity, checks.secret_key, checks.awx_version)
+
+
+    def drain_seconds() -> int:
+        return int(os.environ.get("DRAIN_SECONDS", 0))
+
+
+    def nodes_of_another_version(db: Database) -> list[str]:
+        """The task pods that run another AWX than this image's. Each reports to the database once a minute."""
+        if not (db.has_column("main_instance", "version") and db.has_column("main_instance", "node_state")):
+            return []
+        nodes = """
+            SELECT hostname FROM main_instance
+            WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready' AND version NOT IN ('', %s)
+                AND last_seen > now() - interval '3 minutes'
+            ORDER BY 1
+        """
+        return db.column(nodes, awx.__version__)
+
+
+    def is_at_stage(db: Database, stage: str) -> bool:
+        sessions = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
+        return bool(db.run(sessions, stage))
+
+
+    def migration_at_work(db: Database) -> str | None:
+        # The Job holds the lock until it has also set up the admin and the execution environments.
+        if not lock(db, "pg_try_advisory_lock_shared"):
+            return "the migration Job to finish"
+        if is_at_stage(db, DRAINING) and nodes_of_another_version(db):
+            return "the migration Job, which lets the running jobs finish first"
+        return None
+
+
+    def left_for_migration(it: Instance, waited: float) -> str | None:
+        check_data(it)
+        executor = MigrationExecutor(connection)
+        if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            return f"{len(pending)} migrations are pending"
+        # A new version need not change the schema, but its first task pod still stops the old ones.
+        if waited < drain_seconds() and not is_at_stage(it.db, TAKING_OVER):
+            return "another version of AWX may be running jobs" if nodes_of_another_version(it.db) else None
+        return None
+
+
+    def await_migration(it: Instance) -> None:
+        started = job_seen = time.monotonic()
+
+        def obstacle() -> str | None:
+            nonlocal job_seen
+            if at_work := migration_at_work(it.db):
+                job_seen = time.monotonic()
+                return at_work
+            if not (left := left_for_migration(it, time.monotonic() - started)):
+                return None
+            overdue = time.monotonic() - job_seen > JOB_OVERDUE
+            advice = " It is overdue: read its log, and if it has ended, delete it and apply again." if overdue else ""
+            return f"the migration Job to start: {left}.{advice}"
+
+        wait(obstacle)
+
+
+    def main() -> None:
+        await_migration(enter())
+        print("The database is ready.")
+
+
+    if __name__ == "__main__":
+        main()
+  hop_nodes.py: |
+    """Registers the hop nodes of the input's AWXMeshIngress resources, and deregisters those that have left it."""
+
+    import sys
+    import uuid
+
+    from awx.main.models import Instance, ReceptorAddress
+    from django.core.management import call_command
+
+    from .evidence import Database, read_state
 
 
     def mark(hostname: str) -> str:
@@ -495,7 +982,7 @@ data:
         return str(uuid.uuid5(uuid.NAMESPACE_URL, "https://awx-krm.dev/hop/" + hostname))
 
 
-    def register_hop_node(name: str, external: str) -> None:
+    def register(name: str, external: str) -> None:
         # Provisioning again would put a ready node back to "installed".
         if not Instance.objects.filter(hostname=name).exists():
             call_command("provision_instance", hostname=name, node_type="hop", uuid=mark(name))
@@ -518,396 +1005,31 @@ data:
             ReceptorAddress.objects.update_or_create(instance=node, address=address, defaults=fields)
 
 
-    def set_up_hop_nodes() -> None:
-        wanted = {node["name"]: node["external"] for node in CONFIG["hop_nodes"]}
+    def was_in_the_input(name: str, db: Database) -> bool:
+        """Whether the last migration Job had the node, over this same data. A restore may bring nodes that it had not."""
+        state = read_state()
+        new_steps = db.completed_steps() - state.completed_steps
+        if state.database_id != db.identity() or any(not step.startswith("upgrade/") for step in new_steps):
+            return False
+        # The first release recorded none, but left none that its input lacked.
+        return state.hop_nodes is None or name in state.hop_nodes
+
+
+    def set_up(wanted: dict[str, str], db: Database) -> None:
+        """Wanted maps each node's name to its external address."""
         for node in Instance.objects.filter(node_type="hop").exclude(hostname__in=wanted):
-            if node.uuid == mark(node.hostname):
+            if node.uuid != mark(node.hostname):
+                continue
+            if was_in_the_input(node.hostname, db):
                 print("Deregistering hop node", node.hostname)
                 node.delete()
+            else:
+                print(
+                    f"Warning: the hop node {node.hostname} has no AWXMeshIngress, and is kept with its links. "
+                    f"Add that resource, or run `awx-manage deprovision_instance --hostname={node.hostname}`."
+                )
         for name, external in wanted.items():
-            register_hop_node(name, external)
-
-
-    def run() -> None:
-        with transaction.atomic():
-            set_up_admin()  # first: without an admin the demo data is left half made
-            register_execution_environments()
-            if CONFIG["create_preload_data"]:
-                call_command("create_preload_data")
-            set_up_hop_nodes()
-  checks.py: |
-    """What a renderer cannot see. A false alarm is an outage, so each check objects only on proof."""
-
-    import os
-    import sys
-    from collections.abc import Callable
-
-    import evidence
-    from django.db import connection
-    from django.db.migrations.loader import MigrationLoader
-    from evidence import CONFIG, INSTANCE, MANAGED_VERSION, mounted
-
-    REFUSED = 3  # as in refusal.py, which only the migration Job has
-    START_OVER = f"delete ConfigMap {INSTANCE}-state and the migration Job, and apply again."
-
-
-    def renamed() -> str | None:
-        component, pod, account = (os.environ[name] for name in ("COMPONENT", "POD_NAME", "SERVICE_ACCOUNT"))
-        workload = f"{INSTANCE}-{component}"
-        # A suffix looks like the random end of a pod's name, unless the account has it too.
-        suffix = account.removeprefix(workload if component == "migration" else INSTANCE)
-        has_suffix = suffix not in ("", account) and suffix + "-" in pod.removeprefix(workload)
-        if pod.startswith(workload) and not has_suffix:
-            return None
-        return (
-            f"this pod was rendered as {workload} but is named {pod}, so the names in its settings are wrong. "
-            "Put namePrefix and nameSuffix in the kustomization that has the Renderer, or in one that it includes."
-        )
-
-
-    def database_type() -> str | None:
-        kind, host = mounted("database/type"), evidence.secret_host()
-        if not MANAGED_VERSION and kind == "managed":
-            return (
-                "the database Secret has type managed, but no PostgreSQL was rendered. "
-                "Set postgres_managed: true, or give the Secret `type: unmanaged`."
-            )
-        if MANAGED_VERSION and kind != "managed" and (kind or (host and not evidence.version_of_secret_host())):
-            return (
-                f"PostgreSQL was rendered, but the database Secret describes an external one at {host}. "
-                "Set postgres_managed: false, or give the Secret `type: managed`."
-            )
-        return None
-
-
-    def database_version() -> str | None:
-        if not MANAGED_VERSION or evidence.pending_steps():
-            return None
-        steps = evidence.completed_steps()
-        for step in steps:
-            if step.startswith(f"upgrade/{MANAGED_VERSION}-to-"):
-                new = step.rpartition("-")[2]
-                return (
-                    f"the data has moved on to PostgreSQL {new}, so what is in {MANAGED_VERSION} is stale. "
-                    f"Set postgres_major_version: {new}. To give up what was written since, "
-                    f"delete the row {step} from awx_krm.completed_steps, and ConfigMap {INSTANCE}-state."
-                )
-        new_steps = steps - evidence.recorded_steps()
-        last_run = int(mounted("state/postgres_major_version") or MANAGED_VERSION)
-        if last_run > MANAGED_VERSION and new_steps.isdisjoint(CONFIG["steps"]):
-            return (
-                f"this instance last ran on PostgreSQL {last_run}, so the data in {MANAGED_VERSION} is stale. "
-                f"Set postgres_major_version: {last_run}. To give up what was written since, {START_OVER}"
-            )
-        # No Job updates the Secret, so its host may be any number of moves behind.
-        for old, moves_since in ((last_run, new_steps), (evidence.version_of_secret_host(), steps)):
-            if old and old != MANAGED_VERSION and not moves_since:
-                move = f", or postgres_upgrade_from: {old} to move" if old < MANAGED_VERSION else ""
-                return (
-                    f"the data is in PostgreSQL {old}, and nothing has moved it to {MANAGED_VERSION}. "
-                    f"Set postgres_major_version: {old} to stay{move}."
-                )
-        return None
-
-
-    def database_identity() -> str | None:
-        # Only a step that is new explains anything: an old one may stay in the input for years.
-        recorded = evidence.recorded_steps()
-        if evidence.pending_steps() - recorded:
-            return None
-        known, found = mounted("state/database_id"), evidence.database_id()
-        if not known or known == found:
-            return None
-        if found and any(not step.startswith("upgrade/") for step in evidence.completed_steps() - recorded):
-            return None
-        return (
-            f"this instance has run before, but its database is {'another one' if found else 'empty'}. "
-            f"Bring back the volume or the Secret, or add a new AWXRestore. To go on with this database, {START_OVER}"
-        )
-
-
-    def secret_key() -> str | None:
-        from awx.main.utils.encryption import decrypt_value, get_encryption_key  # needs Django set up
-        from cryptography.fernet import InvalidToken
-
-        unreadable = 0
-        for field, pk, value in evidence.encrypted_values():
-            try:
-                decrypt_value(get_encryption_key(field, pk), value)
-                return None
-            except InvalidToken:
-                unreadable += 1
-            except ValueError:
-                pass  # a damaged value says nothing about the key
-        if not unreadable:
-            return None
-        return (
-            f"the database was encrypted under another secret key: none of {unreadable} stored secrets can be read. "
-            "Put the original key back in its Secret; a backup has it in secrets.yml."
-        )
-
-
-    def awx_version() -> str | None:
-        # Every database lists old migrations that have no file, so only a higher number is proof.
-        # It is none in a library's app: some have numbered theirs anew.
-        loader = MigrationLoader(connection)
-        for app in ("main", "conf"):
-            newest = max((name[:4] for owner, name in loader.disk_migrations if owner == app), default="9999")
-            ahead = [name for owner, name in loader.applied_migrations if owner == app and newest < name[:4] <= "9999"]
-            if ahead:
-                return (
-                    f"the database was migrated by a newer AWX: it has {app}.{max(ahead)}, which this image lacks. "
-                    "Go back to the newer image, or restore a backup from before the upgrade."
-                )
-        return None
-
-
-    def enforce(*checks: Callable[[], str | None]) -> None:
-        """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
-        for check in checks:
-            if check.__name__ not in CONFIG["skip_checks"] and (objection := check()):
-                override = f"If this is wrong, add {check.__name__} to skip_checks."
-                print(f"Refusing to start: {objection} ({override})", file=sys.stderr)
-                sys.exit(REFUSED)
-  evidence.py: |
-    """What the gate goes by: what was rendered, the mounted Secrets and state, and the database."""
-
-    import json
-    import os
-    import re
-    from collections.abc import Iterator
-    from pathlib import Path
-    from typing import Any
-
-    import awx
-    from django.db import connection
-
-    CONFIG = json.loads(Path(__file__).with_name("gate.json").read_bytes())
-    INSTANCE, MANAGED_VERSION = CONFIG["instance"], CONFIG["managed_version"]
-    DRAIN_SECONDS = int(os.environ.get("DRAIN_SECONDS", 0))
-    # The stages of version_change.py, which names its connection after them.
-    DRAINING, TAKING_OVER = "awx-krm-draining", "awx-krm-taking-over"
-    CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
-
-
-    def mounted(path: str) -> str:
-        file = Path("/etc/awx-krm", path)
-        return file.read_text().strip() if file.exists() else ""
-
-
-    def query(sql: str, *parameters: object) -> list[tuple[Any, ...]]:
-        with connection.cursor() as cursor:
-            cursor.execute(sql, parameters or None)
-            return list(cursor.fetchall())
-
-
-    def has_column(table: str, column: str) -> bool:
-        return bool(query("SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass(%s) AND attname = %s", table, column))
-
-
-    def completed_steps() -> set[str]:
-        """The restores and moves that the database has had."""
-        if not has_column("awx_krm.completed_steps", "name"):
-            return set()
-        return {name for (name,) in query("SELECT name FROM awx_krm.completed_steps")}
-
-
-    def pending_steps() -> set[str]:
-        return set(CONFIG["steps"]) - completed_steps()
-
-
-    def half_loaded() -> bool:
-        """A restore or move keeps these schemas while it works, and leaves them if it is cut off."""
-        return bool(query("SELECT 1 FROM pg_namespace WHERE nspname IN ('awx_krm_aside', 'awx_krm_moving')"))
-
-
-    def recorded_steps() -> set[str]:
-        """The steps that were complete when the migration Job last ran."""
-        return set(mounted("state/completed_steps").splitlines())
-
-
-    def database_id() -> str:
-        """The moment of the first migration: no two databases share it, and every copy keeps it."""
-        if not has_column("django_migrations", "applied"):
-            return ""
-        first = query("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")[0][0]
-        return first.isoformat() if first else ""
-
-
-    def nodes_of_another_version() -> list[str]:
-        """The task pods that run another AWX than this image's. Each reports to the database once a minute."""
-        if not (has_column("main_instance", "version") and has_column("main_instance", "node_state")):
-            return []
-        nodes = """
-            SELECT hostname FROM main_instance
-            WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready' AND version NOT IN ('', %s)
-                AND last_seen > now() - interval '3 minutes'
-            ORDER BY 1
-        """
-        return [name for (name,) in query(nodes, awx.__version__)]
-
-
-    def is_at_stage(stage: str) -> bool:
-        sessions = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
-        return bool(query(sessions, stage))
-
-
-    def secret_host() -> str:
-        return mounted("database/" + CONFIG["host_key"])
-
-
-    def version_of_secret_host() -> int | None:
-        """None unless the host is this instance's managed database. The name of version 12 has no number."""
-        match = re.match(re.escape(INSTANCE) + r"-postgres(?:-(\d+))?(?:\.|$)", secret_host())
-        return int(match[1] or 12) if match else None
-
-
-    def rows_with_ciphertext(table: str, column: str) -> list[tuple[Any, ...]]:
-        """Reads with SQL, since the schema may be older than this image's models."""
-        if not has_column(table, column):
-            return []
-        rows = f"SELECT id, {column}::text FROM {table} WHERE {column}::text LIKE %s ORDER BY id DESC LIMIT 200"
-        return query(rows, "%$encrypted$%AESCBC%")
-
-
-    def encrypted_values() -> Iterator[tuple[str, int | None, str]]:
-        """Yields stored secrets, each after the field name and the row id that went into its key."""
-        for pk, text in rows_with_ciphertext("main_credential", "inputs"):
-            for field, value in json.loads(text).items():
-                if CIPHERTEXT.fullmatch(str(value)):
-                    yield field, pk, value
-        for table, column in (("conf_setting", "value"), ("main_notificationtemplate", "notification_configuration")):
-            for pk, text in rows_with_ciphertext(table, column):
-                yield from ((column, pk, value) for value in CIPHERTEXT.findall(text))
-        for _, text in rows_with_ciphertext("main_oauth2application", "client_secret"):
-            yield "value", None, text
-  finish-requests.sh: |
-    # Before a container of the web pod stops: serves on until the proxies have noticed, then ends the last requests.
-    # While this file is there, nginx sends away the clients that keep a connection open.
-    [ -e /tmp/nginx.pid ] && touch /tmp/stopping
-    sleep 10
-    # 1F72 is uwsgi's port, and 01 an open connection.
-    while grep -q ':1F72 01 ' /proc/net/tcp; do sleep 1; done
-    sleep 1
-    rm -f /tmp/stopping
-  gate.json: |
-    {
-      "host_key": "host",
-      "instance": "awx",
-      "managed_version": null,
-      "skip_checks": [],
-      "steps": []
-    }
-  gate.py: |
-    """Holds a pod back until its database is ready, and stops it if that is the wrong one."""
-
-    import time
-    from collections.abc import Callable
-
-    import awx
-    import checks
-    import django
-    import evidence
-    from django.db import OperationalError, connection
-    from django.db.migrations.executor import MigrationExecutor
-
-    # Without these, the lock of a pod whose node has died would stay for hours.
-    KEEPALIVES = "SELECT set_config('tcp_keepalives_idle', '15', false), set_config('tcp_keepalives_interval', '15', false)"
-    # A migration Job that shows no sign of life for this many seconds has probably ended.
-    JOB_OVERDUE = 10 * 60
-
-
-    def wait(obstacle: Callable[[], str | None]) -> None:
-        """Asks again until there is no obstacle. Any other error ends the pod: a crash is no proof."""
-        said, said_at = "", 0.0
-        while True:
-            try:
-                waiting_for = obstacle()
-            except OperationalError as error:
-                waiting_for = "the database: " + " ".join(str(error).split())
-            if not waiting_for:
-                return
-            if waiting_for != said or time.monotonic() - said_at > 60:
-                print("Waiting for", waiting_for, flush=True)
-                said, said_at = waiting_for, time.monotonic()
-            connection.close()  # a restore starts only when AWX has let go
-            time.sleep(3)
-
-
-    def unfinished_step() -> str | None:
-        if evidence.half_loaded():
-            return (
-                "a restore or move that has begun. If it was interrupted, "
-                "let its Job run again, or run `CALL awx_krm.undo_load()` in the database."
-            )
-        # Before the wait: a step whose database has since been lost will never finish again.
-        checks.enforce(checks.database_version, checks.database_identity)
-        pending = evidence.pending_steps()
-        return f"{', '.join(sorted(pending))} to finish; its Job's log says how far it is" if pending else None
-
-
-    def enter() -> None:
-        """Returns when the right database answers, and no restore or move is left to do."""
-        checks.enforce(checks.renamed, checks.database_type)
-        awx.prepare_env()
-        connection.settings_dict["OPTIONS"].update(application_name="awx-krm-gate", connect_timeout=10)
-        wait(unfinished_step)
-        django.setup()
-
-
-    def lock(function: str) -> bool:
-        """Tries for the migration lock, which lasts as long as the connection."""
-        evidence.query(KEEPALIVES)
-        return evidence.query(f"SELECT {function}(hashtext('awx-migrate'))")[0][0]
-
-
-    def check_data() -> None:
-        """Call it with the lock held, so that no migration changes the answer."""
-        # The key before the version: loading AWX's migrations decrypts its settings, and crashes on a wrong key.
-        checks.enforce(checks.database_version, checks.database_identity, checks.secret_key, checks.awx_version)
-
-
-    def migration_at_work() -> str | None:
-        # The Job holds the lock until it has also set up the admin and the execution environments.
-        if not lock("pg_try_advisory_lock_shared"):
-            return "the migration Job to finish"
-        if evidence.is_at_stage(evidence.DRAINING) and evidence.nodes_of_another_version():
-            return "the migration Job, which lets the running jobs finish first"
-        return None
-
-
-    def left_for_migration(waited: float) -> str | None:
-        check_data()
-        executor = MigrationExecutor(connection)
-        if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            return f"{len(pending)} migrations are pending"
-        # A new version need not change the schema, but its first task pod still stops the old ones.
-        if waited < evidence.DRAIN_SECONDS and not evidence.is_at_stage(evidence.TAKING_OVER):
-            return "another version of AWX may be running jobs" if evidence.nodes_of_another_version() else None
-        return None
-
-
-    def await_migration() -> None:
-        started = job_seen = time.monotonic()
-
-        def obstacle() -> str | None:
-            nonlocal job_seen
-            if at_work := migration_at_work():
-                job_seen = time.monotonic()
-                return at_work
-            if not (left := left_for_migration(time.monotonic() - started)):
-                return None
-            overdue = time.monotonic() - job_seen > JOB_OVERDUE
-            advice = " It is overdue: read its log, and if it has ended, delete it and apply again." if overdue else ""
-            return f"the migration Job to start: {left}.{advice}"
-
-        wait(obstacle)
-
-
-    if __name__ == "__main__":
-        enter()
-        await_migration()
-        print("The database is ready.")
+            register(name, external)
   instance.json: |
     {
       "name": "awx",
@@ -969,6 +1091,10 @@ data:
     ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 
 
+    def namespace() -> str:
+        return (ACCOUNT / "namespace").read_text()
+
+
     def request(
         method: str, path: str, body: dict[str, Any] | None = None, expect: int | None = None, api: str = "api/v1"
     ) -> requests.Response:
@@ -979,7 +1105,7 @@ data:
         session.trust_env = False  # a proxy for the outside world cannot reach the API server
         response = session.request(
             method,
-            f"https://{server}/{api}/namespaces/{(ACCOUNT / 'namespace').read_text()}/{path}",
+            f"https://{server}/{api}/namespaces/{namespace()}/{path}",
             json=body,
             headers={
                 "Authorization": "Bearer " + (ACCOUNT / "token").read_text(),
@@ -999,89 +1125,71 @@ data:
   make_secrets.py: |
     """Creates each of the instance's Secrets that does not exist."""
 
-    import json
-    from pathlib import Path
-
-    import kube_api
-    from secret_values import GENERATED, generate
-
-    CONFIG = json.loads(Path(__file__).with_name("secrets.json").read_bytes())
+    from . import evidence, kube_api
+    from .secret_values import GENERATED, generate
 
 
     def main() -> None:
-        for role, name in CONFIG["secrets"].items():
-            secret = generate(role, CONFIG["instance"])
-            secret["metadata"] = {"name": name, "labels": CONFIG["labels"], "annotations": {GENERATED: "true"}}
+        config = evidence.read_config("secrets.json")
+        for role, name in config["secrets"].items():
+            secret = generate(role, config["instance"])
+            secret["metadata"] = {"name": name, "labels": config["labels"], "annotations": {GENERATED: "true"}}
             if role == "postgres-configuration":
-                secret["stringData"].update(CONFIG["database"])
+                secret["stringData"].update(config["database"])
             print(f"Secret {name}:", "created" if kube_api.create("secrets", secret) else "exists", flush=True)
-
-
-    if __name__ == "__main__":
-        main()
   migrate.py: |
     """Migrates the database and sets AWX up. Any number of these may run at once, and again."""
 
     import subprocess
     import sys
 
-    import evidence
-    import gate
-    import kube_api
-    import refusal
+    from . import gate, kube_api, refusal
+    from .checks import Instance
 
 
-    def lock_held_elsewhere() -> str | None:
-        return None if gate.lock("pg_try_advisory_lock") else "another migration to finish"
+    def take_lock(it: Instance) -> None:
+        gate.wait(lambda: None if gate.lock(it.db, "pg_try_advisory_lock") else "another migration to finish")
+        gate.check_data(it)
 
 
-    def record_state() -> None:
-        """Tells later runs of the gate which database this instance has."""
-        name = evidence.INSTANCE + "-state"
+    def record_state(it: Instance, hop_nodes: list[str]) -> None:
+        """Tells later pods which database this instance has, and what the input held."""
+        name = it.instance + "-state"
         state = {
-            "metadata": {"name": name, "labels": {"app.kubernetes.io/part-of": evidence.INSTANCE}},
+            "metadata": {"name": name, "labels": {"app.kubernetes.io/part-of": it.instance}},
             "data": {
-                "database_id": evidence.database_id(),
-                "postgres_major_version": str(evidence.MANAGED_VERSION or ""),
-                "completed_steps": "\n".join(sorted(evidence.completed_steps())),
+                "database_id": it.db.identity(),
+                "postgres_major_version": str(it.managed_version or ""),
+                "completed_steps": "\n".join(sorted(it.db.completed_steps())),
+                "hop_nodes": "\n".join(hop_nodes),
             },
         }
         if not kube_api.create("configmaps", state):
             kube_api.request("PATCH", "configmaps/" + name, state)
 
 
-    def take_lock() -> None:
-        gate.wait(lock_held_elsewhere)
-        gate.check_data()
-
-
-    def migrate() -> None:
+    def migrate(it: Instance) -> None:
         if subprocess.call(["awx-manage", "migrate", "--noinput"]):
             sys.exit("The migration failed. The next try goes on from where it stopped.")
 
-        import bootstrap  # needs Django set up
+        from . import bootstrap  # needs Django set up
 
-        bootstrap.run()
-        record_state()
+        record_state(it, hop_nodes=bootstrap.run(it.db))
         print("AWX is migrated and set up.")
 
 
     def main() -> None:
         refusal.report_earlier()
-        gate.enter()
-        take_lock()
-        if evidence.DRAIN_SECONDS and evidence.nodes_of_another_version():
-            import version_change  # only there with termination_grace_period_seconds
+        it = gate.enter()
+        take_lock(it)
+        if gate.drain_seconds() and gate.nodes_of_another_version(it.db):
+            from . import version_change  # only there with termination_grace_period_seconds
 
-            with version_change.jobs_paused():
-                take_lock()
-                migrate()
+            with version_change.jobs_paused(it.db):
+                take_lock(it)
+                migrate(it)
         else:
-            migrate()
-
-
-    if __name__ == "__main__":
-        main()
+            migrate(it)
   refusal.py: |
     """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
 
@@ -1095,7 +1203,7 @@ data:
     from datetime import UTC, datetime
     from typing import NoReturn
 
-    import kube_api
+    from . import kube_api
 
     REFUSED = 3
     # The Job's failure policy ends it on this code, should the report not get through.
@@ -1223,18 +1331,22 @@ data:
     import runpy
     import socket
     import sys
+    from pathlib import Path
 
     import psycopg
 
-    DATABASE = runpy.run_path("/etc/tower/conf.d/credentials.py")["DATABASES"]["default"]
+    CREDENTIALS = Path("/etc/tower/conf.d/credentials.py")
     # A user's settings may change either of the two.
     STATE = "SELECT node_state FROM main_instance WHERE hostname = %s OR uuid = %s"
 
-    address = {name.lower(): DATABASE[name] for name in ("HOST", "PORT", "USER", "PASSWORD")}
-    with psycopg.connect(dbname=DATABASE["NAME"], **address, **DATABASE["OPTIONS"]) as connection:
-        states = [state for (state,) in connection.execute(STATE, (socket.gethostname(), os.environ["MY_POD_UID"]))]
-    if "ready" not in states:
-        sys.exit(f"AWX does not count this pod as ready: it is {states[0] if states else 'not registered'}.")
+
+    def main() -> None:
+        database = runpy.run_path(str(CREDENTIALS))["DATABASES"]["default"]
+        address = {name.lower(): database[name] for name in ("HOST", "PORT", "USER", "PASSWORD")}
+        with psycopg.connect(dbname=database["NAME"], **address, **database["OPTIONS"]) as connection:
+            states = [state for (state,) in connection.execute(STATE, (socket.gethostname(), os.environ["MY_POD_UID"]))]
+        if "ready" not in states:
+            sys.exit(f"AWX does not count this pod as ready: it is {states[0] if states else 'not registered'}.")
 kind: ConfigMap
 metadata:
   labels:
@@ -1287,7 +1399,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 94272f8186387fe8c562bf7adc2feeb7
+        awx-krm.dev/checksum: a542b98055ab02e365b0da723d0e84d4
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1344,7 +1456,8 @@ spec:
           exec:
             command:
             - awx-python
-            - /opt/awx-krm/task_ready.py
+            - /opt/awx-krm
+            - task_ready
           failureThreshold: 3
           initialDelaySeconds: 20
           periodSeconds: 10
@@ -1473,7 +1586,8 @@ spec:
         - dumb-init
         - --
         - awx-python
-        - /opt/awx-krm/gate.py
+        - /opt/awx-krm
+        - gate
         env:
         - name: COMPONENT
           value: task
@@ -1591,12 +1705,14 @@ spec:
           secretName: awx.acid-awx.credentials.postgresql.acid.zalan.do
       - configMap:
           items:
-          - key: gate.py
-            path: gate.py
+          - key: __main__.py
+            path: __main__.py
           - key: checks.py
-            path: checks.py
+            path: awx_krm/checks.py
           - key: evidence.py
-            path: evidence.py
+            path: awx_krm/evidence.py
+          - key: gate.py
+            path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
           name: awx-scripts
@@ -1635,8 +1751,10 @@ spec:
         name: awx-projects
       - configMap:
           items:
+          - key: __main__.py
+            path: __main__.py
           - key: task_ready.py
-            path: task_ready.py
+            path: awx_krm/task_ready.py
           name: awx-scripts
         name: awx-krm-task
       - configMap:
@@ -1668,7 +1786,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f0ed0d01e1cab2021489d2b4d5a5504c
+        awx-krm.dev/checksum: e343252eb95cc75eacc0cf15d41d1813
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1850,7 +1968,8 @@ spec:
         - dumb-init
         - --
         - awx-python
-        - /opt/awx-krm/gate.py
+        - /opt/awx-krm
+        - gate
         env:
         - name: COMPONENT
           value: web
@@ -1932,12 +2051,14 @@ spec:
           secretName: awx.acid-awx.credentials.postgresql.acid.zalan.do
       - configMap:
           items:
-          - key: gate.py
-            path: gate.py
+          - key: __main__.py
+            path: __main__.py
           - key: checks.py
-            path: checks.py
+            path: awx_krm/checks.py
           - key: evidence.py
-            path: evidence.py
+            path: awx_krm/evidence.py
+          - key: gate.py
+            path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
           name: awx-scripts
@@ -1997,7 +2118,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-54111db813
+  name: awx-migration-bbc2b50269
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2010,7 +2131,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e873f6b59d5f82938cf02aed48140681
+        awx-krm.dev/checksum: d9e3c8ffea4e62341fbca41efd9e915d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2022,7 +2143,8 @@ spec:
       - args:
         - awx-python
         - -u
-        - /opt/awx-krm/migrate.py
+        - /opt/awx-krm
+        - migrate
         env:
         - name: COMPONENT
           value: migration
@@ -2120,24 +2242,28 @@ spec:
           secretName: awx.acid-awx.credentials.postgresql.acid.zalan.do
       - configMap:
           items:
-          - key: migrate.py
-            path: migrate.py
+          - key: __main__.py
+            path: __main__.py
           - key: bootstrap.py
-            path: bootstrap.py
-          - key: kube_api.py
-            path: kube_api.py
-          - key: refusal.py
-            path: refusal.py
-          - key: bootstrap.json
-            path: bootstrap.json
-          - key: gate.py
-            path: gate.py
+            path: awx_krm/bootstrap.py
           - key: checks.py
-            path: checks.py
+            path: awx_krm/checks.py
           - key: evidence.py
-            path: evidence.py
+            path: awx_krm/evidence.py
+          - key: gate.py
+            path: awx_krm/gate.py
+          - key: hop_nodes.py
+            path: awx_krm/hop_nodes.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: migrate.py
+            path: awx_krm/migrate.py
+          - key: refusal.py
+            path: awx_krm/refusal.py
           - key: gate.json
             path: gate.json
+          - key: bootstrap.json
+            path: bootstrap.json
           name: awx-scripts
         name: awx-krm-migration
       - configMap:
@@ -2165,13 +2291,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-6eafea430e
+  name: awx-secrets-65167bae4e
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9bf6fdc02d0135316f51305a4599924a
+        awx-krm.dev/checksum: 34cd95dc734b85060943e7ce8cb79339
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2182,7 +2308,8 @@ spec:
       containers:
       - args:
         - awx-python
-        - /opt/awx-krm/make_secrets.py
+        - /opt/awx-krm
+        - make_secrets
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: secrets
@@ -2200,12 +2327,16 @@ spec:
       volumes:
       - configMap:
           items:
-          - key: make_secrets.py
-            path: make_secrets.py
-          - key: secret_values.py
-            path: secret_values.py
+          - key: __main__.py
+            path: __main__.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
           - key: kube_api.py
-            path: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: make_secrets.py
+            path: awx_krm/make_secrets.py
+          - key: secret_values.py
+            path: awx_krm/secret_values.py
           - key: secrets.json
             path: secrets.json
           name: awx-scripts

@@ -46,7 +46,7 @@ type Images struct {
 	InitContainerImageVersion decode.Version `json:"init_container_image_version" format:"tag"`
 	// The image that sets the permissions of the projects volume. The default is `quay.io/centos/centos:stream9`.
 	InitProjectsContainerImage string `json:"init_projects_container_image" format:"image"`
-	// The PostgreSQL image, for the managed database and for the Jobs that copy data. The default is `quay.io/sclorg/postgresql-<major>-c9s`.
+	// The PostgreSQL image, for the managed database and for the Jobs that copy data. The default is `quay.io/sclorg/postgresql-<major>-c9s`; an external 14 or 17 gets the next one, since those are not built.
 	PostgresImage string `json:"postgres_image"`
 	// The tag or digest for `postgres_image`, and nothing without it. The default is `latest`.
 	PostgresImageVersion decode.Version `json:"postgres_image_version" format:"tag"`
@@ -80,7 +80,10 @@ func (a *AWX) finishImages() {
 	r.Init = a.chooseImage("init_container_image", a.InitContainerImage, a.InitContainerImageVersion, r.ControlPlane, DefaultVersion)
 	r.InitProjects = cmp.Or(a.InitProjectsContainerImage, a.mirrored("quay.io/centos/centos:stream9"))
 	r.Redis = a.chooseImage("redis_image", a.RedisImage, a.RedisImageVersion, a.mirrored("docker.io/redis:7"), "7")
-	r.Postgres = a.chooseImage("postgres_image", a.PostgresImage, a.PostgresImageVersion, a.StockPostgresImage(a.PostgresMajorVersion), "latest")
+	r.Postgres = a.chooseImage("postgres_image", a.PostgresImage, a.PostgresImageVersion, a.defaultPostgresImage(), "latest")
+	if r.Postgres == "" && !a.Managed && a.OldPostgresConfigurationSecret != "" {
+		a.Source.Errorf("spec.postgres_image", "is required for the copy, since no default image has the tools for PostgreSQL %d; name one that has", a.PostgresMajorVersion)
+	}
 
 	_, tag, digest := image.Split(r.AWX)
 	if check.IsLabelValue(tag) {
@@ -118,6 +121,17 @@ func (a *AWX) validRegistry() bool {
 		return false
 	}
 	return check.Registry(a.Source, field, a.ImageRegistry)
+}
+
+// defaultPostgresImage is the oldest stock image whose tools can dump the server, or "" if none can.
+// Only an external server may have a version that has no stock image.
+func (a *AWX) defaultPostgresImage() string {
+	for _, major := range stockPostgresVersions {
+		if major >= a.PostgresMajorVersion {
+			return a.StockPostgresImage(major)
+		}
+	}
+	return ""
 }
 
 // StockPostgresImage is the default image of a major version.

@@ -1,22 +1,12 @@
 package kube
 
 import (
-	"embed"
 	"encoding/json"
 	"strings"
 	"text/template"
 )
 
 // These fail only on a mistake in our own source, which any test of the caller shows.
-
-// Script returns an embedded script, without the line that tells the linter its language.
-func Script(files embed.FS, name string) string {
-	text, err := files.ReadFile(name)
-	if err != nil {
-		panic(err)
-	}
-	return strings.TrimPrefix(string(text), "#!/bin/sh\n")
-}
 
 // JSON writes a script's parameters.
 func JSON(value any) string {

@@ -1,0 +1,15 @@
+"""The Python that runs in the cluster. Importing a module reads nothing: its main() reads what was rendered.
+
+Start from the module that a container runs:
+
+    make_secrets      the secrets Job
+    migrate           the migration Job
+    gate              the init container of web and task
+    task_ready, drain the task container's probe, and its last act
+    backup, restore   the Jobs of AWXBackup and AWXRestore
+    upgrade, copy_in  the Jobs of database moves
+    enrol, health     the Jobs of ClusterFederation
+    scaleway          the hook of EdgeIngress
+
+A pod gets that module and those that it imports, and not this file.
+"""

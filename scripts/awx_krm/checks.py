@@ -1,0 +1,163 @@
+"""What a renderer cannot see. A false alarm is an outage, so each check objects only on proof."""
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from django.db.migrations.loader import MigrationLoader
+
+from .evidence import Database, mounted, read_state
+
+REFUSED = 3  # as in refusal.py, which only the Jobs have
+
+
+@dataclass(frozen=True)
+class Instance:
+    """What was rendered, from gate.json, and the database that it points at."""
+
+    db: Database
+    instance: str
+    host_key: str
+    managed_version: int | None
+    steps: list[str]
+    skip_checks: list[str]
+
+    def pending_steps(self) -> set[str]:
+        return set(self.steps) - self.db.completed_steps()
+
+    def awaits_new_step(self) -> bool:
+        """Only a step that is new explains anything: an old one may stay in the input for years."""
+        return bool(self.pending_steps() - read_state().completed_steps)
+
+    def secret_host(self) -> str:
+        return mounted("database/" + self.host_key)
+
+    def version_of_secret_host(self) -> int | None:
+        """None unless the host is this instance's managed database. The name of version 12 has no number."""
+        match = re.match(re.escape(self.instance) + r"-postgres(?:-(\d+))?(?:\.|$)", self.secret_host())
+        return int(match[1] or 12) if match else None
+
+    def start_over(self) -> str:
+        return f"delete ConfigMap {self.instance}-state and the migration Job, and apply again."
+
+
+def renamed(it: Instance) -> str | None:
+    component, pod, account = (os.environ[name] for name in ("COMPONENT", "POD_NAME", "SERVICE_ACCOUNT"))
+    workload = f"{it.instance}-{component}"
+    # A suffix looks like the random end of a pod's name, unless the account has it too.
+    suffix = account.removeprefix(workload if component == "migration" else it.instance)
+    has_suffix = suffix not in ("", account) and suffix + "-" in pod.removeprefix(workload)
+    if pod.startswith(workload) and not has_suffix:
+        return None
+    return (
+        f"this pod was rendered as {workload} but is named {pod}, so the names in its settings are wrong. "
+        "Put namePrefix and nameSuffix in the kustomization that has the Renderer, or in one that it includes."
+    )
+
+
+def database_type(it: Instance) -> str | None:
+    kind, host = mounted("database/type"), it.secret_host()
+    if not it.managed_version and kind == "managed":
+        return (
+            "the database Secret has type managed, but no PostgreSQL was rendered. "
+            "Set postgres_managed: true, or give the Secret `type: unmanaged`."
+        )
+    if it.managed_version and kind != "managed" and (kind or (host and not it.version_of_secret_host())):
+        return (
+            f"PostgreSQL was rendered, but the database Secret describes an external one at {host}. "
+            "Set postgres_managed: false, or give the Secret `type: managed`."
+        )
+    return None
+
+
+def database_version(it: Instance) -> str | None:
+    version = it.managed_version
+    if not version or it.awaits_new_step():
+        return None
+    state, steps = read_state(), it.db.completed_steps()
+    for step in steps:
+        if step.startswith(f"upgrade/{version}-to-"):
+            new = step.rpartition("-")[2]
+            return (
+                f"the data has moved on to PostgreSQL {new}, so what is in {version} is stale. "
+                f"Set postgres_major_version: {new}. To give up what was written since, "
+                f"delete the row {step} from awx_krm.completed_steps, and ConfigMap {it.instance}-state."
+            )
+    new_steps = steps - state.completed_steps
+    last_run = state.postgres_major_version or version
+    if last_run > version and new_steps.isdisjoint(it.steps):
+        return (
+            f"this instance last ran on PostgreSQL {last_run}, so the data in {version} is stale. "
+            f"Set postgres_major_version: {last_run}. To give up what was written since, {it.start_over()}"
+        )
+    # No Job updates the Secret, so its host may be any number of moves behind. Only the state is current.
+    behind = None if it.pending_steps() else it.version_of_secret_host()
+    for old, moves_since in ((last_run, new_steps), (behind, steps)):
+        if old and old != version and not moves_since:
+            move = f", or postgres_upgrade_from: {old} to move" if old < version else ""
+            return (
+                f"the data is in PostgreSQL {old}, and nothing has moved it to {version}. "
+                f"Set postgres_major_version: {old} to stay{move}."
+            )
+    return None
+
+
+def database_identity(it: Instance) -> str | None:
+    if it.awaits_new_step():
+        return None
+    state, found = read_state(), it.db.identity()
+    if state.database_id in ("", found):
+        return None
+    if found and any(not step.startswith("upgrade/") for step in it.db.completed_steps() - state.completed_steps):
+        return None
+    return (
+        f"this instance has run before, but its database is {'another one' if found else 'empty'}. "
+        f"Bring back the volume or the Secret, or add a new AWXRestore. To go on with this database, {it.start_over()}"
+    )
+
+
+def secret_key(it: Instance) -> str | None:
+    from awx.main.utils.encryption import decrypt_value, get_encryption_key  # needs Django set up
+    from cryptography.fernet import InvalidToken
+
+    unreadable = 0
+    for field, pk, value in it.db.stored_secrets():
+        try:
+            decrypt_value(get_encryption_key(field, pk), value)
+            return None
+        except InvalidToken:
+            unreadable += 1
+        except ValueError:
+            pass  # a damaged value says nothing about the key
+    if not unreadable:
+        return None
+    return (
+        f"the database was encrypted under another secret key: none of {unreadable} stored secrets can be read. "
+        "Put the original key back in its Secret; a backup has it in secrets.yml."
+    )
+
+
+def awx_version(it: Instance) -> str | None:
+    # Every database lists old migrations that have no file, so only a higher number is proof.
+    # It is none in a library's app: some have numbered theirs anew.
+    loader = MigrationLoader(it.db.connection)
+    for app in ("main", "conf"):
+        newest = max((name[:4] for owner, name in loader.disk_migrations if owner == app), default="9999")
+        ahead = [name for owner, name in loader.applied_migrations if owner == app and newest < name[:4] <= "9999"]
+        if ahead:
+            return (
+                f"the database was migrated by a newer AWX: it has {app}.{max(ahead)}, which this image lacks. "
+                "Go back to the newer image, or restore a backup from before the upgrade."
+            )
+    return None
+
+
+def enforce(it: Instance, *checks: Callable[[Instance], str | None]) -> None:
+    """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
+    for check in checks:
+        if check.__name__ not in it.skip_checks and (objection := check(it)):
+            override = f"If this is wrong, add {check.__name__} to skip_checks."
+            print(f"Refusing to start: {objection} ({override})", file=sys.stderr)
+            sys.exit(REFUSED)

@@ -1,0 +1,85 @@
+"""Copies in the database that old_postgres_configuration_secret points at. It writes nothing there."""
+
+import psycopg
+
+from . import database, evidence, fence, job, loading
+from .config import CopyConfig, DatabaseDescription
+
+
+class Copy:
+    def __init__(self, config: CopyConfig) -> None:
+        self.config, self.load, self.step = config, loading.Load(config), config["step"]
+
+    def source(self) -> database.Parameters:
+        ca_file = self.config["instance"]["database"]["ca_file"]
+        description = DatabaseDescription(managed=False, keys={}, address={}, ca_file=ca_file)
+        return database.parameters(description, job.mounted("old-database"), {}, job.mounted("bundle"))
+
+    def source_not_ready(self) -> str | None:
+        if not job.mounted("old-database"):
+            return "the Secret that old_postgres_configuration_secret names"
+        with database.connect(self.source()):
+            return None
+
+    def was_copied_by_other_means(self) -> bool:
+        """The operator leaves the field in place after its own copy."""
+        try:
+            if self.source_not_ready():
+                return False
+            with database.connect(self.source()) as old, database.connect(self.load.target()) as new:
+                return old.identity() == new.identity() != ""
+        except psycopg.OperationalError:
+            return False
+
+    def accept_present_data(self) -> None:
+        if not self.was_copied_by_other_means():
+            raise job.Refusal(
+                "this instance's database holds data already, which a copy never replaces. If that is the data "
+                "to keep, remove old_postgres_configuration_secret. If not, start again with an empty database."
+            )
+        with database.connect(self.load.target()) as db:
+            loading.record(db, [self.step])
+        print("This database is a copy of the old one already. You can remove old_postgres_configuration_secret.")
+
+    def check_source(self) -> list[str]:
+        """Returns the steps that the copy inherits."""
+        with database.connect(self.source()) as old:
+            steps = old.completed_steps()
+            if not old.identity():
+                raise job.Refusal(
+                    "the old database holds no AWX. Check the database in old_postgres_configuration_secret."
+                )
+        # A source that has this step too is the instance's own data, on its way to yet another server.
+        if self.step in evidence.read_state().completed_steps - steps:
+            raise job.Refusal(
+                "the old database was copied before, and AWX has run on that copy since, so it is stale. Go back to "
+                "the database that AWX last ran on, and remove old_postgres_configuration_secret. To copy it "
+                f"again, delete ConfigMap {self.config['instance']['name']}-state and this Job, and apply again."
+            )
+        # The old server's upgrades say nothing of this one's version.
+        return sorted(step for step in steps if not step.startswith("upgrade/"))
+
+    def prepare(self) -> job.Plan | None:
+        if self.load.is_done():
+            print(f"{self.step} was done before. You can remove old_postgres_configuration_secret.")
+            return None
+        if self.load.holds_data():
+            self.accept_present_data()
+            return None
+
+        job.wait(self.source_not_ready)
+        steps = self.check_source()
+        self.load.await_fence()
+        if fence.open_connection(self.source()):
+            print("Warning: an AWX is using the old database. What it writes from now on is not copied.")
+        database.ask_for_dump(self.source(), job.SCRATCH / "old.db", suffix=self.config["pg_dump_suffix"])
+        self.load.ask_for(job.SCRATCH / "old.db")
+        return {"steps": steps}
+
+    def finish(self, plan: job.Plan) -> None:
+        self.load.commit(plan["steps"])
+
+
+def main(stage: str) -> None:
+    copy = Copy(evidence.read_config("job.json"))
+    job.run(stage, retried=True, prepare=copy.prepare, finish=copy.finish)

@@ -1,0 +1,120 @@
+"""What the gate and the Jobs go by: the mounted files, the state ConfigMap and the database."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+RENDERED, MOUNTS = Path("/opt/awx-krm"), Path("/etc/awx-krm")
+# The gate, the migration and every load take this advisory lock.
+MIGRATION_LOCK = "hashtext('awx-migrate')"
+CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
+ENCRYPTED_COLUMNS = {
+    "main_credential": "inputs",
+    "conf_setting": "value",
+    "main_notificationtemplate": "notification_configuration",
+    "main_oauth2application": "client_secret",
+}
+
+
+def read_config(name: str) -> Any:
+    return json.loads((RENDERED / name).read_bytes())
+
+
+def mounted(path: str) -> str:
+    file = MOUNTS / path
+    return file.read_text().strip() if file.exists() else ""
+
+
+@dataclass(frozen=True)
+class State:
+    """What the migration Job recorded when it last ran. Before the first one, all is empty."""
+
+    database_id: str
+    postgres_major_version: int | None
+    completed_steps: set[str]
+    hop_nodes: set[str] | None  # None if they were not recorded
+
+
+def read_state() -> State:
+    return State(
+        database_id=mounted("state/database_id"),
+        postgres_major_version=int(mounted("state/postgres_major_version") or 0) or None,
+        completed_steps=set(mounted("state/completed_steps").splitlines()),
+        hop_nodes=set(mounted("state/hop_nodes").splitlines()) if (MOUNTS / "state/hop_nodes").exists() else None,
+    )
+
+
+class StoredSecret(NamedTuple):
+    """An encrypted value, after the field name and the row id that went into its key."""
+
+    field: str
+    pk: int | None
+    value: str
+
+
+def stored_secrets(sample: str) -> list[StoredSecret]:
+    """Reads the result of Database.sample_query."""
+    found = []
+    for table, pk, text in json.loads(sample):
+        if table == "main_credential":
+            inputs = json.loads(text).items()
+            found += [StoredSecret(field, pk, value) for field, value in inputs if CIPHERTEXT.fullmatch(str(value))]
+        elif table == "main_oauth2application":
+            found.append(StoredSecret("value", None, text))
+        else:
+            found += [StoredSecret(ENCRYPTED_COLUMNS[table], pk, value) for value in CIPHERTEXT.findall(text)]
+    return found
+
+
+class Database:
+    """Asks through Django's connection or psycopg's. It uses SQL, since the schema may be older than the models."""
+
+    def __init__(self, connection: Any) -> None:
+        self.connection = connection
+
+    def run(self, statement: Any, *parameters: object) -> list[tuple[Any, ...]]:
+        with self.connection.cursor() as cursor:
+            cursor.execute(statement, parameters or None)
+            return list(cursor.fetchall()) if cursor.description else []
+
+    def column(self, query: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.run(query, *parameters)]
+
+    def value(self, query: str, *parameters: object) -> Any:
+        return self.column(query, *parameters)[0]
+
+    def has_column(self, table: str, column: str) -> bool:
+        columns = "SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass(%s) AND attname = %s"
+        return bool(self.run(columns, table, column))
+
+    def identity(self) -> str:
+        """The moment of the first migration, or nothing if there is no AWX. Only a copy shares it."""
+        if not self.has_column("django_migrations", "applied"):
+            return ""
+        first = self.value("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")
+        return first.isoformat() if first else ""
+
+    def completed_steps(self) -> set[str]:
+        """The restores and moves that the database has had."""
+        if not self.has_column("awx_krm.completed_steps", "name"):
+            return set()
+        return set(self.column("SELECT name FROM awx_krm.completed_steps"))
+
+    def is_half_loaded(self) -> bool:
+        """A restore or move keeps these schemas while it works, and leaves them if it is cut off."""
+        return bool(self.run("SELECT 1 FROM pg_namespace WHERE nspname IN ('awx_krm_aside', 'awx_krm_moving')"))
+
+    def sample_query(self) -> str:
+        """Returns a query for the newest rows that hold encrypted values, which also runs on a copy."""
+        samples = [
+            f"""ARRAY(SELECT json_build_array('{table}', id, {column}::text) FROM {table}
+                WHERE {column}::text LIKE '%$encrypted$%AESCBC%' ORDER BY id DESC LIMIT 200)"""
+            for table, column in ENCRYPTED_COLUMNS.items()
+            if self.has_column(table, column)
+        ]
+        return f"SELECT to_json({' || '.join(['ARRAY[]::json[]', *samples])})::text"
+
+    def stored_secrets(self) -> list[StoredSecret]:
+        return stored_secrets(self.value(self.sample_query()))

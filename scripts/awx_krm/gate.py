@@ -1,0 +1,147 @@
+"""Holds a pod back until its database is ready, and stops it if that is the wrong one."""
+
+import os
+import sys
+import time
+from collections.abc import Callable
+
+import awx
+import django
+from django.db import OperationalError, connection
+from django.db.migrations.executor import MigrationExecutor
+
+# A pod of the first release runs this as a file, with checks.py and evidence.py beside it and nothing else.
+if not __package__:
+    sys.path.append("/opt")
+    __package__ = "awx-krm"
+
+from . import checks, evidence
+from .checks import Instance
+from .evidence import Database
+
+# Without these, the lock of a pod whose node has died would stay for hours.
+KEEPALIVES = "SELECT set_config('tcp_keepalives_idle', '15', false), set_config('tcp_keepalives_interval', '15', false)"
+# A migration Job that shows no sign of life for this many seconds has probably ended.
+JOB_OVERDUE = 10 * 60
+# The stages of version_change.py, which names its connection after them.
+DRAINING, TAKING_OVER = "awx-krm-draining", "awx-krm-taking-over"
+
+
+def wait(obstacle: Callable[[], str | None]) -> None:
+    """Asks again until there is no obstacle. Any other error ends the pod: a crash is no proof."""
+    said, said_at = "", 0.0
+    while True:
+        try:
+            waiting_for = obstacle()
+        except OperationalError as error:
+            waiting_for = "the database: " + " ".join(str(error).split())
+        if not waiting_for:
+            return
+        if waiting_for != said or time.monotonic() - said_at > 60:
+            print("Waiting for", waiting_for, flush=True)
+            said, said_at = waiting_for, time.monotonic()
+        connection.close()  # a restore starts only when AWX has let go
+        time.sleep(3)
+
+
+def unfinished_step(it: Instance) -> str | None:
+    if it.db.is_half_loaded():
+        return (
+            "a restore or move that has begun. If it was interrupted, "
+            "let its Job run again, or run `CALL awx_krm.undo_load()` in the database."
+        )
+    # Before the wait: a step whose database has since been lost will never finish again.
+    checks.enforce(it, checks.database_version, checks.database_identity)
+    pending = it.pending_steps()
+    return f"{', '.join(sorted(pending))} to finish; its Job's log says how far it is" if pending else None
+
+
+def enter() -> Instance:
+    """Returns when the right database answers, and no restore or move is left to do."""
+    it = Instance(Database(connection), **evidence.read_config("gate.json"))
+    checks.enforce(it, checks.renamed, checks.database_type)
+    awx.prepare_env()
+    connection.settings_dict["OPTIONS"].update(application_name="awx-krm-gate", connect_timeout=10)
+    wait(lambda: unfinished_step(it))
+    django.setup()
+    return it
+
+
+def lock(db: Database, function: str) -> bool:
+    """Tries for the migration lock, which lasts as long as the connection."""
+    db.run(KEEPALIVES)
+    return db.value(f"SELECT {function}({evidence.MIGRATION_LOCK})")
+
+
+def check_data(it: Instance) -> None:
+    """Call it with the lock held, so that no migration changes the answer."""
+    # The key before the version: loading AWX's migrations decrypts its settings, and crashes on a wrong key.
+    checks.enforce(it, checks.database_version, checks.database_identity, checks.secret_key, checks.awx_version)
+
+
+def drain_seconds() -> int:
+    return int(os.environ.get("DRAIN_SECONDS", 0))
+
+
+def nodes_of_another_version(db: Database) -> list[str]:
+    """The task pods that run another AWX than this image's. Each reports to the database once a minute."""
+    if not (db.has_column("main_instance", "version") and db.has_column("main_instance", "node_state")):
+        return []
+    nodes = """
+        SELECT hostname FROM main_instance
+        WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready' AND version NOT IN ('', %s)
+            AND last_seen > now() - interval '3 minutes'
+        ORDER BY 1
+    """
+    return db.column(nodes, awx.__version__)
+
+
+def is_at_stage(db: Database, stage: str) -> bool:
+    sessions = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
+    return bool(db.run(sessions, stage))
+
+
+def migration_at_work(db: Database) -> str | None:
+    # The Job holds the lock until it has also set up the admin and the execution environments.
+    if not lock(db, "pg_try_advisory_lock_shared"):
+        return "the migration Job to finish"
+    if is_at_stage(db, DRAINING) and nodes_of_another_version(db):
+        return "the migration Job, which lets the running jobs finish first"
+    return None
+
+
+def left_for_migration(it: Instance, waited: float) -> str | None:
+    check_data(it)
+    executor = MigrationExecutor(connection)
+    if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        return f"{len(pending)} migrations are pending"
+    # A new version need not change the schema, but its first task pod still stops the old ones.
+    if waited < drain_seconds() and not is_at_stage(it.db, TAKING_OVER):
+        return "another version of AWX may be running jobs" if nodes_of_another_version(it.db) else None
+    return None
+
+
+def await_migration(it: Instance) -> None:
+    started = job_seen = time.monotonic()
+
+    def obstacle() -> str | None:
+        nonlocal job_seen
+        if at_work := migration_at_work(it.db):
+            job_seen = time.monotonic()
+            return at_work
+        if not (left := left_for_migration(it, time.monotonic() - started)):
+            return None
+        overdue = time.monotonic() - job_seen > JOB_OVERDUE
+        advice = " It is overdue: read its log, and if it has ended, delete it and apply again." if overdue else ""
+        return f"the migration Job to start: {left}.{advice}"
+
+    wait(obstacle)
+
+
+def main() -> None:
+    await_migration(enter())
+    print("The database is ready.")
+
+
+if __name__ == "__main__":
+    main()

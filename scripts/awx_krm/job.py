@@ -1,0 +1,90 @@
+"""What the Python containers of every Job that copies data have in common."""
+
+import json
+import os
+import re
+import shlex
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import psycopg
+
+from . import evidence, refusal
+
+WORK, SCRATCH = Path("/var/run/awx-krm"), Path("/scratch")
+
+Values = dict[str, bytes]
+# What a container leaves for the later ones.
+Plan = dict[str, Any]
+
+
+class Refusal(Exception):
+    """Fails the Job, since another try would end the same way."""
+
+
+def wait(obstacle: Callable[[], str | None], limit: float = float("inf")) -> None:
+    """Asks again until there is no obstacle, for at most so many seconds."""
+    started, said = time.monotonic(), ""
+    while True:
+        try:
+            waiting_for = obstacle()
+        except psycopg.OperationalError as error:
+            waiting_for = "the database: " + " ".join(str(error).split())
+        if not waiting_for:
+            return
+        if time.monotonic() - started > limit:
+            sys.exit(f"Gave up waiting for {waiting_for}")
+        if waiting_for != said:
+            print("Waiting for", waiting_for)
+            said = waiting_for
+        time.sleep(2)
+
+
+def mounted(folder: str) -> Values:
+    return {file.name: file.read_bytes() for file in (evidence.MOUNTS / folder).glob("*") if file.is_file()}
+
+
+def current_name(name: str, objects: list[Any]) -> str:
+    """Returns a Secret's name as the first object that uses it has it, where kustomize may have added a hash."""
+    written = re.escape(name)
+    reference = re.compile(rf'"(?:secretName|name)": "({written}-[24-9bcdfghkmt]{{10}})"|"secretName": "{written}"')
+    match = reference.search(json.dumps([item["spec"] for item in objects]))
+    return match[1] if match and match[1] else name
+
+
+def private_file(name: str, content: bytes) -> str:
+    file = WORK / name
+    file.touch(0o600)
+    file.write_bytes(content)
+    return str(file)
+
+
+def write_env(script: str, variables: dict[str, str], arguments: list[str]) -> None:
+    """Writes the env file that a shell script sources. A script that finds none does nothing."""
+    lines = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
+    private_file(script + ".env", "\n".join([*lines, "set -- " + shlex.join(arguments)]).encode())
+
+
+def run(stage: str, retried: bool, prepare: Callable[[], Plan | None], **later: Callable[[Plan], None]) -> None:
+    """Runs this container's stage. The later stages run only if prepare has returned a plan, and may add to it."""
+    os.umask(0o007)
+    plan_file = WORK / "plan.json"
+    plan = json.loads(plan_file.read_bytes()) if plan_file.exists() else None
+    try:
+        if stage == "prepare":
+            if retried:
+                refusal.report_earlier()
+            plan = prepare()
+        elif plan is not None:
+            later[stage](plan)
+        else:
+            print("Nothing was left to do. The log of the container prepare says why.")
+    except Refusal as reason:
+        if not retried:
+            refusal.report(f"Refused: {reason}")
+        print("Refused:", reason, file=sys.stderr)
+        sys.exit(refusal.REFUSED)
+    private_file(plan_file.name, json.dumps(plan).encode())

@@ -1,0 +1,52 @@
+"""Migrates the database and sets AWX up. Any number of these may run at once, and again."""
+
+import subprocess
+import sys
+
+from . import gate, kube_api, refusal
+from .checks import Instance
+
+
+def take_lock(it: Instance) -> None:
+    gate.wait(lambda: None if gate.lock(it.db, "pg_try_advisory_lock") else "another migration to finish")
+    gate.check_data(it)
+
+
+def record_state(it: Instance, hop_nodes: list[str]) -> None:
+    """Tells later pods which database this instance has, and what the input held."""
+    name = it.instance + "-state"
+    state = {
+        "metadata": {"name": name, "labels": {"app.kubernetes.io/part-of": it.instance}},
+        "data": {
+            "database_id": it.db.identity(),
+            "postgres_major_version": str(it.managed_version or ""),
+            "completed_steps": "\n".join(sorted(it.db.completed_steps())),
+            "hop_nodes": "\n".join(hop_nodes),
+        },
+    }
+    if not kube_api.create("configmaps", state):
+        kube_api.request("PATCH", "configmaps/" + name, state)
+
+
+def migrate(it: Instance) -> None:
+    if subprocess.call(["awx-manage", "migrate", "--noinput"]):
+        sys.exit("The migration failed. The next try goes on from where it stopped.")
+
+    from . import bootstrap  # needs Django set up
+
+    record_state(it, hop_nodes=bootstrap.run(it.db))
+    print("AWX is migrated and set up.")
+
+
+def main() -> None:
+    refusal.report_earlier()
+    it = gate.enter()
+    take_lock(it)
+    if gate.drain_seconds() and gate.nodes_of_another_version(it.db):
+        from . import version_change  # only there with termination_grace_period_seconds
+
+        with version_change.jobs_paused(it.db):
+            take_lock(it)
+            migrate(it)
+    else:
+        migrate(it)

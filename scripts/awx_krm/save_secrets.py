@@ -1,0 +1,73 @@
+"""Reads the Secrets that an instance uses, in the form of a backup's secrets.yml."""
+
+import base64
+from typing import Any
+
+import requests
+
+from . import database, job, kube_api, secret_key
+from .config import Instance
+
+DATABASE = "postgresConfigurationSecret"
+ESSENTIAL = (secret_key.ENTRY, DATABASE)
+
+Saved = dict[str, dict[str, Any]]
+
+
+def workloads(instance: str) -> list[Any]:
+    """Lists the instance's objects that name Secrets, the most current first."""
+    found = []
+    for api, kind, suffixes in (
+        ("apis/apps/v1", "deployments", ("-web", "-task")),
+        ("apis/batch/v1", "jobs", ("-migration",)),
+        ("apis/networking.k8s.io/v1", "ingresses", ("-ingress",)),
+    ):
+        path = f"{kind}?labelSelector=app.kubernetes.io/part-of%3D{instance}"
+        names = tuple(instance + suffix for suffix in suffixes)
+        items = kube_api.request("GET", path, api=api).json()["items"]
+        items.sort(key=lambda item: item["metadata"]["creationTimestamp"], reverse=True)
+        found += [item for item in items if item["metadata"]["name"].startswith(names)]
+    return found
+
+
+def read(instance: Instance) -> tuple[Saved, dict[str, str]]:
+    """Returns the Secrets that exist, and the names of those that do not, each by its key."""
+    users, saved, missing = workloads(instance["name"]), {}, {}
+    for use in instance["secrets"]:
+        name = job.current_name(use["name"], users)
+        try:
+            secret = kube_api.request("GET", "secrets/" + name).json()
+        except requests.HTTPError as error:
+            # Forbidden is a Secret that kustomize hashed and no workload names.
+            if error.response is None or error.response.status_code not in (403, 404):
+                raise
+            missing[use["key"]] = name
+        else:
+            saved[use["key"]] = {"name": name, "type": secret["type"], "data": secret.get("data", {})}
+    return saved, missing
+
+
+def values(saved: Saved, key: str) -> job.Values:
+    return {name: base64.b64decode(value) for name, value in saved.get(key, {}).get("data", {}).items()}
+
+
+def connection(instance: Instance, saved: Saved) -> database.Parameters:
+    keys = (DATABASE, "postgres_client_cert_secret", "bundle_cacert_secret")
+    secret, client, bundle = (values(saved, key) for key in keys)
+    found = database.parameters(instance["database"], secret, client, bundle)
+    return {**found, "application_name": "awx-krm-backup"}
+
+
+def add_operator_keys(instance: Instance, saved: Saved) -> None:
+    """The operator's restore needs these keys in the database's Secret, which ours may lack."""
+    found = connection(instance, saved)
+    usual = {
+        "host": found["host"],
+        "port": found["port"],
+        "database": found["dbname"],
+        "username": found["user"],
+        "password": found["password"],
+        "type": "managed" if instance["database"]["managed"] else "unmanaged",
+    }
+    for key, value in usual.items():
+        saved[DATABASE]["data"].setdefault(key, base64.b64encode(value.encode()).decode())

@@ -1,0 +1,69 @@
+// Package scripts embeds the Python and shell that run in the cluster. It serves the generators, and is not an API.
+//
+// No script may hold ${ or $$, which Flux would replace.
+package scripts
+
+import (
+	"embed"
+	"path"
+	"slices"
+	"strings"
+)
+
+//go:embed __main__.py awx_krm/[a-z]*.py awx_krm/*.sql shell/*.sh
+var files embed.FS
+
+// Dir is where pods mount the scripts, and their configuration. The scripts name it too.
+const Dir = "/opt/awx-krm"
+
+const launcher = "__main__.py"
+
+// Text returns a file, without the line that tells the linter its language.
+func Text(name string) string {
+	source := Path(name)
+	if path.Ext(name) == ".sh" {
+		source = "shell/" + name
+	}
+	text, err := files.ReadFile(source)
+	if err != nil {
+		panic(err) // a mistake in our own source, which any test of the caller shows
+	}
+	return strings.TrimPrefix(string(text), "#!/bin/sh\n")
+}
+
+// Path says where in Dir a file belongs.
+func Path(name string) string {
+	if kind := path.Ext(name); name != launcher && (kind == ".py" || kind == ".sql") {
+		return "awx_krm/" + name
+	}
+	return name
+}
+
+// Python lists the files that `python Dir MODULE` needs for any of the modules. It follows
+// only the imports at the top of a file, so name the modules that are imported later too.
+func Python(modules ...string) []string {
+	names := []string{launcher}
+	for queue := slices.Clone(modules); len(queue) > 0; queue = queue[1:] {
+		if name := queue[0] + ".py"; !slices.Contains(names, name) {
+			names = append(names, name)
+			queue = append(queue, imports(Text(name))...)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// imports reads the lines `from .module import name` and `from . import module, module`.
+func imports(source string) []string {
+	var modules []string
+	for line := range strings.Lines(source) {
+		if rest, relative := strings.CutPrefix(line, "from ."); relative {
+			if module, names, _ := strings.Cut(rest, " import "); module == "" {
+				modules = append(modules, strings.Split(strings.TrimSpace(names), ", ")...)
+			} else {
+				modules = append(modules, module)
+			}
+		}
+	}
+	return modules
+}

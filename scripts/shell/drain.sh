@@ -1,0 +1,22 @@
+#!/bin/sh
+# Before the task container stops: takes no new jobs, and waits for the running ones and their output.
+# The sidecars follow these two files in await-drain.sh.
+pulse=/var/lib/pre-stop/pulse
+ended=/var/lib/pre-stop/ended
+[ -w /proc/1/fd/1 ] && exec >>/proc/1/fd/1 2>&1
+
+while date +%s >$pulse; do sleep 1; done &
+beating=$!
+
+export PYTHONUNBUFFERED=1
+if [ -e /opt/awx-krm/awx_krm/drain.py ]; then
+  awx-python /opt/awx-krm drain
+else # a pod that an earlier release rendered
+  awx-manage disable_instance --wait --retry=inf --retry_sleep=5
+fi
+status=$?
+[ $status = 0 ] || echo "Draining failed, so the pod stops now."
+
+kill $beating
+touch $ended
+exit $status

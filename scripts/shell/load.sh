@@ -1,0 +1,70 @@
+#!/bin/bash
+# Loads $DUMP beside the data that is there. It counts only once the next container commits it.
+set -eu
+cd "$1"
+[ -e load.env ] || exit 0
+# shellcheck source=/dev/null
+. ./load.env
+
+# One transaction would hold more locks than a server has, so there is one for each batch of objects.
+if ! pg_restore --list "$DUMP" >contents; then
+  echo "Refused: the dump is damaged, or newer than this image's pg_restore. No data was changed." >&2
+  exit 3
+fi
+if ! grep -q ' TABLE DATA public django_migrations ' contents; then
+  echo "Refused: the dump has no AWX in its schema public. No data was changed." >&2
+  exit 3
+fi
+sed -n 's/^[0-9; ]* SCHEMA - \([^ ]*\) .*/\1/p' contents | grep -vx -e public -e 'awx_krm.*' |
+  sed "s/.*/Leaving out the schema &, which is not AWX's./"
+pg_restore --list --schema=public "$DUMP" | grep -v '^;' | split --lines=250 --suffix-length=4 - batch.
+
+# Sessions take turns, even with one whose pod has gone.
+session() {
+  exec psql --no-psqlrc --no-password --quiet --output=/dev/null --set=ON_ERROR_STOP=1 --set=step="$STEP" \
+    --command='SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 15; SET statement_timeout = 0' \
+    --command="SELECT pg_advisory_lock(hashtext('awx-migrate'))" "$@"
+}
+
+# From 17 on, pg_restore begins with a setting that older servers refuse. Only those first lines are edited.
+for_any_server() {
+  local if_known="SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'transaction_timeout';"
+  LC_ALL=C sed "1,/^SET client_encoding/ s/^SET transaction_timeout = 0;/$if_known/"
+}
+
+statements() {
+  set -o pipefail
+  echo "SELECT EXISTS (SELECT FROM awx_krm.completed_steps WHERE name = :'step') AS done \\gset"
+  printf '%s\n' '\if :done' '\quit' '\endif' 'CALL awx_krm.begin_load();'
+  for batch in batch.*; do
+    echo 'BEGIN; CALL awx_krm.trade_places();'
+    pg_restore --no-owner --no-acl --no-tablespaces --use-list="$batch" --file=- "$DUMP" | for_any_server || {
+      [ $? = 141 ] || touch damaged # 141 is for a psql that has stopped reading
+      return 1
+    }
+    echo 'CALL awx_krm.trade_places(); COMMIT;'
+  done
+  echo "CALL awx_krm.end_load(:'step');"
+}
+
+give_up() {
+  kill "$loader" 2>/dev/null || true
+  (session --command='CALL awx_krm.undo_load()')
+  echo "$1 The database is as it was." >&2
+  exit "$2"
+}
+
+echo "Loading $(cat batch.* | wc -l) objects into $PGDATABASE on $PGHOST"
+statements | session --file=- &
+loader=$!
+trap 'give_up "The load was stopped." 143' TERM
+status=0
+wait $loader || status=$?
+wait
+
+if [ -e damaged ]; then
+  give_up "Refused: the dump is damaged." 3
+elif [ $status != 0 ]; then
+  give_up "The load failed." 1
+fi
+echo "Loaded."
