@@ -5,6 +5,7 @@ import hashlib
 from typing import Any
 
 from cryptography.fernet import Fernet
+from cryptography.hazmat.primitives.ciphers.algorithms import AES
 from django.conf import settings
 from django.utils.encoding import force_bytes
 
@@ -31,4 +32,5 @@ def _cipher(key: bytes) -> Fernet:
     halves = base64.urlsafe_b64decode(key)
     cipher = Fernet(Fernet.generate_key())  # The constructor takes only 128-bit keys.
     cipher._signing_key, cipher._encryption_key = halves[:32], halves[32:]
+    vars(cipher)["_aes"] = AES(halves[32:])  # Newer versions of the library keep the key here.
     return cipher

@@ -1,0 +1,68 @@
+"""One namespace of an API server, in memory. It holds each pod to its rendered Role."""
+
+import base64
+import io
+import json
+from urllib.parse import parse_qs, urlsplit
+
+import requests
+
+VERBS = {"POST": "create", "PUT": "update", "PATCH": "patch", "DELETE": "delete"}
+
+
+def resource_of(kind):
+    return kind.lower() + ("es" if kind.endswith("s") else "s")
+
+
+class APIServer:
+    def __init__(self):
+        self.objects, self.rules = {}, []
+
+    def put(self, resource, item):
+        item["metadata"] = {"labels": {}, "creationTimestamp": "", "resourceVersion": "7", **item["metadata"]}
+        if resource == "secrets":
+            plain = item.pop("stringData", {})
+            item.setdefault("type", "Opaque")
+            item["data"] = item.get("data", {}) | {key: base64.b64encode(plain[key].encode()).decode() for key in plain}
+        self.objects[resource, item["metadata"]["name"]] = item
+
+    def get(self, resource, name):
+        return self.objects.get((resource, name))
+
+    def delete(self, resource, name):
+        del self.objects[resource, name]
+
+    def list(self, resource):
+        return [item for (of, _), item in self.objects.items() if of == resource]
+
+    def allows(self, verb, resource, name):
+        return any(
+            verb in rule["verbs"] and resource in rule["resources"] and name in rule.get("resourceNames", [name])
+            for rule in self.rules
+        )
+
+    def answer(self, method, url, body):
+        address = urlsplit(url)
+        resource, name, part = [*address.path.split("/namespaces/")[1].split("/")[1:], "", ""][:3]
+        verb = VERBS.get(method, "get" if name else "list")
+        if not self.allows(verb, f"{resource}/{part}".rstrip("/"), name):
+            return 403, {}
+        if verb == "list":
+            selector = dict(term.split("=") for term in parse_qs(address.query).get("labelSelector", []))
+            items = [item for item in self.list(resource) if selector.items() <= item["metadata"]["labels"].items()]
+            return 200, {"items": items}
+        present = self.get(resource, name or body["metadata"]["name"])
+        if bool(present) == (verb == "create"):
+            return (409 if present else 404), {}
+        if verb == "delete":
+            self.delete(resource, name)
+        elif verb != "get":
+            self.put(resource, present | body if verb == "patch" else body)
+        return 200, present
+
+    def request(self, method, url, **options):
+        """Stands in for requests.Session.request."""
+        response = requests.Response()
+        response.status_code, content = self.answer(method, url, json.loads(json.dumps(options["json"])))
+        response.url, response.raw = url, io.BytesIO(json.dumps(content).encode())
+        return response

@@ -1,0 +1,57 @@
+"""Steps that the tests of several Jobs take."""
+
+import json
+import re
+from types import SimpleNamespace
+
+from awx.main.utils.encryption import encrypt_field
+from awx_krm import store
+from cluster import awx, resource
+from django.test import override_settings
+
+EXTERNAL = {"postgres_managed": False, "postgres_configuration_secret": "db"}
+
+
+def encrypted(key, field, pk):
+    with override_settings(SECRET_KEY=key):
+        return encrypt_field(SimpleNamespace(pk=pk, inputs={field: "hunter2"}), field)
+
+
+def store_credential(db, key):
+    add = "INSERT INTO main_credential (name, managed, inputs, credential_type_id) VALUES ('c', false, '{}', 1)"
+    (pk,) = db.sql(add + " RETURNING id")
+    inputs = {"username": "me", "password": encrypted(key, "password", pk)}
+    db.sql("UPDATE main_credential SET inputs = %s WHERE id = %s", json.dumps(inputs), pk)
+
+
+def nightly(**spec):
+    return resource("AWXBackup", "nightly", schedule="@daily", **spec)
+
+
+def try_backup(cluster, instance=None, **spec):
+    return cluster.apply(instance or awx(), nightly(**spec)).run("nightly-backup")
+
+
+def back_up(cluster, instance=None, **spec):
+    """Returns the name of the folder."""
+    return re.search(rf"Wrote \S*/({store.PREFIX}\S+)", try_backup(cluster, instance, **spec).succeeded())[1]
+
+
+def recovery(name="recover", **spec):
+    return resource("AWXRestore", name, **{"backup_name": "nightly", **spec})
+
+
+def restore(cluster, instance=None, name="recover", **spec):
+    return cluster.apply(instance or awx(), recovery(name, **spec)).run(name + "-restore")
+
+
+def lose_everything(cluster, db, namespace="prod"):
+    """Leaves the backups, an empty database, and the Secret that the secrets Job makes for it."""
+    cluster.start_anew(namespace)
+    cluster.set_secret("demo-postgres-configuration", True, **db.secret() | {"type": "managed"})
+    db.server.create()
+
+
+def edit_manifest(cluster, name, without=(), **changes):
+    manifest = {field: value for field, value in cluster.manifest(name).items() if field not in without}
+    store.write_manifest(cluster.claim / name, manifest | changes)

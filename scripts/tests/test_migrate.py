@@ -1,0 +1,157 @@
+from types import SimpleNamespace
+
+import pytest
+from awx_krm import migrate
+from cluster import awx, resource
+from django.contrib.auth.models import User
+
+HOP = resource("AWXMeshIngress", "hop", external_hostname="hop.example.com")
+
+
+@pytest.fixture(autouse=True)
+def awx_manage(monkeypatch):
+    """The database is migrated already."""
+    program = SimpleNamespace(call=lambda _: 0)
+    monkeypatch.setattr(migrate, "subprocess", program)
+    return program
+
+
+def run(cluster, *resources, **spec):
+    return cluster.apply(awx(**spec), *resources).run("demo-migration")
+
+
+def add_node(db, name, kind):
+    add = "INSERT INTO main_instance (hostname, uuid, node_type, node_state, enabled, managed)"
+    db.sql(add + " VALUES (%s, 'theirs', %s, 'ready', true, true)", name, kind)
+
+
+def nodes(db):
+    return db.sql("SELECT hostname FROM main_instance ORDER BY 1")
+
+
+def addresses(db):
+    return db.sql("SELECT id || ' ' || address FROM main_receptoraddress ORDER BY id")
+
+
+def test_the_state_is_recorded_and_kept_current(cluster, db):
+    run(cluster).succeeded()
+    db.record("restore/b", "restore/a")
+    run(cluster, HOP).succeeded()
+
+    state = cluster.api.get("configmaps", "demo-state")["data"]
+    assert state.pop("database_id").startswith(str(db.sql("SELECT min(applied) FROM django_migrations")[0].year))
+    assert state == {"postgres_major_version": "15", "completed_steps": "restore/a\nrestore/b", "hop_nodes": "hop"}
+
+
+def test_a_failed_migration_records_nothing(cluster, awx_manage):
+    awx_manage.call = lambda _: 1
+
+    assert "The migration failed" in run(cluster).failed()
+    assert not cluster.api.get("configmaps", "demo-state")
+
+
+def test_it_waits_for_another_migration(cluster, db):
+    with db.connect() as other:
+        other.execute("SELECT pg_advisory_lock(hashtext('awx-migrate'))")
+        assert "another migration to finish" in run(cluster).waits()
+
+
+def test_the_admins_password_follows_the_secret_only_when_asked(cluster):
+    run(cluster).succeeded()
+    cluster.set_secret("demo-admin-password", password="changed\n")
+
+    run(cluster).succeeded()
+    assert User.objects.get(username="admin").check_password("the-password")
+    run(cluster, admin_password_sync=True).succeeded()
+    assert User.objects.get(username="admin").check_password("changed")
+
+
+def test_an_empty_password_is_an_error(cluster):
+    cluster.set_secret("demo-admin-password", password="\n")
+
+    assert "password is empty" in run(cluster).failed()
+
+
+def test_the_registry_login_is_stored(cluster, db):
+    cluster.set_secret("login", url="registry.example.com", username="me\n", password="x", ssl_verify="False")
+
+    run(cluster, ee_pull_credentials_secret="login").succeeded()
+
+    (inputs,) = db.sql("SELECT inputs FROM main_credential WHERE managed")
+    assert (inputs["username"], inputs["verify_ssl"]) == ("me", False)
+
+
+def test_a_hop_node_goes_when_it_leaves_the_input_and_anothers_stays(cluster, db):
+    add_node(db, "theirs", "hop")
+    run(cluster, HOP).succeeded()
+    assert nodes(db) == ["hop", "theirs"]
+
+    db.record("upgrade/13-to-15")
+    run(cluster).succeeded()
+    assert nodes(db) == ["theirs"]
+
+
+def test_so_it_does_under_the_first_releases_state(cluster, db):
+    run(cluster, HOP).succeeded()
+    cluster.set_state(db)
+
+    run(cluster).succeeded()
+
+    assert nodes(db) == []
+
+
+@pytest.mark.parametrize("namespace", ["the same", "a new one"])
+@pytest.mark.parametrize("step", ["restore/recover", "copy/old-database"])
+def test_a_hop_node_that_a_restore_brings_stays_until_it_is_clearly_removed(cluster, db, namespace, step):
+    run(cluster, HOP).succeeded()
+    linked = addresses(db)
+    db.record(step)
+    if namespace == "a new one":
+        cluster.api.delete("configmaps", "demo-state")
+
+    for _ in range(2):
+        assert "hop has no AWXMeshIngress, and is kept" in run(cluster).succeeded()
+    run(cluster, HOP).succeeded()
+    assert addresses(db) == linked
+
+    run(cluster).succeeded()
+    assert nodes(db) == []
+
+
+def test_so_does_one_in_a_database_that_the_state_does_not_know(cluster, db):
+    run(cluster, HOP).succeeded()
+    db.become_another()
+
+    run(cluster, skip_checks=["database_identity"]).succeeded()
+
+    assert nodes(db) == ["hop"]
+
+
+def test_a_new_host_name_keeps_the_row_that_nodes_are_linked_to(cluster, db):
+    run(cluster, HOP).succeeded()
+
+    run(cluster, resource("AWXMeshIngress", "hop", external_hostname="new.example.com")).succeeded()
+
+    assert addresses(db) == ["1 new.example.com", "2 hop"]
+
+
+def test_a_name_or_an_address_that_is_taken_is_an_error(cluster, db):
+    add_node(db, "hop", "execution")
+    assert "is not a hop node" in run(cluster, HOP).failed()
+
+    db.sql("UPDATE main_instance SET hostname = 'theirs'")
+    db.sql("""
+        INSERT INTO main_receptoraddress SELECT 9, 'hop.example.com', 1, 'tcp', '', false, false, false, id
+        FROM main_instance
+    """)
+    assert "belongs to the node theirs" in run(cluster, HOP).failed()
+    assert nodes(db) == ["theirs"]
+
+
+def test_a_new_version_waits_for_running_jobs_only_with_a_grace_period(cluster, db):
+    add_node(db, "old", "control")
+    db.sql("UPDATE main_instance SET version = '24.5.0', last_seen = now()")
+    db.sql("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('job', 'running', 'old')")
+    run(cluster).succeeded()
+
+    assert "1 jobs to finish" in run(cluster, termination_grace_period_seconds=60).waits()

@@ -1,0 +1,140 @@
+"""What a restore does to the data."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from awx_krm import store
+from cluster import awx
+from helpers import EXTERNAL, back_up, lose_everything, recovery, restore
+
+
+@pytest.fixture(autouse=True)
+def folder_name(cluster, db):
+    name = back_up(cluster)
+    db.write("later")
+    return name
+
+
+def our_schemas(db):
+    return db.sql("SELECT nspname FROM pg_namespace WHERE nspname LIKE 'awx_krm%'")
+
+
+def forced_pod(cluster):
+    return cluster.apply(awx(), recovery(force_drop_db=True)).pod("recover-restore")
+
+
+def test_data_is_replaced_only_by_force_and_only_once(cluster, db):
+    assert "Set force_drop_db: true" in restore(cluster).refused()
+    assert db.written() == ["first", "later"]
+
+    restore(cluster, force_drop_db=True).succeeded()
+    assert (db.written(), db.steps(), our_schemas(db)) == (["first"], ["restore/recover"], ["awx_krm"])
+
+    db.write("since")
+    assert "was done before" in restore(cluster, force_drop_db=True).succeeded()
+    assert db.written() == ["first", "since"]
+
+
+def test_a_backup_of_the_first_release_restores(cluster, db):
+    shutil.copytree(Path(__file__).parents[2] / "e2e/testdata/backup-format-1", cluster.claim / (store.PREFIX + "2026"))
+    lose_everything(cluster, db)
+
+    restore(cluster, backup_name="once").succeeded()
+
+    assert db.sql("SELECT count(*) FROM main_jobevent") == [200]
+
+
+@pytest.mark.parametrize("owns_public", [True, False])
+def test_a_dump_that_breaks_off_leaves_the_data(cluster, db, folder_name, owns_public):
+    if not owns_public:
+        db.sql("ALTER SCHEMA public OWNER TO postgres; GRANT ALL ON SCHEMA public TO awx", user="postgres")
+    dump = cluster.claim / folder_name / store.DUMP
+    dump.write_bytes(dump.read_bytes()[:-200])
+    dump.with_name(store.MANIFEST).unlink()
+
+    assert "The database is as it was" in restore(cluster, force_drop_db=True, backup_dir=folder_name).refused()
+    assert (db.written(), our_schemas(db)) == (["first", "later"], ["awx_krm"])
+
+
+def test_a_file_that_is_no_dump_of_awx_is_refused(cluster, db, folder_name):
+    no_rows = back_up(cluster, pg_dump_suffix="--schema-only")
+    assert "has no AWX" in restore(cluster, force_drop_db=True, backup_dir=no_rows).refused()
+
+    (cluster.claim / folder_name / store.DUMP).write_text("text")
+    (cluster.claim / folder_name / store.MANIFEST).unlink()
+    assert "the dump is damaged" in restore(cluster, force_drop_db=True, backup_dir=folder_name).refused()
+
+
+def test_a_load_counts_only_once_it_is_committed(cluster, db):
+    forced_pod(cluster).run("prepare", "load").succeeded()
+    assert db.written() == ["first", "later"]
+
+    forced_pod(cluster).run().succeeded()
+    assert (db.written(), our_schemas(db)) == (["first"], ["awx_krm"])
+
+
+def test_the_slower_of_two_jobs_changes_nothing(cluster, db):
+    slower = forced_pod(cluster)
+    slower.run("prepare").succeeded()
+    forced_pod(cluster).run().succeeded()
+    db.write("since")
+
+    assert "Another Job has done this" in slower.run("load", "finish").succeeded()
+    assert db.written() == ["first", "since"]
+
+
+def test_it_waits_for_old_pods_and_not_for_those_at_the_gate(cluster):
+    web = {"app.kubernetes.io/name": "demo-web"}
+    cluster.add_pod("at-the-gate", web, **{"awx-krm.dev/awaits": "restore/recover"})
+    cluster.add_pod("evicted", web, status={"phase": "Failed"})
+    cluster.add_pod("old", web)
+    assert "pod old is still there" in restore(cluster, force_drop_db=True).waits()
+
+    cluster.api.delete("pods", "old")
+    restore(cluster, force_drop_db=True).succeeded()
+
+
+def test_it_waits_for_awxs_connections(cluster, db):
+    with db.connect(application_name="awx-12-task"), db.connect(application_name="awx-krm-gate"):
+        assert "awx-12-task is still connected" in restore(cluster, force_drop_db=True).waits()
+
+
+def test_it_waits_for_the_move_before_it(cluster, new_db):
+    instance = awx(postgres_major_version=18, postgres_upgrade_from=15)
+
+    assert "upgrade/15-to-18 to finish" in restore(cluster, instance).waits()
+
+
+@pytest.mark.parametrize(
+    ("statement", "reason"),
+    [
+        ("CREATE SCHEMA awx AUTHORIZATION awx", "not in the schema public"),
+        ("REVOKE CREATE ON DATABASE awx FROM awx", "GRANT CREATE ON DATABASE"),
+    ],
+)
+def test_a_database_that_cannot_be_loaded_is_refused(cluster, db, statement, reason):
+    db.sql(statement, user="postgres")
+
+    assert reason in restore(cluster, force_drop_db=True).refused()
+
+
+def test_skip_data_carries_the_secrets_alone(cluster, db):
+    cluster.set_secret("db", **db.secret())
+    name = back_up(cluster, awx(**EXTERNAL), postgres_skip_data=True)
+    cluster.api.delete("secrets", "demo-secret-key")
+
+    restore(cluster, awx(**EXTERNAL), postgres_skip_data=True).succeeded()
+
+    assert not (cluster.claim / name / store.DUMP).exists()
+    assert (db.written(), cluster.secret("demo-secret-key")) == (["first", "later"], {"secret_key": "the-key"})
+
+
+def test_the_next_pod_puts_a_refusal_into_the_jobs_status(cluster):
+    log = restore(cluster).log
+    name = cluster.pod("recover-restore").name
+    ended = {"state": {"terminated": {"exitCode": 3, "message": "Waiting\n" + log}}}
+    cluster.add_pod("first-try", {"controller-uid": name}, status={"initContainerStatuses": [ended]})
+
+    assert cluster.run("recover-restore").status == 4
+    assert cluster.api.get("jobs", name)["status"]["conditions"][0]["message"] == log.strip()
