@@ -44,6 +44,7 @@ func BenchmarkBackupAndRestoreOfOneGigabyte(b *testing.B) {
 	for i := 0; b.Loop(); i++ {
 		name := "run" + strconv.Itoa(i)
 		b.ReportMetric(timed("AWXBackup", name, ""), "backup-s")
+		b.ReportMetric(timed("AWXBackup", name+"-verified", "verify: true"), "verified-backup-s")
 		b.ReportMetric(timed("AWXRestore", name, "force_drop_db: true, backup_name: "+name), "restore-s")
 	}
 	b.ReportMetric(size/1e9, "GB")

@@ -15,13 +15,15 @@ import (
 func TestBackupAndRestoreOverItsSource(t *testing.T) {
 	t.Parallel()
 	ns := harness.New(t, enforceRestricted)
-	awx, db := harness.AWX(t, "awx", "pod_security: restricted", liveWriter), ns.Database("awx", 15)
-	once := dataResource("AWXBackup", "once", "awx", "")
+	// As on OpenShift, the database's image has no name for the user.
+	const restricted = "{pod_security: restricted, postgres_security_context_settings: {runAsUser: 1000650000}}"
+	awx, db := harness.AWX(t, "awx", restricted, liveWriter), ns.Database("awx", 15)
+	once := dataResource("AWXBackup", "once", "awx", "verify: true")
 	ns.Install(awx)
 	db.SQL(seedRows)
 	backedUp := rowsOf(db)
 
-	t.Log("a backup has the operator's layout, and is private")
+	t.Log("a backup has the operator's layout, is private, and is verified in a restricted pod")
 	backupJob := startJob(t, ns, "once-backup", awx, once)
 	backups := openShelf(t, ns, "awx-backup-claim")
 	ns.JobComplete(backupJob)
@@ -32,6 +34,7 @@ func TestBackupAndRestoreOverItsSource(t *testing.T) {
 	assert.ElementsMatch(t, []string{"awx-krm.json", "awx_object", "secrets.yml", "tower.db"}, strings.Fields(backups.run("ls "+folder)))
 	assert.Empty(t, backups.run("find "+folder+" -perm /o=rwx -o -user root"))
 	assert.Contains(t, backups.run("cat "+folder+"/awx_object"), "previous_deployment_name: awx")
+	assert.Contains(t, backups.run("cat "+folder+"/awx-krm.json"), `"verified": true`)
 	assert.Equal(t, "t", db.SQL("SELECT to_regclass('main_jobevent_' || to_char(now() + '1h', 'YYYYMMDD_HH24')) IS NOT NULL"))
 
 	t.Log("it does not run again, and a full disk leaves nothing")
@@ -64,7 +67,7 @@ func TestBackupAndRestoreOverItsSource(t *testing.T) {
 	t.Log("it does not run again")
 	db.SQL(addRows)
 	current := rowsOf(db)
-	awx = harness.AWX(t, "awx", "pod_security: restricted", noPods)
+	awx = harness.AWX(t, "awx", restricted, noPods)
 	ns.Kubectl("delete", "job", restoreJob)
 	ns.Apply(manifests)
 	assert.Contains(t, jobSucceeds(ns, restoreJob), "was done before")

@@ -81,6 +81,13 @@ func TestScheduleToS3AndRecoveryElsewhere(t *testing.T) {
 	home.Kubectl("delete", "pod", "-l", harness.Job("killed"))
 	home.JobFailed("killed")
 	assert.Equal(t, before, backups.folders())
+
+	t.Log("one that is stuck fails at its deadline, so the schedule goes on")
+	home.Apply(home.Render(dataResource("AWXBackup", "stuck", "awx", "schedule: 0 0 29 2 *, timeout_seconds: 5")))
+	home.Kubectl("create", "job", "stuck", "--from=cronjob/stuck-backup")
+	home.JobFailed("stuck")
+	assert.Contains(t, home.Field("job/stuck", "{.status.conditions[*].reason}"), "DeadlineExceeded")
+	backups.run("rm -rf .unfinished_stuck_*") // as its next run would
 	source.AdminSQL("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'PgSleep'")
 
 	source.SQL(addRows)

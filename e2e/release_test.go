@@ -33,19 +33,21 @@ func TestAnInstanceOfTheFirstReleaseTakesTheNewOutput(t *testing.T) {
 				return []string{
 					rowsOf(db),
 					ns.Field("secrets,persistentvolumeclaims", "{.items[*].metadata.uid} {.items[*].data} {.items[*].spec}"),
-					ns.Field("configmap/awx-state", "{.data}"),
+					ns.Field("configmap/awx-state", "{.data.database_id} {.data.postgres_major_version} {.data.completed_steps}"),
 					ns.Field("pod/"+db.Pod, "{.metadata.uid}"),
 				}
 			}
 			before := stored()
 
 			current := ns.Render(harness.ReadFile(t, "e2e/testdata/efe65d3/input.yaml"))
-			// An old pod sees the new scripts, and must still be able to drain.
+			// An old pod sees the new scripts, and must still be able to drain and to pass its gate.
 			apply(ns, harness.Find(t, current, "ConfigMap", "awx-scripts").YAML)
 			ns.Eventually(func() error {
-				_, err := ns.TryExec("", oldTask, "awx-task", "grep", "drain.py", "/opt/awx-krm/drain.sh")
+				_, err := ns.TryExec("", oldTask, "awx-task", "grep", "awx_krm", "/opt/awx-krm/drain.sh")
 				return err
 			})
+			ns.Kubectl("delete", "pod", "-l", harness.Web("awx"))
+			ns.WaitForLog(harness.Web("awx"), "init-database", "The database is ready")
 			ns.Kubectl("label", "pod", oldTask, "old=true")
 			apply(ns, current)
 			ns.Healthy(current)
