@@ -28,7 +28,7 @@ As an Argo CD plugin, --namespace defaults to the Application's destination.`,
 			if err := flags.check(); err != nil {
 				return err
 			}
-			result, err := kustomize.Build(args[0], flags.namespace)
+			result, err := kustomize.Build(args[0], flags.namespace, printNotes(cmd))
 			if err != nil {
 				return err
 			}

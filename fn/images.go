@@ -32,7 +32,7 @@ built. All other paths are rendered together.`,
 			if err := flags.check(); err != nil {
 				return err
 			}
-			result, err := renderAndBuild(paths, cmd.InOrStdin(), flags.namespace)
+			result, err := renderAndBuild(paths, cmd.InOrStdin(), flags.namespace, printNotes(cmd))
 			if err != nil {
 				return err
 			}
@@ -53,7 +53,7 @@ built. All other paths are rendered together.`,
 }
 
 // renderAndBuild joins the build of each kustomization and one render of the other paths.
-func renderAndBuild(paths []string, stdin io.Reader, namespace string) (generators.Result, error) {
+func renderAndBuild(paths []string, stdin io.Reader, namespace string, notes stream.Option) (generators.Result, error) {
 	var result generators.Result
 	var plain []string
 	for _, path := range paths {
@@ -61,7 +61,7 @@ func renderAndBuild(paths []string, stdin io.Reader, namespace string) (generato
 			plain = append(plain, path)
 			continue
 		}
-		built, err := kustomize.Build(path, namespace)
+		built, err := kustomize.Build(path, namespace, notes)
 		if err != nil {
 			return result, err
 		}
@@ -70,7 +70,7 @@ func renderAndBuild(paths []string, stdin io.Reader, namespace string) (generato
 	if plain == nil {
 		return result, nil
 	}
-	items, err := stream.ReadPaths(plain, stdin)
+	items, err := stream.ReadPaths(plain, stdin, notes)
 	if err != nil {
 		return result, err
 	}

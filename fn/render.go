@@ -28,7 +28,7 @@ func renderCommand() *cobra.Command {
 			if err := flags.checkOutside(paths); err != nil {
 				return err
 			}
-			items, err := stream.ReadToRender(paths, cmd.InOrStdin())
+			items, err := stream.ReadToRender(paths, cmd.InOrStdin(), printNotes(cmd), stream.WithOutputDir(flags.outputDir))
 			if err != nil {
 				return err
 			}

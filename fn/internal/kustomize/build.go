@@ -33,7 +33,7 @@ type build struct {
 // Build gives what kustomize would if the kustomization in dir ended with a Renderer.
 // Every entry passes through, as ours have been replaced by then. Objects that name
 // no namespace get the one given.
-func Build(dir, namespace string) (generators.Result, error) {
+func Build(dir, namespace string, reading ...stream.Option) (generators.Result, error) {
 	oneAtATime.Lock()
 	defer oneAtATime.Unlock()
 
@@ -47,7 +47,7 @@ func Build(dir, namespace string) (generators.Result, error) {
 	}
 	b := &build{}
 	installHook(b)
-	files := newHookedFiles(disk, root.String(), namespace)
+	files := newHookedFiles(disk, root.String(), namespace, stream.NewGuard(reading...))
 
 	// The default options refuse every plugin that is not built in.
 	options := krusty.MakeDefaultOptions()

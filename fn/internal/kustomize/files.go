@@ -28,10 +28,12 @@ type hookedFiles struct {
 	filesys.FileSystem
 	root, namespace string
 	factory         *resmap.Factory
-	guard           stream.Guard
+	guard           *stream.Guard
 
 	// kustomizations maps each one's real path to the folder that it describes.
 	kustomizations map[string]string
+	// manifests holds the real paths that are listed as resources or plugins.
+	manifests map[string]bool
 	// pluginSources holds the real paths of the files and folders that are listed as plugins.
 	pluginSources map[string]bool
 	// madeUp holds the files that are not on the disk.
@@ -40,11 +42,12 @@ type hookedFiles struct {
 	refusal error
 }
 
-func newHookedFiles(disk filesys.FileSystem, root, namespace string) *hookedFiles {
+func newHookedFiles(disk filesys.FileSystem, root, namespace string, guard *stream.Guard) *hookedFiles {
 	return &hookedFiles{
-		FileSystem: disk, root: root, namespace: namespace,
+		FileSystem: disk, root: root, namespace: namespace, guard: guard,
 		factory:        resmap.NewFactory(provider.NewDefaultDepProvider().GetResourceFactory()),
-		kustomizations: map[string]string{}, pluginSources: map[string]bool{}, madeUp: map[string][]byte{},
+		kustomizations: map[string]string{}, madeUp: map[string][]byte{},
+		manifests: map[string]bool{}, pluginSources: map[string]bool{},
 	}
 }
 
@@ -68,7 +71,11 @@ func (f *hookedFiles) ReadFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := f.guard.Check(text, path); err != nil {
+	check := f.guard.Check
+	if f.manifests[path] {
+		check = f.guard.CheckManifest
+	}
+	if err := check(text, path); err != nil {
 		f.refusal = cmp.Or(f.refusal, err)
 		return nil, err
 	}
@@ -102,6 +109,7 @@ func (f *hookedFiles) hookKustomization(text []byte, dir string) ([]byte, error)
 		if remote.MatchString(entry) {
 			return nil, fmt.Errorf("%s is remote, and build does not run git; copy it into the repository, as `kustomize localize` does", entry)
 		}
+		f.mark(f.manifests, dir, entry)
 	}
 	for _, entries := range [][]string{k.Generators, k.Transformers, k.Validators} {
 		if err := f.hookEntries(entries, dir); err != nil {
@@ -140,15 +148,19 @@ func (f *hookedFiles) hookEntries(entries []string, dir string) error {
 			entries[i] = string(text)
 			continue
 		}
-		if !filepath.IsAbs(entry) {
-			entry = filepath.Join(dir, entry)
-		}
-		// Kustomize reports a path that is missing.
-		if parent, file, err := f.FileSystem.CleanedAbs(entry); err == nil {
-			f.pluginSources[parent.Join(file)] = true
-		}
+		f.mark(f.pluginSources, dir, entry)
 	}
 	return nil
+}
+
+// mark adds the real path of a kustomization's entry to a set. Kustomize reports a path that is missing.
+func (f *hookedFiles) mark(set map[string]bool, dir, entry string) {
+	if !filepath.IsAbs(entry) {
+		entry = filepath.Join(dir, entry)
+	}
+	if parent, file, err := f.FileSystem.CleanedAbs(entry); err == nil {
+		set[parent.Join(file)] = true
+	}
 }
 
 func (f *hookedFiles) hookPlugins(text []byte) ([]byte, error) {

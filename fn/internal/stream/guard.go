@@ -32,6 +32,9 @@ type Guard struct {
 	spent bool
 	// outlines says that the nodes of an object whose text is kept may be cut down.
 	outlines bool
+
+	outputDir  string
+	reportNote func(string)
 }
 
 // file is one part of an input, in UTF-8.
@@ -44,6 +47,14 @@ type file struct {
 // Check is for a file that another parser will read. It reports only what is beyond a limit, since the file may not be YAML.
 func (g *Guard) Check(text []byte, name string) error {
 	if _, err := g.sections(bytes.NewReader(text), name); g.spent {
+		return err
+	}
+	return nil
+}
+
+// CheckManifest is Check for a file that should hold objects. One with none gets a note.
+func (g *Guard) CheckManifest(text []byte, name string) error {
+	if _, err := g.read(bytes.NewReader(text), name); g.spent {
 		return err
 	}
 	return nil

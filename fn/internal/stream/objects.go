@@ -53,9 +53,12 @@ func (g *Guard) objectsIn(f file) ([]generators.Item, error) {
 			found.add(document, s.source)
 		}
 	}
-	// An empty pipe is all that a shell shows of a failed command before it.
-	if f.isPipe && len(found.items)+len(found.problems) == 0 {
-		return nil, fmt.Errorf("%s has no objects; check the command that writes to it", f.name)
+	if len(found.items)+len(found.problems) == 0 {
+		// An empty pipe is all that a shell shows of a failed command before it.
+		if f.isPipe {
+			return nil, fmt.Errorf("%s has no objects; check the command that writes to it", f.name)
+		}
+		g.note(f.name, "the file has no objects; any that it had will be pruned")
 	}
 	return found.items, errors.Join(found.problems...)
 }
