@@ -9,11 +9,11 @@ import (
 )
 
 // numberedDir matches the staging folders of earlier versions, which kept no journal.
-// They wrote the changed files there, then the list, and then moved them out in that order.
+// They wrote the changed files there, then the list, removed the dropped files, and moved the rest out in order.
 var numberedDir = regexp.MustCompile(`^\.awx-krm-\d+$`)
 
 // settleNumbered removes those staging folders, and the unlisted files that came out of them.
-func (f folder) settleNumbered(listed map[string]bool) error {
+func (f folder) settleNumbered(listed map[string]bool, needed map[string][]byte) error {
 	entries, err := os.ReadDir(f.dir)
 	if err != nil {
 		return err
@@ -28,7 +28,7 @@ func (f folder) settleNumbered(listed map[string]bool) error {
 			continue
 		}
 		// The list goes before the files beside it, which would otherwise seem to have been moved.
-		for _, name := range append(f.movedOut(entry.Name(), listed), filepath.Join(entry.Name(), listFile), entry.Name()) {
+		for _, name := range append(f.movedOut(entry.Name(), listed, needed), filepath.Join(entry.Name(), listFile), entry.Name()) {
 			if err := f.disk.RemoveAll(name); err != nil {
 				return err
 			}
@@ -41,24 +41,30 @@ func isForeign(entry fs.DirEntry) bool {
 	return !entry.Type().IsRegular() || entry.Name() != listFile && !ourFileName.MatchString(entry.Name())
 }
 
-// movedOut names the unlisted files that a staging folder lists and no longer holds. The folder may be
-// months old, so a file that was written since is the user's, and a list written since makes it void.
-func (f folder) movedOut(staging string, listed map[string]bool) (names []string) {
-	stagedList, err := os.Stat(f.path(staging, listFile))
-	if err != nil {
-		return nil
-	}
-	isFromThen := func(name string) bool {
-		info, err := os.Lstat(f.path(name))
-		return err == nil && info.Mode().IsRegular() && !info.ModTime().After(stagedList.ModTime())
-	}
+// movedOut names the unlisted files that a staging folder lists and no longer holds. It may be months old,
+// and such a file the user's by now, so neither the file nor the list may have been written since.
+// A copy loses those dates. There the files that are in the way count, if no run can have ended since.
+func (f folder) movedOut(staging string, listed map[string]bool, needed map[string][]byte) (names []string) {
 	text, _ := os.ReadFile(f.path(staging, listFile)) // no text is no list of ours
 	planned, ours := parseList(text)
-	if !ours || len(listed) > 0 && !isFromThen(listFile) {
+	stagedList, err := os.Stat(f.path(staging, listFile))
+	if !ours || err != nil {
 		return nil
 	}
+	writtenSince := func(name string) bool {
+		info, err := os.Lstat(f.path(name))
+		return err == nil && info.ModTime().After(stagedList.ModTime())
+	}
+	stillBroken := len(listed) == 0
+	for name := range listed {
+		stillBroken = stillBroken || !planned[name] && !exists(f.path(name))
+	}
 	for name := range planned {
-		if !listed[name] && !exists(f.path(staging, name)) && isFromThen(name) {
+		info, err := os.Lstat(f.path(name))
+		if err != nil || !info.Mode().IsRegular() || listed[name] || exists(f.path(staging, name)) {
+			continue
+		}
+		if !writtenSince(name) && !writtenSince(listFile) || stillBroken && needed[name] != nil {
 			names = append(names, name)
 		}
 	}

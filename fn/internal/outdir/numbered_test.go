@@ -57,8 +57,8 @@ func TestWhatAnEarlierVersionLeftIsPutRight(t *testing.T) {
 			for _, next := range []tree{first, second, third} {
 				assertPutRight(t, left.createLongAgo(t, ""), next)
 			}
-			// Git keeps no dates.
-			assertPutRight(t, left.createLongAgo(t, "cm_b.yaml"), second)
+			// A copy may have any dates.
+			assertPutRight(t, left.createLongAgo(t, "cm_b.yaml"), third)
 			assertPutRight(t, left.createLongAgo(t, listFile), second)
 		})
 	}
@@ -76,6 +76,7 @@ func TestAnOldStagingFolderClaimsNoFileOfTheUsers(t *testing.T) {
 		"ours was never moved out": {left.with(tree{numbered + "job_new.yaml": "second"}), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
+			assert.ErrorContains(t, second.render(c.files.createLongAgo(t, c.later), noFault), "was not written by awx-krm")
 			for step := 0; ; step++ {
 				dir := c.files.createLongAgo(t, c.later)
 				err := first.render(dir, killedAt(step))
@@ -89,4 +90,13 @@ func TestAnOldStagingFolderClaimsNoFileOfTheUsers(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestANewerFileThatIsInNobodysWayStays(t *testing.T) {
+	mine := tree{"job_new.yaml": "mine"}
+	dir := usersFiles.with(mine, tree{numbered + listFile: second.rendered()[listFile]}).createLongAgo(t, "job_new.yaml")
+
+	require.NoError(t, first.render(dir, noFault))
+
+	assert.Equal(t, first.rendered().with(mine), readTree(t, dir))
 }
