@@ -15,7 +15,7 @@ func operatorDump() string {
 	dump := `apiVersion: v1
 kind: List
 items:
-- {apiVersion: awx.ansible.com/v1beta1, kind: AWX, metadata: {name: awx, namespace: "1234", uid: u}}
+- {apiVersion: awx.ansible.com/v1beta1, kind: AWX, metadata: {name: awx, namespace: "1234", uid: u}, status: {version: 24.6.1}}
 - apiVersion: v1
   kind: Secret
   metadata: {name: awx-postgres-configuration, namespace: "1234"}

@@ -200,13 +200,6 @@ func TestWhatIsUnsafeToGuessIsRefused(t *testing.T) {
 		"spec.ingres_type":                        func(d *dump) { d.spec("{ingres_type: ingress}") },
 		"the dump has no AWX resource":            func(d *dump) { d.remove(kindAWX + "/awx") },
 		"does not come from a cluster":            func(d *dump) { d.awx().meta().SetUID("") },
-		"AWX 24.0.0 runs here": func(d *dump) {
-			d.get(kindDeployment + "/awx-task").container("awx-task")["image"] = "quay.io/ansible/awx:24.0.0"
-		},
-		"AWX 23.9.0 runs here": func(d *dump) {
-			d.get(kindDeployment + "/awx-task").container("awx-task")["image"] = "example.com/our-awx:99.0"
-			d.merge(d.awx().at("status"), "{version: 23.9.0}")
-		},
 		"adopt one namespace at a time": func(d *dump) {
 			d.add("{apiVersion: awx.ansible.com/v1beta1, kind: AWX, metadata: {name: other}}").meta().SetNamespace("other")
 		},

@@ -161,7 +161,7 @@ func (a *adoption) steps() steps {
 		if name := r.live.name(); r.live.kind() == kindAWX {
 			s.Instances = append(s.Instances, instance{
 				Name: name, UID: r.live.text("metadata", "uid"), Generation: r.live.meta().GetGeneration(),
-				Image: a.live.find(kindDeployment, name+"-task").container(name + "-task").text("image"),
+				Image: a.runningImage(r),
 				Major: strings.TrimPrefix(r.database.name(), name+"-postgres-"),
 			})
 			s.Disposable = append(s.Disposable, kindConfigMap+"/"+name+"-state")

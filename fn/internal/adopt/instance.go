@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/yaml"
 )
 
@@ -26,20 +25,7 @@ func (a *adoption) carryInstance(live object) {
 	a.carryPlatform(r)
 	a.carryClaims(r)
 	a.warnOfPlainSecrets(r)
-	a.refuseOldVersion(r)
-}
-
-// refuseOldVersion is for images whose Python cannot run the gate, so that web and task would never start.
-func (a *adoption) refuseOldVersion(r *resource) {
-	task := r.live.name() + "-task"
-	image := a.live.find(kindDeployment, task).container(task).text("image")
-	// A tag of the user's own may be any number, so it counts only on the stock name.
-	_, tag, _ := strings.Cut(image, "/ansible/awx:")
-	running, err := version.ParseGeneric(cmp.Or(tag, r.live.text("status", "version")))
-	// A build from a branch calls itself 0.1.
-	if err == nil && running.Major() > 0 && running.LessThan(version.MajorMinor(24, 1)) {
-		a.errorf(r.live, "spec.image_version", "AWX %s runs here, and awx-krm needs 24.1.0 or later; upgrade AWX under the operator first, and dump again", running)
-	}
+	a.checkVersion(r)
 }
 
 // secretInUse follows the operator, which falls back on the default name when the named Secret does not exist.

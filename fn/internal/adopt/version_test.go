@@ -1,0 +1,47 @@
+package adopt
+
+import (
+	"slices"
+"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+"github.com/awx-krm/awx-krm/generators"
+)
+
+func TestTheVersionComesFromTheImageAndTheStatus(t *testing.T) {
+	const stock, own = "quay.io/ansible/awx", "example.com/our-awx"
+	digest := "@sha256:" + strings.Repeat("1", 64)
+	for name, c := range map[string]struct{ image, status, want string }{
+		"the oldest that works":           {stock + ":24.1.0", "24.1.0", ""},
+		"a tag and no status":             {stock + ":24.6.1", "", ""},
+		"latest on a new AWX":             {stock + ":latest", "24.6.1", ""},
+		"an own tag that looks old":       {own + ":1.2", "24.6.1", ""},
+		"an old tag":                      {stock + ":24.0.0", "24.6.1", "error: .*AWX 24.0.0 runs here"},
+		"latest on an old AWX":            {stock + ":latest", "23.9.0", "error: .*AWX 23.9.0 runs here"},
+		"devel on an old AWX":             {stock + ":devel", "23.9.1.dev4+g1a2b", "error: .*AWX 23.9.1 runs here"},
+		"an own tag that looks new":       {own + ":99.0", "23.9.0", "error: .*AWX 23.9.0 runs here"},
+		"a digest that overrides its tag": {stock + ":24.6.1" + digest, "23.9.0", "error: .*AWX 23.9.0 runs here"},
+		"an old tag with a digest":        {stock + ":23.9.0" + digest, "", "error: .*AWX 23.9.0 runs here"},
+		"an upgrade under way":            {stock + ":24.6.1", "23.9.0", "warning: .*is 23.9.0, but the image is AWX 24.6.1"},
+		"latest and no status":            {stock + ":latest", "", "warning: .*which AWX runs here"},
+		"a build from a branch":           {own + ":main", "0.1.dev34000+g1a2b", "warning: .*which AWX runs here"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := newDump(t)
+			d.remove(kindRestore + "/last-year") // for its warning
+			d.get(kindDeployment + "/awx-task").container("awx-task")["image"] = c.image
+			d.awx().at("status")["version"] = c.status
+
+			plan, err := d.try(Options{})
+
+			require.NoError(t, err)
+			plan.Diagnostics = slices.DeleteFunc(plan.Diagnostics, func(d generators.Diagnostic) bool { return strings.Contains(d.Message, "is a moving tag") })
+			assert.Regexp(t, "^"+c.want, messages(plan))
+			assert.Equal(t, c.want == "", len(plan.Diagnostics) == 0, messages(plan))
+			assert.Equal(t, strings.HasPrefix(c.want, "error"), plan.Files == nil)
+		})
+	}
+}
