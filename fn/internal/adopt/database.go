@@ -18,6 +18,7 @@ const (
 
 func (a *adoption) carryDatabase(r *resource, secret object) {
 	r.set("postgres_data_path", nil, "the live StatefulSet shows where the data is")
+	r.databaseHost = secret.secretValue("host")
 	if secret.secretValue("type") != "managed" {
 		r.set("postgres_managed", false, secret.String()+" does not have type managed")
 		return
@@ -26,7 +27,7 @@ func (a *adoption) carryDatabase(r *resource, secret object) {
 
 	// A managed database is reached through its Service, so any other host would be a switch of databases.
 	service := regexp.MustCompile(`^(` + regexp.QuoteMeta(r.live.name()) + `-postgres-(\d+))(\.` + regexp.QuoteMeta(a.namespace) + `(\.svc(\..*)?)?)?$`)
-	match := service.FindStringSubmatch(secret.secretValue("host"))
+	match := service.FindStringSubmatch(r.databaseHost)
 	if match == nil {
 		a.errorf(secret, "data.host", "is not %s-postgres-<major>, though the type is managed; if AWX's data is elsewhere, set the type to unmanaged, "+
 			"and if this is PostgreSQL 12, upgrade with the operator first", r.live.name())

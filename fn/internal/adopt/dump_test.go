@@ -29,8 +29,7 @@ func newDump(t *testing.T) *dump {
 		for _, item := range items {
 			o := d.store(item.Node)
 			if part[1] != "" {
-				owner := d.get(part[1]).meta()
-				o.meta().SetOwnerReferences([]metav1.OwnerReference{{APIVersion: owner.GetAPIVersion(), Kind: owner.GetKind(), Name: owner.GetName(), UID: owner.GetUID()}})
+				d.own(o, d.get(part[1]))
 			}
 		}
 	}
@@ -56,6 +55,10 @@ func (d *dump) store(node *yaml.Node) object {
 }
 
 func (d *dump) add(document string) object { return d.store(yaml.MustParse(document).YNode()) }
+
+func (d *dump) own(o, owner object) {
+	o.meta().SetOwnerReferences([]metav1.OwnerReference{{APIVersion: owner.text("apiVersion"), Kind: owner.text("kind"), Name: owner.name(), UID: owner.meta().GetUID()}})
+}
 
 func (d *dump) get(id string) object {
 	kind, name, _ := strings.Cut(id, "/")

@@ -90,20 +90,6 @@ func (a *adoption) managerResets() metadataPatches {
 	return patches
 }
 
-// needed are the Secrets, ConfigMaps and claims that the instances use and the kustomization lacks.
-func (a *adoption) needed() objects {
-	var mentions strings.Builder
-	for _, o := range a.rendered {
-		mentions.WriteString(compact(o.fields["spec"]))
-	}
-	for _, backup := range a.live.ofKind(kindBackup) {
-		mentions.WriteString(compact(backupClaim(backup)))
-	}
-	return a.live.ofKind(kindSecret, kindConfigMap, kindClaim).where(func(o object) bool {
-		return !a.rendered.has(o) && strings.Contains(mentions.String(), compact(o.name()))
-	})
-}
-
 // steps is what the templates of the scripts and the report draw on.
 type steps struct {
 	Options
@@ -139,7 +125,7 @@ func (a *adoption) steps() steps {
 	needed, created := a.needed(), a.rendered.where(func(o object) bool { return !a.live.has(o) })
 	s := steps{
 		Options: a.Options, Namespace: a.namespace, Deployers: a.deployers(),
-		Needed:        needed.ids(),
+		Needed:        append(needed.ids(), a.handMadeVolumes(needed)...),
 		Jobs:          a.rendered.ofKind(kindJob).ids(),
 		Databases:     a.rendered.ofKind(kindStatefulSet).ids(),
 		Deployments:   a.rendered.ofKind(kindDeployment).ids(),

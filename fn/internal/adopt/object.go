@@ -20,6 +20,10 @@ const (
 	kindBackup      = "awxbackup." + operatorGroup
 	kindRestore     = "awxrestore." + operatorGroup
 	kindClaim       = "persistentvolumeclaim"
+	kindVolume      = "persistentvolume"
+	kindService     = "service"
+	kindPod         = "pod"
+	kindReplicaSet  = "replicaset.apps"
 	kindConfigMap   = "configmap"
 	kindSecret      = "secret"
 	kindDeployment  = "deployment.apps"

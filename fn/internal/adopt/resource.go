@@ -18,6 +18,8 @@ type resource struct {
 	notes []string
 	// database is the StatefulSet of an AWX's managed database.
 	database object
+	// databaseHost is the host in an AWX's database Secret.
+	databaseHost string
 }
 
 // crdDefaults are what the API server fills into an AWX. Leaving one out changes

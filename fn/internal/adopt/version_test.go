@@ -2,13 +2,13 @@ package adopt
 
 import (
 	"slices"
-"strings"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/generators"
 )
 
 func TestTheVersionComesFromTheImageAndTheStatus(t *testing.T) {
