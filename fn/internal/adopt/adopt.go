@@ -48,7 +48,7 @@ func New(items []generators.Item, options Options) (Plan, error) {
 	if err := a.read(items); err != nil {
 		return Plan{}, err
 	}
-	for _, step := range []func() error{a.carryOver, a.pinImages, a.renderFinally} {
+	for _, step := range []func() error{a.carryOver, a.pinImages, a.renderFinally, a.checkCertificates} {
 		if err := step(); err != nil || a.failed() {
 			return Plan{Diagnostics: a.diagnostics}, err
 		}

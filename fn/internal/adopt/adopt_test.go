@@ -237,11 +237,7 @@ func TestRisksAreWarnedOf(t *testing.T) {
 }
 
 func TestNoSecretValueIsWrittenOrPrinted(t *testing.T) {
-	d := newDump(t)
-	d.spec("{ingress_type: route, route_tls_secret: tls}")
-	d.add("{apiVersion: route.openshift.io/v1, kind: Route, metadata: {name: awx}, spec: {tls: {termination: edge, key: route-s3cret}}}")
-	d.remove(kindMeshIngress + "/hop")
-	plan := d.plan()
+	plan := newDump(t).withEdgeRoute().plan()
 
 	all := plan.Report + messages(plan)
 	for _, text := range plan.Files {
@@ -251,7 +247,7 @@ func TestNoSecretValueIsWrittenOrPrinted(t *testing.T) {
 	for _, value := range []string{"admin-s3cret", "database-s3cret", "key-s3cret", "websocket-s3cret"} {
 		assert.NotContains(t, all, base64.StdEncoding.EncodeToString([]byte(value)))
 	}
-	assert.Contains(t, plan.Files["hand-over/way-back.sh"], `'{"spec":{"tls":{"externalCertificate":null}}}' \`+"\n  "+kindRoute+"/awx\n")
+	assert.Contains(t, plan.Files["hand-over/way-back.sh"], `'{"spec":{"tls":{"externalCertificate":null}}}' `+kindRoute+"/awx\n")
 }
 
 func TestBackupsAndRestoresNeverRunAgain(t *testing.T) {
@@ -309,7 +305,7 @@ func TestOnlyTheOperatorsTiesAreCut(t *testing.T) {
 		`{"finalizers":[]}`:                    kindMeshIngress + "/hop",
 		`{"ownerReferences":[{"apiVersion":"example.com/v1","kind":"Vault","name":"v","uid":"7"}]}`: "secret/awx-secret-key",
 	} {
-		assert.Contains(t, files["hand-over/hand-over.sh"], `'{"metadata":`+patch+"}' \\\n  "+id+"\n")
+		assert.Contains(t, files["hand-over/hand-over.sh"], `'{"metadata":`+patch+"}' \\\n    "+id+"\n")
 	}
 	assert.NotContains(t, files["hand-over/hand-over.sh"], "strangers")
 	assert.NotContains(t, files["hand-over/previous-objects.yaml"], "uid")

@@ -37,9 +37,14 @@ func (a *adoption) plan() (Plan, error) {
 		return strings.Join(documents, "---\n")
 	}
 
-	var original, replacements, previous objects
+	var original, applied, replacements, previous objects
 	for _, r := range a.resources {
 		original = append(original, r.original())
+	}
+	for _, o := range a.rendered {
+		if !a.isNewAccess(o) && !a.isReplaced(o) && o.kind() != kindJob {
+			applied = append(applied, withoutCopiedCertificate(o))
+		}
 	}
 	for _, o := range a.rendered.where(a.live.has) {
 		if isWorkload(o) {
@@ -52,7 +57,8 @@ func (a *adoption) plan() (Plan, error) {
 	files := map[string]string{
 		handOverDir + "/.gitignore":              "*\n",
 		handOverDir + "/hand-over.sh":            expand("hand-over.sh"),
-		handOverDir + "/objects.yaml":            stream(a.rendered.where(func(o object) bool { return !a.isReplaced(o) && o.kind() != kindJob })),
+		handOverDir + "/access.yaml":             stream(a.rendered.where(a.isNewAccess)),
+		handOverDir + "/objects.yaml":            stream(applied),
 		handOverDir + "/workloads.yaml":          stream(replacements),
 		handOverDir + "/jobs.yaml":               stream(a.rendered.ofKind(kindJob)),
 		handOverDir + "/way-back.sh":             expand("way-back.sh"),
@@ -85,7 +91,7 @@ func quote(text string) string {
 func words(texts []string) string {
 	var lines strings.Builder
 	for _, text := range texts {
-		lines.WriteString(" \\\n  " + quote(text))
+		lines.WriteString(" \\\n    " + quote(text))
 	}
 	return lines.String()
 }

@@ -17,6 +17,12 @@ func isWorkload(o object) bool {
 
 func (a *adoption) isReplaced(o object) bool { return isWorkload(o) && a.live.has(o) }
 
+// isNewAccess says which objects come before the dry run, because the API server looks them up:
+// a RoleBinding's Role, and the router's right to read a Route's certificate.
+func (a *adoption) isNewAccess(o object) bool {
+	return (o.kind() == kindRole || o.kind() == kindRoleBinding) && !a.live.has(o)
+}
+
 // replacement keeps a count that an autoscaler manages, which replacing would reset to 1.
 func (a *adoption) replacement(rendered object) object {
 	o := rendered.clone()
@@ -97,8 +103,10 @@ type steps struct {
 	Instances []instance
 	Deployers []string
 
-	Needed, Jobs, Databases, Deployments, Routes, Disposable []string
-	Releases, ManagerResets                                  metadataPatches
+	Needed, Jobs, Databases, Deployments, Disposable []string
+	Releases, ManagerResets                          metadataPatches
+	NewAccess                                        bool
+	Certificates                                     []certificate
 
 	Notes         map[string][]string
 	LeftOut       []string
@@ -112,6 +120,9 @@ type instance struct {
 	Name, UID, Image, Major string
 	Generation              int64
 }
+
+// certificate is a Secret that the router is to read for a Route.
+type certificate struct{ Route, Secret string }
 
 // File is the path of one of the hand-over's files, for the shell.
 func (s steps) File(name string) string {
@@ -129,7 +140,7 @@ func (a *adoption) steps() steps {
 		Jobs:          a.rendered.ofKind(kindJob).ids(),
 		Databases:     a.rendered.ofKind(kindStatefulSet).ids(),
 		Deployments:   a.rendered.ofKind(kindDeployment).ids(),
-		Routes:        a.rendered.where(func(o object) bool { return a.live.has(o) && o.get("spec", "tls", "externalCertificate") != nil }).ids(),
+		NewAccess:     slices.ContainsFunc(created, a.isNewAccess),
 		Disposable:    created.where(func(o object) bool { return o.kind() != kindClaim }).ids(),
 		Releases:      a.releases(),
 		ManagerResets: a.managerResets(),
@@ -152,6 +163,9 @@ func (a *adoption) steps() steps {
 			})
 			s.Disposable = append(s.Disposable, kindConfigMap+"/"+name+"-state")
 		}
+	}
+	for _, route := range a.rendered.where(hasCertificateSecret) {
+		s.Certificates = append(s.Certificates, certificate{route.name(), certificateSecret(route)})
 	}
 	maps.DeleteFunc(s.Notes, func(_ string, notes []string) bool { return len(notes) == 0 })
 	return s

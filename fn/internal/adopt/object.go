@@ -30,6 +30,8 @@ const (
 	kindStatefulSet = "statefulset.apps"
 	kindCronJob     = "cronjob.batch"
 	kindJob         = "job.batch"
+	kindRole        = "role.rbac.authorization.k8s.io"
+	kindRoleBinding = "rolebinding.rbac.authorization.k8s.io"
 	kindRoute       = "route.route.openshift.io"
 )
 

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,21 +14,34 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// A function stands in for kubectl. It answers the scripts' questions, and reports any command that would change something.
+// A function stands in for kubectl. It answers the scripts' questions, refuses any command
+// that has $REFUSED in it, and reports those that would change something.
 const kubectlDouble = `kubectl() {
   case "$*" in
-    *--dry-run=*) ;;
+    *"$REFUSED"*) echo "the server refuses" >&2; return 1 ;;
+    *'externalCertificate.name}') echo "$CERTIFICATE" ;;
+    *--dry-run=server*) ;;
     *'{.metadata.generation}') echo "$RESOURCE" ;;
     *'.image}') echo "$IMAGE" ;;
     *postgres_major_version*) echo "$MAJOR" ;;
     *' get '* | api-resources*) ;;
-    *) echo CHANGED ;;
+    *) echo "CHANGED $*" >&2 ;;
   esac
 }
 `
 
+// runScript runs one of the plan's scripts in the cluster of the dump, but for what the variables say.
+func runScript(plan Plan, script string, variables ...string) (string, error) {
+	shell := exec.Command("sh", "-c", kubectlDouble+plan.Files["hand-over/"+script])
+	shell.Env = slices.Concat(os.Environ(), []string{
+		"RESOURCE=uid-of-awx 0", "IMAGE=quay.io/ansible/awx:24.6.1", "MAJOR=15", "CERTIFICATE=tls", "REFUSED=nothing at all",
+	}, variables)
+	output, err := shell.CombinedOutput()
+	return string(output), err
+}
+
 func TestTheScriptsChangeNothingInAClusterThatHasMovedOn(t *testing.T) {
-	files := newDump(t).plan().Files
+	plan := newDump(t).plan()
 	for _, c := range []struct{ script, found, refusal string }{
 		{"hand-over.sh", "", ""},
 		{"hand-over.sh", "RESOURCE=another-uid 0", "another cluster"},
@@ -38,20 +52,43 @@ func TestTheScriptsChangeNothingInAClusterThatHasMovedOn(t *testing.T) {
 		{"way-back.sh", "IMAGE=quay.io/ansible/awx:24.7.0", "now runs quay.io/ansible/awx:24.7.0"},
 	} {
 		t.Run(c.script+" "+c.found, func(t *testing.T) {
-			shell := exec.Command("sh", "-c", kubectlDouble+files["hand-over/"+c.script])
-			shell.Env = append(os.Environ(), "RESOURCE=uid-of-awx 0", "IMAGE=quay.io/ansible/awx:24.6.1", "MAJOR=15", c.found)
+			output, err := runScript(plan, c.script, c.found)
 
-			output, err := shell.CombinedOutput()
-
-			assert.Contains(t, string(output), c.refusal)
+			assert.Contains(t, output, c.refusal)
 			assert.Equal(t, c.refusal == "", err == nil, "%v: %s", err, output)
-			assert.Equal(t, c.refusal == "", strings.Contains(string(output), "CHANGED"))
+			assert.Equal(t, c.refusal == "", strings.Contains(output, "CHANGED"))
+		})
+	}
+}
+
+func TestARefusalComesBeforeTheOperatorStops(t *testing.T) {
+	const stop = "--replicas=0"
+	plan := newDump(t).withEdgeRoute().plan()
+	output, err := runScript(plan, "hand-over.sh")
+	require.NoError(t, err, output)
+	require.Contains(t, output, stop)
+
+	for variable, refusal := range map[string]string{
+		"REFUSED=objects.yaml":    "the server refuses",
+		"REFUSED=workloads.yaml":  "the server refuses",
+		"REFUSED=jobs.yaml":       "the server refuses",
+		`REFUSED="ownerRef`:       "the server refuses",
+		`REFUSED="finalizers"`:    "the server refuses",
+		`REFUSED="managedFields"`: "the server refuses",
+		"CERTIFICATE=":            "needs OpenShift 4.19",
+	} {
+		t.Run(variable, func(t *testing.T) {
+			output, err := runScript(plan, "hand-over.sh", variable)
+
+			assert.Error(t, err)
+			assert.Contains(t, output, refusal)
+			assert.NotContains(t, output, stop)
 		})
 	}
 }
 
 func TestTheScriptsPassShellcheck(t *testing.T) {
-	plan, err := newDump(t).try(Options{Dir: "it's a folder"})
+	plan, err := newDump(t).withEdgeRoute().try(Options{Dir: "it's a folder"})
 	require.NoError(t, err)
 	for _, name := range []string{"hand-over.sh", "way-back.sh"} {
 		path := filepath.Join(t.TempDir(), name)
