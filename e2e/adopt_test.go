@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,6 +28,7 @@ type handOver struct {
 }
 
 // The CRDs belong to the whole cluster, so both namespaces are handed over before either loses them.
+// The current one belongs to a Helm release.
 func TestTakingOverFromTheOperator(t *testing.T) {
 	t.Parallel()
 	crds := harness.ReadFile(t, "e2e/operator/crds.yaml")
@@ -57,6 +59,7 @@ func TestTakingOverFromTheOperator(t *testing.T) {
 	).Replace(instance))
 	current.storeData(awaitCurrent)
 	old.storeData(awaitOld)
+	current.moveIntoRelease()
 	const podTemplates = "{.items[*].spec.template}"
 	operatorsPods := current.Field("deployments,statefulsets", podTemplates)
 
@@ -76,6 +79,7 @@ func TestTakingOverFromTheOperator(t *testing.T) {
 	require.NoError(t, err, output)
 	assert.Empty(t, current.Pods("control-plane=controller-manager"), "the operator's pods")
 
+	current.uninstallRelease()
 	for _, h := range []*handOver{current, old} {
 		h.Kubectl("delete", "awx,awxmeshingress,awxbackup,awxrestore", "--all", "--cascade=foreground", "--timeout=2m")
 	}
@@ -96,6 +100,7 @@ func TestTakingOverFromTheOperator(t *testing.T) {
 	current.AwaitCRDs(crds)
 	output, err = current.start("The way back")()
 	require.NoError(t, err, output)
+	current.helm("rollback", helmRelease, "1")
 	assert.Equal(t, operatorsPods, current.Field("deployments,statefulsets", podTemplates))
 	for _, workload := range []string{"statefulset/awx-postgres-15", "deployment/awx-web", "deployment/awx-operator-controller-manager"} {
 		current.RolledOut(workload)
@@ -106,6 +111,9 @@ func TestTakingOverFromTheOperator(t *testing.T) {
 	assert.Len(t, current.Pods("control-plane=controller-manager"), 1, "the operator's pods")
 	assert.Equal(t, "awx hop", current.Field("awx,awxmeshingress,awxbackup,awxrestore,jobs", "{.items[*].metadata.name}"))
 	assert.Empty(t, current.Kubectl("get", "configmap/awx-state", "configmap/awx-scripts", "--ignore-not-found"))
+
+	current.uninstallRelease()
+	assert.Equal(t, current.secrets, current.liveSecrets(), "after a rollback and an uninstall")
 }
 
 func (h *handOver) install(instance string, createFlags ...string) await {
@@ -122,11 +130,16 @@ func (h *handOver) storeData(installed await) {
 	h.identities, h.secrets = h.liveIdentities(), h.liveSecrets()
 }
 
-func (h *handOver) liveIdentities() string {
-	return h.Field("deployments,statefulsets,services,persistentvolumeclaims,secrets", `{range .items[*]}{.kind}/{.metadata.name} {.metadata.uid}{"\n"}{end}`)
+// instanceField leaves out the operator and Helm's records, which come and go with a release.
+func (h *handOver) instanceField(kinds, template string) string {
+	return h.Kubectl("get", kinds, "--selector=owner!=helm", "--field-selector=metadata.name!=awx-operator-controller-manager", "-o", "jsonpath="+template)
 }
 
-func (h *handOver) liveSecrets() string { return h.Field("secrets", "{.items[*].data}") }
+func (h *handOver) liveIdentities() string {
+	return h.instanceField("deployments,statefulsets,services,persistentvolumeclaims,secrets", `{range .items[*]}{.kind}/{.metadata.name} {.metadata.uid}{"\n"}{end}`)
+}
+
+func (h *handOver) liveSecrets() string { return h.instanceField("secrets", "{.items[*].data}") }
 
 func (h *handOver) adopt() {
 	kinds, err := harness.TryKubectl("", "api-resources", "--namespaced", "--verbs=list,patch", "-o", "name")
@@ -143,7 +156,18 @@ func (h *handOver) start(section string) await {
 	text, _, _ = strings.Cut(text, "\n== ")
 	_, commands, found := strings.Cut(text, "#!/bin/sh\n")
 	require.True(h.t, found, h.report)
-	return h.background(exec.CommandContext(h.t.Context(), "sh", "-c", commands))
+	shell := exec.CommandContext(h.t.Context(), "sh", "-c", commands)
+	shell.Env = append(os.Environ(), "PATH="+h.folderOfTheCommand()+":"+os.Getenv("PATH"))
+	return h.background(shell)
+}
+
+// folderOfTheCommand holds the binary under test as awx-krm, whatever its own name.
+func (h *handOver) folderOfTheCommand() string {
+	binary, err := filepath.Abs(cmp.Or(os.Getenv("AWX_KRM"), harness.Path(h.t, "bin/awx-krm")))
+	require.NoError(h.t, err)
+	dir := h.t.TempDir()
+	require.NoError(h.t, os.Symlink(binary, filepath.Join(dir, "awx-krm")))
+	return dir
 }
 
 // await waits for a script, and returns all that it printed.

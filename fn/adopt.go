@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -56,7 +57,31 @@ Otherwise Kubernetes deletes the database with it.`,
 	}
 	command.Flags().StringVar(&options.Dir, "output-dir", "adopted", "the folder to write, which must be new or empty")
 	command.Flags().StringVar(&operator, "operator", "", "the operator's NAMESPACE/DEPLOYMENT, if it runs in another namespace")
+	command.AddCommand(keepHelmReleaseCommand())
 	return command
+}
+
+func keepHelmReleaseCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "keep-helm-release",
+		Short: "Change a record of a Helm release, so that an uninstall deletes only the operator",
+		Long: `keep-helm-release reads the Secret or ConfigMap in which Helm records one revision
+of a release, and prints it with every object but the operator's marked as kept.
+The hand-over script runs it. It never contacts a cluster.`,
+		Example: `  kubectl get secret sh.helm.release.v1.awx.v1 -o json | awx-krm adopt keep-helm-release | kubectl replace -f -`,
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			record, err := io.ReadAll(cmd.InOrStdin())
+			if err != nil {
+				return err
+			}
+			if record, err = adopt.KeepHelmRelease(record); err != nil {
+				return err
+			}
+			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n", record)
+			return err
+		},
+	}
 }
 
 // writeNewFolder never overwrites, since an earlier run's files may be the only way back.

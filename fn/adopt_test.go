@@ -73,6 +73,15 @@ func TestAdoptOverwritesNothing(t *testing.T) {
 	assert.Equal(t, folder{"awx.yaml": "mine"}, readFolder(t, dir))
 }
 
+func TestKeepHelmReleasePrintsNothingOnAnError(t *testing.T) {
+	call := callAsHost(operatorDump(), "adopt", "keep-helm-release")
+
+	assert.Equal(t, exitBadInput, call.code)
+	assert.Contains(t, call.stderr, "in which Helm records a release")
+	assert.Empty(t, call.stdout)
+	assert.Equal(t, exitBadUsage, callAsHost("", "adopt", "keep-helm-release", "file").code)
+}
+
 func TestAdoptWritesNothingOnAnError(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "new")
 

@@ -45,12 +45,16 @@ func (a *adoption) read(items []generators.Item) error {
 	return nil
 }
 
+func isOperator(o object) bool {
+	return o.kind() == kindDeployment && o.container("awx-manager") != nil
+}
+
 func (a *adoption) findOperator() {
 	if a.OperatorName != "" {
 		return
 	}
 	awx := a.live.ofKind(kindAWX)[0]
-	found := a.live.ofKind(kindDeployment).where(func(o object) bool { return o.container("awx-manager") != nil })
+	found := a.live.where(isOperator)
 	switch len(found) {
 	case 0:
 		a.warnf(awx, "", "the dump does not hold its operator, so the hand-over cannot stop it; name it with --operator, or make sure that none runs")
@@ -95,6 +99,11 @@ func (a *adoption) deployers() []string {
 			if prefix := flux[0] + ".toolkit.fluxcd.io/"; labels[prefix+"name"] != "" {
 				advice = append(advice, "flux suspend "+flux[1]+" "+quote(labels[prefix+"name"])+" --namespace "+quote(labels[prefix+"namespace"]))
 			}
+		}
+	}
+	for _, release := range a.helmReleases() {
+		if release.FluxName != "" {
+			advice = append(advice, "flux suspend helmrelease "+quote(release.FluxName)+" --namespace "+quote(release.FluxNamespace))
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(advice)))

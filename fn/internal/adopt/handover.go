@@ -108,6 +108,10 @@ type steps struct {
 	NewAccess                                        bool
 	Certificates                                     []certificate
 
+	HelmReleases []helmRelease
+	// RenderedByHelm is what both a release and the kustomization hold.
+	RenderedByHelm []string
+
 	Notes         map[string][]string
 	LeftOut       []string
 	Patched       bool
@@ -132,23 +136,30 @@ func (s steps) File(name string) string {
 // Kubectl starts a command in the namespace.
 func (s steps) Kubectl() string { return "kubectl -n " + quote(s.Namespace) }
 
+// ByFlux says whether a HelmRelease is behind any release.
+func (s steps) ByFlux() bool {
+	return slices.ContainsFunc(s.HelmReleases, func(r helmRelease) bool { return r.FluxName != "" })
+}
+
 func (a *adoption) steps() steps {
 	needed, created := a.needed(), a.rendered.where(func(o object) bool { return !a.live.has(o) })
 	s := steps{
 		Options: a.Options, Namespace: a.namespace, Deployers: a.deployers(),
-		Needed:        append(needed.ids(), a.handMadeVolumes(needed)...),
-		Jobs:          a.rendered.ofKind(kindJob).ids(),
-		Databases:     a.rendered.ofKind(kindStatefulSet).ids(),
-		Deployments:   a.rendered.ofKind(kindDeployment).ids(),
-		NewAccess:     slices.ContainsFunc(created, a.isNewAccess),
-		Disposable:    created.where(func(o object) bool { return o.kind() != kindClaim }).ids(),
-		Releases:      a.releases(),
-		ManagerResets: a.managerResets(),
-		Notes:         map[string][]string{},
-		LeftOut:       a.leftOut,
-		Patched:       len(a.patches) > 0,
-		Changes:       a.changes(),
-		Created:       created,
+		Needed:         append(needed.ids(), a.handMadeVolumes(needed)...),
+		Jobs:           a.rendered.ofKind(kindJob).ids(),
+		Databases:      a.rendered.ofKind(kindStatefulSet).ids(),
+		Deployments:    a.rendered.ofKind(kindDeployment).ids(),
+		NewAccess:      slices.ContainsFunc(created, a.isNewAccess),
+		Disposable:     created.where(func(o object) bool { return o.kind() != kindClaim }).ids(),
+		Releases:       a.releases(),
+		ManagerResets:  a.managerResets(),
+		HelmReleases:   a.helmReleases(),
+		RenderedByHelm: a.live.where(a.rendered.has).where(isHelms).ids(),
+		Notes:          map[string][]string{},
+		LeftOut:        a.leftOut,
+		Patched:        len(a.patches) > 0,
+		Changes:        a.changes(),
+		Created:        created,
 		Left: a.live.where(func(o object) bool {
 			return isOwned(o) && !a.rendered.has(o) && !needed.has(o) && !isOperators(o.text("apiVersion"))
 		}),

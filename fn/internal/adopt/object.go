@@ -15,24 +15,27 @@ const operatorGroup = "awx.ansible.com"
 
 // Kinds are spelt as kubectl takes them.
 const (
-	kindAWX         = "awx." + operatorGroup
-	kindMeshIngress = "awxmeshingress." + operatorGroup
-	kindBackup      = "awxbackup." + operatorGroup
-	kindRestore     = "awxrestore." + operatorGroup
-	kindClaim       = "persistentvolumeclaim"
-	kindVolume      = "persistentvolume"
-	kindService     = "service"
-	kindPod         = "pod"
-	kindReplicaSet  = "replicaset.apps"
-	kindConfigMap   = "configmap"
-	kindSecret      = "secret"
-	kindDeployment  = "deployment.apps"
-	kindStatefulSet = "statefulset.apps"
-	kindCronJob     = "cronjob.batch"
-	kindJob         = "job.batch"
-	kindRole        = "role.rbac.authorization.k8s.io"
-	kindRoleBinding = "rolebinding.rbac.authorization.k8s.io"
-	kindRoute       = "route.route.openshift.io"
+	kindAWX                = "awx." + operatorGroup
+	kindMeshIngress        = "awxmeshingress." + operatorGroup
+	kindBackup             = "awxbackup." + operatorGroup
+	kindRestore            = "awxrestore." + operatorGroup
+	kindClaim              = "persistentvolumeclaim"
+	kindVolume             = "persistentvolume"
+	kindService            = "service"
+	kindPod                = "pod"
+	kindReplicaSet         = "replicaset.apps"
+	kindConfigMap          = "configmap"
+	kindSecret             = "secret"
+	kindDeployment         = "deployment.apps"
+	kindStatefulSet        = "statefulset.apps"
+	kindCronJob            = "cronjob.batch"
+	kindJob                = "job.batch"
+	kindRole               = "role.rbac.authorization.k8s.io"
+	kindRoleBinding        = "rolebinding.rbac.authorization.k8s.io"
+	kindServiceAccount     = "serviceaccount"
+	kindClusterRole        = "clusterrole.rbac.authorization.k8s.io"
+	kindClusterRoleBinding = "clusterrolebinding.rbac.authorization.k8s.io"
+	kindRoute              = "route.route.openshift.io"
 )
 
 // fields is a map within an object. Looking up what is absent gives a zero value.
@@ -51,6 +54,14 @@ func (f fields) text(path ...string) string {
 func (f fields) at(path ...string) fields {
 	inner, _ := f.get(path...).(map[string]any)
 	return inner
+}
+
+// ensure is at for a map that may have to be added.
+func (f fields) ensure(key string) fields {
+	if f.at(key) == nil {
+		f[key] = map[string]any{}
+	}
+	return f.at(key)
 }
 
 func (f fields) list(path ...string) []fields {

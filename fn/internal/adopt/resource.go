@@ -100,6 +100,7 @@ func (r *resource) original() object {
 	o := r.clean()
 	o.fields["spec"] = withoutDefaults(r.live.at("spec"))
 	delete(o.at("spec"), "old_postgres_configuration_secret")
+	returnToHelm(o, r.live)
 	return o
 }
 

@@ -24,17 +24,27 @@ const kubectlDouble = `kubectl() {
     *'{.metadata.generation}') echo "$RESOURCE" ;;
     *'.image}') echo "$IMAGE" ;;
     *postgres_major_version*) echo "$MAJOR" ;;
+    *'get helmrelease'*) echo "$HELMRELEASE" ;;
+    *--api-group=helm*) echo helmreleases.helm.toolkit.fluxcd.io ;;
+    "-n ${RECORDS%/*} get "*"owner=helm,name=${RECORDS#*/} "*) echo secret/v1 secret/v2 ;;
+    *'get deployment'*'-o name') echo "$OPERATOR" ;;
     *' get '* | api-resources*) ;;
     *) echo "CHANGED $*" >&2 ;;
   esac
 }
 `
 
+// An alias stands in for awx-krm, which is no name for a function.
+const awxKRMDouble = `alias awx-krm=filter
+filter() { [ "$*" != "$REFUSED" ] || { echo "not a record" >&2; return 1; }; cat; }
+`
+
 // runScript runs one of the plan's scripts in the cluster of the dump, but for what the variables say.
 func runScript(plan Plan, script string, variables ...string) (string, error) {
-	shell := exec.Command("sh", "-c", kubectlDouble+plan.Files["hand-over/"+script])
+	shell := exec.Command("sh", "-c", kubectlDouble+awxKRMDouble+plan.Files["hand-over/"+script])
 	shell.Env = slices.Concat(os.Environ(), []string{
 		"RESOURCE=uid-of-awx 0", "IMAGE=quay.io/ansible/awx:24.6.1", "MAJOR=15", "CERTIFICATE=tls", "REFUSED=nothing at all",
+		"HELM_DRIVER=", "HELMRELEASE=", "RECORDS=", "OPERATOR=",
 	}, variables)
 	output, err := shell.CombinedOutput()
 	return string(output), err
@@ -88,7 +98,8 @@ func TestARefusalComesBeforeTheOperatorStops(t *testing.T) {
 }
 
 func TestTheScriptsPassShellcheck(t *testing.T) {
-	plan, err := newDump(t).withEdgeRoute().try(Options{Dir: "it's a folder"})
+	d := newDump(t).withEdgeRoute().inRelease("by-hand", "", operatorID).inRelease("by-flux", "flux-system", "secret/awx-secret-key")
+	plan, err := d.try(Options{Dir: "it's a folder"})
 	require.NoError(t, err)
 	for _, name := range []string{"hand-over.sh", "way-back.sh"} {
 		path := filepath.Join(t.TempDir(), name)

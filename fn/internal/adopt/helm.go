@@ -1,0 +1,70 @@
+package adopt
+
+import (
+	"cmp"
+	"slices"
+)
+
+const (
+	helmReleaseName      = "meta.helm.sh/release-name"
+	helmReleaseNamespace = "meta.helm.sh/release-namespace"
+	helmResourcePolicy   = "helm.sh/resource-policy"
+)
+
+// helmRelease is a release that holds some of the instance.
+type helmRelease struct {
+	Name, Namespace string
+	// These name the HelmRelease, if Flux installed it.
+	FluxName, FluxNamespace string
+	// Holds is what the instance would lose with it.
+	Holds []string
+}
+
+func releaseOf(o object) helmRelease {
+	annotations, labels := o.at("metadata", "annotations"), o.at("metadata", "labels")
+	return helmRelease{
+		Name: annotations.text(helmReleaseName), Namespace: cmp.Or(annotations.text(helmReleaseNamespace), o.text("metadata", "namespace")),
+		FluxName: labels.text("helm.toolkit.fluxcd.io/name"), FluxNamespace: labels.text("helm.toolkit.fluxcd.io/namespace"),
+	}
+}
+
+// isHelms goes by the annotation, because the operator overwrites Helm's managed-by label.
+func isHelms(o object) bool { return releaseOf(o).Name != "" }
+
+// instanceParts are the live objects whose deployers matter: what is needed or rendered, the operator and its resources.
+func (a *adoption) instanceParts() objects {
+	needed := a.needed()
+	return a.live.where(func(o object) bool {
+		return needed.has(o) || a.rendered.has(o) || isOperators(o.text("apiVersion")) || isOperator(o)
+	})
+}
+
+// helmReleases counts one that holds only the operator too. It may hold the namespace or a volume, which no dump shows.
+func (a *adoption) helmReleases() []helmRelease {
+	var releases []helmRelease
+	for _, o := range a.instanceParts().where(isHelms) {
+		release := releaseOf(o)
+		i := slices.IndexFunc(releases, func(r helmRelease) bool { return r.Name == release.Name && r.Namespace == release.Namespace })
+		if i < 0 {
+			i, releases = len(releases), append(releases, release)
+		}
+		if release.FluxName != "" {
+			releases[i].FluxName, releases[i].FluxNamespace = release.FluxName, release.FluxNamespace
+		}
+		if !isOperator(o) {
+			releases[i].Holds = append(releases[i].Holds, o.id())
+		}
+	}
+	return releases
+}
+
+// returnToHelm gives a resource the marks without which its release would refuse to upgrade it.
+func returnToHelm(o, live object) {
+	if !isHelms(live) {
+		return
+	}
+	release, metadata := releaseOf(live), o.at("metadata")
+	annotations := metadata.ensure("annotations")
+	annotations[helmReleaseName], annotations[helmReleaseNamespace] = release.Name, release.Namespace
+	metadata.ensure("labels")["app.kubernetes.io/managed-by"] = "Helm"
+}
