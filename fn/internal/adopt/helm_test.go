@@ -93,7 +93,7 @@ func TestAReleaseWithoutRecordsIsNamed(t *testing.T) {
 	output, err := runScript(newDump(t).inRelease("tower", "", "secret/awx-secret-key").plan(), "hand-over.sh")
 
 	require.NoError(t, err, output)
-	assert.Contains(t, output, "Helm has no record of release tower in namespace charts.")
+	assert.Regexp(t, `not found for: tower\. .*DO NOT uninstall it.\n$`, output)
 }
 
 func TestTheWayBackLeavesAnUninstalledOperatorToHelm(t *testing.T) {
