@@ -19,8 +19,8 @@ func annotated(t *testing.T, plan Plan, annotation string) []string {
 	return nil
 }
 
-func (d *dump) addClaim(name, spec string) object {
-	return d.add("{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: " + name + "}, spec: " + spec + "}")
+func (d *dump) addClaim(name, spec string) {
+	d.add("{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: " + name + "}, spec: " + spec + "}")
 }
 
 func TestWhatNoSpecNamesIsKeptFromAPrune(t *testing.T) {
