@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,7 +38,7 @@ Otherwise Kubernetes deletes the database with it.`,
 			if options.Dir == "" {
 				return usageError{errors.New("--output-dir needs the name of a folder")}
 			}
-			items, err := stream.ReadPaths(paths, cmd.InOrStdin())
+			items, err := stream.ReadPaths(paths, cmd.InOrStdin(), printNotes(cmd))
 			if err != nil {
 				return err
 			}
@@ -84,19 +85,29 @@ The hand-over script runs it. It never contacts a cluster.`,
 	}
 }
 
-// writeNewFolder never overwrites, since an earlier run's files may be the only way back.
+// unfinishedMark is in adopt's folder until every file is, so that a run that was cut off can be repeated.
+const unfinishedMark = ".awx-krm-unfinished"
+
+// writeNewFolder never overwrites a finished folder, since its files may be the only way back.
 func writeNewFolder(dir string, files map[string]string) error {
-	if entries, _ := os.ReadDir(dir); len(entries) > 0 {
+	entries, _ := os.ReadDir(dir)
+	if len(entries) > 0 && !slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() == unfinishedMark }) {
 		return fmt.Errorf("%s is not empty; name another folder with --output-dir", dir)
 	}
+	if err := writeFile(filepath.Join(dir, unfinishedMark), ""); err != nil {
+		return err
+	}
 	for name, text := range files {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-			return err
-		}
-		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
+		if err := writeFile(filepath.Join(dir, name), text); err != nil {
 			return err
 		}
 	}
-	return nil
+	return os.Remove(filepath.Join(dir, unfinishedMark))
+}
+
+func writeFile(path, text string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(text), 0o644)
 }

@@ -73,6 +73,19 @@ func TestAdoptOverwritesNothing(t *testing.T) {
 	assert.Equal(t, folder{"awx.yaml": "mine"}, readFolder(t, dir))
 }
 
+func TestAdoptFinishesAFolderThatItLeftHalfWritten(t *testing.T) {
+	dir := t.TempDir()
+	obstacle := filepath.Join(dir, "awx.yaml")
+	require.Error(t, writeNewFolder(dir, map[string]string{"awx.yaml": "half", "awx.yaml/below": ""}))
+	require.NoError(t, os.RemoveAll(obstacle))
+	require.NoError(t, os.WriteFile(obstacle, []byte("half"), 0o600))
+
+	callAsHost(operatorDump(), "adopt", "--operator", "operators/awx", "--output-dir", dir, "-").ok(t)
+
+	assert.Contains(t, callAsHost("", "build", dir).ok(t), "kind: StatefulSet")
+	assert.Contains(t, callAsHost(operatorDump(), "adopt", "--output-dir", dir, "-").stderr, "is not empty")
+}
+
 func TestKeepHelmReleasePrintsNothingOnAnError(t *testing.T) {
 	call := callAsHost(operatorDump(), "adopt", "keep-helm-release")
 
