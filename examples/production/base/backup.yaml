@@ -7,4 +7,5 @@ spec:
   schedule: "15 2 * * *"
   time_zone: Etc/UTC
   keep: 14
+  verify: true
   backup_storage_requirements: 20Gi
