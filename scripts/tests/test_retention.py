@@ -98,10 +98,10 @@ def test_a_damaged_backup_does_not_stand_in_for_the_one_with_the_key(cluster):
 
 
 def test_only_a_backup_that_passes_counts(cluster):
-    unverified, passed = back_up(cluster), back_up(cluster, verify=True, keep=2)
+    unverified, passed = nights(cluster, 2), back_up(cluster, verify=True, keep=2)
     try_backup(cluster, verify=True, keep=2, pg_dump_suffix="--schema-only").failed()
     failed = cluster.backups()[-1]
-    assert cluster.backups() == [unverified, passed, failed]
+    assert cluster.backups() == [*unverified, passed, failed]
 
     second = back_up(cluster, verify=True, keep=2)
     assert cluster.backups() == [passed, failed, second]
