@@ -8,7 +8,7 @@ E2E_PARALLEL = 5
 .PHONY: build test test-tools test-scripts golden lint e2e acceptance bench dist
 
 build:
-	go build -o bin/awx-krm ./fn
+	go build -o bin/awx-krm ./cmd/awx-krm
 
 # Needs Go alone.
 test:

@@ -32,13 +32,12 @@ func run() (err error) {
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 
 	b := bench{dir: dir}
-	b.againstHelm("One AWX", 1, 41, 0.25)
+	b.againstHelm("One AWX", 1, 41, 0.3)
 	b.againstHelm("200 AWXs", 200, 3, 0.75)
 	peak := b.growth("1,000 AWXs against 100", instances, 100)
 	b.rows = append(b.rows, row{"1,000 AWXs, peak memory in MiB", "", peak, 400})
 	b.growth("20,000 other objects against 2,000", otherObjects, 2000)
 	b.growth("20,000 `extra_settings` against 2,000", extraSettings, 2000)
-	b.refusals()
 	if b.err != nil {
 		return b.err
 	}

@@ -1,76 +1,11 @@
-// Command awx-krm turns the AWX Operator's resources into plain Kubernetes objects.
+// Command fn is cmd/awx-krm under its first import path, which builds and scripts may name.
 package main
 
-import (
-	"errors"
-	"io"
-	"os"
-	"runtime"
-	"runtime/debug"
+import "github.com/awx-krm/awx-krm/internal/cli"
 
-	"github.com/spf13/cobra"
-
-	"github.com/awx-krm/awx-krm/generators"
-)
-
-const (
-	exitBadInput = 1
-	exitBadUsage = 2
-)
-
-// errReported ends a command whose diagnostics have been printed.
-var errReported = errors.New("the input has problems")
-
-// usageError is a wrong use of the command line that a command finds itself.
-type usageError struct{ error }
+// version is set by a release build, through the linker.
+var version string
 
 func main() {
-	postponeFirstCollection()
-	os.Exit(run(os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
-}
-
-// postponeFirstCollection lets the heap reach 32 MiB in place of 4, so that a render of a few instances collects no garbage.
-func postponeFirstCollection() {
-	usual := debug.SetGCPercent(800)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
-}
-
-func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	root := rootCommand()
-	root.SetArgs(append([]string{}, args...))
-	root.SetIn(stdin)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
-	// Cobra checks flags and arguments first, so an error before this is one of usage.
-	started := false
-	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
-
-	command, err := root.ExecuteC()
-	switch {
-	case err == nil:
-		return 0
-	case errors.Is(err, errReported):
-		return exitBadInput
-	case !started || errors.As(err, &usageError{}):
-		root.PrintErrf("error: %v\nRun '%s --help' for usage.\n", err, command.CommandPath())
-		return exitBadUsage
-	default:
-		root.PrintErrln("error:", err)
-		return exitBadInput
-	}
-}
-
-// report prints diagnostics, and returns errReported if one is an error, or if strict and there is any.
-func report(cmd *cobra.Command, diagnostics []generators.Diagnostic, strict bool) error {
-	var err error
-	for _, d := range diagnostics {
-		cmd.PrintErrln(d)
-		if !d.Warning {
-			err = errReported
-		}
-	}
-	if err == nil && strict && len(diagnostics) > 0 {
-		return errors.New("--strict treats warnings as errors")
-	}
-	return err
+	cli.Main(version)
 }

@@ -17,10 +17,10 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
+	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/generators/internal/reference"
 	"github.com/awx-krm/awx-krm/generators/internal/rendertest"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
 )
 
 func TestEveryFieldChangesTheOutputOrSaysWhyNot(t *testing.T) {
@@ -34,7 +34,7 @@ func TestEveryFieldChangesTheOutputOrSaysWhyNot(t *testing.T) {
 
 	manual := generators.Manual()
 	for _, kind := range manual.Kinds {
-		for _, field := range yamlnode.Fields(kind.Spec) {
+		for _, field := range encode.Fields(kind.Spec) {
 			t.Run(kind.Name+"."+field.Key, func(t *testing.T) {
 				t.Parallel()
 				entry, err := manual.Explain(kind.Name + "." + field.Key)
@@ -128,7 +128,7 @@ var samplesByType = map[reflect.Type]string{
 	reflect.TypeFor[[]corev1.VolumeMount]():              "[[{name: sample, mountPath: /sample}]]",
 }
 
-func samplesOfType(t *testing.T, field yamlnode.Field) (samples []any) {
+func samplesOfType(t *testing.T, field encode.Field) (samples []any) {
 	plain := field.Type
 	if plain.Kind() == reflect.Pointer {
 		plain = plain.Elem()

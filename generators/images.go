@@ -6,7 +6,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators/awx"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // Images lists the images that the result's pods run, and those that AWX's settings

@@ -1,6 +1,5 @@
 // Package generators turns our resources into Kubernetes objects. It is pure: the
-// result depends on the input alone. It serves the awx-krm command, and is not a
-// stable API.
+// result depends on the input alone. It trusts that input to be within the limits of docs/input.md.
 package generators
 
 import (
@@ -10,10 +9,10 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/check"
+	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
 	"github.com/awx-krm/awx-krm/internal/parallel"
 )
 
@@ -45,12 +44,12 @@ type Entry struct {
 // Object is a generated object.
 type Object struct {
 	Ref
-	packed yamlnode.Packed
+	typed kube.Object
 }
 
 // Node builds the object's YAML. Nodes are large, so a host asks for each when it needs it.
 func (o Object) Node() *yaml.Node {
-	return o.packed.Node()
+	return encode.Node(o.typed)
 }
 
 // Failed says whether any diagnostic is an error.
@@ -60,19 +59,16 @@ func (r Result) Failed() bool {
 
 // Render loads every resource of ours, builds its objects, and reports every problem.
 func Render(items []Item, options Options) Result {
-	set := input.NewSet(items, options)
-	objects := set.Objects
+	objects := input.NewSet(items, options).Objects
 	entries := make([]Entry, len(objects))
 	for i, o := range objects {
 		entries[i] = Entry{Item: o.Item, Ref: o.Ref, Ours: isOurs(o)}
 	}
 
-	builders, instances := load(objects, func(i int) bool { return entries[i].Ours })
-	if set.Refusal == nil { // such a refusal must not wait for the build
-		wave := syncWave(objects, builders, instances)
-		parallel.Each(len(objects), func(i int) { entries[i].Objects = build(objects[i], builders[i], wave) })
-		checkCollisions(objects, entries)
-	}
+	builders, instances := load(objects, entries)
+	wave := syncWave(objects, builders, instances)
+	parallel.Each(len(objects), func(i int) { entries[i].Objects = build(objects[i], builders[i], wave) })
+	checkCollisions(objects, entries)
 
 	var result Result
 	for _, o := range objects {
@@ -88,12 +84,12 @@ func Render(items []Item, options Options) Result {
 }
 
 // load returns a builder, or nil, for each object, and the finished AWX resources.
-func load(objects []*input.Object, ours func(index int) bool) ([]builder, spec.Instances) {
+func load(objects []*input.Object, entries []Entry) ([]builder, spec.Instances) {
 	builders := make([]builder, len(objects))
 	instances := spec.Instances{}
 	for _, k := range kinds {
 		for i, o := range objects {
-			if o.Kind == k.name && ours(i) {
+			if o.Kind == k.name && entries[i].Ours {
 				builders[i] = k.load(o, instances)
 			}
 		}
@@ -112,7 +108,7 @@ func build(source *input.Object, b builder, wave int) []Object {
 		putInWave(o, wave)
 		check.Built(source, o)
 		apiVersion, kind := o.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
-		objects[i] = Object{Ref: Ref{APIVersion: apiVersion, Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}, packed: yamlnode.Pack(o)}
+		objects[i] = Object{Ref: Ref{APIVersion: apiVersion, Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}, typed: o}
 	}
 	return objects
 }

@@ -8,9 +8,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
+	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
 )
 
 // Instance is what the Secrets of an AWX depend on.
@@ -51,14 +51,14 @@ func Secrets(instance Instance, secretValues func(role string) (map[string]strin
 				"username": a.DeploymentType,
 			})
 		}
-		nodes = append(nodes, yamlnode.From(secret))
+		nodes = append(nodes, encode.Node(secret))
 	}
 	return nodes, nil
 }
 
 // load reads the instance as a resource, so that it has the same names and rules.
 func (i Instance) load() (*spec.AWX, error) {
-	resource := yamlnode.From(map[string]any{
+	resource := encode.Node(map[string]any{
 		"metadata": map[string]string{"name": i.Name, "namespace": i.Namespace},
 		"spec": map[string]any{
 			"postgres_managed":       !i.ExternalDatabase,

@@ -78,8 +78,8 @@ func TestGoInstall(t *testing.T) {
 	// Git reads the module's address as the local repository, and may reach no other.
 	shell(t, dir, fmt.Sprintf(`
 		export GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=url.file://%[1]s.insteadOf GIT_CONFIG_VALUE_0=https://%[2]s GIT_ALLOW_PROTOCOL=file
-		GONOPROXY=github.com/awx-krm GOSUMDB=off GOBIN=$PWD go install %[2]s/fn@%[3]s
-		mv fn awx-krm`, origin, module, commit))
+		GONOPROXY=github.com/awx-krm GOSUMDB=off GOBIN=$PWD go install %[2]s/{cmd/awx-krm,fn}@%[3]s`, origin, module, commit))
 
 	assertWorks(t, dir, commit)
+	assert.Equal(t, shell(t, dir, "./awx-krm version"), shell(t, dir, "./fn version"), "the first import path")
 }

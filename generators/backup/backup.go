@@ -10,7 +10,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/awx"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // Build returns everything that an AWXBackup stands for.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
+	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
 )
 
 // Spec is a backup of an AWX's database and Secrets, made once or on a schedule.
@@ -115,7 +115,7 @@ func (b *Backup) validateSchedule(o *input.Object) {
 
 // assumedInstance stands for an AWX that the input lacks, with the default images and labels.
 func assumedInstance(o *input.Object, name string) *spec.AWX {
-	resource := yamlnode.From(map[string]any{
+	resource := encode.Node(map[string]any{
 		"metadata": map[string]string{"name": name, "namespace": o.Namespace},
 		"spec":     map[string]any{"postgres_managed": false},
 	})

@@ -11,7 +11,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // RestoreSpec is a restore of a backup into an AWX. It runs once for its name, and AWX stops while it does.

@@ -16,7 +16,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/image"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 const (

@@ -1,8 +1,12 @@
-// Package limits holds YAML to the limits on nesting and aliases that docs/input.md states.
-// A Budget decides, on parsed nodes. A Scanner finds the same faults in large text, much sooner.
+// Package limits holds parsed YAML to the limits on nesting and aliases that docs/input.md states.
+// Whatever follows aliases, or recurses, is safe only on nodes that have passed.
 package limits
 
-import "fmt"
+import (
+	"fmt"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
 
 const (
 	// MaxDepth stays below the 200 brackets that Python can nest, since values become Python literals.
@@ -26,10 +30,73 @@ func TooDeep(line int) error {
 	return &Error{line, fmt.Sprintf("maps and lists nest deeper than the limit of %d levels; flatten them", MaxDepth)}
 }
 
-func tooManyAliases(line int) error {
-	return &Error{line, fmt.Sprintf("aliases expand beyond the limit of %d values or %d MiB; use fewer, or render the input in parts", maxAliasValues, maxAliasBytes>>20)}
+// Budget counts what aliases add to the documents of one input. The zero value is ready for use.
+type Budget struct {
+	values, bytes int
 }
 
-func aliasLoop(line int, name string) error {
-	return &Error{line, fmt.Sprintf("the alias *%s is inside its own anchor, so it expands without limit; remove it", name)}
+// Check returns an *Error if n nests too deeply, or if its aliases loop or add too much.
+// It visits each node once, and expands no alias.
+func (b *Budget) Check(n *yaml.Node) error {
+	_, err := check{b, map[*yaml.Node]*size{}}.measure(n, 0)
+	return err
+}
+
+// size is what a node would come to with its aliases expanded.
+type size struct{ values, bytes, levels int }
+
+type check struct {
+	*Budget
+	// anchors has the size of each node with an anchor, or nil while the check is inside that node.
+	anchors map[*yaml.Node]*size
+}
+
+func (c check) measure(n *yaml.Node, depth int) (size, error) {
+	if n.Kind == yaml.AliasNode {
+		return c.measureAlias(n, depth)
+	}
+	if n.Anchor != "" {
+		c.anchors[n] = nil
+	}
+	level := 0
+	if n.Kind == yaml.MappingNode || n.Kind == yaml.SequenceNode {
+		level = 1
+	}
+	if depth+level > MaxDepth {
+		return size{}, TooDeep(n.Line)
+	}
+	total := size{values: 1, bytes: len(n.Value), levels: level}
+	for _, child := range n.Content {
+		inner, err := c.measure(child, depth+level)
+		if err != nil {
+			return size{}, err
+		}
+		total = size{total.values + inner.values, total.bytes + inner.bytes, max(total.levels, level+inner.levels)}
+	}
+	if n.Anchor != "" {
+		c.anchors[n] = new(total)
+	}
+	return total, nil
+}
+
+func (c check) measureAlias(alias *yaml.Node, depth int) (size, error) {
+	target, seen := c.anchors[alias.Alias]
+	if !seen { // its anchor is outside what is being checked
+		outside, err := c.measure(alias.Alias, depth)
+		if err != nil {
+			return size{}, err
+		}
+		target = &outside
+	}
+	if target == nil {
+		return size{}, &Error{alias.Line, fmt.Sprintf("the alias *%s is inside its own anchor, so it expands without limit; remove it", alias.Value)}
+	}
+	if depth+target.levels > MaxDepth {
+		return size{}, TooDeep(alias.Line)
+	}
+	c.values, c.bytes = c.values+target.values, c.bytes+target.bytes
+	if c.values > maxAliasValues || c.bytes > maxAliasBytes {
+		return size{}, &Error{alias.Line, fmt.Sprintf("aliases expand beyond the limit of %d values or %d MiB; use fewer, or render the input in parts", maxAliasValues, maxAliasBytes>>20)}
+	}
+	return size{target.values + 1, target.bytes + len(alias.Value), target.levels}, nil
 }

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators/internal/python"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // settingsScope lists the names that are defined where extra_settings run: those of
@@ -85,8 +85,8 @@ func (a *AWX) checkLiteral(field string, n *yaml.Node) {
 		a.Source.Warnf(field, "has %q as text, since kustomize hides whether it had quotes; write %t, or write the whole value as Python in a string", n.Value, truth)
 	case isOldBoolean && n.Style == 0:
 		a.Source.Warnf(field, "has %s as a boolean, which kustomize would take for text; write %t", n.Value, truth)
-	case n.Kind == yaml.ScalarNode && n.ShortTag() == "!!timestamp" && yamlnode.Normal(n) != n.Value:
-		a.Source.Warnf(field, "has the date %s, which kustomize would turn into %s; put it in quotes", n.Value, yamlnode.Normal(n))
+	case n.Kind == yaml.ScalarNode && n.ShortTag() == "!!timestamp" && yamlnode.CanonicalScalar(n) != n.Value:
+		a.Source.Warnf(field, "has the date %s, which kustomize would turn into %s; put it in quotes", n.Value, yamlnode.CanonicalScalar(n))
 	}
 	for _, entry := range yamlnode.Entries(n) {
 		if entry.Repeated {

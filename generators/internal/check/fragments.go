@@ -8,9 +8,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
 )
 
 // Fragment checks that the fields of a piece of a Kubernetes object fit together, wherever
@@ -97,7 +97,7 @@ func (at place) text(field, format string, text *string) {
 func (at place) atMostOne(alternatives any) int {
 	var set []string
 	v := reflect.ValueOf(alternatives)
-	for _, field := range yamlnode.Fields(v.Type()) {
+	for _, field := range encode.Fields(v.Type()) {
 		if !v.FieldByIndex(field.Index).IsZero() {
 			set = append(set, field.Key)
 		}

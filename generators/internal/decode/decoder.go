@@ -12,9 +12,10 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators/internal/check"
+	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 type decoder struct {
@@ -108,7 +109,7 @@ func (d decoder) structure(path string, n *yaml.Node, v reflect.Value) bool {
 	fields := fieldsOf(v.Type())
 	given := make([]bool, len(fields))
 	for _, entry := range d.entries(path, n) {
-		i := slices.IndexFunc(fields, func(f yamlnode.Field) bool { return f.Key == entry.Key })
+		i := slices.IndexFunc(fields, func(f encode.Field) bool { return f.Key == entry.Key })
 		if i < 0 {
 			d.unknown(child(path, entry.Key), entry.Key, fields)
 			continue
@@ -126,7 +127,7 @@ func (d decoder) structure(path string, n *yaml.Node, v reflect.Value) bool {
 	return true
 }
 
-func (d decoder) absent(parent string, field yamlnode.Field, v reflect.Value) {
+func (d decoder) absent(parent string, field encode.Field, v reflect.Value) {
 	if text, ok := field.Tag.Lookup("default"); ok {
 		d.value(child(parent, field.Key), parseDefault(text), v, field.Tag)
 	} else if field.Tag.Get("required") == "true" {
@@ -147,10 +148,10 @@ func parseDefault(text string) *yaml.Node {
 	return n.(*yaml.Node)
 }
 
-func (d decoder) unknown(path, key string, fields []yamlnode.Field) {
+func (d decoder) unknown(path, key string, fields []encode.Field) {
 	var known []string
 	for _, field := range fields {
-		if !d.Flooded() {
+		if !d.TooManyDiagnostics() {
 			known = append(known, field.Key)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
+	"github.com/awx-krm/awx-krm/generators/internal/encode"
 )
 
 const (
@@ -79,11 +79,11 @@ var kubernetesTags = map[string]reflect.StructTag{
 var fieldsByType sync.Map
 
 // fieldsOf lists a struct's fields, with tags for those that Kubernetes declares.
-func fieldsOf(t reflect.Type) []yamlnode.Field {
+func fieldsOf(t reflect.Type) []encode.Field {
 	if cached, ok := fieldsByType.Load(t); ok {
-		return cached.([]yamlnode.Field)
+		return cached.([]encode.Field)
 	}
-	fields := slices.Clone(yamlnode.Fields(t))
+	fields := slices.Clone(encode.Fields(t))
 	for i, field := range fields {
 		if _, ofKubernetes := field.Tag.Lookup("protobuf"); ofKubernetes {
 			fields[i].Tag = kubernetesTag(t, field)
@@ -93,7 +93,7 @@ func fieldsOf(t reflect.Type) []yamlnode.Field {
 	return fields
 }
 
-func kubernetesTag(owner reflect.Type, field yamlnode.Field) reflect.StructTag {
+func kubernetesTag(owner reflect.Type, field encode.Field) reflect.StructTag {
 	for _, key := range []string{owner.Name() + "." + field.Key, field.Key} {
 		if tag, ok := kubernetesTags[key]; ok {
 			return tag

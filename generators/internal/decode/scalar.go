@@ -12,7 +12,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/internal/check"
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 func (d decoder) scalar(path string, n *yaml.Node, v reflect.Value, tag reflect.StructTag) bool {
@@ -54,7 +54,7 @@ func (d decoder) text(path string, n *yaml.Node, v reflect.Value, tag reflect.St
 		}
 		text = allowed[i]
 	case n.ShortTag() == yaml.NodeTagBool || n.ShortTag() == "!!binary":
-		text = yamlnode.Normal(n)
+		text = yamlnode.CanonicalScalar(n)
 	case n.ShortTag() != yaml.NodeTagString:
 		d.numberAsText(path, n, v.Type() == reflect.TypeFor[Version]())
 	}
@@ -70,14 +70,14 @@ func (d decoder) text(path string, n *yaml.Node, v reflect.Value, tag reflect.St
 
 // numberAsText guards against tools that read an unquoted 24.10 and write 24.1.
 func (d decoder) numberAsText(path string, n *yaml.Node, isVersion bool) {
-	mayBeShortened := n.ShortTag() == yaml.NodeTagFloat && yamlnode.Normal(n) == n.Value
+	mayBeShortened := n.ShortTag() == yaml.NodeTagFloat && yamlnode.CanonicalScalar(n) == n.Value
 	switch {
 	case mayBeShortened && isVersion && d.Normalized():
 		d.Errorf(path, "is a number, and kustomize drops the trailing zeros of those: %s may have been %[1]s0; put it in quotes", n.Value)
 	case mayBeShortened && (isVersion || d.Normalized()):
 		d.Warnf(path, "is a number, and other tools drop the trailing zeros of those: %s may have been %[1]s0; put it in quotes", n.Value)
-	case yamlnode.Normal(n) != n.Value:
-		d.Warnf(path, "is taken as the text %s, but kustomize would turn it into %s; put it in quotes", n.Value, yamlnode.Normal(n))
+	case yamlnode.CanonicalScalar(n) != n.Value:
+		d.Warnf(path, "is taken as the text %s, but kustomize would turn it into %s; put it in quotes", n.Value, yamlnode.CanonicalScalar(n))
 	}
 }
 
@@ -104,7 +104,7 @@ func (d decoder) boolean(path string, n *yaml.Node, v reflect.Value) bool {
 
 func (d decoder) integer(path string, n *yaml.Node, v reflect.Value, tag reflect.StructTag) bool {
 	// Base 0 reads a file mode such as 0644 as YAML does.
-	number, err := strconv.ParseInt(strings.TrimSuffix(strings.TrimSpace(yamlnode.Normal(n)), ".0"), 0, v.Type().Bits())
+	number, err := strconv.ParseInt(strings.TrimSuffix(strings.TrimSpace(yamlnode.CanonicalScalar(n)), ".0"), 0, v.Type().Bits())
 	if err != nil {
 		return d.mustBe(path, n, "a whole number that fits "+strconv.Itoa(v.Type().Bits())+" bits")
 	}
@@ -123,7 +123,7 @@ func (d decoder) integer(path string, n *yaml.Node, v reflect.Value, tag reflect
 
 func (d decoder) quantity(path string, n *yaml.Node, target *resource.Quantity, tag reflect.StructTag) bool {
 	const want = "a quantity such as 500m or 2Gi"
-	text := strings.TrimSpace(yamlnode.Normal(n))
+	text := strings.TrimSpace(yamlnode.CanonicalScalar(n))
 	if flux.Has(text) {
 		*target = flux.Quantity(text)
 		return true

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // Diagnostic is one problem with the input. Its message gives the remedy.
@@ -78,15 +78,15 @@ func (o *Object) Failed(field string) bool {
 	return failed
 }
 
-// Flooded says that reports are only being counted, so a costly message is wasted.
-func (o *Object) Flooded() bool {
+// TooManyDiagnostics says that reports are only being counted, so a costly message is wasted.
+func (o *Object) TooManyDiagnostics() bool {
 	return o.errors > maxReports || o.warnings > maxReports
 }
 
 // Diagnostics lists what was reported, in the order of the object's lines.
 func (o *Object) Diagnostics() []Diagnostic {
 	slices.SortStableFunc(o.diagnostics, func(a, b Diagnostic) int { return a.Line - b.Line })
-	if !o.Flooded() {
+	if !o.TooManyDiagnostics() {
 		return o.diagnostics
 	}
 	return append(slices.Clip(o.diagnostics), Diagnostic{
@@ -118,13 +118,10 @@ func (o *Object) asWritten(field string) string {
 }
 
 func (o *Object) report(warning bool, field, message string) {
-	if d := o.diagnostic(warning, field, message); !slices.Contains(o.diagnostics, d) {
+	d := Diagnostic{Warning: warning, Ref: o.Ref, Field: field, File: o.File, Line: yamlnode.Line(o.Node, field), Message: shortened(message)}
+	if !slices.Contains(o.diagnostics, d) {
 		o.diagnostics = append(o.diagnostics, d)
 	}
-}
-
-func (o *Object) diagnostic(warning bool, field, message string) Diagnostic {
-	return Diagnostic{Warning: warning, Ref: o.Ref, Field: field, File: o.File, Line: yamlnode.Line(o.Node, field), Message: shortened(message)}
 }
 
 // shortened keeps the cause and the remedy of a message that quotes a huge value.

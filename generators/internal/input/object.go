@@ -8,8 +8,8 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
 	"github.com/awx-krm/awx-krm/internal/limits"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // Item is a YAML document and the file that it came from, if known.
@@ -75,25 +75,22 @@ func (o *Object) Written(keys ...string) string {
 	n := o.Node
 	for _, key := range keys {
 		if n != nil && n.Kind == yaml.ScalarNode && !o.Failed(keys[0]) {
-			n, _ = new(yamlnode.Budget).ParseEmbedded(n.Value) // the decoder found no fault
+			n, _ = yamlnode.ParseEmbedded(n.Value, new(limits.Budget)) // the decoder found no fault
 		}
 		n = yamlnode.Lookup(n, key)
 	}
 	if yamlnode.IsNull(n) {
 		return ""
 	}
-	return strings.TrimSpace(yamlnode.Normal(n))
+	return strings.TrimSpace(yamlnode.CanonicalScalar(n))
 }
 
 // ParseEmbedded parses the YAML in a string field, within the limits that the whole input shares.
 // It reports a field that is beyond them, and leaves other errors to the caller.
 func (o *Object) ParseEmbedded(field, text string) (*yaml.Node, error) {
-	n, err := o.set.embedded.ParseEmbedded(text)
+	n, err := yamlnode.ParseEmbedded(text, &o.set.embedded)
 	if _, beyond := errors.AsType[*limits.Error](err); beyond {
 		o.Errorf(field, "%s", err)
-		if o.set.Refusal == nil {
-			o.set.Refusal = new(o.diagnostic(false, o.asWritten(field), err.Error()))
-		}
 	}
 	return n, err
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // secretSource indexes objects by the Secret that their controller makes.
@@ -64,11 +64,6 @@ func (o *Object) data() map[string]string {
 	maps.Copy(data, yamlnode.Strings(o.Node, "binaryData"))
 	maps.Copy(data, yamlnode.Strings(o.Node, "stringData"))
 	return data
-}
-
-// HoldsConfig says whether a render reads more than the metadata of a kind that is not ours.
-func HoldsConfig(kind string) bool {
-	return strings.HasSuffix(kind, "Secret") || kind == "ConfigMap" || kind == "Certificate"
 }
 
 func (o *Object) secretTarget() string {

@@ -4,17 +4,16 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
+	"github.com/awx-krm/awx-krm/internal/limits"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // Set is the whole input of a render.
 type Set struct {
 	Objects []*Object
-	// Refusal names the first string field whose YAML passed a limit, or is nil.
-	Refusal *Diagnostic
 
 	options  Options
-	embedded yamlnode.Budget
+	embedded limits.Budget
 	byName   map[key][]*Object
 }
 

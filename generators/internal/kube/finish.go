@@ -13,9 +13,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
 )
 
 const (
@@ -88,7 +88,7 @@ func annotate(template *corev1.PodTemplateSpec, source *input.Object, generated 
 func nameAfterContent(job *batchv1.Job) {
 	sum := sha256.New()
 	write(sum, job.Name)
-	writeNode(sum, yamlnode.From(&job.Spec))
+	writeNode(sum, encode.Node(&job.Spec))
 	base := job.Name[:min(len(job.Name), longestJobName-jobHashLength-1)]
 	job.Name = strings.TrimRight(base, "-.") + "-" + hex.EncodeToString(sum.Sum(nil))[:jobHashLength]
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
+	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/rendertest"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
 )
 
 // textField is a field that holds text, at any depth of our own types.
@@ -38,10 +38,10 @@ func textFields(path string, t reflect.Type, tag reflect.StructTag) []textField 
 	case t.Kind() == reflect.Map:
 		within(textFields(path+"[a]", t.Elem(), ""), func(value any) any { return fields{"a": value} })
 	case t.Kind() == reflect.Struct:
-		for _, field := range yamlnode.Fields(t) {
+		for _, field := range encode.Fields(t) {
 			within(textFields(path+"."+field.Key, field.Type, field.Tag), func(value any) any {
 				given := fields{field.Key: value}
-				for _, other := range yamlnode.Fields(t) {
+				for _, other := range encode.Fields(t) {
 					if path != "spec" && other.Key != field.Key && other.Tag.Get("required") == "true" {
 						given[other.Key] = sample(rand.New(rand.NewPCG(0, 0)), other.Type, other.Tag)
 					}
@@ -76,7 +76,7 @@ func TestNullAndEmptyAreUnsetInEveryField(t *testing.T) {
 		want := rendertest.Render(t, k.stream(t, nil))
 		for _, empty := range []any{nil, ""} {
 			given, least := fields{}, parsed[fields](k.least)
-			for _, field := range yamlnode.Fields(k.spec) {
+			for _, field := range encode.Fields(k.spec) {
 				// To Kubernetes an empty storage class is not the same as none.
 				if least[field.Key] == nil && (empty == nil || field.Type != reflect.TypeFor[*string]()) {
 					given[field.Key] = empty

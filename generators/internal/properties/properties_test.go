@@ -22,6 +22,8 @@ import (
 	"github.com/awx-krm/awx-krm/generators"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/generators/internal/rendertest"
+	"github.com/awx-krm/awx-krm/internal/limits"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 func TestValidSpecsGiveSoundObjects(t *testing.T) {
@@ -103,7 +105,7 @@ func (r references) pod(pod *corev1.PodSpec, volumes ...string) {
 		}
 		i := slices.IndexFunc(r.output.Objects, func(o generators.Object) bool { return o.Kind == ref.Kind && o.Name == ref.Name })
 		for _, key := range ref.Keys {
-			assert.NotNil(r.t, generators.Lookup(r.output.Objects[i].Node(), "data", key), "%s needs the key %s", r.from, key)
+			assert.NotNil(r.t, yamlnode.Lookup(r.output.Objects[i].Node(), "data", key), "%s needs the key %s", r.from, key)
 		}
 	}
 }
@@ -115,7 +117,7 @@ func TestTheOrderOfKeysAndDocumentsChangesNothing(t *testing.T) {
 		more += "---\n" + rendertest.Resource(kinds[1].apiVersion, kinds[1].name, name, kinds[1].least)
 	}
 	forEachValidStream(t, 3, func(t *testing.T, stream string, _ rendertest.Output) {
-		documents, err := generators.ParseYAML([]byte(stream + more))
+		documents, err := yamlnode.Parse([]byte(stream + more))
 		require.NoError(t, err)
 		want := objectsOf(t, documents)
 
@@ -168,9 +170,9 @@ func FuzzRender(f *testing.F) {
 	}
 	f.Add([]byte(rendertest.AWX("<<: {tolerations: &a '[{key: a}]', web_tolerations: *a}\nhostname: ${A:=b}\nextra_settings: [{setting: A, value: {b: [1.5]}}]")))
 	f.Fuzz(func(t *testing.T, text []byte) {
-		documents, err := generators.ParseYAML(text)
-		var budget generators.Budget
-		if err != nil || slices.ContainsFunc(documents, func(n *kyaml.Node) bool { return budget.Admit(n) != nil }) {
+		documents, err := yamlnode.Parse(text)
+		var budget limits.Budget
+		if err != nil || slices.ContainsFunc(documents, func(n *kyaml.Node) bool { return budget.Check(n) != nil }) {
 			return
 		}
 		if result := render(documents); result.Failed() {

@@ -17,8 +17,8 @@ import (
 	"github.com/awx-krm/awx-krm/generators/edge"
 	"github.com/awx-krm/awx-krm/generators/federation"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
+	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/rendertest"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
 	"github.com/awx-krm/awx-krm/generators/mesh"
 )
 
@@ -112,7 +112,7 @@ func sample(random *rand.Rand, t reflect.Type, tag reflect.StructTag) any {
 
 func someFields(random *rand.Rand, t reflect.Type) fields {
 	given := fields{}
-	for _, field := range yamlnode.Fields(t) {
+	for _, field := range encode.Fields(t) {
 		if field.Tag.Get("required") == "true" || random.IntN(3) == 0 {
 			given[field.Key] = sample(random, field.Type, field.Tag)
 		}

@@ -10,13 +10,13 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
+	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
 )
 
 // field is a field as users see it.
 type field struct {
-	yamlnode.Field
+	encode.Field
 	// group is the struct that declares it, which may be an embedded one.
 	group       reflect.Type
 	description string
@@ -28,7 +28,7 @@ func (m Manual) fields(t reflect.Type) []field {
 		return nil
 	}
 	var fields []field
-	for _, decoded := range yamlnode.Fields(t) {
+	for _, decoded := range encode.Fields(t) {
 		f := field{Field: decoded, group: t}
 		if embedding := f.Index[:len(f.Index)-1]; len(embedding) > 0 {
 			f.group = t.FieldByIndex(embedding).Type

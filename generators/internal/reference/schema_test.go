@@ -15,8 +15,9 @@ import (
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/rendertest"
-	"github.com/awx-krm/awx-krm/generators/internal/yamlnode"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // compileSchema also checks it against the draft's own schema.
@@ -69,7 +70,7 @@ func TestSchemaAcceptsWhatTheDecoderAccepts(t *testing.T) {
 	}
 	schema, accepted, seen := compileSchema(t), 0, map[string]bool{}
 	for _, kind := range generators.Manual().Kinds {
-		for _, field := range yamlnode.Fields(kind.Spec) {
+		for _, field := range encode.Fields(kind.Spec) {
 			_, rules, _ := strings.Cut(string(field.Tag), " ")
 			sort := field.Type.String() + rules
 			if seen[sort] {

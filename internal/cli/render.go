@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/outdir"
+	"github.com/awx-krm/awx-krm/internal/stream"
+)
+
+func renderCommand() *cobra.Command {
+	var flags renderFlags
+	command := &cobra.Command{
+		Use:   "render FILE|DIR|-...",
+		Short: "Replace our resources in plain YAML or JSON with their objects",
+		Example: `  awx-krm render awx.yaml database-secret.yaml
+  awx-krm render awx.yaml --output-dir rendered
+  helm template ./chart | awx-krm render --namespace awx -`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			if err := flags.check(); err != nil {
+				return err
+			}
+			if err := flags.checkOutside(paths); err != nil {
+				return err
+			}
+			items, err := newReader(cmd, flags.outputDir).ReadPaths(paths, cmd.InOrStdin())
+			if err != nil {
+				return err
+			}
+			return flags.deliver(cmd, generators.Render(items, generators.Options{Namespace: flags.namespace}))
+		},
+	}
+	flags.addTo(command)
+	return command
+}
+
+// renderFlags are those that render and build share.
+type renderFlags struct {
+	namespace, outputDir string
+	strict               bool
+}
+
+func (f *renderFlags) addTo(command *cobra.Command) {
+	command.Flags().StringVarP(&f.namespace, "namespace", "n", "", "the namespace of resources that name none")
+	command.Flags().StringVar(&f.outputDir, "output-dir", "", "write one file an object, and a kustomization.yaml, to this folder")
+	command.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings")
+}
+
+func (f *renderFlags) check() error {
+	if f.namespace != "" && len(validation.IsDNS1123Label(f.namespace)) > 0 {
+		return usageError{fmt.Errorf("--namespace %q is not the name of a namespace", f.namespace)}
+	}
+	return nil
+}
+
+// checkOutside keeps the next run from reading this one's output.
+func (f *renderFlags) checkOutside(inputs []string) error {
+	if f.outputDir == "" {
+		return nil
+	}
+	output, err := filepath.Abs(f.outputDir)
+	if err != nil {
+		return err
+	}
+	for _, input := range inputs {
+		absolute, err := filepath.Abs(input)
+		if err != nil {
+			return err
+		}
+		if relative, err := filepath.Rel(absolute, output); err == nil && filepath.IsLocal(relative) {
+			return usageError{fmt.Errorf("--output-dir %s is within the input %s; choose a folder outside it", f.outputDir, input)}
+		}
+	}
+	return nil
+}
+
+// deliver reports the diagnostics and, if they allow it, writes the objects.
+func (f *renderFlags) deliver(cmd *cobra.Command, result generators.Result) error {
+	if f.outputDir != "" {
+		result.Diagnostics = append(result.Diagnostics, outdir.SecretWarnings(result.Entries)...)
+	}
+	if err := report(cmd, result.Diagnostics, f.strict); err != nil {
+		return err
+	}
+	if f.outputDir != "" {
+		return outdir.Write(f.outputDir, result.Entries)
+	}
+	return stream.Write(cmd.OutOrStdout(), result.Entries)
+}

@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+)
+
+func rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "awx-krm",
+		Short: "Turn the AWX Operator's resources into plain Kubernetes objects",
+		Long: `awx-krm turns the AWX Operator's resources into plain Kubernetes objects, so that
+Argo CD or Flux can run AWX without the operator.
+
+With no command it is a KRM function: it reads a ResourceList on standard input
+and writes one to standard output.`,
+		Example: `  awx-krm render awx.yaml | kubectl apply -f -
+  awx-krm build overlays/production
+  awx-krm explain awx.ingress_type`,
+		Version:       currentVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if file, ok := cmd.InOrStdin().(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+				return cmd.Help()
+			}
+			return runFunction(cmd)
+		},
+	}
+	root.SetVersionTemplate("awx-krm {{.Version}}\n")
+	root.AddCommand(
+		renderCommand(), buildCommand(), adoptCommand(), imagesCommand(), explainCommand(),
+		schemaCommand(), secretsCommand(), versionCommand(), completionCommand(),
+	)
+	return root
+}

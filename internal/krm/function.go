@@ -1,0 +1,58 @@
+// Package krm is the KRM function: a ResourceList in, a ResourceList out.
+package krm
+
+import (
+	"io"
+
+	"sigs.k8s.io/kustomize/kyaml/fn/framework"
+	"sigs.k8s.io/kustomize/kyaml/kio"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/generators"
+)
+
+// Run replaces our resources in a ResourceList with their objects, and adds the diagnostics to its results.
+//
+// It takes the steps of framework.Execute, but for one: that annotates every item first,
+// which hides the metadata that an item takes from an anchor.
+func Run(in io.Reader, out io.Writer) ([]generators.Diagnostic, error) {
+	rw := &kio.ByteReadWriter{Writer: out, OmitReaderAnnotations: true, KeepReaderAnnotations: true}
+	list, err := read(rw, in)
+	if err != nil {
+		return nil, err
+	}
+
+	render := renderStream
+	if isPackage(list) {
+		render = renderPackage
+	}
+	result, items := render(list)
+	// After an error the items go back as they came: kpt hides the results of a list that it cannot save.
+	if !result.Failed() {
+		list.Items = items
+	}
+	for _, d := range result.Diagnostics {
+		list.Results = append(list.Results, asResult(d))
+	}
+	return result.Diagnostics, write(rw, list)
+}
+
+// renderStream is the render for kustomize, and for any other host that does not write the items back to files.
+func renderStream(list *framework.ResourceList) (generators.Result, []*yaml.RNode) {
+	items := make([]generators.Item, len(list.Items))
+	for i, item := range list.Items {
+		items[i].Node = item.YNode()
+	}
+	result := generators.Render(WithConfig(items, list.FunctionConfig.YNode()), generators.Options{Normalized: isFromKustomize(list)})
+
+	var rendered []*yaml.RNode
+	for i, entry := range result.Entries {
+		if !entry.Ours && i < len(items) {
+			rendered = append(rendered, list.Items[i])
+		}
+		for _, object := range entry.Objects {
+			rendered = append(rendered, yaml.NewRNode(object.Node()))
+		}
+	}
+	return result, rendered
+}

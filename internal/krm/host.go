@@ -1,0 +1,67 @@
+package krm
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/fn/framework"
+	"sigs.k8s.io/kustomize/kyaml/fn/runtime/runtimeutil"
+	"sigs.k8s.io/kustomize/kyaml/kio/kioutil"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
+)
+
+// Kustomize marks each item that it sends to a transformer, and remembers what it renamed.
+const (
+	kustomizeID        = "kustomize.config.k8s.io/id"
+	previousNames      = "internal.config.kubernetes.io/previousNames"
+	previousNamespaces = "internal.config.kubernetes.io/previousNamespaces"
+)
+
+// isPackage says that the items are files that the host will write back, as kpt does.
+func isPackage(list *framework.ResourceList) bool {
+	return !anyItemHas(list, kustomizeID) && slices.ContainsFunc(list.Items, func(item *yaml.RNode) bool { return pathOf(item.YNode()) != "" })
+}
+
+// isFromKustomize also knows a generator, whose only item is the config that names the function.
+func isFromKustomize(list *framework.ResourceList) bool {
+	return anyItemHas(list, kustomizeID) || annotation(list.FunctionConfig.YNode(), runtimeutil.FunctionAnnotationKey) != ""
+}
+
+func anyItemHas(list *framework.ResourceList, key string) bool {
+	return slices.ContainsFunc(list.Items, func(item *yaml.RNode) bool { return annotation(item.YNode(), key) != "" })
+}
+
+// WithConfig adds the function config to the items, unless it is one of them already,
+// perhaps renamed since. A ConfigMap is how kpt passes options, and no resource.
+func WithConfig(items []generators.Item, config *yaml.Node) []generators.Item {
+	if config == nil || yamlnode.Text(config, "kind") == "ConfigMap" ||
+		slices.ContainsFunc(items, func(item generators.Item) bool { return cameFrom(item.Node, config) }) {
+		return items
+	}
+	return append(slices.Clip(items), generators.Item{Node: config})
+}
+
+func cameFrom(item, config *yaml.Node) bool {
+	isOrWas := func(field, history string) bool {
+		written := yamlnode.Text(config, "metadata", field)
+		return written == "" || written == yamlnode.Text(item, "metadata", field) ||
+			slices.Contains(strings.Split(annotation(item, history), ","), written)
+	}
+	// In a package, an earlier function may have moved it to another namespace and left no trace.
+	return yamlnode.Text(item, "kind") == yamlnode.Text(config, "kind") && isOrWas("name", previousNames) &&
+		(isOrWas("namespace", previousNamespaces) || pathOf(item) != "")
+}
+
+func pathOf(item *yaml.Node) string {
+	//nolint:staticcheck // older hosts send the legacy key alone
+	return filepath.ToSlash(cmp.Or(annotation(item, kioutil.PathAnnotation), annotation(item, kioutil.LegacyPathAnnotation)))
+}
+
+func annotation(item *yaml.Node, key string) string {
+	return yamlnode.Text(item, "metadata", "annotations", key)
+}

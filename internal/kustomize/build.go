@@ -1,0 +1,81 @@
+// Package kustomize builds a kustomization in this process, with our kinds rendered.
+// It starts no program: under Argo CD, a repository must not get to run one in the sidecar.
+package kustomize
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"sync"
+
+	"sigs.k8s.io/kustomize/api/krusty"
+	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/kyaml/filesys"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/stream"
+)
+
+// errRender stops kustomize after a render whose diagnostics hold an error.
+var errRender = errors.New("the render failed")
+
+// Kustomize keeps its plugin table and its OpenAPI schema in globals.
+var oneAtATime sync.Mutex
+
+// build is the state of one call of Build.
+type build struct {
+	rendered    bool
+	diagnostics []generators.Diagnostic
+}
+
+// Build gives what kustomize would if the kustomization in dir ended with a Renderer.
+// Every entry passes through, as ours have been replaced by then. Objects that name
+// no namespace get the one given.
+func Build(dir, namespace string, reader *stream.Reader) (generators.Result, error) {
+	oneAtATime.Lock()
+	defer oneAtATime.Unlock()
+
+	disk := filesys.MakeFsOnDisk()
+	root, err := filesys.ConfirmDir(disk, dir)
+	if err != nil {
+		return generators.Result{}, fmt.Errorf("%s is not a folder; for single files use `awx-krm render`", dir)
+	}
+	b := &build{}
+	installHook(b)
+	files := newHookedFiles(disk, root.String(), namespace, reader)
+
+	// The default options refuse every plugin that is not built in.
+	options := krusty.MakeDefaultOptions()
+	options.Reorder = krusty.ReorderOptionUnspecified
+	resources, err := krusty.MakeKustomizer(options).Run(files, root.String())
+
+	result := generators.Result{Diagnostics: b.diagnostics}
+	if result.Failed() {
+		return result, nil
+	}
+	if err := cmp.Or(files.refusal, err); err != nil {
+		return result, err
+	}
+	items, err := normalized(resources)
+	for _, item := range items {
+		object := yaml.NewRNode(item.Node)
+		ref := generators.Ref{APIVersion: object.GetApiVersion(), Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName()}
+		result.Entries = append(result.Entries, generators.Entry{Item: item, Ref: ref})
+	}
+	return result, err
+}
+
+// normalized gives resources as kustomize prints them, for a function or at the end.
+func normalized(resources resmap.ResMap) ([]generators.Item, error) {
+	text, err := resources.AsYaml()
+	if err != nil {
+		return nil, err
+	}
+	items, err := new(stream.Reader).Read(bytes.NewReader(text), "the kustomization's objects")
+	for i := range items {
+		items[i].File = "" // the lines are not those of any file
+	}
+	return items, err
+}

@@ -1,0 +1,114 @@
+package kustomize
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	_ "unsafe" // for go:linkname
+
+	"sigs.k8s.io/kustomize/api/konfig"
+	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/resource"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+	k8syaml "sigs.k8s.io/yaml"
+
+	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/krm"
+)
+
+// builtinTransformers is kustomize's table of built-in plugins. Its API offers no way
+// to add a plugin that is not a program, and only a plugin sees the objects mid-build,
+// before Secrets get their hash. go.mod pins the version, and the tests compare Build
+// with the real kustomize.
+//
+//go:linkname builtinTransformers sigs.k8s.io/kustomize/api/internal/plugins/builtinhelpers.TransformerFactories
+var builtinTransformers map[int]func() resmap.TransformerPlugin
+
+const (
+	// unknownBuiltin is where the table is read for a kind that kustomize does not know.
+	unknownBuiltin = 0
+	hookKind       = "AWXKRMHook"
+)
+
+func installHook(b *build) {
+	builtinTransformers[unknownBuiltin] = func() resmap.TransformerPlugin { return &hook{build: b} }
+}
+
+// hook is our built-in plugin. It renders, unless Redirect is set.
+type hook struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Metadata   struct {
+		Name string `json:"name"`
+	} `json:"metadata"`
+	// FunctionConfig is the YAML that named our function, if any did.
+	FunctionConfig string `json:"functionConfig,omitempty"`
+	// Redirect says that the objects are plugin configs, on their way to another kustomization.
+	Redirect bool `json:"redirect,omitempty"`
+
+	build *build
+}
+
+// inline returns the hook as an entry for a kustomization's list of plugins.
+func (h hook) inline(name string) string {
+	h.APIVersion, h.Kind, h.Metadata.Name = konfig.BuiltinPluginApiVersion, hookKind, name
+	text, _ := json.Marshal(h) // strings and booleans always marshal
+	return string(text)
+}
+
+func (h *hook) Config(_ *resmap.PluginHelpers, config []byte) error {
+	if err := k8syaml.Unmarshal(config, h); err != nil {
+		return err
+	}
+	if h.Kind != hookKind {
+		return fmt.Errorf("kustomize has no built-in plugin %s", h.Kind)
+	}
+	return nil
+}
+
+func (h *hook) Generate() (resmap.ResMap, error) {
+	resources := resmap.New()
+	return resources, h.Transform(resources)
+}
+
+func (h *hook) Transform(resources resmap.ResMap) error {
+	if h.Redirect {
+		return redirect(resources)
+	}
+	items, err := normalized(resources)
+	if err != nil {
+		return err
+	}
+	given := resources.Resources()
+	if h.FunctionConfig != "" {
+		config, err := yaml.Parse(h.FunctionConfig)
+		if err != nil {
+			return err
+		}
+		items = krm.WithConfig(items, config.YNode())
+	}
+
+	result := generators.Render(items, generators.Options{Normalized: true})
+	if h.FunctionConfig == "" && h.build.rendered && !result.Failed() &&
+		!slices.ContainsFunc(result.Entries, func(entry generators.Entry) bool { return entry.Ours }) {
+		return nil // the kustomization's own Renderer left nothing, which deserves no warning
+	}
+	h.build.rendered = true
+	h.build.diagnostics = append(h.build.diagnostics, result.Diagnostics...)
+	if result.Failed() {
+		return errRender
+	}
+	for i, entry := range result.Entries {
+		if entry.Ours && i < len(given) {
+			if err := resources.Remove(given[i].CurId()); err != nil {
+				return err
+			}
+		}
+		for _, object := range entry.Objects {
+			if err := resources.Append(&resource.Resource{RNode: *yaml.NewRNode(object.Node())}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

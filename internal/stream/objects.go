@@ -1,0 +1,115 @@
+package stream
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
+)
+
+func (r *Reader) objects(f file) ([]generators.Item, error) {
+	sections, err := r.parse(f)
+	if err != nil {
+		return nil, err
+	}
+	found := collector{file: f.name}
+	for _, s := range sections {
+		for _, document := range s.documents {
+			found.add(document, s.source)
+		}
+	}
+	if len(found.items)+len(found.problems) == 0 {
+		// An empty pipe is all that a shell shows of a failed command before it.
+		if f.isPipe {
+			return nil, fmt.Errorf("%s has no objects; check the command that writes to it", f.name)
+		}
+		r.note(f.name, "the file has no objects; any that it had will be pruned")
+	}
+	return found.items, errors.Join(found.problems...)
+}
+
+// verbatim returns the section's text if that can stand in any stream, and else nil.
+func (s *section) verbatim() []byte {
+	if len(s.documents) != 1 || s.documents[0].Kind != yaml.DocumentNode {
+		return nil
+	}
+	// kubectl takes a stream that begins with { for JSON, and knows no directives.
+	root := s.documents[0].Content[0]
+	if root.Style&yaml.FlowStyle != 0 || bytes.HasPrefix(s.text, []byte("---")) || bytes.Contains(s.text, []byte("\n---")) {
+		return nil
+	}
+	text := s.text
+	if bytes.Contains(text, []byte("\r")) {
+		if text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")); bytes.Contains(text, []byte("\r")) {
+			return nil
+		}
+	}
+	if bytes.HasSuffix(text, []byte("\n")) {
+		return text
+	}
+	last := root
+	for len(last.Content) > 0 {
+		last = last.Content[len(last.Content)-1]
+	}
+	if last.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+		return nil // a final line break would become part of this value
+	}
+	return append(bytes.Clone(text), '\n')
+}
+
+type collector struct {
+	file     string
+	items    []generators.Item
+	problems []error
+}
+
+func (c *collector) add(n *yaml.Node, text []byte) {
+	object := yamlnode.Lookup(n)
+	apiVersion, kind := yamlnode.Text(n, "apiVersion"), yamlnode.Text(n, "kind")
+	members := yamlnode.Lookup(n, "items")
+	switch {
+	case object.ShortTag() == yaml.NodeTagNull:
+	case object.Kind == yaml.SequenceNode:
+		c.addMembers(object, "", "")
+	case apiVersion == "" || kind == "":
+		c.problems = append(c.problems, fmt.Errorf("%s:%d: not a Kubernetes object; it needs apiVersion and kind", c.file, object.Line))
+	case isList(kind, members, yamlnode.Text(n, "metadata", "name")):
+		c.addMembers(members, apiVersion, strings.TrimSuffix(kind, "List"))
+	default:
+		if text == nil {
+			object.Style &^= yaml.FlowStyle
+			makePrintable(object, false)
+		}
+		c.items = append(c.items, generators.Item{Node: n, File: c.file, Text: text})
+	}
+}
+
+// isList tells a List from a custom resource, such as an AllowList, which has a name.
+func isList(kind string, members *yaml.Node, name string) bool {
+	if members != nil && members.Kind != yaml.SequenceNode && members.ShortTag() != yaml.NodeTagNull {
+		return false
+	}
+	return kind == "List" || strings.HasSuffix(kind, "List") && members != nil && name == ""
+}
+
+// addMembers gives the members of a typed list, such as a SecretList, the type that the API server leaves out.
+func (c *collector) addMembers(list *yaml.Node, apiVersion, kind string) {
+	for _, member := range Members(list) {
+		if kind != "" && member.Kind == yaml.MappingNode {
+			supply(member, "kind", kind)
+			supply(member, "apiVersion", apiVersion)
+		}
+		c.add(member, nil)
+	}
+}
+
+func supply(object *yaml.Node, key, value string) {
+	if yamlnode.Lookup(object, key) == nil {
+		object.Content = append([]*yaml.Node{yaml.NewStringRNode(key).YNode(), yaml.NewStringRNode(value).YNode()}, object.Content...)
+	}
+}

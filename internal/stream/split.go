@@ -1,0 +1,104 @@
+package stream
+
+import (
+	"bytes"
+	"iter"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
+)
+
+// section is the text between two document markers. YAML lets no scalar hold a
+// marker, so sections can be parsed side by side, and copied to the output as they are.
+type section struct {
+	text []byte
+	// skipped is the number of lines before it.
+	skipped   int
+	documents []*yaml.Node
+	// source is the text in the form that can be copied, or nil.
+	source []byte
+	err    error
+}
+
+// Files that were joined with cat keep their byte order marks.
+var byteOrderMark = []byte("\uFEFF")
+
+// split cuts text at each `---` line. Directives stay with the document that they precede.
+func split(text []byte) iter.Seq[section] {
+	return func(yield func(section) bool) {
+		var start, end, lines, skipped int
+		hasContent, hasDirective := false, false
+		cut := func() bool { return !hasContent || yield(section{text: text[start:end], skipped: skipped}) }
+		for line := range bytes.Lines(text) {
+			if hasContent && !mayBeMarker(line) {
+				end, lines = end+len(line), lines+1
+				continue
+			}
+			if !hasContent && bytes.HasPrefix(line, byteOrderMark) || bytes.HasPrefix(line, []byte("\uFEFF---")) {
+				if !cut() {
+					return
+				}
+				line, end = line[len(byteOrderMark):], end+len(byteOrderMark)
+				start, skipped, hasContent = end, lines, false
+			}
+			switch {
+			case hasDirective && isMarker(line, "---"):
+				hasContent, hasDirective = true, false
+			case isMarker(line, "---"), isMarker(line, "..."):
+				if !cut() {
+					return
+				}
+				rest := bytes.TrimSpace(line[3:])
+				if len(rest) == 0 || line[0] == '.' && isComment(rest) {
+					start, skipped, hasContent = end+len(line), lines+1, false
+				} else {
+					start, skipped, hasContent = end, lines, true
+				}
+			case !hasContent && bytes.HasPrefix(line, []byte("%")):
+				hasDirective = true
+			case !hasContent:
+				hasContent = !isComment(line)
+			}
+			end += len(line)
+			lines++
+		}
+		if hasContent || hasDirective {
+			yield(section{text: text[start:], skipped: skipped})
+		}
+	}
+}
+
+// preamble returns the comments that stand above a file's first `---`.
+func preamble(text []byte) []byte {
+	var comments []byte
+	for line := range bytes.Lines(text) {
+		if isMarker(line, "---") {
+			if _, err := yamlnode.Parse(comments); err == nil {
+				return bytes.ReplaceAll(comments, []byte("\r"), nil)
+			}
+		}
+		if !isComment(line) {
+			break
+		}
+		comments = append(comments, line...)
+	}
+	return nil
+}
+
+// mayBeMarker rules out most lines at a glance.
+func mayBeMarker(line []byte) bool {
+	return len(line) >= len("---") && (line[1] == '-' || line[1] == '.' || line[0] == byteOrderMark[0])
+}
+
+func isMarker(line []byte, marker string) bool {
+	rest, ok := bytes.CutPrefix(line, []byte(marker))
+	return ok && (len(rest) == 0 || slices.Contains([]byte(" \t\r\n"), rest[0]))
+}
+
+func isComment(line []byte) bool {
+	line = bytes.Trim(line, " \t\r\n")
+	// To the parser these end a line too, so more than a comment may follow.
+	return len(line) == 0 || line[0] == '#' && !bytes.ContainsAny(line, "\r\u0085\u2028\u2029")
+}
