@@ -44,12 +44,12 @@ type Entry struct {
 // Object is a generated object.
 type Object struct {
 	Ref
-	typed kube.Object
+	packed encode.Packed
 }
 
 // Node builds the object's YAML. Nodes are large, so a host asks for each when it needs it.
 func (o Object) Node() *yaml.Node {
-	return encode.Node(o.typed)
+	return o.packed.Node()
 }
 
 // Failed says whether any diagnostic is an error.
@@ -108,7 +108,7 @@ func build(source *input.Object, b builder, wave int) []Object {
 		putInWave(o, wave)
 		check.Built(source, o)
 		apiVersion, kind := o.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
-		objects[i] = Object{Ref: Ref{APIVersion: apiVersion, Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}, typed: o}
+		objects[i] = Object{Ref: Ref{APIVersion: apiVersion, Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}, packed: encode.Pack(o)}
 	}
 	return objects
 }

@@ -56,5 +56,5 @@ func Print(n *yaml.Node) ([]byte, error) {
 	var text bytes.Buffer
 	encoder := yaml.NewEncoder(&text)
 	err := errors.Join(encoder.Encode(n), encoder.Close())
-	return text.Bytes(), err
+	return bytes.Clone(text.Bytes()), err // without the buffer's spare room
 }

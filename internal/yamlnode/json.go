@@ -56,11 +56,11 @@ func (r *jsonReader) value(depth int) (*yaml.Node, error) {
 	case string:
 		n = String(t)
 	case bool:
-		n = Scalar(yaml.NodeTagBool, strconv.FormatBool(t))
+		n = scalar(yaml.NodeTagBool, strconv.FormatBool(t))
 	case json.Number:
-		n = Scalar("", t.String())
+		n = scalar("", t.String())
 	default:
-		n = Scalar(yaml.NodeTagNull, "null")
+		n = scalar(yaml.NodeTagNull, "null")
 	}
 	n.Line = r.line
 	return n, nil
@@ -85,4 +85,8 @@ func (r *jsonReader) collection(opening json.Delim, depth int) (*yaml.Node, erro
 		return nil, errNotJSON
 	}
 	return n, nil
+}
+
+func scalar(tag, value string) *yaml.Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: value}
 }

@@ -7,18 +7,13 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
-// Scalar builds a node for a number, a boolean or null.
-func Scalar(tag, value string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: value}
-}
-
 // String builds a node that every YAML reader takes as this text.
 func String(text string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagString, Value: text, Style: styleOf(text)}
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: yaml.NodeTagString, Value: text, Style: StyleOf(text)}
 }
 
-// styleOf asks for quotes where the printer's own choice would change the text.
-func styleOf(text string) yaml.Style {
+// StyleOf asks for quotes where the printer's own choice would change the text.
+func StyleOf(text string) yaml.Style {
 	if text == "" || isSpecialInYAML11(text) {
 		return yaml.DoubleQuotedStyle
 	}

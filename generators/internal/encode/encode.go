@@ -8,75 +8,103 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
-	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // Node builds new nodes for a value, which the caller may change.
 func Node(value any) *yaml.Node {
-	return node(reflect.ValueOf(value))
+	return Pack(value).Node()
 }
 
-func node(v reflect.Value) *yaml.Node {
+// Pack encodes a value in the form in which it waits to be printed.
+func Pack(value any) Packed {
+	e := encoders.Get().(*encoder)
+	defer encoders.Put(e)
+	e.tokens, e.text = e.tokens[:0], e.text[:0]
+	e.value(reflect.ValueOf(value))
+	return Packed{tokens: slices.Clone(e.tokens), text: string(e.text)}
+}
+
+type encoder struct {
+	tokens []token
+	text   []byte
+}
+
+var encoders = sync.Pool{New: func() any { return new(encoder) }}
+
+func (e *encoder) value(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Invalid:
-		return yamlnode.Scalar(yaml.NodeTagNull, "null")
+		e.scalar(nullKind, "null")
 	case reflect.Pointer, reflect.Interface:
-		return node(v.Elem())
+		e.value(v.Elem())
 	case reflect.String:
-		return yamlnode.String(v.String())
+		e.scalar(textKind, v.String())
 	case reflect.Bool:
-		return yamlnode.Scalar(yaml.NodeTagBool, strconv.FormatBool(v.Bool()))
+		e.scalar(boolKind, strconv.FormatBool(v.Bool()))
 	case reflect.Int, reflect.Int32, reflect.Int64:
-		return yamlnode.Scalar(yaml.NodeTagInt, strconv.FormatInt(v.Int(), 10))
+		e.scalar(intKind, strconv.FormatInt(v.Int(), 10))
 	case reflect.Slice:
-		list := &yaml.Node{Kind: yaml.SequenceNode, Content: make([]*yaml.Node, v.Len())}
-		for i := range list.Content {
-			list.Content[i] = node(v.Index(i))
+		e.tokens = append(e.tokens, token{listKind, uint32(v.Len())})
+		for i := range v.Len() {
+			e.value(v.Index(i))
 		}
-		return list
 	case reflect.Map:
-		return mapping(v)
+		e.mapping(v)
 	case reflect.Struct:
-		return structure(v)
+		e.structure(v)
 	default:
 		panic(fmt.Sprintf("no YAML form for %s", v.Type()))
 	}
 }
 
-func mapping(v reflect.Value) *yaml.Node {
-	keys := v.MapKeys()
-	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
-	n := &yaml.Node{Kind: yaml.MappingNode}
-	for _, key := range keys {
-		n.Content = append(n.Content, yamlnode.String(key.String()), node(v.MapIndex(key)))
-	}
-	return n
+func (e *encoder) scalar(k kind, text string) {
+	e.tokens = append(e.tokens, token{k, uint32(len(text))})
+	e.text = append(e.text, text...)
 }
 
-func structure(v reflect.Value) *yaml.Node {
+func (e *encoder) mapping(v reflect.Value) {
+	keys := v.MapKeys()
+	slices.SortFunc(keys, func(a, b reflect.Value) int { return strings.Compare(a.String(), b.String()) })
+	e.tokens = append(e.tokens, token{mapKind, uint32(2 * len(keys))})
+	for _, key := range keys {
+		e.scalar(textKind, key.String())
+		e.value(v.MapIndex(key))
+	}
+}
+
+func (e *encoder) structure(v reflect.Value) {
 	switch v.Type() {
 	case reflect.TypeFor[resource.Quantity]():
-		return yamlnode.String(flux.QuantityText(v.Interface().(resource.Quantity)))
+		e.scalar(textKind, flux.QuantityText(v.Interface().(resource.Quantity)))
 	case reflect.TypeFor[intstr.IntOrString]():
-		port := v.Interface().(intstr.IntOrString)
-		if port.Type == intstr.Int {
-			return Node(port.IntVal)
+		if port := v.Interface().(intstr.IntOrString); port.Type == intstr.Int {
+			e.scalar(intKind, port.String())
+		} else {
+			e.scalar(textKind, port.StrVal)
 		}
-		return Node(port.StrVal)
+	default:
+		e.fields(v)
 	}
-	n, fields := &yaml.Node{Kind: yaml.MappingNode}, Fields(v.Type())
+}
+
+func (e *encoder) fields(v reflect.Value) {
+	mapping, fields := len(e.tokens), Fields(v.Type())
+	e.tokens = append(e.tokens, token{kind: mapKind})
 	for i := range fields {
-		if value := v.FieldByIndex(fields[i].Index); !isOmitted(value, fields[i].OmitEmpty) {
-			n.Content = append(n.Content, yamlnode.String(fields[i].Key), node(value))
+		field := &fields[i]
+		if value := v.FieldByIndex(field.Index); !isOmitted(value, field.OmitEmpty) {
+			e.tokens[mapping].size += 2
+			e.scalar(textKind, field.Key)
+			e.value(value)
 		}
 	}
-	return n
 }
 
 func isOmitted(v reflect.Value, omitEmpty bool) bool {
