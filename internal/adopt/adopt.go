@@ -25,11 +25,11 @@ type Plan struct {
 	Diagnostics []generators.Diagnostic
 }
 
-// adoption is a plan in the making.
+// adoption holds what is known while the Plan is worked out.
 type adoption struct {
 	Options
 	namespace string
-	// live is the dump's share of the namespace.
+	// live has the dump's objects that are in the namespace.
 	live objects
 	// resources are carried over.
 	resources []*resource

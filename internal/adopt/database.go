@@ -54,7 +54,7 @@ func (a *adoption) refuseUnfinishedUpgrade(r *resource, major string) {
 	}
 }
 
-// carryClaimTemplate follows the live template, which cannot change. keepImmutableFields sees to what no field says.
+// carryClaimTemplate follows the live template, which cannot change. keepImmutableFields patches what the spec has no field for.
 func (a *adoption) carryClaimTemplate(r *resource, name string) {
 	for _, template := range r.database.list("spec", "volumeClaimTemplates") {
 		if template.text("metadata", "name") != name {

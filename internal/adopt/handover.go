@@ -10,7 +10,7 @@ import (
 )
 
 // isWorkload says which objects are replaced whole. A merge would keep the operator's
-// volume sources, probes and init containers beside ours, whatever tool does it.
+// volume sources, probes and init containers beside the rendered ones, whatever tool does it.
 func isWorkload(o object) bool {
 	return slices.Contains([]string{kindDeployment, kindStatefulSet, kindCronJob}, o.kind())
 }
@@ -68,7 +68,7 @@ func (p metadataPatches) add(o object, metadata fields) {
 	p[patch] = append(p[patch], o.id())
 }
 
-// releases strip the operator's owner references and finalizers, and nobody else's.
+// releases are the patches that strip the operator's owner references and finalizers, and nobody else's.
 func (a *adoption) releases() metadataPatches {
 	patches := metadataPatches{}
 	for _, o := range a.live {
@@ -82,7 +82,7 @@ func (a *adoption) releases() metadataPatches {
 	return patches
 }
 
-// managerResets end the operator's share in each field, which would keep a later server-side
+// managerResets clear the operator's entries in managedFields, which would keep a later server-side
 // apply from removing it. One token entry stays: with none, the next apply would give
 // every field to a manager of the API server's own.
 func (a *adoption) managerResets() metadataPatches {
@@ -154,7 +154,7 @@ func (a *adoption) steps() steps {
 		Releases:       a.releases(),
 		ManagerResets:  a.managerResets(),
 		HelmReleases:   a.helmReleases(),
-		RenderedByHelm: a.live.where(a.rendered.has).where(isHelms).ids(),
+		RenderedByHelm: a.live.where(a.rendered.has).where(isManagedByHelm).ids(),
 		Notes:          map[string][]string{},
 		LeftOut:        a.leftOut,
 		Patched:        len(a.patches) > 0,

@@ -28,8 +28,8 @@ func releaseOf(o object) helmRelease {
 	}
 }
 
-// isHelms goes by the annotation, because the operator overwrites Helm's managed-by label.
-func isHelms(o object) bool { return releaseOf(o).Name != "" }
+// isManagedByHelm goes by the annotation, because the operator overwrites Helm's managed-by label.
+func isManagedByHelm(o object) bool { return releaseOf(o).Name != "" }
 
 // instanceParts are the live objects whose deployers matter: what is needed or rendered, the operator and its resources.
 func (a *adoption) instanceParts() objects {
@@ -42,7 +42,7 @@ func (a *adoption) instanceParts() objects {
 // helmReleases counts one that holds only the operator too. It may hold the namespace or a volume, which no dump shows.
 func (a *adoption) helmReleases() []helmRelease {
 	var releases []helmRelease
-	for _, o := range a.instanceParts().where(isHelms) {
+	for _, o := range a.instanceParts().where(isManagedByHelm) {
 		release := releaseOf(o)
 		i := slices.IndexFunc(releases, func(r helmRelease) bool { return r.Name == release.Name && r.Namespace == release.Namespace })
 		if i < 0 {
@@ -60,7 +60,7 @@ func (a *adoption) helmReleases() []helmRelease {
 
 // returnToHelm gives a resource the marks without which its release would refuse to upgrade it.
 func returnToHelm(o, live object) {
-	if !isHelms(live) {
+	if !isManagedByHelm(live) {
 		return
 	}
 	release, metadata := releaseOf(live), o.at("metadata")

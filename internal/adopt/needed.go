@@ -69,7 +69,8 @@ func (a *adoption) ownDatabase(r *resource) objects {
 	return slices.Concat(objects{service}, pods, a.namedIn(pods))
 }
 
-// withOwners adds what the objects would be deleted with, such as a SealedSecret. The operator's resources lose that hold.
+// withOwners adds what the objects would be deleted with, such as a SealedSecret. It leaves out the operator's resources,
+// since the hand-over removes their owner references.
 func (a *adoption) withOwners(found objects) objects {
 	for i := 0; i < len(found); i++ {
 		for _, owner := range otherOwners(found[i]) {

@@ -13,8 +13,8 @@ import (
 
 // Run replaces our resources in a ResourceList with their objects, and adds the diagnostics to its results.
 //
-// It takes the steps of framework.Execute, but for one: that annotates every item first,
-// which hides the metadata that an item takes from an anchor.
+// It does not call framework.Execute, which first adds an annotation to every item. That would
+// hide the metadata that an item takes from an anchor through a merge key.
 func Run(in io.Reader, out io.Writer) ([]generators.Diagnostic, error) {
 	rw := &kio.ByteReadWriter{Writer: out, OmitReaderAnnotations: true, KeepReaderAnnotations: true}
 	list, err := read(rw, in)
@@ -37,7 +37,7 @@ func Run(in io.Reader, out io.Writer) ([]generators.Diagnostic, error) {
 	return result.Diagnostics, write(rw, list)
 }
 
-// renderStream is the render for kustomize, and for any other host that does not write the items back to files.
+// renderStream is the render for kustomize, and for any other caller that does not write the items back to files.
 func renderStream(list *framework.ResourceList) (generators.Result, []*yaml.RNode) {
 	items := make([]generators.Item, len(list.Items))
 	for i, item := range list.Items {

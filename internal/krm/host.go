@@ -27,7 +27,7 @@ func isPackage(list *framework.ResourceList) bool {
 	return !anyItemHas(list, kustomizeID) && slices.ContainsFunc(list.Items, func(item *yaml.RNode) bool { return pathOf(item.YNode()) != "" })
 }
 
-// isFromKustomize also knows a generator, whose only item is the config that names the function.
+// isFromKustomize goes by the mark on the items of a transformer, or by the function annotation of a generator.
 func isFromKustomize(list *framework.ResourceList) bool {
 	return anyItemHas(list, kustomizeID) || annotation(list.FunctionConfig.YNode(), runtimeutil.FunctionAnnotationKey) != ""
 }
@@ -37,7 +37,7 @@ func anyItemHas(list *framework.ResourceList, key string) bool {
 }
 
 // WithConfig adds the function config to the items, unless it is one of them already,
-// perhaps renamed since. A ConfigMap is how kpt passes options, and no resource.
+// perhaps renamed since. A ConfigMap is left out, since that is how kpt passes options.
 func WithConfig(items []generators.Item, config *yaml.Node) []generators.Item {
 	if config == nil || yamlnode.Text(config, "kind") == "ConfigMap" ||
 		slices.ContainsFunc(items, func(item generators.Item) bool { return cameFrom(item.Node, config) }) {

@@ -25,7 +25,7 @@ const (
 	kptOnRemove = "cli-utils.sigs.k8s.io/on-remove"
 )
 
-// file is a file of a package.
+// file is a path within a kpt package or subpackage.
 type file struct{ pkg, path string }
 
 // renderPackage keeps the user's resources, since kpt deletes the file of an item that
@@ -63,7 +63,7 @@ func renderPackage(list *framework.ResourceList) (generators.Result, []*yaml.RNo
 	return result, rendered
 }
 
-// wasGenerated spares an object that the user copied out of our folder, mark and all.
+// wasGenerated is false for an object that the user copied out of the folder generated/, even if it still has the annotation.
 func wasGenerated(item *yaml.Node) bool {
 	return annotation(item, generatedFrom) != "" && path.Base(path.Dir(pathOf(item))) == generatedDir
 }

@@ -31,7 +31,7 @@ type build struct {
 }
 
 // Build gives what kustomize would if the kustomization in dir ended with a Renderer.
-// Every entry passes through, as ours have been replaced by then. Objects that name
+// Every entry passes through, since our resources are rendered by then. Objects that name
 // no namespace get the one given.
 func Build(dir, namespace string, reader *stream.Reader) (generators.Result, error) {
 	oneAtATime.Lock()

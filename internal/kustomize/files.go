@@ -20,8 +20,8 @@ import (
 	"github.com/awx-krm/awx-krm/internal/stream"
 )
 
-// remote matches every entry that kustomize would hand to git. It lowers the case
-// by Unicode, which makes an i of more than I.
+// remote matches every entry that kustomize would hand to git. The dot in g.thub is there
+// because kustomize lowercases by Unicode's rules, which turn other letters into an i too.
 var remote = regexp.MustCompile(`(?i)^(git::|[a-z]+://|[a-z][a-z0-9-]*@|g.thub\.com[/:])`)
 
 // hookedFiles is the disk as kustomize sees it: kustomizations and plugin configs
@@ -38,8 +38,8 @@ type hookedFiles struct {
 	manifests map[string]bool
 	// pluginSources holds the real paths of the files and folders that are listed as plugins.
 	pluginSources map[string]bool
-	// madeUp holds the files that are not on the disk.
-	madeUp map[string][]byte
+	// virtual holds the files that we add, which are not on the disk.
+	virtual map[string][]byte
 	// refusal is kept here because kustomize reports a kustomization it cannot read as missing.
 	refusal error
 }
@@ -48,14 +48,15 @@ func newHookedFiles(disk filesys.FileSystem, root, namespace string, reader *str
 	return &hookedFiles{
 		FileSystem: disk, root: root, namespace: namespace, reader: reader,
 		factory:        resmap.NewFactory(provider.NewDefaultDepProvider().GetResourceFactory()),
-		kustomizations: map[string]string{}, madeUp: map[string][]byte{},
+		kustomizations: map[string]string{}, virtual: map[string][]byte{},
 		manifests: map[string]bool{}, pluginSources: map[string]bool{},
 	}
 }
 
-// CleanedAbs precedes each read, and alone sees a file's name before links are followed.
+// CleanedAbs notes which files are kustomizations. Kustomize calls it before each read, and
+// only here do we see a file's name before links are followed.
 func (f *hookedFiles) CleanedAbs(path string) (filesys.ConfirmedDir, string, error) {
-	if f.madeUp[path] != nil {
+	if f.virtual[path] != nil {
 		return filesys.ConfirmedDir(filepath.Dir(path)), filepath.Base(path), nil
 	}
 	dir, file, err := f.FileSystem.CleanedAbs(path)
@@ -66,7 +67,7 @@ func (f *hookedFiles) CleanedAbs(path string) (filesys.ConfirmedDir, string, err
 }
 
 func (f *hookedFiles) ReadFile(path string) ([]byte, error) {
-	if text := f.madeUp[path]; text != nil {
+	if text := f.virtual[path]; text != nil {
 		return text, nil
 	}
 	text, err := f.readWithinLimits(path)
@@ -185,7 +186,7 @@ func (f *hookedFiles) hookPlugins(text []byte) ([]byte, error) {
 	return configs.AsYaml()
 }
 
-// namespaceConfig gives the namespace to every object that has none, and not to ours alone:
+// namespaceConfig gives the namespace to every object that has none, and not only to the generated ones:
 // kustomize puts a Secret's hash only into references from the same namespace.
 func (f *hookedFiles) namespaceConfig(name string) []string {
 	if f.namespace == "" {
@@ -194,9 +195,9 @@ func (f *hookedFiles) namespaceConfig(name string) []string {
 	return []string{fmt.Sprintf(`{apiVersion: builtin, kind: NamespaceTransformer, metadata: {name: awx-krm-%s, namespace: %q}, unsetOnly: true}`, name, f.namespace)}
 }
 
-// runLast makes up a file of plugin configs, since kustomize runs inline ones before all others.
+// runLast adds a virtual file of plugin configs, since kustomize runs inline ones before all others.
 func (f *hookedFiles) runLast(k *types.Kustomization, dir string, configs ...string) {
 	const name = ".awx-krm-hook.yaml"
-	f.madeUp[filepath.Join(dir, name)] = []byte("---\n" + strings.Join(configs, "\n---\n"))
+	f.virtual[filepath.Join(dir, name)] = []byte("---\n" + strings.Join(configs, "\n---\n"))
 	k.Transformers = append(k.Transformers, name)
 }

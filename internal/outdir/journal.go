@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// journalFile, in stagingDir, has a line for each file that is ours but is off the list for a while:
+// journalFile, in stagingDir, has a line for each file that awx-krm wrote and kustomization.yaml does not list for a while:
 // those that the update adds, and those that it drops. A checksum tells them from a user's files of those names.
 const journalFile = "journal"
 

@@ -13,7 +13,7 @@ import (
 
 const (
 	listFile = "kustomization.yaml"
-	// listHeader is a stored format: a folder whose list starts otherwise is not ours.
+	// listHeader is a stored format: a folder whose list starts otherwise was not written by awx-krm.
 	listHeader = `# Written by awx-krm, which replaces this file and those that it lists.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization

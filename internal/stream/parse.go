@@ -3,7 +3,6 @@ package stream
 import (
 	"errors"
 	"io"
-	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -29,7 +28,7 @@ func (r *Reader) Documents(in io.Reader, name string) ([]*yaml.Node, error) {
 // It returns nil if there are more or fewer. Only the size is checked.
 func (r *Reader) OnlyDocument(in io.Reader, name string) ([]byte, error) {
 	f, err := r.load(in, name)
-	sections := slices.Collect(split(f.text))
+	sections := split(f.text)
 	if err != nil || len(sections) != 1 {
 		return nil, err
 	}
@@ -41,7 +40,7 @@ func (r *Reader) OnlyDocument(in io.Reader, name string) ([]byte, error) {
 }
 
 func (r *Reader) parse(f file) ([]section, error) {
-	sections := slices.Collect(split(f.text))
+	sections := split(f.text)
 	parallel.Each(len(sections), func(i int) { sections[i].parse() })
 	var problems []error
 	for _, s := range sections {

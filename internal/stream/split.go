@@ -2,7 +2,6 @@ package stream
 
 import (
 	"bytes"
-	"iter"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -26,48 +25,42 @@ type section struct {
 var byteOrderMark = []byte("\uFEFF")
 
 // split cuts text at each `---` line. Directives stay with the document that they precede.
-func split(text []byte) iter.Seq[section] {
-	return func(yield func(section) bool) {
-		var start, end, lines, skipped int
-		hasContent, hasDirective := false, false
-		cut := func() bool { return !hasContent || yield(section{text: text[start:end], skipped: skipped}) }
-		for line := range bytes.Lines(text) {
-			if hasContent && !mayBeMarker(line) {
-				end, lines = end+len(line), lines+1
-				continue
-			}
-			if !hasContent && bytes.HasPrefix(line, byteOrderMark) || bytes.HasPrefix(line, []byte("\uFEFF---")) {
-				if !cut() {
-					return
-				}
-				line, end = line[len(byteOrderMark):], end+len(byteOrderMark)
-				start, skipped, hasContent = end, lines, false
-			}
-			switch {
-			case hasDirective && isMarker(line, "---"):
-				hasContent, hasDirective = true, false
-			case isMarker(line, "---"), isMarker(line, "..."):
-				if !cut() {
-					return
-				}
-				rest := bytes.TrimSpace(line[3:])
-				if len(rest) == 0 || line[0] == '.' && isComment(rest) {
-					start, skipped, hasContent = end+len(line), lines+1, false
-				} else {
-					start, skipped, hasContent = end, lines, true
-				}
-			case !hasContent && bytes.HasPrefix(line, []byte("%")):
-				hasDirective = true
-			case !hasContent:
-				hasContent = !isComment(line)
-			}
-			end += len(line)
-			lines++
-		}
-		if hasContent || hasDirective {
-			yield(section{text: text[start:], skipped: skipped})
+func split(text []byte) []section {
+	var sections []section
+	var start, end, lines, skipped int
+	hasContent, hasDirective := false, false
+	endSection := func() {
+		if hasContent {
+			sections = append(sections, section{text: text[start:end], skipped: skipped})
 		}
 	}
+	for line := range bytes.Lines(text) {
+		if !hasContent && bytes.HasPrefix(line, byteOrderMark) || bytes.HasPrefix(line, []byte("\uFEFF---")) {
+			endSection()
+			line, end = line[len(byteOrderMark):], end+len(byteOrderMark)
+			start, skipped, hasContent = end, lines, false
+		}
+		switch {
+		case hasDirective && isMarker(line, "---"):
+			hasContent, hasDirective = true, false
+		case isMarker(line, "---"), isMarker(line, "..."):
+			endSection()
+			if rest := bytes.TrimSpace(line[3:]); len(rest) == 0 || line[0] == '.' && isComment(rest) {
+				start, skipped, hasContent = end+len(line), lines+1, false
+			} else {
+				start, skipped, hasContent = end, lines, true
+			}
+		case !hasContent && bytes.HasPrefix(line, []byte("%")):
+			hasDirective = true
+		case !hasContent:
+			hasContent = !isComment(line)
+		}
+		end += len(line)
+		lines++
+	}
+	hasContent = hasContent || hasDirective
+	endSection()
+	return sections
 }
 
 // preamble returns the comments that stand above a file's first `---`.
@@ -85,11 +78,6 @@ func preamble(text []byte) []byte {
 		comments = append(comments, line...)
 	}
 	return nil
-}
-
-// mayBeMarker rules out most lines at a glance.
-func mayBeMarker(line []byte) bool {
-	return len(line) >= len("---") && (line[1] == '-' || line[1] == '.' || line[0] == byteOrderMark[0])
 }
 
 func isMarker(line []byte, marker string) bool {

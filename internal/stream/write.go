@@ -18,8 +18,8 @@ func Write(w io.Writer, entries []generators.Entry) error {
 	// An object's nodes are built in its turn, since those of a large render would not fit in memory at once.
 	var documents []func() ([]byte, error)
 	for _, entry := range entries {
-		if !entry.Ours {
-			documents = append(documents, func() ([]byte, error) { return printItem(entry.Item) })
+		if item := entry.Item; !entry.Ours {
+			documents = append(documents, func() ([]byte, error) { return printItem(item) })
 		}
 		for _, object := range entry.Objects {
 			documents = append(documents, func() ([]byte, error) { return Print(object.Node()) })
@@ -30,7 +30,10 @@ func Write(w io.Writer, entries []generators.Entry) error {
 	}
 
 	texts, problems := make([][]byte, len(documents)), make([]error, len(documents))
-	parallel.Each(len(documents), func(i int) { texts[i], problems[i] = documents[i]() })
+	parallel.Each(len(documents), func(i int) {
+		texts[i], problems[i] = documents[i]()
+		documents[i] = nil // frees the object
+	})
 	if err := errors.Join(problems...); err != nil {
 		return err
 	}
