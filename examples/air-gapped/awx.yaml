@@ -7,10 +7,10 @@ spec:
   image_registry: registry.example.com/mirror
   # kubectl -n awx create secret docker-registry mirror-login --docker-server=registry.example.com ...
   image_pull_secrets: [mirror-login]
-  # The same login for the pods of jobs, under the keys url, username and password.
+  # The same credentials for AWX's job pods, under the keys url, username and password.
   ee_pull_credentials_secret: mirror-ee-login
 
-  # Your own authorities, for Git and other servers, under the key bundle-ca.crt.
+  # Your own CA certificates, for Git and other servers, under the key bundle-ca.crt.
   bundle_cacert_secret: internal-authorities
 
   # The demo project is on GitHub.

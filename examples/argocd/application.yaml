@@ -16,7 +16,7 @@ spec:
     namespace: awx
   syncPolicy:
     automated:
-      # Removes the Jobs of earlier versions. Claims are never pruned.
+      # Removes the Jobs of earlier versions. PVCs are never pruned.
       prune: true
       selfHeal: true
     syncOptions:

@@ -6,6 +6,6 @@ metadata:
   name: hop
 spec:
   deployment_name: awx
-  # The hop node checks each client's certificate, so TLS must pass through unopened.
+  # The hop node checks each client's certificate, so TLS must pass through, not be terminated.
   ingress_type: IngressRouteTCP
   external_hostname: hop.example.com

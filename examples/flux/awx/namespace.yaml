@@ -3,5 +3,5 @@ kind: Namespace
 metadata:
   name: awx
   annotations:
-    # Deleting a namespace deletes its claims and Secrets, whatever they are marked with.
+    # Deleting a namespace deletes its PVCs and Secrets, whatever their annotations.
     kustomize.toolkit.fluxcd.io/prune: disabled
