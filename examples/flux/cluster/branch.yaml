@@ -1,4 +1,5 @@
 # Follows the branch that workflows/branch.yaml publishes.
+# If the AWX Operator runs your AWX now, first read docs/adopt.md#why-this-comes-first.
 apiVersion: source.toolkit.fluxcd.io/v1
 kind: GitRepository
 metadata:

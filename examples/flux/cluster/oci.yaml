@@ -1,4 +1,5 @@
 # Follows the artifact that workflows/oci.yaml publishes.
+# If the AWX Operator runs your AWX now, first read docs/adopt.md#why-this-comes-first.
 apiVersion: source.toolkit.fluxcd.io/v1
 kind: OCIRepository
 metadata:
