@@ -29,6 +29,7 @@ type builder func() []kube.Object
 var kinds = []kind{
 	{"awx.ansible.com/v1beta1", "AWX", reflect.TypeFor[spec.Spec](), func(o *input.Object, instances spec.Instances) builder {
 		instances[o] = spec.Load(o)
+		awx.ValidateMounts(instances[o])
 		return building(func(a *spec.AWX) []kube.Object { return append(awx.Build(a), backup.BuildMoves(a)...) }, instances[o])
 	}},
 	{"awx.ansible.com/v1alpha1", "AWXMeshIngress", reflect.TypeFor[mesh.Spec](), func(o *input.Object, instances spec.Instances) builder {

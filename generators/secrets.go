@@ -8,6 +8,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
+	"github.com/awx-krm/awx-krm/generators/internal/check"
+	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
@@ -56,18 +58,22 @@ func Secrets(instance Instance, secretValues func(role string) (map[string]strin
 	return nodes, nil
 }
 
-// load reads the instance as a resource, so that it has the same names and rules.
+// load makes an AWX of the instance, so that the Secrets get the names and labels that a render gives them.
 func (i Instance) load() (*spec.AWX, error) {
-	resource := encode.Node(map[string]any{
-		"metadata": map[string]string{"name": i.Name, "namespace": i.Namespace},
-		"spec": map[string]any{
-			"postgres_managed":       !i.ExternalDatabase,
-			"postgres_major_version": i.PostgresMajorVersion,
-			"postgres_image":         "any", // so that the version need not have a stock image
-		},
-	})
-	o := input.NewSet([]Item{{Node: resource}}, Options{}).Objects[0]
-	a := spec.Load(o)
+	o := input.NewObject(i.Name, i.Namespace)
+	// For a resource, the decoder checks these three.
+	check.Text(o, "metadata.name", "identity", i.Name)
+	if i.Namespace != "" {
+		check.Text(o, "metadata.namespace", "namespace", i.Namespace)
+	}
+	if version := i.PostgresMajorVersion; version < 13 || version > 99 {
+		o.Errorf("spec.postgres_major_version", "must be at least 13 and at most 99, not %d", version)
+	}
+
+	s := decode.Defaults[spec.Spec]()
+	s.PostgresManaged, s.PostgresMajorVersion = new(!i.ExternalDatabase), i.PostgresMajorVersion
+	s.PostgresImage = "any" // so that the version need not have a default image
+	a := spec.FromSpec(o, s)
 	var problems []error
 	for _, d := range o.Diagnostics() {
 		problems = append(problems, errors.New("the AWX's "+d.Field+" "+d.Message))

@@ -12,7 +12,6 @@ import (
 
 // Build returns everything that an AWX resource stands for.
 func Build(a *spec.AWX) []kube.Object {
-	checkUserMounts(a)
 	return slices.Concat(
 		account(a),
 		[]kube.Object{configMap(a), scriptsConfigMap(a)},

@@ -71,11 +71,6 @@ func (v configView) PathPrefix() string {
 	return strings.TrimSuffix(v.AppPath, "/")
 }
 
-// TaskLimit is a limit of the task container as the user wrote it, or "".
-func (v configView) TaskLimit(name string) string {
-	return v.Source.Written("spec", "task_resource_requirements", "limits", name)
-}
-
 // EventWorkers is one for each of the task container's processors, or 0 where AWX's own four are no fewer.
 func (v configView) EventWorkers() int64 {
 	if cpus := v.TaskResourceRequirements.Limits.Cpu().MilliValue() / 1000; cpus > 4 {

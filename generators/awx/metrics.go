@@ -1,7 +1,6 @@
 package awx
 
 import (
-	"cmp"
 	"slices"
 
 	batchv1 "k8s.io/api/batch/v1"
@@ -38,7 +37,7 @@ func gatherContainer(a *spec.AWX, target string) kube.Container {
 func metricsContainer(a *spec.AWX, command, target string) kube.Container {
 	c := awxContainer(a, "")
 	c.Image = a.MetricsUtilityImage
-	c.ImagePullPolicy = cmp.Or(a.MetricsUtilityImagePullPolicy, a.ImagePullPolicy)
+	c.ImagePullPolicy = a.MetricsUtilityImagePullPolicy
 	c.Command = kube.Shell(command)
 	c.Resources = kube.Requests("100m", "100Mi")
 	configMap := &corev1.ConfigMapEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: a.MetricsUtilityConfigMap}}

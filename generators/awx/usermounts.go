@@ -15,8 +15,9 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
 )
 
-// checkUserMounts is the one rule that needs built pods: users' volumes and mounts must fit in with ours.
-func checkUserMounts(a *spec.AWX) {
+// ValidateMounts reports the user's extra volumes and mounts that clash with the generated ones.
+// It is the one rule outside package spec, because it has to know what the pods mount.
+func ValidateMounts(a *spec.AWX) {
 	if len(a.ExtraVolumes)+len(a.WebExtraVolumeMounts)+len(a.TaskExtraVolumeMounts)+len(a.EEExtraVolumeMounts)+
 		len(a.RsyslogExtraVolumeMounts)+len(a.InitContainerExtraVolumeMounts) > 0 {
 		fields := map[string]string{

@@ -1,16 +1,12 @@
 package backup
 
 import (
-	"strings"
-
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
-	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators/awx"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
-	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // Build returns everything that an AWXBackup stands for.
@@ -51,7 +47,7 @@ func backupJob(b *Backup) *job {
 	} else {
 		description := awx.Describe(b.awx)
 		j.config["instance"] = description
-		j.files["spec.yaml"] = specAsWritten(b)
+		j.files["spec.yaml"] = b.savedSpec
 		for _, use := range description.Secrets {
 			secrets = append(secrets, use.Name)
 		}
@@ -65,38 +61,6 @@ func backupJob(b *Backup) *job {
 	}
 	j.run("backup", append([]string{"dump.sh"}, kube.If(b.Verify, "publish", "verify.sh")...)...)
 	return j
-}
-
-// specAsWritten is the AWX's spec for awx_object, without its comments and in a fixed order.
-func specAsWritten(b *Backup) string {
-	var text strings.Builder
-	if err := yaml.NewEncoder(&text).Encode(plain(yamlnode.Lookup(b.awx.Source.Node, "spec"))); err != nil {
-		panic(err) // maps, lists and scalars always encode
-	}
-	return text.String()
-}
-
-func plain(n *yaml.Node) any {
-	switch n = yamlnode.Resolve(n); {
-	case yamlnode.IsNull(n):
-		return nil
-	case n.Kind == yaml.MappingNode:
-		entries := map[string]any{}
-		for _, entry := range yamlnode.Entries(n) {
-			entries[entry.Key] = plain(entry.Value)
-		}
-		return entries
-	case n.Kind == yaml.SequenceNode:
-		items := make([]any, len(n.Content))
-		for i, item := range n.Content {
-			items[i] = plain(item)
-		}
-		return items
-	case n.ShortTag() == yaml.NodeTagInt || n.ShortTag() == yaml.NodeTagBool || n.ShortTag() == yaml.NodeTagFloat:
-		return &yaml.Node{Kind: yaml.ScalarNode, Value: n.Value}
-	default:
-		return n.Value
-	}
 }
 
 func cronJob(b *Backup, run *batchv1.Job) *batchv1.CronJob {

@@ -72,11 +72,6 @@ func siblings(o *input.Object, kind string) []*input.Object {
 }
 
 func asksForClaim(o *input.Object) bool {
-	return !o.Has("spec", "backup_pvc") || peek[Spec](o).CreateBackupPVC
-}
-
-// peek decodes a copy of another resource, which reports its own problems.
-func peek[T any](o *input.Object) T {
-	_, s := decode.Resource[T](input.NewSet([]input.Item{o.Item}, input.Options{}).Objects[0])
-	return s
+	create, _ := decode.Boolean(o.Written("spec", "create_backup_pvc"))
+	return create || !o.Has("spec", "backup_pvc")
 }

@@ -56,6 +56,23 @@ func newJob(a *spec.AWX, name, component string) *job {
 	return j
 }
 
+// job starts the resource's Job, which is named <resource>-<component>.
+func (c *Common) job(s subject, component string, resources corev1.ResourceRequirements) *job {
+	j := newJob(s.awx, s.Name+"-"+component, component)
+	j.postgresImage, j.resources = s.postgresImage, resources
+	j.pod.PullPolicy = c.ImagePullPolicy
+	if len(c.DBManagementPodNodeSelector) > 0 {
+		j.pod.Placement.NodeSelector = c.DBManagementPodNodeSelector
+	}
+	for _, key := range c.AdditionalLabels {
+		if value, ok := s.Labels[key]; ok {
+			j.pod.Labels[key] = cmp.Or(j.pod.Labels[key], value)
+		}
+	}
+	j.config["skip_data"] = c.PostgresSkipData
+	return j
+}
+
 // security is always restricted, since copying needs no privilege. All containers
 // run as one user, so that each can read what the one before wrote.
 func security(a *spec.AWX) kube.Security {

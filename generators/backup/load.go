@@ -34,9 +34,11 @@ func (j *job) load(step, module string, shellScripts ...string) []kube.Object {
 func databaseMounts(a *spec.AWX) []kube.Mount {
 	mounts := awx.DatabaseMounts(a)
 	for _, mount := range mounts {
-		secret := mount.Volume.Secret
-		generated := a.Secrets.Database.Generated && secret.SecretName == a.Secrets.Database.Name
-		secret.Optional = kube.OrNil(!generated && a.Source.Config("Secret", secret.SecretName) == nil)
+		volume, secret := mount.Volume.Secret, a.Secrets.Database
+		if volume.SecretName != secret.Name {
+			secret = a.DatabaseClientCert
+		}
+		volume.Optional = kube.OrNil(!secret.Generated && secret.Given == nil)
 	}
 	return mounts
 }

@@ -16,7 +16,7 @@ func BuildMoves(a *spec.AWX) []kube.Object {
 		j := moveJob(a, "postgres-copy")
 		j.config["pg_dump_suffix"] = a.PgDumpSuffix
 		// It may be deleted once the copy is done.
-		j.addSecret("old-database", a.Source.CurrentName("Secret", a.OldPostgresConfigurationSecret))
+		j.addSecret("old-database", a.OldPostgresConfigurationSecret)
 		return j.load(spec.CopyStep, "copy_in", "dump.sh", "load.sh")
 	default:
 		return nil

@@ -1,7 +1,6 @@
 package backup
 
 import (
-	"github.com/awx-krm/awx-krm/generators/awx"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
@@ -41,13 +40,7 @@ func restoreSecrets(r *Restore, j *job) {
 			replaceable = append(replaceable, secret.Name)
 		}
 	}
-	provided := []string{}
-	for _, use := range awx.Describe(a).Secrets {
-		if a.Source.Config("Secret", use.Name) != nil {
-			provided = append(provided, use.Name)
-		}
-	}
-	j.config["generated"], j.config["provided"], j.config["labels"] = roles, provided, a.CommonLabels()
+	j.config["generated"], j.config["provided"], j.config["labels"] = roles, r.secretsInInput, a.CommonLabels()
 
 	// The volume tells the script the name that kustomize gave this Secret after the render.
 	j.addSecret("secret-key", a.Secrets.SecretKey.Name)

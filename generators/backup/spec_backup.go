@@ -9,7 +9,6 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
-	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
@@ -62,7 +61,9 @@ type Backup struct {
 	subject
 	// alone says that the input lacks the AWX, so the Job learns of it in the cluster.
 	alone bool
-	claim claim
+	// savedSpec is the AWX's spec as YAML, which each backup includes.
+	savedSpec string
+	claim     claim
 }
 
 // A CronJob's name has at most 52 characters.
@@ -81,6 +82,8 @@ func Load(o *input.Object, instances spec.Instances) *Backup {
 		if hint := suggest.Hint(b.DeploymentName, o.Siblings("AWX")); hint != "" {
 			o.Warnf("spec.deployment_name", "the input has no AWX named %s, so the Job will look for it in the cluster%s", b.DeploymentName, hint)
 		}
+	} else {
+		b.savedSpec = specToSave(a.Source)
 	}
 	b.subject = b.finish(o, meta, a)
 	b.S3.finish(o)
@@ -115,9 +118,7 @@ func (b *Backup) validateSchedule(o *input.Object) {
 
 // assumedInstance stands for an AWX that the input lacks, with the default images and labels.
 func assumedInstance(o *input.Object, name string) *spec.AWX {
-	resource := encode.Node(map[string]any{
-		"metadata": map[string]string{"name": name, "namespace": o.Namespace},
-		"spec":     map[string]any{"postgres_managed": false},
-	})
-	return spec.Load(input.NewSet([]input.Item{{Node: resource}}, input.Options{}).Objects[0])
+	s := decode.Defaults[spec.Spec]()
+	s.PostgresManaged = new(false)
+	return spec.FromSpec(input.NewObject(name, o.Namespace), s)
 }

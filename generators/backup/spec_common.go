@@ -70,24 +70,8 @@ func (c *Common) finish(o *input.Object, meta decode.Meta, a *spec.AWX) subject 
 	if c.PostgresImage == "" && a.Refs.Postgres == "" && !a.Managed {
 		o.Errorf("spec.postgres_image", "is required, since no default image has the tools for PostgreSQL %d; name one that has, here or in the AWX", a.PostgresMajorVersion)
 	}
+	c.ImagePullPolicy = cmp.Or(c.ImagePullPolicy, a.ImagePullPolicy)
 	return subject{meta, a, image.Choose(o, "spec.postgres_image", c.PostgresImage, string(c.PostgresImageVersion), a.Refs.Postgres, "latest")}
-}
-
-// job starts the resource's Job, which is named <resource>-<component>.
-func (c *Common) job(s subject, component string, resources corev1.ResourceRequirements) *job {
-	j := newJob(s.awx, s.Name+"-"+component, component)
-	j.postgresImage, j.resources = s.postgresImage, resources
-	j.pod.PullPolicy = cmp.Or(c.ImagePullPolicy, j.pod.PullPolicy)
-	if len(c.DBManagementPodNodeSelector) > 0 {
-		j.pod.Placement.NodeSelector = c.DBManagementPodNodeSelector
-	}
-	for _, key := range c.AdditionalLabels {
-		if value, ok := s.Labels[key]; ok {
-			j.pod.Labels[key] = cmp.Or(j.pod.Labels[key], value)
-		}
-	}
-	j.config["skip_data"] = c.PostgresSkipData
-	return j
 }
 
 func (s *S3) finish(o *input.Object) {

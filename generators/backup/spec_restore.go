@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/awx-krm/awx-krm/generators/awx"
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
@@ -48,6 +49,8 @@ type Restore struct {
 	RestoreSpec
 	subject
 	claimName string
+	// secretsInInput are the AWX's Secrets that the input provides, so the Job need not restore them.
+	secretsInInput []string
 }
 
 // LoadRestore decodes and validates an AWXRestore, and makes its AWX wait for
@@ -70,9 +73,20 @@ func LoadRestore(o *input.Object, instances spec.Instances) *Restore {
 		return nil
 	}
 	r.subject = r.finish(o, meta, a)
+	r.secretsInInput = secretsInInput(a)
 	warnIfIdle(o, a)
 	a.Restore, a.Steps = r.Name, append(a.Steps, r.step())
 	return r
+}
+
+func secretsInInput(a *spec.AWX) []string {
+	names := []string{} // [] in job.json, not null
+	for _, use := range awx.Describe(a).Secrets {
+		if a.Source.Config("Secret", use.Name) != nil {
+			names = append(names, use.Name)
+		}
+	}
+	return names
 }
 
 func (r *Restore) finishSource(o *input.Object) {

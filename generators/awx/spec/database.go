@@ -135,14 +135,14 @@ func (a *AWX) finishDatabase() {
 	if a.Managed {
 		a.validateManaged()
 	} else {
-		a.validateExternal()
+		a.finishExternal()
 	}
 }
 
 // libpq takes several hosts, between commas. An IPv6 address has more than one colon.
 var notAHost = regexp.MustCompile(`://|[\s'"\\@]|(^|,)[^:,]*:\d*(,|$)`)
 
-func (a *AWX) validateExternal() {
+func (a *AWX) finishExternal() {
 	o := a.Source
 	if host := a.PostgresConnection.Host; notAHost.MatchString(flux.Mask(host)) {
 		o.Errorf("spec.postgres_connection.host", "must be a host name or an address, with no scheme, user or port; the port has a key of its own")
@@ -151,7 +151,8 @@ func (a *AWX) validateExternal() {
 		return
 	}
 	const field = "spec.postgres_client_cert_secret"
-	a.expectKeys(field, Secret{Name: a.PostgresClientCertSecret, Given: o.Config("Secret", a.PostgresClientCertSecret)}, "tls.crt", "tls.key")
+	a.DatabaseClientCert = Secret{Name: a.PostgresClientCertSecret, Given: o.Config("Secret", a.PostgresClientCertSecret)}
+	a.expectKeys(field, a.DatabaseClientCert, "tls.crt", "tls.key")
 	if stored, _ := a.databaseValue(a.PostgresSecretKeys.SSLMode); cmp.Or(a.PostgresConnection.SSLMode, stored) == "disable" {
 		o.Errorf(field, "needs TLS, but sslmode is disable; set postgres_connection.sslmode to verify-full or require")
 	}

@@ -58,6 +58,8 @@ func (a *AWX) finishMetrics() {
 	}
 	a.MetricsUtilityConfigMap = cmp.Or(a.MetricsUtilityConfigMap, a.DeploymentType+"-metrics-utility-configmap")
 	a.MetricsUtilityPVCClaim = cmp.Or(a.MetricsUtilityPVCClaim, a.DeploymentType+"-metrics-utility")
+	a.MetricsUtilityImagePullPolicy = cmp.Or(a.MetricsUtilityImagePullPolicy, a.ImagePullPolicy)
+	a.metricsClaimInInput = a.Source.Find("PersistentVolumeClaim", a.MetricsUtilityPVCClaim) != nil
 }
 
 func (a *AWX) limitNameForCronJob(suffix string) {
@@ -66,6 +68,5 @@ func (a *AWX) limitNameForCronJob(suffix string) {
 
 // OwnsMetricsClaim says whether the claim for gathered data is part of the output.
 func (a *AWX) OwnsMetricsClaim() bool {
-	return a.MetricsUtilityEnabled && a.MetricsUtilityShipTarget == "directory" &&
-		a.Source.Find("PersistentVolumeClaim", a.MetricsUtilityPVCClaim) == nil
+	return a.MetricsUtilityEnabled && a.MetricsUtilityShipTarget == "directory" && !a.metricsClaimInInput
 }

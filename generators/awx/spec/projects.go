@@ -24,6 +24,7 @@ type Projects struct {
 }
 
 func (a *AWX) finishProjects() {
+	a.ProjectsExistingClaim = a.Source.CurrentName("PersistentVolumeClaim", a.ProjectsExistingClaim)
 	if a.ProjectsExistingClaim != "" && !a.ProjectsPersistence {
 		a.Source.Warnf("spec.projects_existing_claim", "has no effect without projects_persistence: true")
 	}
@@ -31,7 +32,7 @@ func (a *AWX) finishProjects() {
 
 // ProjectsClaim names the claim that holds the projects.
 func (a *AWX) ProjectsClaim() string {
-	return cmp.Or(a.Source.CurrentName("PersistentVolumeClaim", a.ProjectsExistingClaim), a.Named("projects-claim"))
+	return cmp.Or(a.ProjectsExistingClaim, a.Named("projects-claim"))
 }
 
 // SharesProjectsByGroup says whether it falls to us to make the projects volume writable.

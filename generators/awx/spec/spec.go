@@ -28,7 +28,7 @@ type AWX struct {
 	decode.Meta
 	Spec
 
-	// Source is the resource as written, for reporting problems.
+	// Source is the resource as written, for looking up other input and reporting problems. Builders do not use it.
 	Source *input.Object
 	// Refs has the images to run.
 	Refs ImageRefs
@@ -38,6 +38,11 @@ type AWX struct {
 	Managed bool
 	// AppPath is where the application is served: ingress_path without its wildcard.
 	AppPath string
+	// TaskLimits are the task container's limits as the user wrote them, or "". AWX parses
+	// these itself, and a Quantity would print 2000m as 2.
+	TaskLimits struct{ CPU, Memory string }
+	// DatabaseClientCert is the Secret of postgres_client_cert_secret.
+	DatabaseClientCert Secret
 
 	// HopNodes are added by the instance's AWXMeshIngress resources.
 	HopNodes []HopNode
@@ -45,6 +50,8 @@ type AWX struct {
 	Steps []string
 	// Restore names the instance's AWXRestore, which provides the Secrets in place of the secrets Job.
 	Restore string
+
+	metricsClaimInInput bool
 }
 
 // HopNode is a receptor hop node to register.
@@ -58,16 +65,28 @@ type HopNode struct {
 func Load(o *input.Object) *AWX {
 	a := &AWX{Source: o}
 	a.Meta, a.Spec = decode.Resource[Spec](o)
+	a.finish()
+	return a
+}
+
+// FromSpec is Load for an AWX that has no YAML. It takes the name and namespace from o.
+func FromSpec(o *input.Object, s Spec) *AWX {
+	a := &AWX{Meta: decode.Meta{Name: o.Name, Namespace: o.Namespace}, Spec: s, Source: o}
+	a.finish()
+	return a
+}
+
+func (a *AWX) finish() {
 	a.finishGeneral()
 	a.finishSecrets()
 	a.finishDatabase()
 	a.finishMoves()
 	a.finishImages()
 	a.finishNetwork()
+	a.finishWorkloads()
 	a.finishProbes()
 	a.finishProjects()
 	a.finishMetrics()
 	a.validateSecurity()
 	a.validateSettings()
-	return a
 }

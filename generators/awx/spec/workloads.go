@@ -83,6 +83,11 @@ type Workloads struct {
 	InitContainerResourceRequirements corev1.ResourceRequirements `json:"init_container_resource_requirements" default:"requests: {cpu: 100m, memory: 128Mi}"`
 }
 
+func (a *AWX) finishWorkloads() {
+	a.TaskLimits.CPU = a.Source.Written("spec", "task_resource_requirements", "limits", "cpu")
+	a.TaskLimits.Memory = a.Source.Written("spec", "task_resource_requirements", "limits", "memory")
+}
+
 // WebCount is the web Deployment's replicas, or nil to leave them alone.
 func (w *Workloads) WebCount() *int32 {
 	return w.count(w.WebReplicas, w.WebManageReplicas)

@@ -71,3 +71,10 @@ func Resource[Spec any](o *input.Object) (Meta, Spec) {
 	o.Renumber(d.written)
 	return Meta{Name: o.Name, Namespace: o.Namespace, Labels: doc.Metadata.Labels}, doc.Spec
 }
+
+// Defaults returns a spec in which every field has the value of its default tag.
+func Defaults[Spec any]() Spec {
+	var s Spec
+	decoder{Object: input.NewObject("", "")}.structure("spec", nil, reflect.ValueOf(&s).Elem())
+	return s
+}

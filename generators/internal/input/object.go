@@ -58,6 +58,12 @@ type Object struct {
 	reports
 }
 
+// NewObject returns an object that is not part of any input: it has no fields and
+// finds no other objects, but it collects diagnostics.
+func NewObject(name, namespace string) *Object {
+	return &Object{Item: Item{Node: &yaml.Node{}}, Ref: Ref{Name: name, Namespace: namespace}, set: &Set{}}
+}
+
 // Normalized says whether numbers may have lost the form in which they were written.
 func (o *Object) Normalized() bool {
 	return o.set.options.Normalized
