@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/awx-krm/awx-krm/generators/internal/check"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
@@ -64,7 +65,7 @@ type Edge struct {
 func Load(o *input.Object) *Edge {
 	e := &Edge{}
 	e.Meta, e.Spec = decode.Resource[Spec](o)
-	check.ServiceName(o, 63-len("-"+defaultBackend), "the Service <name>-"+defaultBackend)
+	check.ServiceName(o, validation.DNS1035LabelMaxLength-len("-"+defaultBackend), "the Service <name>-"+defaultBackend)
 	if e.Namespace == "" {
 		o.Errorf("metadata.namespace", "is required, because a ClusterRoleBinding must name the namespace of its ServiceAccount; set it here, in the kustomization, or with --namespace")
 	}

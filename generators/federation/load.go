@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/awx-krm/awx-krm/generators/internal/check"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
@@ -76,8 +78,8 @@ func (f *Federation) finishEndpoint(o *input.Object) {
 }
 
 func isPort(text string) bool {
-	port, err := strconv.ParseUint(text, 10, 16)
-	return err == nil && port > 0
+	port, err := strconv.Atoi(text)
+	return err == nil && len(validation.IsValidPortNum(port)) == 0
 }
 
 func checkCertificates(o *input.Object, path, text string) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/check"
@@ -59,7 +60,7 @@ func Load(o *input.Object, instances spec.Instances) *Hop {
 	h := &Hop{}
 	h.Meta, h.Spec = decode.Resource[Spec](o)
 	h.AWX = instances.Require(o, "spec.deployment_name", h.DeploymentName)
-	check.ServiceName(o, 63-len("-receptor-config"), "the volume <name>-receptor-config")
+	check.ServiceName(o, validation.DNS1123LabelMaxLength-len("-receptor-config"), "the volume <name>-receptor-config")
 
 	if h.IngressType == "" && h.AWX != nil && h.AWX.OnOpenShift() {
 		h.IngressType = "route"

@@ -3,6 +3,8 @@ package spec
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/awx-krm/awx-krm/generators/internal/check"
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
@@ -50,8 +52,8 @@ type General struct {
 	GarbageCollectSecrets bool `json:"garbage_collect_secrets"`
 }
 
-// The volume <name>-application-credentials has the longest name, and 63 characters are allowed.
-const longestName = 39
+// Of all names that begin with the instance's, that of this volume is the longest.
+const longestName = validation.DNS1123LabelMaxLength - len("-application-credentials")
 
 func (a *AWX) finishGeneral() {
 	check.ServiceName(a.Source, longestName, "the volume <name>-application-credentials")

@@ -35,12 +35,23 @@ func TestFragmentsFareAsAtTheAPIServer(t *testing.T) {
 
 func TestLimitsOfWholeObjects(t *testing.T) {
 	for want, spec := range map[string]string{
-		"spec.annotations: has 300001 bytes":                   "annotations: {a: " + strings.Repeat("b", 300_000) + "}",
+		"spec.annotations: is too long for the API server":     "annotations: {a: " + strings.Repeat("b", 300_000) + "}",
 		"spec.extra_settings: makes ConfigMap":                 "extra_settings: [{setting: A, value: [" + strings.Repeat("b", 1<<20) + "]}]",
 		"spec.ingress_class_name: is a, but the annotation":    "{ingress_type: ingress, ingress_class_name: a, ingress_annotations: {kubernetes.io/ingress.class: b}}",
 		"spec.projects_storage_size: must be more than 0, not": "projects_storage_size: 0",
 	} {
 		assert.Contains(t, strings.Join(rendertest.Try(t, rendertest.AWX(spec)).Errors, "\n"), want)
+	}
+}
+
+func TestAWildcardHostIsCheckedAsAWhole(t *testing.T) {
+	for host, valid := range map[string]bool{
+		"*.example.com": true, "*": false, "a.*.example.com": false, "*.Example.com": false,
+		"*." + strings.Repeat("a.", 125) + "a":  true,
+		"*." + strings.Repeat("a.", 125) + "aa": false,
+	} {
+		problems := rendertest.Try(t, rendertest.AWX("{ingress_type: ingress, hostname: '"+host+"'}")).Errors
+		assert.Equal(t, valid, len(problems) == 0, "%s: %v", host, problems)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/distribution/reference"
 	"github.com/robfig/cron/v3"
 	"k8s.io/apimachinery/pkg/api/validate/content"
+	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
@@ -34,6 +35,7 @@ var formats = map[string]format{
 	"namespace":     {want: "at most 63 " + nameRule, valid: passes(validation.IsDNS1123Label)},
 	"key":           {want: "a key of letters, digits, -, _ and .", valid: passes(validation.IsConfigMapKey)},
 	"labelKey":      {want: "a label key such as example.com/team", valid: passes(content.IsLabelKey)},
+	"annotationKey": {want: "an annotation key such as example.com/team", valid: isAnnotationKey},
 	"host":          {want: "a lower-case host name such as awx.example.com, with no scheme, port or path", valid: isHost},
 	"hostGlob":      {want: "a lower-case host name such as awx.example.com or *.example.com, with no scheme, port or path", valid: isHostGlob},
 	"ip":            {want: "an IP address", valid: isIP, opaque: true},
@@ -77,15 +79,14 @@ func Entry(o *input.Object, path, formatName, key, value string) {
 			Text(o, path, "labelValue", value)
 		}
 	case "annotations":
-		Text(o, path, "labelKey", strings.ToLower(key))
+		Text(o, path, "annotationKey", key)
 	}
 }
 
-// MapSize checks the bytes in all keys and values of a map.
-func MapSize(o *input.Object, path, formatName string, size int) {
-	const limit = 256 << 10
-	if formatName == "annotations" && size > limit {
-		o.Errorf(path, "has %d bytes, and the API server's limit is %d; shorten it", size, limit)
+// AnnotationsSize checks the total size of an object's annotations.
+func AnnotationsSize(o *input.Object, path string, annotations map[string]string) {
+	if err := apivalidation.ValidateAnnotationsSize(annotations); err != nil {
+		o.Errorf(path, "is too long for the API server (%v); shorten it", err)
 	}
 }
 
@@ -125,14 +126,20 @@ func isDriver(text string) bool {
 	return len(text) <= 63 && len(validation.IsDNS1123Subdomain(strings.ToLower(text))) == 0
 }
 
+func isAnnotationKey(text string) bool {
+	return len(apivalidation.ValidateAnnotations(map[string]string{text: ""}, nil)) == 0
+}
+
 func isHost(text string) bool {
 	return len(validation.IsDNS1123Subdomain(text)) == 0 && !isIP(text)
 }
 
 func isHostGlob(text string) bool {
-	return isHost(strings.TrimPrefix(text, "*."))
+	return isHost(text) || len(validation.IsWildcardDNS1123Subdomain(text)) == 0
 }
 
+// isIP is not apimachinery's IsValidIPForLegacyField. Its lax form accepts 010.0.0.1, which
+// keepalived and libc may read as octal. Its strict form refuses ::ffff:10.0.0.1, which older clusters accept.
 func isIP(text string) bool {
 	address, err := netip.ParseAddr(text)
 	return err == nil && address.Zone() == ""

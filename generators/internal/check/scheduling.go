@@ -4,6 +4,9 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	metav1validation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 )
@@ -39,20 +42,21 @@ func (at place) nodeSelectorTerm(term *corev1.NodeSelectorTerm) {
 	}
 }
 
+// requirement checks that a selector's operator has the right number of values. A node selector
+// follows the rules of a label selector, and has two more operators.
 func (at place) requirement(operator string, values []string) {
-	switch operator {
-	case "In", "NotIn":
-		at.refuse(len(values) == 0, ".values", "is required with operator %s; add it", operator)
-	case "Exists", "DoesNotExist":
-		at.refuse(len(values) > 0, ".values", "must be empty with operator %s; remove it, or use In", operator)
-	case "Gt", "Lt":
-		at.refuse(len(values) != 1, ".values", "must be one number with operator %s", operator)
+	r := metav1.LabelSelectorRequirement{Operator: metav1.LabelSelectorOperator(operator), Values: values}
+	for _, problem := range metav1validation.ValidateLabelSelectorRequirement(r, metav1validation.LabelSelectorValidationOptions{}, nil) {
+		// Invalid keys, operators and values are checked elsewhere, where Flux variables are allowed for.
+		at.refuse(problem.Type == field.ErrorTypeRequired, ".values", "is required with operator %s; add it", operator)
+		at.refuse(problem.Type == field.ErrorTypeForbidden, ".values", "must be empty with operator %s; remove it, or use In", operator)
 	}
+	at.refuse((operator == "Gt" || operator == "Lt") && len(values) != 1, ".values", "must be one number with operator %s", operator)
 }
 
-func (at place) labelValues(field string, values []string) {
+func (at place) labelValues(path string, values []string) {
 	for _, value := range values {
-		at.text(field, "labelValue", &value)
+		at.text(path, "labelValue", &value)
 	}
 }
 

@@ -36,10 +36,7 @@ func (at place) podField(selector *corev1.ObjectFieldSelector, allowed []string)
 	}
 	field, key, _ := strings.Cut(selector.FieldPath, "['")
 	key, isEntry := strings.CutSuffix(key, "']")
-	if field == "metadata.annotations" {
-		key = strings.ToLower(key)
-	}
-	isEntry = isEntry && (field == "metadata.labels" || field == "metadata.annotations") && len(content.IsLabelKey(key)) == 0
+	isEntry = isEntry && (field == "metadata.labels" && len(content.IsLabelKey(key)) == 0 || field == "metadata.annotations" && isAnnotationKey(key))
 	at.refuse(!isEntry && !slices.Contains(allowed, selector.FieldPath), ".fieldRef.fieldPath",
 		"must be one of %s, metadata.labels['KEY'] and metadata.annotations['KEY'], not %q", strings.Join(allowed, ", "), selector.FieldPath)
 }

@@ -168,18 +168,19 @@ func (d decoder) unknown(path, key string, fields []encode.Field) {
 
 func (d decoder) mapping(path string, n *yaml.Node, v reflect.Value, tag reflect.StructTag) bool {
 	v.Set(reflect.MakeMap(v.Type()))
-	format, size := tag.Get("format"), 0
+	format := tag.Get("format")
 	for _, entry := range d.entries(path, n) {
 		value, entryPath := reflect.New(v.Type().Elem()).Elem(), path+"["+entry.Key+"]"
 		if d.item(entryPath, entry.Value, value, "") {
 			v.SetMapIndex(reflect.ValueOf(entry.Key).Convert(v.Type().Key()), value)
 			check.Entry(d.Object, entryPath, format, entry.Key, value.String())
-			size += len(entry.Key) + len(entry.Value.Value)
 		} else if format == "labels" && yamlnode.IsNull(entry.Value) {
 			d.Warnf(entryPath, `has no value, so it is left out; for an empty value write ""`)
 		}
 	}
-	check.MapSize(d.Object, path, format, size)
+	if format == "annotations" {
+		check.AnnotationsSize(d.Object, path, v.Interface().(map[string]string))
+	}
 	return true
 }
 

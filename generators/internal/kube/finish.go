@@ -11,6 +11,7 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators/internal/encode"
@@ -23,7 +24,7 @@ const (
 	variablesAnnotation = "awx-krm.dev/variables"
 
 	// A Job's name becomes a label value.
-	longestJobName = 63
+	longestJobName = content.LabelValueMaxLength
 	jobHashLength  = 10
 )
 
