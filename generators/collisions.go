@@ -22,7 +22,7 @@ func checkCollisions(objects []*input.Object, entries []Entry) {
 		for _, generated := range entries[i].Objects {
 			id := identify(generated.Ref)
 			if given[id] != nil {
-				o.Errorf("metadata.name", "would generate %s, which the input already has; remove or rename that one, and patch ours if it must differ", generated.Ref)
+				o.Errorf("metadata.name", "would generate %s, which the input already has; remove or rename that one, and patch the generated one if it must differ", generated.Ref)
 			} else if other := generatedBy[id]; other != nil {
 				o.Errorf("metadata.name", "would generate %s, and so would %s; rename one of the two", generated.Ref, other.Ref)
 			}

@@ -14,12 +14,12 @@ import (
 	"github.com/awx-krm/awx-krm/generators/mesh"
 )
 
-// kind is one of the kinds that we render.
+// kind is a kind that awx-krm renders.
 type kind struct {
 	apiVersion, name string
 	spec             reflect.Type
-	// load reads a resource. What it returns runs once all are loaded, since one
-	// resource may add to another; it is nil if there is nothing to build.
+	// load decodes and validates a resource, and returns its builder, or nil if there is nothing to build.
+	// Builders run after all loading, because an AWXMeshIngress or an AWXRestore changes its AWX.
 	load func(*input.Object, spec.Instances) builder
 }
 
@@ -30,22 +30,22 @@ var kinds = []kind{
 	{"awx.ansible.com/v1beta1", "AWX", reflect.TypeFor[spec.Spec](), func(o *input.Object, instances spec.Instances) builder {
 		instances[o] = spec.Load(o)
 		awx.ValidateMounts(instances[o])
-		return building(func(a *spec.AWX) []kube.Object { return append(awx.Build(a), backup.BuildMoves(a)...) }, instances[o])
+		return newBuilder(func(a *spec.AWX) []kube.Object { return append(awx.Build(a), backup.BuildMoves(a)...) }, instances[o])
 	}},
 	{"awx.ansible.com/v1alpha1", "AWXMeshIngress", reflect.TypeFor[mesh.Spec](), func(o *input.Object, instances spec.Instances) builder {
-		return building(mesh.Build, mesh.Load(o, instances))
+		return newBuilder(mesh.Build, mesh.Load(o, instances))
 	}},
 	{"awx.ansible.com/v1beta1", "AWXBackup", reflect.TypeFor[backup.Spec](), func(o *input.Object, instances spec.Instances) builder {
-		return building(backup.Build, backup.Load(o, instances))
+		return newBuilder(backup.Build, backup.Load(o, instances))
 	}},
 	{"awx.ansible.com/v1beta1", "AWXRestore", reflect.TypeFor[backup.RestoreSpec](), func(o *input.Object, instances spec.Instances) builder {
-		return building(backup.BuildRestore, backup.LoadRestore(o, instances))
+		return newBuilder(backup.BuildRestore, backup.LoadRestore(o, instances))
 	}},
 	{"awx-krm.dev/v1alpha1", "EdgeIngress", reflect.TypeFor[edge.Spec](), func(o *input.Object, _ spec.Instances) builder {
-		return building(edge.Build, edge.Load(o))
+		return newBuilder(edge.Build, edge.Load(o))
 	}},
 	{"awx-krm.dev/v1alpha1", "ClusterFederation", reflect.TypeFor[federation.Spec](), func(o *input.Object, _ spec.Instances) builder {
-		return building(federation.Build, federation.Load(o))
+		return newBuilder(federation.Build, federation.Load(o))
 	}},
 	{"awx-krm.dev/v1alpha1", "Renderer", reflect.TypeFor[renderer](), func(o *input.Object, _ spec.Instances) builder {
 		decode.Resource[renderer](o)
@@ -56,7 +56,7 @@ var kinds = []kind{
 // renderer is the function config that a kustomization or a Kptfile names. It has no fields and gives no objects.
 type renderer struct{}
 
-func building[T any](build func(*T) []kube.Object, loaded *T) builder {
+func newBuilder[T any](build func(*T) []kube.Object, loaded *T) builder {
 	if loaded == nil {
 		return nil
 	}

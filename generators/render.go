@@ -1,5 +1,10 @@
-// Package generators turns our resources into Kubernetes objects. It is pure: the
-// result depends on the input alone. It trusts that input to be within the limits of docs/input.md.
+// Package generators turns AWX, AWXBackup and the other kinds that awx-krm renders into Kubernetes
+// objects. It is pure: the result depends on the input alone. It trusts that input to be within the
+// limits of docs/input.md.
+//
+// Each resource is first loaded: decoded, given its defaults, resolved against the other objects of
+// the input, and validated. The result is called a finished spec. A builder turns that into objects,
+// and reads nothing else.
 package generators
 
 import (
@@ -16,7 +21,7 @@ import (
 	"github.com/awx-krm/awx-krm/internal/parallel"
 )
 
-// The types that a host passes in and gets back.
+// The types that a caller passes in and gets back.
 type (
 	Item       = input.Item
 	Options    = input.Options
@@ -32,11 +37,11 @@ type Result struct {
 	Diagnostics []Diagnostic
 }
 
-// Entry is an item of the input, and what it stands for.
+// Entry is an item of the input, and the objects generated from it.
 type Entry struct {
 	Item
 	Ref
-	// Ours says that Objects take the item's place. Other items pass through.
+	// Ours says that the item is of a kind that awx-krm renders, so Objects replace it. Other items pass through.
 	Ours    bool
 	Objects []Object
 }
@@ -47,7 +52,7 @@ type Object struct {
 	packed encode.Packed
 }
 
-// Node builds the object's YAML. Nodes are large, so a host asks for each when it needs it.
+// Node builds the object's YAML. Nodes are large, so they are built on demand and not kept.
 func (o Object) Node() *yaml.Node {
 	return o.packed.Node()
 }
@@ -57,12 +62,12 @@ func (r Result) Failed() bool {
 	return slices.ContainsFunc(r.Diagnostics, func(d Diagnostic) bool { return !d.Warning })
 }
 
-// Render loads every resource of ours, builds its objects, and reports every problem.
+// Render loads every resource of a kind that awx-krm renders, builds its objects, and reports every problem.
 func Render(items []Item, options Options) Result {
 	objects := input.NewSet(items, options).Objects
 	entries := make([]Entry, len(objects))
 	for i, o := range objects {
-		entries[i] = Entry{Item: o.Item, Ref: o.Ref, Ours: isOurs(o)}
+		entries[i] = Entry{Item: o.Item, Ref: o.Ref, Ours: shouldRender(o)}
 	}
 
 	builders, instances := load(objects, entries)
@@ -105,25 +110,26 @@ func build(source *input.Object, b builder, wave int) []Object {
 	kube.Finish(source, typed)
 	objects := make([]Object, len(typed))
 	for i, o := range typed {
-		putInWave(o, wave)
-		check.Built(source, o)
+		setSyncWave(o, wave)
+		check.BuiltObject(source, o)
 		apiVersion, kind := o.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
 		objects[i] = Object{Ref: Ref{APIVersion: apiVersion, Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}, packed: encode.Pack(o)}
 	}
 	return objects
 }
 
-// isOurs claims everything in our API groups. Passing a misspelt kind through would prune the instance.
-func isOurs(o *input.Object) bool {
+// shouldRender is true for every object in the API groups of the rendered kinds, and reports a wrong kind or
+// apiVersion. If a misspelt resource passed through, a GitOps tool would prune the objects generated before.
+func shouldRender(o *input.Object) bool {
 	i := slices.IndexFunc(kinds, func(k kind) bool { return k.name == o.Kind })
-	inOurGroup := slices.ContainsFunc(kinds, func(k kind) bool { return Ref{APIVersion: k.apiVersion}.Group() == o.Group() })
+	inKnownGroup := slices.ContainsFunc(kinds, func(k kind) bool { return Ref{APIVersion: k.apiVersion}.Group() == o.Group() })
 	switch {
 	case i >= 0 && o.APIVersion == kinds[i].apiVersion:
 		return true
-	case i >= 0 && (inOurGroup || suggest.Closest(o.APIVersion, []string{kinds[i].apiVersion}) != ""):
+	case i >= 0 && (inKnownGroup || suggest.Closest(o.APIVersion, []string{kinds[i].apiVersion}) != ""):
 		o.Errorf("apiVersion", "must be %s for this kind", kinds[i].apiVersion)
 		return true
-	case inOurGroup:
+	case inKnownGroup:
 		var names []string
 		for _, k := range kinds {
 			names = append(names, k.name)

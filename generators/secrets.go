@@ -22,8 +22,8 @@ type Instance struct {
 	ExternalDatabase     bool
 }
 
-// Secrets builds the Secrets that the instance's secrets Job would make. Generators
-// have no randomness, so secretValues supplies that part of each, by its role.
+// Secrets builds the Secrets that the instance's secrets Job would make. This package uses no randomness,
+// so secretValues supplies the passwords and keys. A role is the end of a Secret's name, such as "secret-key".
 func Secrets(instance Instance, secretValues func(role string) (map[string]string, error)) ([]*yaml.Node, error) {
 	a, err := instance.load()
 	if err != nil {
@@ -38,8 +38,8 @@ func Secrets(instance Instance, secretValues func(role string) (map[string]strin
 		if err != nil {
 			return nil, err
 		}
-		// Git will hold these, and without its secret key a database cannot be read.
-		secret := &corev1.Secret{ObjectMeta: kube.Meta(wanted.Name, a.Namespace, a.CommonLabels(), kube.Protected())}
+		// These Secrets go into Git. They must never be pruned: without the secret key, the stored credentials are lost.
+		secret := &corev1.Secret{ObjectMeta: kube.Meta(wanted.Name, a.Namespace, a.CommonLabels(), kube.NoPruneAnnotations())}
 		secret.APIVersion, secret.Kind, secret.Type, secret.StringData = "v1", "Secret", corev1.SecretTypeOpaque, values
 		switch wanted.Role {
 		case a.Secrets.ReceptorCA.Role:
@@ -62,9 +62,9 @@ func Secrets(instance Instance, secretValues func(role string) (map[string]strin
 func (i Instance) load() (*spec.AWX, error) {
 	o := input.NewObject(i.Name, i.Namespace)
 	// For a resource, the decoder checks these three.
-	check.Text(o, "metadata.name", "identity", i.Name)
+	check.Format(o, "metadata.name", "resourceName", i.Name)
 	if i.Namespace != "" {
-		check.Text(o, "metadata.namespace", "namespace", i.Namespace)
+		check.Format(o, "metadata.namespace", "namespace", i.Namespace)
 	}
 	if version := i.PostgresMajorVersion; version < 13 || version > 99 {
 		o.Errorf("spec.postgres_major_version", "must be at least 13 and at most 99, not %d", version)

@@ -19,11 +19,12 @@ const (
 	hookAnnotation = "argocd.argoproj.io/hook"
 )
 
-// A pod can need one of these without naming it, as through a default class or a bound claim.
-var unnamedNeeds = []string{"PersistentVolume", "StorageClass", "PriorityClass"}
+// A pod can depend on these kinds without naming them, as through a default class or a bound PVC.
+var implicitDependencyKinds = []string{"PersistentVolume", "StorageClass", "PriorityClass"}
 
-// syncWave chooses the one Argo CD wave of all generated objects. Argo CD waits for each wave
-// but the last and takes no new commit meanwhile, so a pod must not come before anything that it needs.
+// syncWave chooses one Argo CD sync wave for all generated objects: the latest wave of anything that their
+// pods depend on. Argo CD waits for a wave to be healthy before it starts the next, so a pod in an
+// earlier wave than its Secret would block the sync for ever.
 func syncWave(objects []*input.Object, builders []builder, instances spec.Instances) int {
 	late := slices.DeleteFunc(slices.Clone(objects), func(o *input.Object) bool { return waveOf(o) <= 0 })
 	if len(late) == 0 {
@@ -33,7 +34,7 @@ func syncWave(objects []*input.Object, builders []builder, instances spec.Instan
 	for i, source := range objects {
 		if builders[i] != nil {
 			for _, o := range builders[i]() {
-				needed = append(needed, needs(source, o)...)
+				needed = append(needed, podDependencies(source, o)...)
 			}
 		}
 	}
@@ -43,7 +44,7 @@ func syncWave(objects []*input.Object, builders []builder, instances spec.Instan
 
 	wave := 0
 	for _, o := range late {
-		if slices.Contains(unnamedNeeds, o.Kind) || slices.Contains(needed, o) {
+		if slices.Contains(implicitDependencyKinds, o.Kind) || slices.Contains(needed, o) {
 			wave = max(wave, waveOf(o))
 		}
 	}
@@ -60,8 +61,8 @@ func waveOf(o *input.Object) int {
 	return wave
 }
 
-// needs lists the input objects that the pods of a generated object cannot start without. Some entries are nil.
-func needs(source *input.Object, o kube.Object) []*input.Object {
+// podDependencies lists the input objects that the pods of a generated object cannot start without. Some entries are nil.
+func podDependencies(source *input.Object, o kube.Object) []*input.Object {
 	template := kube.PodOf(o)
 	if template == nil {
 		return nil
@@ -98,8 +99,8 @@ func kubeletSecrets(pod *corev1.PodSpec) []kube.Reference {
 	return refs
 }
 
-// putInWave leaves a wave that the user chose, as in ingress_annotations.
-func putInWave(o kube.Object, wave int) {
+// setSyncWave keeps a wave that the user chose, as in ingress_annotations.
+func setSyncWave(o kube.Object, wave int) {
 	if wave != 0 {
 		o.SetAnnotations(kube.Merge(map[string]string{waveAnnotation: strconv.Itoa(wave)}, o.GetAnnotations()))
 	}

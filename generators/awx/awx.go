@@ -10,10 +10,10 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-// Build returns everything that an AWX resource stands for.
+// Build returns the objects of an AWX.
 func Build(a *spec.AWX) []kube.Object {
 	return slices.Concat(
-		account(a),
+		serviceAccount(a),
 		[]kube.Object{configMap(a), scriptsConfigMap(a)},
 		networkPolicies(a),
 		secretsJob(a),

@@ -22,11 +22,11 @@ var configTemplates = sync.OnceValue(func() *template.Template {
 	return template.Must(template.New("").Funcs(template.FuncMap{
 		"py":     python.String,
 		"pybool": python.Bool,
-		"regexp": func(text string) string { return flux.Outside(text, regexp.QuoteMeta) },
+		"regexp": func(text string) string { return flux.EscapeAroundVariables(text, regexp.QuoteMeta) },
 	}).ParseFS(configFiles, "config/*"))
 })
 
-// The first five keys are the operator's.
+// configKeys maps each key of the ConfigMap to its template. The first five keys are the same as under the operator.
 var configKeys = map[string]string{
 	"settings":                  "settings.py.tmpl",
 	"nginx_conf":                "nginx.conf.tmpl",
@@ -41,7 +41,7 @@ var configKeys = map[string]string{
 func configMap(a *spec.AWX) *corev1.ConfigMap {
 	data := make(map[string]string, len(configKeys))
 	for key, file := range configKeys {
-		data[key] = kube.Expand(configTemplates(), file, configView{a})
+		data[key] = kube.ExecuteTemplate(configTemplates(), file, configView{a})
 	}
 	return &corev1.ConfigMap{ObjectMeta: meta(a, configMapName(a)), Data: data}
 }
@@ -71,7 +71,7 @@ func (v configView) PathPrefix() string {
 	return strings.TrimSuffix(v.AppPath, "/")
 }
 
-// EventWorkers is one for each of the task container's processors, or 0 where AWX's own four are no fewer.
+// EventWorkers is the task container's CPU limit in whole cores, or 0 to keep AWX's default of four if that is as many.
 func (v configView) EventWorkers() int64 {
 	if cpus := v.TaskResourceRequirements.Limits.Cpu().MilliValue() / 1000; cpus > 4 {
 		return cpus
@@ -79,7 +79,7 @@ func (v configView) EventWorkers() int64 {
 	return 0
 }
 
-// JobPodSpec makes the pods that AWX starts for jobs restricted too. AWX fills in the image.
+// JobPodSpec makes the pods that AWX starts for jobs pass the restricted Pod Security Standard too. AWX fills in the image.
 func (v configView) JobPodSpec() string {
 	security := v.Harden(kube.Security{})
 	pod := kube.Pod{Security: security, Containers: []kube.Container{{Container: corev1.Container{

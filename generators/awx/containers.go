@@ -11,7 +11,7 @@ import (
 	"github.com/awx-krm/awx-krm/scripts"
 )
 
-// awxContainer is the start of every container that loads AWX's settings.
+// awxContainer is the base of every container that loads AWX's settings.
 func awxContainer(a *spec.AWX, name string) kube.Container {
 	c := kube.Container{
 		Container: corev1.Container{Name: name, Image: a.Refs.AWX},
@@ -55,15 +55,15 @@ func rsyslog(a *spec.AWX) kube.Container {
 	return c
 }
 
-// userInit runs a script of ours, then init_container_extra_commands.
-func userInit(a *spec.AWX, name, ourScript string) kube.Container {
-	c := initContainer(a, name, a.Refs.Init, ourScript+a.InitContainerExtraCommands)
+// userInit is an init container that runs the script, then init_container_extra_commands.
+func userInit(a *spec.AWX, name, script string) kube.Container {
+	c := initContainer(a, name, a.Refs.Init, script+a.InitContainerExtraCommands)
 	c.Mounts = trustMounts(a)
 	c.VolumeMounts = a.InitContainerExtraVolumeMounts
 	return c
 }
 
-// trustInit builds a trust store that has the user's authorities in it.
+// trustInit is the init container that adds the CAs of bundle_cacert_secret to the trust store.
 func trustInit(a *spec.AWX) []kube.Container {
 	if a.BundleCACertSecret == "" {
 		return nil

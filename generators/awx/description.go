@@ -9,8 +9,8 @@ import (
 // DescriptionFile is the key of the Description in the ConfigMap <name>-scripts.
 const DescriptionFile = "instance.json"
 
-// Description is what the Jobs that copy data know of an instance. A backup in another
-// kustomization reads it from the cluster, perhaps with another release, so fields are only added.
+// Description tells the backup and restore Jobs about an instance. A backup in another kustomization
+// reads it from the cluster, and may be from another release of awx-krm, so never remove or rename a field.
 type Description struct {
 	Name     string              `json:"name"`
 	Steps    []string            `json:"steps"`
@@ -41,7 +41,7 @@ func Describe(a *spec.AWX) Description {
 	}
 }
 
-// secretUses has the operator's keys, so that it can restore our backups.
+// secretUses has the same keys as the operator's backups, so that the operator can restore those of awx-krm.
 func secretUses(a *spec.AWX) []SecretUse {
 	uses := []SecretUse{
 		{"secretKeySecret", a.Secrets.SecretKey.Name},

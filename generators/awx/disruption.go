@@ -9,7 +9,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-// disruptionBudgets has none for PostgreSQL or a hop node: with one pod, a budget could only block.
+// disruptionBudgets covers web and task. PostgreSQL and a hop node have one pod, so a budget could only block a node drain.
 func disruptionBudgets(a *spec.AWX) []kube.Object {
 	if !a.PodDisruptionBudget {
 		return nil

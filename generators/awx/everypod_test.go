@@ -29,7 +29,7 @@ func dataJob(kind, name, spec string) string {
 }
 
 // everyPod renders an AWX with the fields, and all that adds a pod to it. That takes
-// several renders, since a restore and the two moves exclude each other.
+// several renders, since a restore, a PostgreSQL upgrade and a database copy exclude each other.
 func everyPod(t *testing.T, fields string) []rendertest.Output {
 	t.Helper()
 	render := func(move string, documents ...string) rendertest.Output {

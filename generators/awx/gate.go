@@ -10,17 +10,18 @@ import (
 	"github.com/awx-krm/awx-krm/scripts"
 )
 
-// gate holds a pod back until its database is ready, and stops it if that is the wrong one.
+// gate is the init container that keeps a web or task pod waiting until the database is migrated and any
+// restore is done. It fails the pod if the database is the wrong one, such as one with another secret key.
 func gate(a *spec.AWX, component string) kube.Container {
-	c := gatedContainer(a, component, "init-database", scriptsMount(a, "gate", append(scripts.Python("gate"), "gate.json")...))
-	// A command, not arguments, so that it replaces the operator's in a hand-over.
+	c := containerWithGateChecks(a, component, "init-database", scriptsMount(a, "gate", append(scripts.Python("gate"), "gate.json")...))
+	// Command and not Args, so that applying this over a Deployment that the operator made replaces the operator's command.
 	c.Command = []string{"dumb-init", "--", "awx-python", scripts.Dir, "gate"}
 	c.Resources = a.InitContainerResourceRequirements
 	return c
 }
 
-// gatedContainer has what the gate's checks read.
-func gatedContainer(a *spec.AWX, component, name string, files kube.Mount) kube.Container {
+// containerWithGateChecks has the variables and mounts that the gate's checks read. The migration Job runs them too.
+func containerWithGateChecks(a *spec.AWX, component, name string, files kube.Mount) kube.Container {
 	c := awxContainer(a, name)
 	c.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
 	c.Env = append(c.Env,
@@ -32,19 +33,19 @@ func gatedContainer(a *spec.AWX, component, name string, files kube.Mount) kube.
 	return c
 }
 
-// stateName names the ConfigMap in which the migration Job records the database. Git does not hold it.
+// stateName names the ConfigMap in which the migration Job records which database it migrated. It is not part of the output.
 func stateName(a *spec.AWX) string {
 	return a.Named("state")
 }
 
-// StateMount has what the last migration Job recorded, and is empty before the first.
+// StateMount mounts that ConfigMap, and is empty until the first migration Job has run.
 func StateMount(a *spec.AWX) kube.Mount {
 	state := kube.ConfigMapVolume("awx-krm-state", stateName(a))
 	state.ConfigMap.Optional = new(true)
 	return state.At(secretsDir + "state")
 }
 
-// gateConfig is what was rendered, for the gate to hold against what it finds.
+// gateConfig is the content of gate.json: what the spec expects, which the gate compares with the live database.
 func gateConfig(a *spec.AWX) map[string]any {
 	config := map[string]any{
 		"instance":        a.Name,

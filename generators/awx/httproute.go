@@ -5,8 +5,8 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-// httpRoute spells out what the API server would default, because Argo CD takes
-// a default inside a list of a custom resource for drift.
+// httpRoute spells out what the API server would default, because Argo CD reports
+// a defaulted field inside a list of a custom resource as drift.
 func httpRoute(a *spec.AWX) []kube.Object {
 	if a.IngressType != "httproute" {
 		return nil

@@ -11,7 +11,7 @@ import (
 	"github.com/awx-krm/awx-krm/scripts"
 )
 
-// How the web and task containers show that they are up, and how they stop without losing work.
+// The probes of the web and task containers, and the preStop hooks that let requests and jobs finish.
 
 const (
 	drainScript          = "drain.sh"
@@ -19,7 +19,7 @@ const (
 	finishRequestsScript = "finish-requests.sh"
 )
 
-func drains(a *spec.AWX) bool {
+func drainsJobs(a *spec.AWX) bool {
 	return a.TerminationGracePeriodSeconds != nil
 }
 
@@ -38,38 +38,39 @@ func startupProbe(liveness *corev1.Probe) *corev1.Probe {
 	return &corev1.Probe{ProbeHandler: liveness.ProbeHandler, PeriodSeconds: 5, TimeoutSeconds: 10, FailureThreshold: 180}
 }
 
-// finishingRequests keeps a container of the web pod up until the pod's last request is answered.
-func finishingRequests(a *spec.AWX, c kube.Container) kube.Container {
+// withRequestDrain adds a preStop hook that keeps a container of the web pod up until the last request is answered.
+func withRequestDrain(a *spec.AWX, c kube.Container) kube.Container {
 	c.Lifecycle = preStop(finishRequestsScript)
 	c.Mounts = append(c.Mounts, scriptsMount(a, "stop", finishRequestsScript))
 	return c
 }
 
-// taskScripts are what the task container's probe and drain run.
+// taskScripts are the files that the task container's readiness probe and preStop hook run.
 func taskScripts(a *spec.AWX) []string {
-	if drains(a) {
+	if drainsJobs(a) {
 		return append(scripts.Python("task_ready", "drain"), drainScript)
 	}
 	return scripts.Python("task_ready")
 }
 
-// draining lets the task container's jobs finish before it stops.
-func draining(a *spec.AWX, c kube.Container) kube.Container {
-	if !drains(a) {
+// withJobDrain adds a preStop hook that lets AWX's running jobs finish before the task container stops.
+func withJobDrain(a *spec.AWX, c kube.Container) kube.Container {
+	if !drainsJobs(a) {
 		return c
 	}
 	c.Lifecycle = preStop(drainScript)
 	c.Mounts = append(c.Mounts, drainStateMount())
 	if c.LivenessProbe != nil {
-		// A failed probe drains too. The pod stays then, and would never take a job again.
+		// A failed liveness probe runs preStop too, which disables the node in AWX. The container
+		// then restarts in the same pod, so postStart must enable the node again.
 		c.Lifecycle.PostStart = &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: kube.Shell(scripts.Text("resume.sh"))}}
 	}
 	return c
 }
 
-// awaitingDrain keeps a sidecar up while the task container drains.
-func awaitingDrain(a *spec.AWX, c kube.Container) kube.Container {
-	if drains(a) {
+// withWaitForJobDrain adds a preStop hook that keeps a sidecar up until the task container's jobs have finished.
+func withWaitForJobDrain(a *spec.AWX, c kube.Container) kube.Container {
+	if drainsJobs(a) {
 		c.Lifecycle = preStop(awaitDrainScript)
 		c.Mounts = slices.Concat(c.Mounts, []kube.Mount{scriptsMount(a, "drain", awaitDrainScript), drainStateMount()})
 	}
@@ -82,7 +83,7 @@ func drainStateMount() kube.Mount {
 
 // drainEnv tells the migration Job and the task pod's gate how long a new version waits for running jobs.
 func drainEnv(a *spec.AWX) []corev1.EnvVar {
-	if !drains(a) {
+	if !drainsJobs(a) {
 		return nil
 	}
 	return []corev1.EnvVar{{Name: "DRAIN_SECONDS", Value: strconv.FormatInt(*a.TerminationGracePeriodSeconds, 10)}}

@@ -52,7 +52,7 @@ func metricsCronJob(a *spec.AWX, job, schedule string, c kube.Container) *batchv
 	component := "metrics-utility-" + job
 	c.Name = a.Named(component)
 	pod := JobPod(a, component)
-	// As under the operator, these go wherever their claim is.
+	// As under the operator, these pods have no scheduling rules, so that they can run wherever their volume is.
 	pod.Placement, pod.HostAliases = kube.Placement{}, nil
 	pod.Containers = []kube.Container{c}
 	template := pod.Template()

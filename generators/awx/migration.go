@@ -10,16 +10,16 @@ import (
 )
 
 func migrationScripts(a *spec.AWX) []string {
-	return scripts.Python(append([]string{"migrate", "bootstrap"}, kube.If(drains(a), "version_change")...)...)
+	return scripts.Python(append([]string{"migrate", "bootstrap"}, kube.If(drainsJobs(a), "version_change")...)...)
 }
 
 func migrationJob(a *spec.AWX) []kube.Object {
-	// It would wait for ever on a database that is stopped.
+	// idle_deployment stops the database, so the Job would wait for ever.
 	if a.IdleDeployment {
 		return nil
 	}
 	files := append(migrationScripts(a), "gate.json", "bootstrap.json")
-	c := gatedContainer(a, "migration", "migration-job", scriptsMount(a, "migration", files...))
+	c := containerWithGateChecks(a, "migration", "migration-job", scriptsMount(a, "migration", files...))
 	c.Args = []string{"awx-python", "-u", scripts.Dir, "migrate"}
 	c.Env = slices.Concat(c.Env, RefusalEnv(), drainEnv(a))
 	// No limits: a first migration takes minutes of CPU time.
@@ -30,12 +30,12 @@ func migrationJob(a *spec.AWX) []kube.Object {
 	)
 
 	pod := JobPod(a, "migration")
-	pod.Account = a.Named("migration")
+	pod.ServiceAccount = a.Named("migration")
 	pod.Containers = []kube.Container{c}
-	job := kube.Job(componentMeta(a, "migration", kube.Replaceable()), pod)
+	job := kube.Job(componentMeta(a, "migration", kube.ForceReplaceAnnotations()), pod)
 	job.Spec.PodFailurePolicy = kube.FailOnExitCode(RefusalReported)
 	return append(
-		kube.Account(meta(a, pod.Account), nil,
+		kube.ServiceAccountWithRole(meta(a, pod.ServiceAccount), nil,
 			kube.Allow("configmaps", nil, "create"),
 			kube.Allow("configmaps", []string{stateName(a)}, "patch"),
 			kube.Allow("pods", nil, "list"),

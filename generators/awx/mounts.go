@@ -32,7 +32,7 @@ func settingsMounts(a *spec.AWX) []kube.Mount {
 	return mounts
 }
 
-// DatabaseMounts has the database Secret, whole because some keys are optional, and any client certificate.
+// DatabaseMounts mounts the database Secret and any client certificate. It lists no keys, because some are optional.
 func DatabaseMounts(a *spec.AWX) []kube.Mount {
 	mounts := []kube.Mount{secretMount("database", a.Secrets.Database.Name)}
 	if a.PostgresClientCertSecret != "" {
@@ -49,10 +49,10 @@ func executionEnvironmentMounts(a *spec.AWX) []kube.Mount {
 }
 
 func ldapMounts(a *spec.AWX) []kube.Mount {
-	authority := kube.SecretVolume(a.Named("ldap-cacert"), a.LDAPCACertSecret, kube.Keys("ldap-ca.crt")...)
+	ca := kube.SecretVolume(a.Named("ldap-cacert"), a.LDAPCACertSecret, kube.Keys("ldap-ca.crt")...)
 	return slices.Concat(
 		[]kube.Mount{confDFile(a, "ldap.py")},
-		kube.If(a.LDAPCACertSecret != "", authority.FileAt("ldap-ca.crt", "/etc/openldap/certs/ldap-ca.crt")),
+		kube.If(a.LDAPCACertSecret != "", ca.FileAt("ldap-ca.crt", "/etc/openldap/certs/ldap-ca.crt")),
 		kube.If(a.LDAPPasswordSecret != "", secretMount("ldap", a.LDAPPasswordSecret, "ldap-password")),
 	)
 }
@@ -84,7 +84,7 @@ func configFile(a *spec.AWX, volume, key, file, path string) kube.Mount {
 	return kube.ConfigMapVolume(a.Named(volume), configMapName(a), kube.Item(key, file)).FileAt(file, path)
 }
 
-// confDFile comes from a volume whose name and files users rely on in their own mounts.
+// confDFile mounts a file into conf.d. The volume keeps the operator's name and files, because users' extra mounts refer to them.
 func confDFile(a *spec.AWX, file string) kube.Mount {
 	files := kube.Keys("credentials.py", "ldap.py", "execution_environments.py")
 	return kube.ConfigMapVolume(a.Named("application-credentials"), configMapName(a), files...).FileAt(file, "/etc/tower/conf.d/"+file)

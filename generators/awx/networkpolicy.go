@@ -16,7 +16,7 @@ import (
 // hopPort is where the receptor of a hop node listens.
 const hopPort = 27199
 
-// networkPolicies leaves open what web, task and the Jobs connect to: the API
+// networkPolicies does not restrict the egress of web, task and the Jobs: the API
 // server, Git, LDAP and the like have addresses that the input does not show.
 func networkPolicies(a *spec.AWX) []kube.Object {
 	if !a.NetworkPolicies {
@@ -24,8 +24,8 @@ func networkPolicies(a *spec.AWX) []kube.Object {
 	}
 	policies := []kube.Object{
 		networkPolicy(a, "default-deny", instancePods(a)),
-		// From anywhere, since nothing tells us where the ingress controller runs.
-		networkPolicy(a, "web", a.Selector("web"), admit(nil, append([]int32{httpPort}, kube.If[int32](a.Passthrough(), httpsPort)...)...)),
+		// From anywhere, since the input does not say where the ingress controller runs.
+		networkPolicy(a, "web", a.Selector("web"), allowFrom(nil, append([]int32{httpPort}, kube.If[int32](a.Passthrough(), httpsPort)...)...)),
 	}
 	if a.Managed {
 		policies = append(policies, databasePolicy(a))
@@ -45,7 +45,7 @@ func databasePolicy(a *spec.AWX) *networkingv1.NetworkPolicy {
 			{Key: kube.LabelName, Operator: metav1.LabelSelectorOpNotIn, Values: []string{a.Named("secrets")}},
 		},
 	}
-	return withoutEgress(networkPolicy(a, "postgres", servers, admit(clients, spec.PostgresPort)))
+	return withoutEgress(networkPolicy(a, "postgres", servers, allowFrom(clients, spec.PostgresPort)))
 }
 
 func hopPolicy(a *spec.AWX, hop spec.HopNode) *networkingv1.NetworkPolicy {
@@ -54,7 +54,7 @@ func hopPolicy(a *spec.AWX, hop spec.HopNode) *networkingv1.NetworkPolicy {
 		clients = &metav1.LabelSelector{MatchLabels: a.Selector("task")}
 	}
 	pods := map[string]string{kube.LabelName: hop.Name, kube.LabelPartOf: a.Name}
-	return withoutEgress(networkPolicy(a, "hop-"+hop.Name, pods, admit(clients, hopPort)))
+	return withoutEgress(networkPolicy(a, "hop-"+hop.Name, pods, allowFrom(clients, hopPort)))
 }
 
 // instancePods selects web, task, PostgreSQL and the pods of every Job.
@@ -78,8 +78,8 @@ func withoutEgress(policy *networkingv1.NetworkPolicy) *networkingv1.NetworkPoli
 	return policy
 }
 
-// admit lets in the selected pods of the namespace, or anyone if clients is nil.
-func admit(clients *metav1.LabelSelector, ports ...int32) networkingv1.NetworkPolicyIngressRule {
+// allowFrom allows traffic to the ports from the selected pods of the namespace, or from anywhere if clients is nil.
+func allowFrom(clients *metav1.LabelSelector, ports ...int32) networkingv1.NetworkPolicyIngressRule {
 	rule := networkingv1.NetworkPolicyIngressRule{From: kube.If(clients != nil, networkingv1.NetworkPolicyPeer{PodSelector: clients})}
 	for _, port := range ports {
 		rule.Ports = append(rule.Ports, networkingv1.NetworkPolicyPort{Protocol: new(corev1.ProtocolTCP), Port: new(intstr.FromInt32(port))})

@@ -68,19 +68,19 @@ func (n network) admits(rule networkingv1.NetworkPolicyIngressRule, from peer, p
 
 func TestNetworkPoliciesAllowTheseFlowsAndNoOthers(t *testing.T) {
 	outputs := everyPod(t, "network_policies: true")
-	ours := map[string]peer{}
+	generated := map[string]peer{}
 	for name, pod := range podsOf(outputs...) {
-		ours[name] = peer{labels: pod.Labels}
+		generated[name] = peer{labels: pod.Labels}
 	}
 	neighbour := rendertest.Render(t, rendertest.Resource("awx.ansible.com/v1beta1", "AWX", "other", ""))
 	strangers := map[string]peer{
 		"the outside":                     {elsewhere: true},
-		"a namesake in another namespace": {labels: ours["demo-task"].labels, elsewhere: true},
+		"a namesake in another namespace": {labels: generated["demo-task"].labels, elsewhere: true},
 		"a playbook's pod":                {labels: labels.Set{"ansible-awx": "uuid", "ansible-awx-job-id": "1"}},
 		"a user's pod":                    {labels: labels.Set{"app.kubernetes.io/part-of": "demo"}},
 		"another AWX's task pod":          {labels: neighbour.Pod("Deployment", "other-task").Labels},
 	}
-	everyone := maps.Clone(ours)
+	everyone := maps.Clone(generated)
 	maps.Copy(everyone, strangers)
 
 	silent := []string{"demo-postgres-13", "demo-postgres-15", "inner", "outer"}
@@ -101,11 +101,11 @@ func TestNetworkPoliciesAllowTheseFlowsAndNoOthers(t *testing.T) {
 	for _, out := range outputs[1:] {
 		assert.Equal(t, n.policies, networkOf(t, out).policies, "a move changes no policy")
 	}
-	for to := range ours {
+	for to := range generated {
 		for _, port := range []int{5432, 6379, 8050, 8051, 8052, 8053, 27199} {
 			var clients []string
 			for from := range everyone {
-				if n.allows(everyone[from], ours[to], port) {
+				if n.allows(everyone[from], generated[to], port) {
 					clients = append(clients, from)
 				}
 			}

@@ -18,7 +18,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/rendertest"
 )
 
-// A live instance cannot take a change to any of these.
+// None of these can change on a live instance.
 func TestNamesSelectorsAndClaimTemplateAreTheOperators(t *testing.T) {
 	out := rendertest.Render(t, rendertest.AWX("projects_persistence: true\ningress_type: ingress"))
 
@@ -170,7 +170,7 @@ func TestAnIdleInstanceRunsNothingThatNeedsTheDatabase(t *testing.T) {
 	assert.False(t, slices.ContainsFunc(out.Names("Job"), func(name string) bool { return strings.Contains(name, "migration") }))
 }
 
-func TestTheWayInPointsAtAPortThatTheServiceHas(t *testing.T) {
+func TestTheIngressOrRoutePointsAtAPortThatTheServiceHas(t *testing.T) {
 	const balanced = "service_type: LoadBalancer\nloadbalancer_port: 8443\nloadbalancer_protocol: https\n"
 
 	ingress := rendertest.Get[networkingv1.Ingress](rendertest.Render(t, rendertest.AWX(balanced+"ingress_type: ingress")), "Ingress", "demo-ingress")

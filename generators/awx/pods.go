@@ -14,7 +14,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-// JobPod is the start of every pod that runs once: it has no containers and no account yet.
+// JobPod is the base of the pod of every Job. The caller adds the containers and the ServiceAccount.
 func JobPod(a *spec.AWX, component string) kube.Pod {
 	return kube.Pod{
 		Labels:      a.ComponentLabels(component),
@@ -27,14 +27,14 @@ func JobPod(a *spec.AWX, component string) kube.Pod {
 	}
 }
 
-// appPod is the start of the web pod and the task pod.
+// appPod is the base of the web pod and the task pod.
 func appPod(a *spec.AWX, component string, placement kube.Placement, annotations map[string]string) kube.Pod {
 	pod := JobPod(a, component)
-	pod.Account = a.Name
+	pod.ServiceAccount = a.Name
 	pod.Placement = placement
 	pod.Volumes = a.ExtraVolumes
 	pod.Annotations = kube.Merge(map[string]string{"kubectl.kubernetes.io/default-container": a.Named(component)}, annotations)
-	if fenced(a) {
+	if waitsForDataCopy(a) {
 		pod.Annotations["awx-krm.dev/awaits"] = strings.Join(a.Steps, ",")
 	}
 	return pod
@@ -50,8 +50,8 @@ func deployment(a *spec.AWX, component string, replicas *int32, template corev1.
 			ProgressDeadlineSeconds: ProgressDeadline(a),
 		},
 	}
-	if fenced(a) {
-		// The old pods go at once, and the new ones wait at the gate, so nothing writes while data is copied.
+	if waitsForDataCopy(a) {
+		// The old pods stop at once, and the new ones wait in their gate init container, so nothing writes while data is copied.
 		d.Spec.Strategy = appsv1.DeploymentStrategy{
 			Type:          appsv1.RollingUpdateDeploymentStrategyType,
 			RollingUpdate: &appsv1.RollingUpdateDeployment{MaxSurge: new(intstr.FromInt32(0)), MaxUnavailable: new(intstr.FromString("100%"))},
@@ -68,7 +68,7 @@ func ProgressDeadline(a *spec.AWX) *int32 {
 	return new(int32(day + min(drain, math.MaxInt32-day)))
 }
 
-// fenced says whether a restore or a move is in the input.
-func fenced(a *spec.AWX) bool {
+// waitsForDataCopy says whether AWX must stop for a restore, a PostgreSQL upgrade or a copy from another database.
+func waitsForDataCopy(a *spec.AWX) bool {
 	return len(a.Steps) > 0
 }

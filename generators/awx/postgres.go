@@ -25,7 +25,7 @@ func postgres(a *spec.AWX) []kube.Object {
 	}
 	objects := append(postgresSettings(a), postgresService(a), postgresStatefulSet(a))
 	if a.PostgresUpgradeFrom != 0 {
-		// Exactly as before, so that it serves AWX without a restart until AWX has stopped.
+		// The old server is rendered unchanged, so that it does not restart while AWX still uses it.
 		old := a.BeforeUpgrade()
 		objects = append(objects, postgresService(old), postgresStatefulSet(old))
 	}
@@ -45,9 +45,9 @@ func postgresStatefulSet(a *spec.AWX) *appsv1.StatefulSet {
 			// No Service has this name, but the field cannot change on a live instance.
 			ServiceName: a.Name,
 			Template:    postgresPod(a).Template(),
-			// Nor can this, so add nothing to it. The claim is not in Git, so nothing prunes it.
+			// The claim template is immutable too, so add nothing to it. Its PVC is not in Git, so nothing prunes it.
 			VolumeClaimTemplates: []corev1.PersistentVolumeClaim{{
-				// The API server fills these in, and Argo CD takes that for drift after a server-side apply.
+				// The API server fills these in, and Argo CD would report that as drift after a server-side apply.
 				TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "PersistentVolumeClaim"},
 				ObjectMeta: metav1.ObjectMeta{Name: postgresVolume(a)},
 				Spec: corev1.PersistentVolumeClaimSpec{
@@ -85,7 +85,7 @@ func postgresServer(a *spec.AWX, security *corev1.SecurityContext) kube.Containe
 	// Over TCP, because the server that sets up a new database listens on a socket only.
 	c.ReadinessProbe = &corev1.Probe{ProbeHandler: kube.Exec("pg_isready", "--quiet", "--host=127.0.0.1"), PeriodSeconds: 5, TimeoutSeconds: 5, FailureThreshold: 6}
 	c.Env = []corev1.EnvVar{
-		// The stock image reads these three, and Docker's postgres image the rest.
+		// The default image (sclorg) reads these three, and Docker's postgres image the rest.
 		kube.SecretEnv("POSTGRESQL_DATABASE", secret, keys.Database),
 		kube.SecretEnv("POSTGRESQL_USER", secret, keys.Username),
 		kube.SecretEnv("POSTGRESQL_PASSWORD", secret, keys.Password),
@@ -109,14 +109,14 @@ func postgresInit(a *spec.AWX) kube.Container {
 	c.Resources = *a.PostgresInitContainerResourceRequirements
 	c.SecurityContext = &corev1.SecurityContext{RunAsUser: new(int64(0))}
 	if a.PostgresSecurityContextSettings.Capabilities != nil {
-		// Root cannot hand over a folder once these are dropped.
+		// The user may have dropped these, and root needs them to chown the data folder.
 		c.SecurityContext.Capabilities = &corev1.Capabilities{Add: []corev1.Capability{"CHOWN", "DAC_OVERRIDE", "FOWNER"}}
 	}
 	return c
 }
 
 func postgresContainer(a *spec.AWX, name string) kube.Container {
-	// During an upgrade, a mount of the old claim is for the old server alone.
+	// During an upgrade, an extra mount of the old data volume goes to the old server only.
 	mounts := slices.DeleteFunc(slices.Clone(a.PostgresExtraVolumeMounts), func(mount corev1.VolumeMount) bool {
 		return mount.Name != postgresVolume(a) && mount.Name == postgresVolume(a.BeforeUpgrade())
 	})
@@ -147,7 +147,7 @@ func postgresSettings(a *spec.AWX) []kube.Object {
 	}
 	var conf strings.Builder
 	for _, s := range a.PostgresExtraSettings {
-		fmt.Fprintf(&conf, "%s = '%s'\n", s.Setting, flux.Outside(s.Value, postgresEscapes.Replace))
+		fmt.Fprintf(&conf, "%s = '%s'\n", s.Setting, flux.EscapeAroundVariables(s.Value, postgresEscapes.Replace))
 	}
 	return []kube.Object{&corev1.ConfigMap{
 		ObjectMeta: meta(a, a.Named("postgres-extra-settings")),

@@ -6,7 +6,7 @@ import (
 	"github.com/awx-krm/awx-krm/scripts"
 )
 
-// projectsGroup owns the projects volume. share-projects.sh has it too.
+// projectsGroup is the group that owns the projects volume. Keep it the same as in share-projects.sh.
 const projectsGroup = 1000
 
 func projectsClaim(a *spec.AWX) []kube.Object {

@@ -38,12 +38,12 @@ func receptorInit(a *spec.AWX) kube.Container {
 }
 
 // IssueCertificate is the script that gives the receptor node $NODE_ID its certificate.
-// Its arguments are more names for that, such as dnsname=hop.example.com.
+// Its arguments are more subject alternative names, such as dnsname=hop.example.com.
 func IssueCertificate() string {
 	return scripts.Text("issue-certificate.sh")
 }
 
-// MeshCAMounts has the certificate and the key of the mesh's authority.
+// MeshCAMounts mounts the certificate and the key of the receptor mesh's CA.
 func MeshCAMounts(a *spec.AWX) []kube.Mount {
 	certificate := meshCACertificate(a)
 	return []kube.Mount{certificate, certificate.Volume.FileAt("tls.key", "/etc/receptor/tls/ca/mesh-CA.key")}
@@ -53,8 +53,8 @@ func meshCACertificate(a *spec.AWX) kube.Mount {
 	return kube.SecretVolume(a.Named("receptor-ca"), a.Secrets.ReceptorCA.Name).FileAt("tls.crt", "/etc/receptor/tls/ca/mesh-CA.crt")
 }
 
-// The slashes at the end of two paths here are the operator's. Mounts are merged
-// by path, so without them a hand-over would leave each mount there twice.
+// This path and /etc/receptor/ end in a slash, as under the operator. Kubernetes merges mounts by path,
+// so without it, applying this over the operator's Deployment would leave each mount there twice.
 func receptorTLSMount(a *spec.AWX) kube.Mount {
 	return kube.EmptyDir(a.Named("receptor-tls")).At("/etc/receptor/tls/")
 }

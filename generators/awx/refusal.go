@@ -7,9 +7,10 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-// What a Job needs for refusal.py, which writes the cause of a refusal into the Job's status.
+// A Job refuses when going on would be unsafe, as when a restore finds a database that holds data.
+// This file has what refusal.py needs to write the reason into the Job's status.
 
-// RefusalReported is the exit code after which a Job must not try again.
+// RefusalReported is the exit code of a pod that has reported a refusal. The Job must not try again.
 const RefusalReported = 4
 
 // RefusalEnv tells a container which Job it belongs to.
@@ -20,7 +21,7 @@ func RefusalEnv() []corev1.EnvVar {
 	}
 }
 
-// RefusalRule names no Job, because kustomize would not follow a rename into it.
+// RefusalRule allows writing a Job's status. It has no resourceNames, because kustomize would not update them when it renames the Job.
 func RefusalRule() rbacv1.PolicyRule {
 	return rbacv1.PolicyRule{APIGroups: []string{"batch"}, Resources: []string{"jobs/status"}, Verbs: []string{"patch"}}
 }

@@ -20,7 +20,7 @@ func route(a *spec.AWX) []kube.Object {
 		// The router reads the Secret itself, so that the key is not copied into the Route.
 		tls["externalCertificate"] = map[string]any{"name": a.RouteTLSSecret}
 		router := rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Name: "router", Namespace: "openshift-ingress"}
-		objects = kube.Grant(meta(a, a.Named("route-certificate")), router,
+		objects = kube.RoleAndBinding(meta(a, a.Named("route-certificate")), router,
 			kube.Allow("secrets", []string{a.RouteTLSSecret}, "get", "list", "watch"))
 	}
 	return append(objects, kube.Route(meta(a, a.Name), a.RouteHost, a.Named("service"), port, tls))

@@ -12,7 +12,7 @@ import (
 // scriptsConfigMap holds the scripts, and their parameters as JSON: in a variable
 // or an argument, Kubernetes would expand any $(NAME) in a user's text.
 //
-// The pods of an earlier release see the new scripts too, but only under the keys that they mount.
+// Running pods from an earlier release of awx-krm see the new scripts too, but only the keys that they mount.
 // So a key must stay, and its script must work without the files that were added later.
 func scriptsConfigMap(a *spec.AWX) *corev1.ConfigMap {
 	makesSecrets := len(generatedSecrets(a)) > 0
@@ -21,7 +21,7 @@ func scriptsConfigMap(a *spec.AWX) *corev1.ConfigMap {
 		taskScripts(a),
 		[]string{finishRequestsScript},
 		kube.If(makesSecrets, secretsScripts()...),
-		kube.If(drains(a), awaitDrainScript),
+		kube.If(drainsJobs(a), awaitDrainScript),
 	)...)
 	data["gate.json"] = kube.JSON(gateConfig(a))
 	data["bootstrap.json"] = kube.JSON(bootstrapConfig(a))

@@ -17,7 +17,7 @@ func secretsJob(a *spec.AWX) []kube.Object {
 		return nil
 	}
 	pod := JobPod(a, "secrets")
-	pod.Account = a.Named("secrets")
+	pod.ServiceAccount = a.Named("secrets")
 	pod.Init = nil // it needs no CA bundle, and the restore that brings one back waits for this Job
 	pod.Containers = []kube.Container{{
 		Container: corev1.Container{
@@ -30,8 +30,8 @@ func secretsJob(a *spec.AWX) []kube.Object {
 		Mounts: []kube.Mount{scriptsMount(a, "secrets", append(secretsScripts(), "secrets.json")...)},
 	}}
 	return append(
-		kube.Account(meta(a, pod.Account), nil, kube.Allow("secrets", nil, "create")),
-		kube.Job(componentMeta(a, "secrets", kube.Replaceable()), pod),
+		kube.ServiceAccountWithRole(meta(a, pod.ServiceAccount), nil, kube.Allow("secrets", nil, "create")),
+		kube.Job(componentMeta(a, "secrets", kube.ForceReplaceAnnotations()), pod),
 	)
 }
 
@@ -39,8 +39,8 @@ func secretsScripts() []string {
 	return scripts.Python("make_secrets")
 }
 
-// generatedSecrets maps the role of each Secret to make to its name. A restore
-// brings back all but the database's, so a new key never gets there first.
+// generatedSecrets maps the role of each Secret to make to its name. With an AWXRestore that is only the
+// database Secret: the others come from the backup, and must not be created first with new values.
 func generatedSecrets(a *spec.AWX) map[string]string {
 	names := map[string]string{}
 	for _, secret := range a.Secrets.All() {

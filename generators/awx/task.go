@@ -24,10 +24,10 @@ func taskPod(a *spec.AWX) kube.Pod {
 	taskGate.Env = append(taskGate.Env, drainEnv(a)...)
 	pod.Init = slices.Concat(trustInit(a), []kube.Container{taskGate, receptorInit(a)}, projectsInit(a))
 	pod.Containers = []kube.Container{
-		awaitingDrain(a, redis(a)),
-		draining(a, taskContainer(a)),
-		awaitingDrain(a, receptor(a)),
-		awaitingDrain(a, rsyslog(a)),
+		withWaitForJobDrain(a, redis(a)),
+		withJobDrain(a, taskContainer(a)),
+		withWaitForJobDrain(a, receptor(a)),
+		withWaitForJobDrain(a, rsyslog(a)),
 	}
 	if a.SharesProjectsByGroup() {
 		pod.Security.FSGroup = cmp.Or(pod.Security.FSGroup, new(int64(projectsGroup)))

@@ -56,7 +56,7 @@ func checkPodMounts(a *spec.AWX, pod kube.Pod, volumesField string, mountFields 
 		}
 		for i, mount := range c.VolumeMounts {
 			field := fmt.Sprintf("spec.%s[%d]", mountFields[c.Name], i)
-			if !slices.Contains(volumes, mount.Name) && !flux.Has(mount.Name) && !o.Failed("spec."+volumesField) {
+			if !slices.Contains(volumes, mount.Name) && !flux.HasVariable(mount.Name) && !o.Failed("spec."+volumesField) {
 				o.Errorf(field+".name", "the pod has no volume named %s; add it to %s%s", mount.Name, volumesField, suggest.Hint(mount.Name, volumes))
 			}
 			if mount.MountPropagation != nil && *mount.MountPropagation == corev1.MountPropagationBidirectional && !isPrivileged(pod, c) {
@@ -74,16 +74,16 @@ func isPrivileged(pod kube.Pod, c kube.Container) bool {
 	return privileged != nil && *privileged
 }
 
-func pathConflict(mount corev1.VolumeMount, ours []kube.Mount, earlier []corev1.VolumeMount) string {
+func pathConflict(mount corev1.VolumeMount, generated []kube.Mount, earlier []corev1.VolumeMount) string {
 	at := path.Clean(mount.MountPath)
 	if slices.ContainsFunc(earlier, func(other corev1.VolumeMount) bool { return path.Clean(other.MountPath) == at }) {
 		return "something is already mounted at " + at
 	}
-	for _, other := range ours {
-		switch ourPath := path.Clean(other.Path); {
-		case ourPath == at:
+	for _, other := range generated {
+		switch generatedPath := path.Clean(other.Path); {
+		case generatedPath == at:
 			return "the volume " + other.Volume.Name + " is already mounted at " + at
-		case strings.HasPrefix(ourPath, postgresConfigDir) && path.Dir(ourPath) == at:
+		case strings.HasPrefix(generatedPath, postgresConfigDir) && path.Dir(generatedPath) == at:
 			return "postgres_extra_settings needs the folder " + at
 		}
 	}

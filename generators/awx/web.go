@@ -30,9 +30,9 @@ func webPod(a *spec.AWX) kube.Pod {
 		kube.If(a.InitContainerExtraCommands != "", userInit(a, "init", "")),
 		projectsInit(a),
 	)
-	pod.Containers = []kube.Container{finishingRequests(a, redis(a)), finishingRequests(a, webContainer(a)), finishingRequests(a, rsyslog(a))}
+	pod.Containers = []kube.Container{withRequestDrain(a, redis(a)), withRequestDrain(a, webContainer(a)), withRequestDrain(a, rsyslog(a))}
 	if a.SharesProjectsByGroup() && a.Restricted() {
-		// No init container hands the volume over, and the kubelet may do so only for the first pod that mounts it.
+		// Without init-projects only fsGroup makes the volume writable, and the kubelet may apply it only for the first pod that mounts it.
 		pod.Security.FSGroup = cmp.Or(pod.Security.FSGroup, new(int64(projectsGroup)))
 	}
 	const queueLimit = "net.core.somaxconn"

@@ -9,12 +9,12 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-// Build returns everything that an AWXBackup stands for.
+// Build returns the objects of an AWXBackup.
 func Build(b *Backup) []kube.Object {
 	j := backupJob(b)
-	objects := append(j.support(), backupClaim(b)...)
+	objects := append(j.rbacAndConfigMap(), backupClaim(b)...)
 	run := j.build()
-	// A backup that broke off shows as a failed Job, which is what alerts watch.
+	// No retries: an interrupted backup must show as a failed Job, which is what alerts watch.
 	run.Spec.BackoffLimit = new(int32(0))
 	// Without it, a pod that is stuck would hold up the schedule for ever, and fail nothing.
 	run.Spec.ActiveDeadlineSeconds = new(int64(b.TimeoutSeconds))
@@ -29,18 +29,18 @@ func Build(b *Backup) []kube.Object {
 }
 
 func backupJob(b *Backup) *job {
-	j := b.job(b.subject, "backup", b.BackupResourceRequirements)
+	j := b.job(b.target, "backup", b.BackupResourceRequirements)
 	j.config["name"], j.config["deployment"] = b.Name, b.awx.Name
 	j.config["scheduled"] = b.Schedule != ""
 	j.config["keep"], j.config["verify"] = b.Keep, b.Verify
 	j.config["pg_dump_suffix"] = b.PgDumpSuffix
 	j.config["compress"] = b.UseDBCompression
 	j.config["partition_hours"] = b.PrecreatePartitionHours
-	j.data = append([]kube.Mount{kube.ClaimVolume("backups", b.claim.name).At(backupsDir)}, kube.If(b.Verify, scratch())...)
+	j.data = append([]kube.Mount{kube.ClaimVolume("backups", b.claim.name).At(backupsDir)}, kube.If(b.Verify, scratchMount())...)
 	j.addS3(b.S3)
 
 	var secrets []string // all of them, when the names are not known
-	if b.alone {
+	if b.awxNotInInput {
 		description := kube.ConfigMapVolume("awx-krm-instance", b.awx.Named("scripts"), kube.Keys(awx.DescriptionFile)...)
 		description.ConfigMap.Optional = new(true)
 		j.inputs = append(j.inputs, description.At(inputsDir+"instance"))
@@ -52,14 +52,14 @@ func backupJob(b *Backup) *job {
 			secrets = append(secrets, use.Name)
 		}
 	}
-	// The workloads show the names that kustomize gave the Secrets after the render.
+	// Kustomize may rename the Secrets after the render. The Job lists these objects to learn the final names.
 	j.rules = []rbacv1.PolicyRule{
 		kube.Allow("secrets", secrets, "get"),
 		{APIGroups: []string{"apps"}, Resources: []string{"deployments"}, Verbs: []string{"list"}},
 		{APIGroups: []string{"batch"}, Resources: []string{"jobs"}, Verbs: []string{"list"}},
 		{APIGroups: []string{"networking.k8s.io"}, Resources: []string{"ingresses"}, Verbs: []string{"list"}},
 	}
-	j.run("backup", append([]string{"dump.sh"}, kube.If(b.Verify, "publish", "verify.sh")...)...)
+	j.addStages("backup", append([]string{"dump.sh"}, kube.If(b.Verify, "publish", "verify.sh")...)...)
 	return j
 }
 
@@ -79,7 +79,7 @@ func cronJob(b *Backup, run *batchv1.Job) *batchv1.CronJob {
 }
 
 func backupClaim(b *Backup) []kube.Object {
-	if !b.claim.built {
+	if !b.claim.inOutput {
 		return nil
 	}
 	meta := kube.Meta(b.claim.name, b.Namespace, b.awx.CommonLabels())

@@ -9,11 +9,11 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 )
 
-// claim is where a backup goes. Several backups may share one, and a restore may read it.
+// claim is the PVC that a backup is written to. Several backups may share one, and a restore may read it.
 type claim struct {
 	name string
-	// built says that this backup is the one that puts the claim in the output.
-	built bool
+	// inOutput says that this backup emits the PVC. Of the backups that share one, only one does.
+	inOutput bool
 }
 
 var storageFields = []string{"backup_storage_requirements", "backup_storage_class"}
@@ -30,15 +30,15 @@ func loadClaim(o *input.Object) claim {
 	}
 
 	sharers := slices.DeleteFunc(siblings(o, "AWXBackup"), func(other *input.Object) bool { return !asksForClaim(other) || claimOf(other) != c.name })
-	builder := slices.MinFunc(append(sharers, o), func(x, y *input.Object) int {
+	owner := slices.MinFunc(append(sharers, o), func(x, y *input.Object) int {
 		return cmp.Or(storageFieldsSet(y)-storageFieldsSet(x), strings.Compare(x.Name, y.Name))
 	})
 	for _, field := range storageFields {
-		if o.Has("spec", field) && o.Written("spec", field) != builder.Written("spec", field) {
-			o.Errorf("spec."+field, "differs from that of AWXBackup %s, which shares the claim %s; make the two agree, or name another in backup_pvc", builder.Name, c.name)
+		if o.Has("spec", field) && o.Written("spec", field) != owner.Written("spec", field) {
+			o.Errorf("spec."+field, "differs from that of AWXBackup %s, which shares the claim %s; make the two agree, or name another in backup_pvc", owner.Name, c.name)
 		}
 	}
-	c.built = builder == o
+	c.inOutput = owner == o
 	return c
 }
 

@@ -1,9 +1,9 @@
-// Package backup builds the Jobs that copy an instance's data: those of AWXBackup
-// and AWXRestore, and the moves that an AWX asks for.
+// Package backup builds the Jobs that copy an instance's data: those of AWXBackup and AWXRestore,
+// and those of an AWX's postgres_upgrade_from and old_postgres_configuration_secret.
 //
-// Only the PostgreSQL image has the right pg_dump, and only the AWX image has Python.
-// So each pod is a row of containers: Python decides and writes an env file to a shared
-// folder, a shell script dumps or loads, and Python makes the result count.
+// Only the PostgreSQL image has the right pg_dump, and only the AWX image has Python. So each pod
+// runs containers in sequence: Python checks what to do and writes an env file to a shared volume,
+// a shell script dumps or loads the database, and Python records the result.
 package backup
 
 import (
@@ -24,7 +24,7 @@ import (
 	"github.com/awx-krm/awx-krm/scripts"
 )
 
-// The scripts have these too.
+// The scripts use the same paths.
 const (
 	inputsDir  = "/etc/awx-krm/"
 	workDir    = "/var/run/awx-krm"
@@ -32,10 +32,10 @@ const (
 	backupsDir = "/backups"
 )
 
-// postgresUser is the operator's choice too, so either tool can read the other's files.
+// postgresUser is the user ID that the operator's backups use too, so either tool can read the other's files.
 const postgresUser = 26
 
-// job gathers the parts of a Job, its account and its ConfigMap, which share one name.
+// job gathers the parts of a Job, its ServiceAccount and its ConfigMap, which share one name.
 type job struct {
 	awx           *spec.AWX
 	name          string
@@ -43,7 +43,7 @@ type job struct {
 	resources     corev1.ResourceRequirements
 	pod           kube.Pod
 	rules         []rbacv1.PolicyRule
-	// inputs go to the Python containers, and data to all.
+	// inputs are mounted in the Python containers only, and data in every container.
 	inputs, data []kube.Mount
 	config       map[string]any
 	files        map[string]string
@@ -51,13 +51,13 @@ type job struct {
 
 func newJob(a *spec.AWX, name, component string) *job {
 	j := &job{awx: a, name: name, postgresImage: a.Refs.Postgres, pod: awx.JobPod(a, component), config: map[string]any{}, files: map[string]string{}}
-	j.pod.Account, j.pod.Security = name, security(a)
+	j.pod.ServiceAccount, j.pod.Security = name, security(a)
 	j.pod.Init = nil // the scripts add the CA bundle themselves, since a restore may be what brings it back
 	return j
 }
 
 // job starts the resource's Job, which is named <resource>-<component>.
-func (c *Common) job(s subject, component string, resources corev1.ResourceRequirements) *job {
+func (c *Common) job(s target, component string, resources corev1.ResourceRequirements) *job {
 	j := newJob(s.awx, s.Name+"-"+component, component)
 	j.postgresImage, j.resources = s.postgresImage, resources
 	j.pod.PullPolicy = c.ImagePullPolicy
@@ -73,8 +73,8 @@ func (c *Common) job(s subject, component string, resources corev1.ResourceRequi
 	return j
 }
 
-// security is always restricted, since copying needs no privilege. All containers
-// run as one user, so that each can read what the one before wrote.
+// security always meets the restricted Pod Security Standard, since copying needs no privilege.
+// All containers run as one user, so that each can read what the one before wrote.
 func security(a *spec.AWX) kube.Security {
 	instance := *a
 	if reflect.ValueOf(a.PostgresSecurityContextSettings).IsZero() {
@@ -95,7 +95,7 @@ func (j *job) addScripts(names ...string) {
 	maps.Copy(j.files, kube.ScriptData(names...))
 }
 
-// addSecret mounts a Secret whose absence the scripts deal with.
+// addSecret mounts a Secret as optional. The scripts handle a missing one.
 func (j *job) addSecret(folder, name string) {
 	if name != "" {
 		volume := kube.SecretVolume("awx-krm-"+folder, name)
@@ -112,9 +112,9 @@ func (j *job) addS3(s3 *S3) {
 	}
 }
 
-// run makes the pod's containers: the module's stage prepare, those in between, and its stage finish.
-// One in between is a shell script if its name ends in .sh, and else another stage of the module.
-func (j *job) run(module string, between ...string) {
+// addStages adds a container for each stage: "prepare", those in between, and "finish". A stage whose name
+// ends in .sh is a shell script in the PostgreSQL image. Any other is run by the Python module.
+func (j *job) addStages(module string, between ...string) {
 	j.addScripts(scripts.Python(module)...)
 	for _, name := range between {
 		j.addScripts(kube.If(isShell(name), name)...)
@@ -165,12 +165,12 @@ func (j *job) container(name, image string) kube.Container {
 	}
 }
 
-// support builds the account and the ConfigMap.
-func (j *job) support() []kube.Object {
-	return append(kube.Account(j.meta(), nil, append(j.rules, awx.RefusalRule())...), &corev1.ConfigMap{ObjectMeta: j.meta(), Data: j.files})
+// rbacAndConfigMap builds what the Job needs: its ServiceAccount, Role, RoleBinding and scripts.
+func (j *job) rbacAndConfigMap() []kube.Object {
+	return append(kube.ServiceAccountWithRole(j.meta(), nil, append(j.rules, awx.RefusalRule())...), &corev1.ConfigMap{ObjectMeta: j.meta(), Data: j.files})
 }
 
-// build builds the Job. It is not Replaceable: Argo CD would kill it at each full sync.
+// build builds the Job. It has no ForceReplaceAnnotations: Argo CD would kill it at each full sync.
 func (j *job) build() *batchv1.Job {
 	return kube.Job(j.meta(), j.pod)
 }

@@ -11,13 +11,13 @@ func BuildMoves(a *spec.AWX) []kube.Object {
 	case a.PostgresUpgradeFrom != 0:
 		j := moveJob(a, "postgres-upgrade")
 		j.config["old_host"] = a.PostgresName(a.PostgresUpgradeFrom)
-		return j.load(a.UpgradeStep(), "upgrade", "dump.sh", "load.sh")
+		return j.buildDataLoad(a.UpgradeStep(), "upgrade", "dump.sh", "load.sh")
 	case a.OldPostgresConfigurationSecret != "":
 		j := moveJob(a, "postgres-copy")
 		j.config["pg_dump_suffix"] = a.PgDumpSuffix
-		// It may be deleted once the copy is done.
+		// The user may delete this Secret once the copy is done.
 		j.addSecret("old-database", a.OldPostgresConfigurationSecret)
-		return j.load(spec.CopyStep, "copy_in", "dump.sh", "load.sh")
+		return j.buildDataLoad(spec.CopyStep, "copy_in", "dump.sh", "load.sh")
 	default:
 		return nil
 	}
@@ -26,6 +26,6 @@ func BuildMoves(a *spec.AWX) []kube.Object {
 func moveJob(a *spec.AWX, component string) *job {
 	j := newJob(a, a.Named(component), component)
 	j.resources.Requests = a.InitContainerResourceRequirements.Requests
-	j.data = []kube.Mount{scratch()}
+	j.data = []kube.Mount{scratchMount()}
 	return j
 }

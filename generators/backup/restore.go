@@ -4,9 +4,9 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-// BuildRestore returns everything that an AWXRestore stands for.
+// BuildRestore returns the objects of an AWXRestore.
 func BuildRestore(r *Restore) []kube.Object {
-	j := r.job(r.subject, "restore", r.RestoreResourceRequirements)
+	j := r.job(r.target, "restore", r.RestoreResourceRequirements)
 	j.config["backup_name"] = r.BackupName
 	j.config["backup_dir"] = r.BackupDir
 	j.config["force"] = r.ForceDropDB
@@ -18,18 +18,18 @@ func BuildRestore(r *Restore) []kube.Object {
 	}
 	j.addS3(r.S3)
 	if r.S3 != nil {
-		j.data = []kube.Mount{scratch()}
+		j.data = []kube.Mount{scratchMount()}
 	} else {
 		backups := kube.ClaimVolume("backups", r.claimName).At(backupsDir)
 		backups.ReadOnly = true
 		j.data = []kube.Mount{backups}
 	}
 	restoreSecrets(r, j)
-	return j.load(r.step(), "restore", "load.sh")
+	return j.buildDataLoad(r.step(), "restore", "load.sh")
 }
 
-// restoreSecrets lets the Job create the Secrets that are missing. It may change
-// only those that we generate, and only with force_drop_db.
+// restoreSecrets lets the Job create the Secrets that are missing. It may overwrite
+// only those that awx-krm generates, and only with force_drop_db.
 func restoreSecrets(r *Restore, j *job) {
 	a := r.awx
 	roles := map[string]string{}

@@ -55,21 +55,21 @@ type Spec struct {
 	Common
 }
 
-// Backup is a finished AWXBackup.
+// Backup is an AWXBackup that has been decoded, defaulted and validated.
 type Backup struct {
 	Spec
-	subject
-	// alone says that the input lacks the AWX, so the Job learns of it in the cluster.
-	alone bool
+	target
+	// awxNotInInput says that the Job must read the description of the AWX from the cluster.
+	awxNotInInput bool
 	// savedSpec is the AWX's spec as YAML, which each backup includes.
 	savedSpec string
 	claim     claim
 }
 
 // A CronJob's name has at most 52 characters.
-const longestName = 52 - len("-backup")
+const maxNameLength = 52 - len("-backup")
 
-// Whether a zone exists is for the API server to say: its database is not ours.
+// Only the form is checked: which zones exist depends on the API server's time zone database.
 var timeZone = regexp.MustCompile(`^[A-Za-z][\w+-]*(/[\w+-]+)*$`)
 
 // Load decodes and validates an AWXBackup.
@@ -77,15 +77,15 @@ func Load(o *input.Object, instances spec.Instances) *Backup {
 	meta, s := decode.Resource[Spec](o)
 	b := &Backup{Spec: s}
 	a := instances.Find(o, b.DeploymentName)
-	if b.alone = a == nil; b.alone {
-		a = assumedInstance(o, b.DeploymentName)
+	if b.awxNotInInput = a == nil; b.awxNotInInput {
+		a = defaultInstance(o, b.DeploymentName)
 		if hint := suggest.Hint(b.DeploymentName, o.Siblings("AWX")); hint != "" {
 			o.Warnf("spec.deployment_name", "the input has no AWX named %s, so the Job will look for it in the cluster%s", b.DeploymentName, hint)
 		}
 	} else {
 		b.savedSpec = specToSave(a.Source)
 	}
-	b.subject = b.finish(o, meta, a)
+	b.target = b.finish(o, meta, a)
 	b.S3.finish(o)
 	b.claim = loadClaim(o)
 	b.validateSchedule(o)
@@ -108,16 +108,16 @@ func (b *Backup) validateSchedule(o *input.Object) {
 		}
 		return
 	}
-	if len(o.Name) > longestName {
-		o.Errorf("metadata.name", "has %d characters; the limit is %d, because of the CronJob <name>-backup", len(o.Name), longestName)
+	if len(o.Name) > maxNameLength {
+		o.Errorf("metadata.name", "has %d characters; the limit is %d, because of the CronJob <name>-backup", len(o.Name), maxNameLength)
 	}
 	if b.TimeZone != "" && (!timeZone.MatchString(flux.Mask(b.TimeZone)) || strings.EqualFold(b.TimeZone, "Local")) {
 		o.Errorf("spec.time_zone", "must be a zone such as Europe/Paris or UTC, not %q", b.TimeZone)
 	}
 }
 
-// assumedInstance stands for an AWX that the input lacks, with the default images and labels.
-func assumedInstance(o *input.Object, name string) *spec.AWX {
+// defaultInstance is used in place of an AWX that is not in the input. It has the default images and labels.
+func defaultInstance(o *input.Object, name string) *spec.AWX {
 	s := decode.Defaults[spec.Spec]()
 	s.PostgresManaged = new(false)
 	return spec.FromSpec(input.NewObject(name, o.Namespace), s)

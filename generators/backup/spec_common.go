@@ -53,15 +53,15 @@ type S3 struct {
 	CredentialsSecret string `json:"credentials_secret" format:"name"`
 }
 
-// subject is the instance that a resource copies, and the resource's own choices for its Job.
-type subject struct {
+// target is what a backup or a restore needs beside its spec: its metadata, its AWX, and the image with pg_dump.
+type target struct {
 	decode.Meta
 	awx           *spec.AWX
 	postgresImage string
 }
 
-func (c *Common) finish(o *input.Object, meta decode.Meta, a *spec.AWX) subject {
-	if c.BackupPVCNamespace != "" && o.Namespace != "" && c.BackupPVCNamespace != o.Namespace && !flux.Has(c.BackupPVCNamespace) {
+func (c *Common) finish(o *input.Object, meta decode.Meta, a *spec.AWX) target {
+	if c.BackupPVCNamespace != "" && o.Namespace != "" && c.BackupPVCNamespace != o.Namespace && !flux.HasVariable(c.BackupPVCNamespace) {
 		o.Errorf("spec.backup_pvc_namespace", "is %s, but a pod in %s cannot mount a claim from there; bind the volume to a claim here, or use s3", c.BackupPVCNamespace, o.Namespace)
 	}
 	if c.PostgresSkipData && a.Managed {
@@ -71,7 +71,7 @@ func (c *Common) finish(o *input.Object, meta decode.Meta, a *spec.AWX) subject 
 		o.Errorf("spec.postgres_image", "is required, since no default image has the tools for PostgreSQL %d; name one that has, here or in the AWX", a.PostgresMajorVersion)
 	}
 	c.ImagePullPolicy = cmp.Or(c.ImagePullPolicy, a.ImagePullPolicy)
-	return subject{meta, a, image.Choose(o, "spec.postgres_image", c.PostgresImage, string(c.PostgresImageVersion), a.Refs.Postgres, "latest")}
+	return target{meta, a, image.Choose(o, "spec.postgres_image", c.PostgresImage, string(c.PostgresImageVersion), a.Refs.Postgres, "latest")}
 }
 
 func (s *S3) finish(o *input.Object) {
@@ -79,7 +79,7 @@ func (s *S3) finish(o *input.Object) {
 		return
 	}
 	s.Prefix = strings.Trim(s.Prefix, "/")
-	if s.Endpoint == "" || flux.Has(s.Endpoint) {
+	if s.Endpoint == "" || flux.HasVariable(s.Endpoint) {
 		return
 	}
 	if address, err := url.Parse(s.Endpoint); err != nil || address.Host == "" || address.User != nil || address.Scheme != "https" && address.Scheme != "http" {

@@ -44,10 +44,10 @@ type RestoreSpec struct {
 	Common
 }
 
-// Restore is a finished AWXRestore.
+// Restore is an AWXRestore that has been decoded, defaulted and validated.
 type Restore struct {
 	RestoreSpec
-	subject
+	target
 	claimName string
 	// secretsInInput are the AWX's Secrets that the input provides, so the Job need not restore them.
 	secretsInInput []string
@@ -72,7 +72,7 @@ func LoadRestore(o *input.Object, instances spec.Instances) *Restore {
 		o.Errorf("spec.deployment_name", "%s already has the AWXRestore %s, and can have one only; remove the one that is done", a.Name, a.Restore)
 		return nil
 	}
-	r.subject = r.finish(o, meta, a)
+	r.target = r.finish(o, meta, a)
 	r.secretsInInput = secretsInInput(a)
 	warnIfIdle(o, a)
 	a.Restore, a.Steps = r.Name, append(a.Steps, r.step())
@@ -107,7 +107,7 @@ func (r *Restore) finishSource(o *input.Object) {
 	}
 }
 
-// step is stored in the database, so its form never changes.
+// step is the restore's ID in AWX.Steps. The database stores it, so its form must never change.
 func (r *Restore) step() string {
 	return "restore/" + r.Name
 }

@@ -25,9 +25,9 @@ func backendDeployment(e *Edge) *appsv1.Deployment {
 		Resources: kube.Requests("10m", "32Mi"),
 	}
 	if server.Image == "" {
-		// With no routes Traefik answers 404 to everything, which spares an image.
+		// With no routes Traefik answers 404 to everything, so no second image is needed.
 		server.Image = e.Image
-		server.Args = append([]string{fmt.Sprintf("--entrypoints.web.address=:%d", backendPort)}, offline...)
+		server.Args = append([]string{fmt.Sprintf("--entrypoints.web.address=:%d", backendPort)}, noTelemetryArgs...)
 	}
 	return &appsv1.Deployment{
 		ObjectMeta: meta(e, defaultBackend),

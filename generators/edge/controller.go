@@ -22,12 +22,12 @@ const (
 	pingPort  = 8080
 )
 
-// offline keeps Traefik from calling its makers.
-var offline = []string{"--global.checknewversion=false", "--global.sendanonymoususage=false"}
+// noTelemetryArgs turn off Traefik's version check and usage reports.
+var noTelemetryArgs = []string{"--global.checknewversion=false", "--global.sendanonymoususage=false"}
 
 func managedArgs(e *Edge) []string {
 	const provider = "--providers.kubernetesingressnginx"
-	return slices.Concat(offline, []string{
+	return slices.Concat(noTelemetryArgs, []string{
 		fmt.Sprintf("--entrypoints.web.address=:%d", httpPort),
 		fmt.Sprintf("--entrypoints.websecure.address=:%d", httpsPort),
 		fmt.Sprintf("--entrypoints.traefik.address=:%d", pingPort),
@@ -37,7 +37,7 @@ func managedArgs(e *Edge) []string {
 		provider + ".httpentrypoint=web",
 		provider + ".httpsentrypoint=websecure",
 		provider + ".ingressclass=" + e.IngressClassName,
-		// By name alone: no class has this controller, so two edges do not serve each other's Ingresses.
+		// Match the IngressClass by name only. No class has this controller, so two EdgeIngresses never serve each other's Ingresses.
 		provider + ".ingressclassbyname=true",
 		provider + ".controllerclass=awx-krm.dev/none",
 		fmt.Sprintf("%s.watchingresswithoutclass=%t", provider, e.DefaultIngressClass),
@@ -65,7 +65,7 @@ func controllerDaemonSet(e *Edge) *appsv1.DaemonSet {
 		// For Ingresses that turn buffering on.
 		Mounts: []kube.Mount{kube.EmptyDir("tmp").At("/tmp")},
 	})
-	p.Account = name(e, controller)
+	p.ServiceAccount = name(e, controller)
 	return daemonSet(e, controller, p.Template())
 }
 
@@ -85,7 +85,7 @@ func controllerService(e *Edge) *corev1.Service {
 func ingressClass(e *Edge) *networkingv1.IngressClass {
 	class := &networkingv1.IngressClass{
 		ObjectMeta: kube.Meta(e.IngressClassName, "", labels(e, controller)),
-		// The field is immutable, so this value lets us take over the class that ingress-nginx left.
+		// The field is immutable. With ingress-nginx's value, this can be applied over the class that ingress-nginx created.
 		Spec: networkingv1.IngressClassSpec{Controller: "k8s.io/ingress-nginx"},
 	}
 	if e.DefaultIngressClass {
@@ -94,9 +94,9 @@ func ingressClass(e *Edge) *networkingv1.IngressClass {
 	return class
 }
 
-func controllerAccount(e *Edge) []kube.Object {
+func controllerRBAC(e *Edge) []kube.Object {
 	account := meta(e, controller)
-	// Neither part can hold a dot, so no two edges share the name.
+	// Neither the namespace nor the name can hold a dot, so no two EdgeIngresses get the same name.
 	clusterWide := kube.Meta("edge-ingress."+e.Namespace+"."+e.Name, "", account.Labels)
 	watch := []string{"list", "watch"}
 	rules := slices.Concat([]rbacv1.PolicyRule{

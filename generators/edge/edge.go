@@ -11,7 +11,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-// The components. Each ends the names of its objects, and is part of its selector.
+// The components. Each is the suffix of its objects' names, and a label in its selector.
 const (
 	controller     = "controller"
 	defaultBackend = "default-backend"
@@ -20,10 +20,10 @@ const (
 
 const unprivilegedUser int64 = 65532
 
-// Build returns everything that an EdgeIngress stands for.
+// Build returns the objects of an EdgeIngress.
 func Build(e *Edge) []kube.Object {
 	return slices.Concat(
-		controllerAccount(e),
+		controllerRBAC(e),
 		[]kube.Object{ingressClass(e), controllerDaemonSet(e), controllerService(e), backendDeployment(e), backendService(e)},
 		floatingIP(e),
 	)
@@ -65,7 +65,7 @@ func daemonSet(e *Edge, component string, template corev1.PodTemplateSpec) *apps
 		Spec: appsv1.DaemonSetSpec{
 			Selector: &metav1.LabelSelector{MatchLabels: selector(e, component)},
 			Template: template,
-			// One node must be fit to take the floating address before the next gives it up.
+			// In a rollout, one node must be ready to take the floating IP before the next gives it up.
 			MinReadySeconds: 5,
 		},
 	}

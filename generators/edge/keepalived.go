@@ -39,7 +39,7 @@ func floatingIP(e *Edge) []kube.Object {
 
 func keepalivedConfigMap(e *Edge) *corev1.ConfigMap {
 	f := e.FloatingIP
-	data := map[string]string{"keepalived.conf": kube.Expand(templates(), "keepalived.conf.tmpl", f)}
+	data := map[string]string{"keepalived.conf": kube.ExecuteTemplate(templates(), "keepalived.conf.tmpl", f)}
 	names := []string{"run-keepalived.sh", "check-controller.sh"}
 	if f.Hook != nil {
 		names = append(names, "record-state.sh", "run-hook.sh")
@@ -66,7 +66,7 @@ func keepalivedContainer(e *Edge) kube.Container {
 			SecurityContext: &corev1.SecurityContext{
 				// Kubernetes gives added capabilities to root alone.
 				RunAsUser: new(int64(0)), RunAsGroup: new(int64(0)), RunAsNonRoot: new(false),
-				// Without SETGID keepalived runs no script, and takes each for a success.
+				// Without SETGID keepalived cannot run its check scripts, and treats each as passed.
 				Capabilities: &corev1.Capabilities{Add: []corev1.Capability{"NET_ADMIN", "NET_RAW", "SETGID"}},
 			},
 		},

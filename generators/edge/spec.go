@@ -17,12 +17,12 @@ import (
 )
 
 const (
-	stockTraefik    = "docker.io/library/traefik:v3.7.9"
-	stockKeepalived = "docker.io/osixia/keepalived:2.3.4"
-	stockPython     = "docker.io/library/python:3.12-slim"
+	defaultTraefikImage    = "docker.io/library/traefik:v3.7.9"
+	defaultKeepalivedImage = "docker.io/osixia/keepalived:2.3.4"
+	defaultPythonImage     = "docker.io/library/python:3.12-slim"
 )
 
-// Spec is the way in to a bare-metal cluster: Traefik on ports 80 and 443 of some nodes, and an address that floats between them.
+// Spec is an ingress controller for a bare-metal cluster: Traefik on ports 80 and 443 of some nodes, and an IP address that floats between them.
 type Spec struct {
 	// Labels that a node must have to take traffic. `{}` means every node.
 	NodeSelector map[string]string `json:"node_selector" format:"labels" default:"{role: ingress-controller}"`
@@ -55,7 +55,7 @@ type Spec struct {
 	ImagePullSecrets []string `json:"image_pull_secrets" format:"name"`
 }
 
-// Edge is a finished EdgeIngress.
+// Edge is an EdgeIngress that has been decoded, defaulted and validated.
 type Edge struct {
 	decode.Meta
 	Spec
@@ -72,11 +72,11 @@ func Load(o *input.Object) *Edge {
 	if e.ImageRegistry != "" {
 		check.Registry(o, "spec.image_registry", e.ImageRegistry)
 	}
-	e.Image = cmp.Or(e.Image, image.Mirrored(stockTraefik, e.ImageRegistry))
+	e.Image = cmp.Or(e.Image, image.Mirrored(defaultTraefikImage, e.ImageRegistry))
 
 	for i, address := range e.PublishAddresses {
 		if _, isIP := parseIP(address); !isIP {
-			check.Text(o, fmt.Sprintf("spec.publish_addresses[%d]", i), "host", address)
+			check.Format(o, fmt.Sprintf("spec.publish_addresses[%d]", i), "host", address)
 		}
 	}
 	if e.FloatingIP != nil {
@@ -94,11 +94,11 @@ func checkExtraArgs(o *input.Object, e *Edge) {
 	for i, arg := range e.ExtraArgs {
 		path := fmt.Sprintf("spec.extra_args[%d]", i)
 		switch name := flagName(arg); {
-		case !strings.HasPrefix(arg, "--") && !flux.Has(name):
+		case !strings.HasPrefix(arg, "--") && !flux.HasVariable(name):
 			o.Errorf(path, "must be one flag with its value, such as --log.level=DEBUG, not %q", arg)
 		case name == "--configfile":
 			o.Errorf(path, "would make Traefik ignore every generated argument; write the settings as flags")
-		case slices.ContainsFunc(managed, func(ours string) bool { return flagName(ours) == name }):
+		case slices.ContainsFunc(managed, func(generated string) bool { return flagName(generated) == name }):
 			o.Errorf(path, "sets %s, which is generated; remove it, and use the spec's own field if there is one", name)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 )
 
-const longestInterfaceName = 15
+const maxInterfaceNameLength = 15
 
 // FloatingIP is an address that moves between the nodes by VRRP.
 type FloatingIP struct {
@@ -62,9 +62,9 @@ type Scaleway struct {
 }
 
 func (f *FloatingIP) finish(o *input.Object, registry string) {
-	f.Image = cmp.Or(f.Image, image.Mirrored(stockKeepalived, registry))
-	if len(flux.Mask(f.Interface)) > longestInterfaceName {
-		o.Errorf("spec.floating_ip.interface", "is longer than the %d characters that Linux allows; use the name that `ip link` shows", longestInterfaceName)
+	f.Image = cmp.Or(f.Image, image.Mirrored(defaultKeepalivedImage, registry))
+	if len(flux.Mask(f.Interface)) > maxInterfaceNameLength {
+		o.Errorf("spec.floating_ip.interface", "is longer than the %d characters that Linux allows; use the name that `ip link` shows", maxInterfaceNameLength)
 	}
 	f.checkAddresses(o)
 	if f.Hook != nil {
@@ -99,7 +99,7 @@ func (f *FloatingIP) checkAddresses(o *input.Object) {
 func checkAddress(o *input.Object, path, text string) netip.Addr {
 	address, ok := parseIP(text)
 	switch {
-	case flux.Has(text) && !slices.Equal(flux.References(text), []string{text}):
+	case flux.HasVariable(text) && !slices.Equal(flux.References(text), []string{text}):
 		o.Errorf(path, "must be an IP address or one Flux variable, not %q", text)
 	case ok && !address.IsGlobalUnicast() && !address.IsLinkLocalUnicast():
 		o.Errorf(path, "must be an address that a node can have, not %q", text)
@@ -115,7 +115,7 @@ func parseIP(text string) (netip.Addr, bool) {
 }
 
 func (h *Hook) finish(o *input.Object, registry string) {
-	h.Image = cmp.Or(h.Image, image.Mirrored(stockPython, registry))
+	h.Image = cmp.Or(h.Image, image.Mirrored(defaultPythonImage, registry))
 	const path = "spec.floating_ip.hook"
 	switch {
 	case h.Scaleway != nil && len(h.Command) > 0:
@@ -125,7 +125,7 @@ func (h *Hook) finish(o *input.Object, registry string) {
 	}
 	if s := h.Scaleway; s != nil {
 		s.TokenSecret = o.CurrentName("Secret", s.TokenSecret)
-		// A variable at the start is taken to bring the scheme.
+		// A Flux variable at the start is assumed to include the scheme.
 		if api, err := url.Parse(flux.Mask(s.APIURL)); !strings.HasPrefix(s.APIURL, "${") && (err != nil || api.Scheme != "https" || api.Host == "") {
 			o.Errorf(path+".scaleway.api_url", "must be an https:// URL, because it is sent the token, not %q", s.APIURL)
 		}

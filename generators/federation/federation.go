@@ -9,7 +9,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-// Build returns everything that the chosen cluster needs.
+// Build returns the objects for the cluster that spec.cluster chooses.
 func Build(f *Federation) []kube.Object {
 	services := install(f)
 	if f.TokenSecret == "" {

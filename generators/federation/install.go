@@ -22,7 +22,7 @@ func install(f *Federation) []kube.Object {
 	}
 }
 
-// settings are those that the SecuredCluster and the chart spell alike.
+// settings are the fields that have the same names in a SecuredCluster and in the chart's values.
 func settings(f *Federation) fields {
 	admission := fields{"replicas": f.Member.AdmissionInstances}
 	if resources := f.Member.AdmissionResources; resources != nil {
@@ -30,19 +30,19 @@ func settings(f *Federation) fields {
 	}
 	s := fields{"clusterName": f.Member.Name, "centralEndpoint": f.CentralEndpoint, "admissionControl": admission}
 	if resources := f.Member.SensorResources; resources != nil {
-		s["sensor"] = sized(resources)
+		s["sensor"] = withResources(resources)
 	}
 	return s
 }
 
-func sized(resources *corev1.ResourceRequirements) fields {
+func withResources(resources *corev1.ResourceRequirements) fields {
 	return fields{"resources": resources}
 }
 
 func securedCluster(f *Federation) *kube.Custom {
 	spec := settings(f)
 	if resources := f.Member.CollectorResources; resources != nil {
-		spec["perNode"] = fields{"collector": sized(resources)}
+		spec["perNode"] = fields{"collector": withResources(resources)}
 	}
 	if f.CentralCA != "" {
 		spec["tls"] = fields{"additionalCAs": []fields{{"name": "central.crt", "content": f.CentralCA}}}
@@ -57,7 +57,7 @@ func chartValues(f *Federation) fields {
 	values["crs"] = fields{"enabled": true}
 	values["createSecrets"] = false
 	if resources := f.Member.CollectorResources; resources != nil {
-		values["collector"] = sized(resources)
+		values["collector"] = withResources(resources)
 	}
 	if f.CentralCA != "" {
 		values["additionalCAs"] = fields{"central.crt": f.CentralCA}
@@ -81,7 +81,7 @@ func helmRelease(f *Federation) []kube.Object {
 			"version":   string(f.Helm.Version),
 			"sourceRef": fields{"kind": "HelmRepository", "name": source.Name},
 		}},
-		// Pods that are Pending must not fail the release: Central is the judge of health.
+		// Pending pods must not fail the release. The health Job asks Central whether the cluster works.
 		"install": fields{"disableWait": true},
 		"upgrade": fields{"disableWait": true},
 		"values":  chartValues(f),

@@ -12,7 +12,7 @@ import (
 	"github.com/awx-krm/awx-krm/scripts"
 )
 
-// finalFailure is the exit code with which a script says that another pod would fare no better.
+// finalFailure is the exit code with which a script says that a retry would not help.
 const finalFailure = 3
 
 func scriptsConfigMap(f *Federation) *corev1.ConfigMap {
@@ -29,21 +29,21 @@ func scriptsConfigMap(f *Federation) *corev1.ConfigMap {
 	return &corev1.ConfigMap{ObjectMeta: meta(f, f.Name+"-scripts"), Data: data}
 }
 
-// enrolment may create a Secret and read its own, but can change or delete nothing.
+// enrolment is the Job that gets the registration secret from Central. It may create Secrets and read that one, and no more.
 func enrolment(f *Federation) []kube.Object {
 	if f.Member.RegistrationSecretSupplied {
 		return nil
 	}
 	pod := jobPod(f, "enrol")
-	pod.Account = f.Name + "-enrol"
-	account := kube.Account(meta(f, pod.Account), nil,
+	pod.ServiceAccount = f.Name + "-enrol"
+	account := kube.ServiceAccountWithRole(meta(f, pod.ServiceAccount), nil,
 		kube.Allow("secrets", nil, "create"),
 		kube.Allow("secrets", []string{registrationSecret}, "get"),
 	)
 	return append(account, job(f, "enrol", pod))
 }
 
-// healthJob runs again whenever what is installed changes, such as after a cure for Pending pods.
+// healthJob waits until Central reports the cluster healthy. It has a hash of the installed objects, so it runs again when they change.
 func healthJob(f *Federation, services []kube.Object) *batchv1.Job {
 	pod := jobPod(f, "health")
 	pod.Annotations = map[string]string{"awx-krm.dev/services": fmt.Sprintf("%.16x", sha256.Sum256([]byte(kube.JSON(services))))}
@@ -51,7 +51,7 @@ func healthJob(f *Federation, services []kube.Object) *batchv1.Job {
 }
 
 func job(f *Federation, component string, pod kube.Pod) *batchv1.Job {
-	j := kube.Job(meta(f, f.Name+"-"+component, kube.Replaceable()), pod)
+	j := kube.Job(meta(f, f.Name+"-"+component, kube.ForceReplaceAnnotations()), pod)
 	j.Spec.PodFailurePolicy = kube.FailOnExitCode(finalFailure)
 	return j
 }

@@ -22,13 +22,13 @@ import (
 )
 
 const (
-	stockPython = "docker.io/library/python:3.12-slim"
+	defaultPythonImage = "docker.io/library/python:3.12-slim"
 	// StackRox fixes these two names.
 	registrationSecret = "cluster-registration-secret"
 	standardNamespace  = "stackrox"
 )
 
-// Federation is a finished ClusterFederation.
+// Federation is a ClusterFederation that has been decoded, defaulted and validated.
 type Federation struct {
 	Name string
 	Spec
@@ -46,7 +46,7 @@ func Load(o *input.Object) *Federation {
 	if f.ImageRegistry != "" {
 		check.Registry(o, "spec.image_registry", f.ImageRegistry)
 	}
-	f.Image = cmp.Or(f.Image, image.Mirrored(stockPython, f.ImageRegistry))
+	f.Image = cmp.Or(f.Image, image.Mirrored(defaultPythonImage, f.ImageRegistry))
 	f.finishEndpoint(o)
 	checkCertificates(o, "spec.central_ca", f.CentralCA)
 	checkCertificates(o, "spec.helm.service_ca", f.Helm.ServiceCA)
@@ -69,7 +69,7 @@ func (f *Federation) finishEndpoint(o *input.Object) {
 	f.CentralEndpoint = strings.TrimSuffix(strings.TrimPrefix(written, "https://"), "/")
 	match := endpoint.FindStringSubmatch(flux.Mask(f.CentralEndpoint))
 	switch {
-	case match != nil && flux.Has(written):
+	case match != nil && flux.HasVariable(written):
 	case match != nil && match[1] == "":
 		f.CentralEndpoint += ":443"
 	case match == nil || !isPort(match[1]):
@@ -83,7 +83,7 @@ func isPort(text string) bool {
 }
 
 func checkCertificates(o *input.Object, path, text string) {
-	if text == "" || flux.Has(text) {
+	if text == "" || flux.HasVariable(text) {
 		return
 	}
 	if strings.Contains(text, "PRIVATE KEY") {
@@ -123,7 +123,7 @@ func (f *Federation) chooseMember(o *input.Object) bool {
 	case f.Cluster == "" && len(keys) > 0:
 		o.Errorf("spec.cluster", "is required; set it to one of %v in each cluster's overlay", keys)
 	case found, o.Failed(clusterPath(f.Cluster)):
-	case flux.Has(f.Cluster):
+	case flux.HasVariable(f.Cluster):
 		o.Errorf("spec.cluster", "cannot hold a Flux variable, because the cluster is chosen when rendering; set it in an overlay")
 	case yamlnode.Lookup(o.Node, "spec", "clusters", f.Cluster) != nil:
 		o.Errorf(clusterPath(f.Cluster), "has no value; write {} to take the defaults")
@@ -138,15 +138,15 @@ func (f *Federation) chooseMember(o *input.Object) bool {
 
 func (f *Federation) finishSecrets(o *input.Object) {
 	// The pods read their Secrets in the member's namespace, which need not be the resource's.
-	there := *o
-	there.Namespace = f.Member.Namespace
+	inMemberNamespace := *o
+	inMemberNamespace.Namespace = f.Member.Namespace
 	for _, name := range []string{f.TokenSecret, registrationSecret} {
-		if there.Config("Secret", name) == nil && o.Config("Secret", name) != nil {
-			o.Errorf(clusterPath(f.Cluster)+".namespace", "is %s, but the Secret %s is in %s; put the two in one namespace", there.Namespace, name, o.Namespace)
+		if inMemberNamespace.Config("Secret", name) == nil && o.Config("Secret", name) != nil {
+			o.Errorf(clusterPath(f.Cluster)+".namespace", "is %s, but the Secret %s is in %s; put the two in one namespace", inMemberNamespace.Namespace, name, o.Namespace)
 		}
 	}
 
-	if supplied := there.Config("Secret", registrationSecret); supplied != nil {
+	if supplied := inMemberNamespace.Config("Secret", registrationSecret); supplied != nil {
 		f.Member.RegistrationSecretSupplied = true
 		if supplied.Name != registrationSecret || supplied.Source.WillBeHashed() {
 			o.Errorf(clusterPath(f.Cluster), "StackRox reads the Secret %s by that exact name, but kustomize renames it; give it no prefix, suffix or hash", registrationSecret)
@@ -155,8 +155,8 @@ func (f *Federation) finishSecrets(o *input.Object) {
 	if f.TokenSecret == "" && !f.Member.RegistrationSecretSupplied {
 		o.Errorf("spec.token_secret", "is required to enrol the cluster; name a Secret with an API token of Central, or supply the Secret %s yourself", registrationSecret)
 	}
-	if token := there.Config("Secret", f.TokenSecret); token != nil {
-		if value, shown := token.Value(f.TokenSecretKey); shown && value == "" {
+	if token := inMemberNamespace.Config("Secret", f.TokenSecret); token != nil {
+		if value, known := token.Value(f.TokenSecretKey); known && value == "" {
 			o.Errorf("spec.token_secret", "the Secret %s has nothing under the key %s; add the token, or set token_secret_key", f.TokenSecret, f.TokenSecretKey)
 		}
 		f.TokenSecret = token.Name

@@ -25,39 +25,39 @@ var files embed.FS
 
 var templates = sync.OnceValue(func() *template.Template { return template.Must(template.ParseFS(files, "*.tmpl")) })
 
-// Build returns everything that an AWXMeshIngress stands for.
+// Build returns the objects of an AWXMeshIngress.
 func Build(h *Hop) []kube.Object {
 	return append([]kube.Object{
 		&corev1.ServiceAccount{ObjectMeta: meta(h, h.Name)},
 		configMap(h),
 		deployment(h),
 		service(h),
-	}, wayIn(h)...)
+	}, ingressOrRoute(h)...)
 }
 
 func configMap(h *Hop) *corev1.ConfigMap {
 	return &corev1.ConfigMap{
 		ObjectMeta: meta(h, h.Name+"-receptor-config"),
-		Data:       map[string]string{"receptor_conf": kube.Expand(templates(), "receptor.yaml.tmpl", h)},
+		Data:       map[string]string{"receptor_conf": kube.ExecuteTemplate(templates(), "receptor.yaml.tmpl", h)},
 	}
 }
 
 func deployment(h *Hop) *appsv1.Deployment {
 	pod := kube.Pod{
-		Labels:      labels(h),
-		Account:     h.Name,
-		PullSecrets: h.ImagePullSecrets,
-		PullPolicy:  h.AWX.ImagePullPolicy,
-		Placement:   kube.Placement{NodeSelector: h.NodeSelector, Tolerations: h.Tolerations, Affinity: kube.OrNil(h.Affinity), Spread: h.TopologySpreadConstraints},
-		Security:    h.AWX.Harden(kube.Security{}),
-		Containers:  []kube.Container{receptor(h)},
+		Labels:         labels(h),
+		ServiceAccount: h.Name,
+		PullSecrets:    h.ImagePullSecrets,
+		PullPolicy:     h.AWX.ImagePullPolicy,
+		Placement:      kube.Placement{NodeSelector: h.NodeSelector, Tolerations: h.Tolerations, Affinity: kube.OrNil(h.Affinity), Spread: h.TopologySpreadConstraints},
+		Security:       h.AWX.Harden(kube.Security{}),
+		Containers:     []kube.Container{receptor(h)},
 	}
 	return &appsv1.Deployment{
 		ObjectMeta: meta(h, h.Name),
 		Spec: appsv1.DeploymentSpec{
 			Selector: &metav1.LabelSelector{MatchLabels: selector(h)},
 			Template: pod.Template(),
-			// Its certificate authority may come from a restore.
+			// The pod may have to wait for a restore, which brings back the CA Secret.
 			ProgressDeadlineSeconds: awx.ProgressDeadline(h.AWX),
 		},
 	}
@@ -95,8 +95,8 @@ func service(h *Hop) *corev1.Service {
 	}
 }
 
-// wayIn passes TLS through unopened, because the hop node checks each client's certificate.
-func wayIn(h *Hop) []kube.Object {
+// ingressOrRoute uses TLS passthrough, because the hop node checks each client's certificate.
+func ingressOrRoute(h *Hop) []kube.Object {
 	switch h.IngressType {
 	case "ingress":
 		var passthrough map[string]string

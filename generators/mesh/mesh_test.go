@@ -14,7 +14,7 @@ func hop(spec string) string {
 	return rendertest.Resource("awx.ansible.com/v1alpha1", "AWXMeshIngress", "hop", "deployment_name: demo\n"+spec)
 }
 
-func TestTheWayIn(t *testing.T) {
+func TestEachIngressTypeExposesTheHopNode(t *testing.T) {
 	for name, c := range map[string]struct{ awx, spec, kind, want string }{
 		"nginx":                {"", "ingress_type: Ingress\ningress_controller: nginx", "Ingress", `ssl-passthrough: "true"`},
 		"Traefik":              {"", "ingress_type: IngressRouteTCP", "IngressRouteTCP", "apiVersion: traefik.io/v1alpha1"},

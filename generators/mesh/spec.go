@@ -47,7 +47,7 @@ type Spec struct {
 	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topology_spread_constraints"`
 }
 
-// Hop is a finished AWXMeshIngress.
+// Hop is an AWXMeshIngress that has been decoded, defaulted and validated.
 type Hop struct {
 	decode.Meta
 	Spec

@@ -28,7 +28,7 @@ type Database struct {
 	PostgresConnection Connection `json:"postgres_connection"`
 	// A Secret with the `tls.crt` and `tls.key` that every pod presents to an external database. Its optional `ca.crt` verifies the server.
 	PostgresClientCertSecret string `json:"postgres_client_cert_secret" format:"name"`
-	// The file of authorities that verifies the database when `sslmode` is `verify-ca` or `verify-full`. The default is the client certificate's `ca.crt`, or else the trust store.
+	// The CA bundle that verifies the database when `sslmode` is `verify-ca` or `verify-full`. The default is the client certificate's `ca.crt`, or else the trust store.
 	CATrustBundle string `json:"ca_trust_bundle"`
 
 	// Sends TCP keepalives on the connection on which the dispatcher listens.
@@ -116,7 +116,7 @@ const PostgresPort = 5432
 // The operator's first StatefulSets, of PostgreSQL 12, had no version in their name.
 var managedHost = regexp.MustCompile(`^[^.]*-postgres(?:-(\d+))?(?:\.|$)`)
 
-var stockPostgresVersions = []int{13, 15, 16, 18}
+var versionsWithDefaultImage = []int{13, 15, 16, 18}
 
 func (a *AWX) finishDatabase() {
 	a.Managed = a.decideManaged()
@@ -160,14 +160,14 @@ func (a *AWX) finishExternal() {
 
 func (a *AWX) decideManaged() bool {
 	secret := a.Secrets.Database
-	kind, shown := a.databaseValue("type")
+	kind, known := a.databaseValue("type")
 	switch {
 	case a.PostgresManaged != nil:
-		if shown && kind != "" && (kind == "managed") != *a.PostgresManaged && !a.Skips("database_type") {
+		if known && kind != "" && (kind == "managed") != *a.PostgresManaged && !a.Skips("database_type") {
 			a.Source.Errorf("spec.postgres_managed", "is %t, but Secret %s has type %q, and the pods would refuse to start; make the two agree", *a.PostgresManaged, secret.Name, kind)
 		}
 		return *a.PostgresManaged
-	case shown:
+	case known:
 		return kind == "managed"
 	case a.PostgresConnection.Host != "":
 		return false
@@ -189,8 +189,8 @@ func (a *AWX) validateManaged() {
 	if a.Secrets.Database.Generated && o.Has("spec", "postgres_secret_keys") {
 		o.Errorf("spec.postgres_secret_keys", "is for a Secret that you provide; name it in postgres_configuration_secret")
 	}
-	if a.PostgresImage == "" && !slices.Contains(stockPostgresVersions, a.PostgresMajorVersion) {
-		o.Errorf("spec.postgres_major_version", "has a default image only for %v; choose one of those, or set postgres_image", stockPostgresVersions)
+	if a.PostgresImage == "" && !slices.Contains(versionsWithDefaultImage, a.PostgresMajorVersion) {
+		o.Errorf("spec.postgres_major_version", "has a default image only for %v; choose one of those, or set postgres_image", versionsWithDefaultImage)
 	}
 
 	host, _ := a.databaseValue(a.PostgresSecretKeys.Host)
@@ -205,7 +205,7 @@ func (a *AWX) validateManaged() {
 	}
 }
 
-func (a *AWX) databaseValue(key string) (value string, shown bool) {
+func (a *AWX) databaseValue(key string) (value string, known bool) {
 	if given := a.Secrets.Database.Given; given != nil {
 		return given.Value(key)
 	}
@@ -227,7 +227,7 @@ func (a *AWX) PostgresPodSelector(major int) map[string]string {
 	}
 }
 
-// Address has what pods use in place of the Secret's values. A managed database's host is its Service.
+// Address returns the connection values that override those in the database Secret. A managed database's host is its Service.
 func (a *AWX) Address() Connection {
 	if a.Managed {
 		return Connection{Host: a.PostgresName(a.PostgresMajorVersion), Port: PostgresPort}

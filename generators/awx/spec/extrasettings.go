@@ -32,7 +32,7 @@ func (s Setting) Expression() string {
 	if !s.isCode() {
 		return python.Literal(s.Value)
 	}
-	// Kustomize puts a bare yes in quotes. As Python it could not run, so nothing is lost.
+	// Kustomize turns an unquoted yes into the string "yes". That is not valid Python, so it must mean the boolean.
 	if truth, ok := yamlnode.OldBoolean(s.Value.Value); ok {
 		return python.Bool(truth)
 	}
@@ -101,7 +101,8 @@ func (a *AWX) checkLiteral(field string, n *yaml.Node) {
 	}
 }
 
-// isMistakenForText knows the likely words that happen to be defined, as in LOG_AGGREGATOR_LEVEL: DEBUG.
+// isMistakenForText lists words that users likely mean as text, but that Python would
+// read as a defined name, as in LOG_AGGREGATOR_LEVEL: DEBUG.
 func isMistakenForText(code string) bool {
 	switch code {
 	case "DEBUG", "all", "any", "ldap", "name", "optional", "socket":
@@ -114,7 +115,7 @@ func isMistakenForText(code string) bool {
 var pythonConstants = map[string]string{"true": "True", "false": "False", "null": "None", "none": "None"}
 
 func (a *AWX) reportSetting(field string, s *Setting, module *python.Module, err error) {
-	// Another image may define more names than we know.
+	// Another version of AWX may define names that settings_scope.txt lacks, so that is only a warning.
 	undefined, isNameError := errors.AsType[*python.NameError](err)
 	code, report := s.Expression(), a.Source.Errorf
 	if isNameError && a.Refs.Version != DefaultVersion && (looksLikeCode.MatchString(code) || strings.Contains(undefined.Name, "_")) && constantFor(undefined.Name) == "" {

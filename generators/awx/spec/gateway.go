@@ -23,8 +23,8 @@ type ParentRef struct {
 
 // The limits of Gateway API's HTTPRoute.
 const (
-	mostParentRefs     = 32
-	mostRouteHostnames = 16
+	maxParentRefs     = 32
+	maxRouteHostnames = 16
 )
 
 func (a *AWX) validateGateway() {
@@ -36,8 +36,8 @@ func (a *AWX) validateGateway() {
 		return
 	}
 	a.validateParentRefs()
-	if len(a.IngressHosts) > mostRouteHostnames {
-		o.Errorf("spec.ingress_hosts", "has %d hosts, and an HTTPRoute takes %d; use a wildcard such as *.example.com", len(a.IngressHosts), mostRouteHostnames)
+	if len(a.IngressHosts) > maxRouteHostnames {
+		o.Errorf("spec.ingress_hosts", "has %d hosts, and an HTTPRoute takes %d; use a wildcard such as *.example.com", len(a.IngressHosts), maxRouteHostnames)
 	}
 	if slices.ContainsFunc(a.IngressHosts, func(h Host) bool { return h.TLSSecret != "" }) {
 		field := "spec.ingress_tls_secret"
@@ -56,8 +56,8 @@ func (a *AWX) validateParentRefs() {
 	o, refs := a.Source, a.GatewayParentRefs
 	if len(refs) == 0 {
 		o.Errorf(field, "is required with ingress_type httproute; name the Gateway, as in [{name: public, namespace: gateways}]")
-	} else if len(refs) > mostParentRefs {
-		o.Errorf(field, "has %d entries, and an HTTPRoute takes %d; leave out sectionName to attach to all of a Gateway's listeners", len(refs), mostParentRefs)
+	} else if len(refs) > maxParentRefs {
+		o.Errorf(field, "has %d entries, and an HTTPRoute takes %d; leave out sectionName to attach to all of a Gateway's listeners", len(refs), maxParentRefs)
 	}
 	for i, ref := range refs {
 		if slices.ContainsFunc(refs[:i], ref.overlaps) {

@@ -20,7 +20,7 @@ type General struct {
 	AdditionalLabels []string `json:"additional_labels" format:"labelKey"`
 	// Annotations for the ServiceAccount of web and task.
 	ServiceAccountAnnotations map[string]string `json:"service_account_annotations" format:"annotations"`
-	// Checks of the gate to leave out.
+	// Checks to leave out of the gate, the init container that keeps web and task from starting on the wrong database.
 	SkipChecks []string `json:"skip_checks" enum:"database_type,database_version,database_identity,secret_key,awx_version,renamed"`
 
 	// The first administrator. It is created when no user has this name.
@@ -53,10 +53,10 @@ type General struct {
 }
 
 // Of all names that begin with the instance's, that of this volume is the longest.
-const longestName = validation.DNS1123LabelMaxLength - len("-application-credentials")
+const maxNameLength = validation.DNS1123LabelMaxLength - len("-application-credentials")
 
 func (a *AWX) finishGeneral() {
-	check.ServiceName(a.Source, longestName, "the volume <name>-application-credentials")
+	check.ServiceName(a.Source, maxNameLength, "the volume <name>-application-credentials")
 	if a.Platform == "" {
 		a.Platform = "kubernetes"
 		if a.IngressType == "route" {
@@ -66,7 +66,7 @@ func (a *AWX) finishGeneral() {
 	if !check.IsLabelValue(flux.Mask(a.managedBy())) {
 		a.Source.Errorf("spec.deployment_type", "must make a label value when followed by -operator; use a short word such as awx")
 	}
-	a.HostAliases = onePerAddress(a.HostAliases)
+	a.HostAliases = mergeHostAliases(a.HostAliases)
 	if a.GarbageCollectSecrets {
 		a.Source.Warnf("spec.garbage_collect_secrets", "has no effect: the Secrets stay when the instance is removed; delete them by hand")
 	}
@@ -77,7 +77,7 @@ func (a *AWX) OnOpenShift() bool {
 	return a.Platform == "openshift"
 }
 
-// Skips says whether a check of the gate is left out.
+// Skips says whether skip_checks names the check.
 func (a *AWX) Skips(gateCheck string) bool {
 	return slices.Contains(a.SkipChecks, gateCheck)
 }
@@ -87,7 +87,7 @@ func (a *AWX) Named(suffix string) string {
 	return a.Name + "-" + suffix
 }
 
-// The operator's value stays, because the selectors of a live instance cannot change.
+// The value still ends in -operator, because it is in selectors, which cannot change on a live instance.
 func (a *AWX) managedBy() string {
 	return a.DeploymentType + "-operator"
 }

@@ -123,10 +123,10 @@ func (a *AWX) validRegistry() bool {
 	return check.Registry(a.Source, field, a.ImageRegistry)
 }
 
-// defaultPostgresImage is the oldest stock image whose tools can dump the server, or "" if none can.
-// Only an external server may have a version that has no stock image.
+// defaultPostgresImage is the oldest default image whose pg_dump can dump the server, or "" if none can.
+// Only an external server may have a version that has no default image.
 func (a *AWX) defaultPostgresImage() string {
-	for _, major := range stockPostgresVersions {
+	for _, major := range versionsWithDefaultImage {
 		if major >= a.PostgresMajorVersion {
 			return a.StockPostgresImage(major)
 		}

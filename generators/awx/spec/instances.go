@@ -8,7 +8,7 @@ import (
 // Instances are the AWX resources of a render.
 type Instances map[*input.Object]*AWX
 
-// Find returns the AWX that o means by a name, or nil.
+// Find returns the AWX of that name in o's namespace, or nil. A name from before kustomize renamed it counts too.
 func (i Instances) Find(o *input.Object, name string) *AWX {
 	return i[o.Find("AWX", name)]
 }

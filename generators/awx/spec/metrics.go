@@ -40,7 +40,7 @@ type Metrics struct {
 	MetricsUtilityPVCClaimStorageClass *string `json:"metrics_utility_pvc_claim_storage_class" format:"name"`
 }
 
-const longestCronJobName = 52
+const maxCronJobNameLength = 52
 
 func (a *AWX) finishMetrics() {
 	switch {
@@ -54,7 +54,7 @@ func (a *AWX) finishMetrics() {
 	if a.MetricsUtilityImage == "" || a.MetricsUtilityImageVersion != "" {
 		a.MetricsUtilityImage = a.chooseImage("metrics_utility_image", a.MetricsUtilityImage, a.MetricsUtilityImageVersion, a.Refs.AWX, "")
 	} else {
-		check.Text(a.Source, "spec.metrics_utility_image", "image", a.MetricsUtilityImage)
+		check.Format(a.Source, "spec.metrics_utility_image", "image", a.MetricsUtilityImage)
 	}
 	a.MetricsUtilityConfigMap = cmp.Or(a.MetricsUtilityConfigMap, a.DeploymentType+"-metrics-utility-configmap")
 	a.MetricsUtilityPVCClaim = cmp.Or(a.MetricsUtilityPVCClaim, a.DeploymentType+"-metrics-utility")
@@ -63,7 +63,7 @@ func (a *AWX) finishMetrics() {
 }
 
 func (a *AWX) limitNameForCronJob(suffix string) {
-	check.ServiceName(a.Source, longestCronJobName-len(suffix), "the CronJob <name>"+suffix)
+	check.ServiceName(a.Source, maxCronJobNameLength-len(suffix), "the CronJob <name>"+suffix)
 }
 
 // OwnsMetricsClaim says whether the claim for gathered data is part of the output.

@@ -6,11 +6,11 @@ import (
 	"slices"
 )
 
-// Moves has the fields that copy a database into this instance's.
+// Moves has the fields that move data into this instance's database: from an older PostgreSQL, or from another AWX.
 type Moves struct {
 	// The major version of the managed database whose data moves to `postgres_major_version`. AWX stops while it does. Remove the field afterwards, to stop the old server.
 	PostgresUpgradeFrom int `json:"postgres_upgrade_from" min:"12" max:"99"`
-	// The image of the old server during that move. The default is the stock image of its version.
+	// The image of the old server during that move. The default is the default PostgreSQL image of that version.
 	PostgresUpgradeFromImage string `json:"postgres_upgrade_from_image" format:"image"`
 	// A Secret with the `host`, `port`, `database`, `username` and `password` of another AWX's database, to copy in once before the first migration.
 	OldPostgresConfigurationSecret string `json:"old_postgres_configuration_secret" format:"name"`
@@ -20,15 +20,15 @@ type Moves struct {
 	PostgresKeepPVCAfterUpgrade bool `json:"postgres_keep_pvc_after_upgrade" default:"true"`
 }
 
-// CopyStep is the step of old_postgres_configuration_secret. Databases store step names, so none may change.
+// CopyStep is the ID in AWX.Steps for old_postgres_configuration_secret. Databases store these IDs, so none may change.
 const CopyStep = "copy/old-database"
 
-// UpgradeStep is the step of postgres_upgrade_from.
+// UpgradeStep is the ID in AWX.Steps for postgres_upgrade_from.
 func (a *AWX) UpgradeStep() string {
 	return fmt.Sprintf("upgrade/%d-to-%d", a.PostgresUpgradeFrom, a.PostgresMajorVersion)
 }
 
-// BeforeUpgrade is the instance with the database server that it is leaving.
+// BeforeUpgrade returns a copy of the instance with the PostgreSQL version and image of postgres_upgrade_from.
 func (a *AWX) BeforeUpgrade() *AWX {
 	old := *a
 	old.PostgresMajorVersion = a.PostgresUpgradeFrom
@@ -69,12 +69,12 @@ func (a *AWX) validateUpgrade() {
 	case old >= a.PostgresMajorVersion:
 		o.Errorf(field, "is %d, which is not below postgres_major_version (%d); raise that, or remove the field", old, a.PostgresMajorVersion)
 	case old == 12:
-		o.Errorf(field, "cannot be 12, whose server we cannot run; keep that one running, and copy it with old_postgres_configuration_secret")
+		o.Errorf(field, "cannot be 12, whose server awx-krm cannot run; keep that one running, and copy it with old_postgres_configuration_secret")
 	case a.OldPostgresConfigurationSecret != "":
 		o.Errorf(field, "and old_postgres_configuration_secret would both fill the new database; remove that one if its copy is done, or else this one")
 	case a.PostgresUpgradeFromImage != "":
-	case !slices.Contains(stockPostgresVersions, old):
-		o.Errorf(field, "has a default image only for %v; set postgres_upgrade_from_image to the one that runs now", stockPostgresVersions)
+	case !slices.Contains(versionsWithDefaultImage, old):
+		o.Errorf(field, "has a default image only for %v; set postgres_upgrade_from_image to the one that runs now", versionsWithDefaultImage)
 	case a.PostgresImage != "":
 		o.Warnf(field, "runs the old server from %s, since postgres_image is for the new one; set postgres_upgrade_from_image to the one that runs now", a.StockPostgresImage(old))
 	}

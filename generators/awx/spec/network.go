@@ -11,7 +11,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 )
 
-// Network has the fields of the Service and of the way in from outside.
+// Network has the fields of the Service, and of the Ingress, Route or HTTPRoute in front of it.
 type Network struct {
 	// The type of the Service in front of the web pods.
 	ServiceType corev1.ServiceType `json:"service_type" default:"ClusterIP"`
@@ -87,7 +87,7 @@ var (
 func (a *AWX) finishNetwork() {
 	o := a.Source
 	a.AppPath = cmp.Or(pathWildcard.ReplaceAllString(a.IngressPath, ""), "/")
-	// A variable at the start is taken to bring the slash.
+	// A Flux variable at the start is assumed to include the leading slash.
 	if masked := flux.Mask(a.AppPath); !plainPath.MatchString(masked) && (!strings.HasPrefix(a.AppPath, "${") || !plainPath.MatchString("/"+masked)) {
 		o.Errorf("spec.ingress_path", "must be a path such as /awx, of letters, digits and - _ . ~, with an optional /* at the end; not %q", a.IngressPath)
 	}

@@ -1,6 +1,6 @@
 package spec
 
-// Policies has the fields that guard the pods from drains and from other pods.
+// Policies has the fields that add PodDisruptionBudgets and NetworkPolicies.
 type Policies struct {
 	// Lets a drain take one web pod and one task pod at a time. It never holds up the drain of a single replica.
 	PodDisruptionBudget bool `json:"pod_disruption_budget"`

@@ -46,7 +46,7 @@ type Probes struct {
 }
 
 func (p *Probes) finishProbes() {
-	// A probe that nobody asked for must not take a busy AWX out of service.
+	// The default probe gets a long timeout, so that it does not take a busy AWX out of the Service.
 	if p.WebReadinessPeriod == nil {
 		p.WebReadinessPeriod = new(int32(10))
 		p.WebReadinessTimeout = cmp.Or(p.WebReadinessTimeout, new(int32(10)))
@@ -54,7 +54,7 @@ func (p *Probes) finishProbes() {
 	p.WebReadinessTimeout = cmp.Or(p.WebReadinessTimeout, new(int32(1)))
 }
 
-// WebLiveness gives a handler its timing, or returns nil if the probe is off. So do the next three.
+// WebLiveness is the web container's liveness probe. Like the next three, it returns nil if its period is 0.
 func (p *Probes) WebLiveness(handler corev1.ProbeHandler) *corev1.Probe {
 	return probe(handler, p.WebLivenessPeriod, p.WebLivenessInitialDelay, p.WebLivenessFailureThreshold, p.WebLivenessTimeout)
 }

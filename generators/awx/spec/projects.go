@@ -35,7 +35,7 @@ func (a *AWX) ProjectsClaim() string {
 	return cmp.Or(a.ProjectsExistingClaim, a.Named("projects-claim"))
 }
 
-// SharesProjectsByGroup says whether it falls to us to make the projects volume writable.
+// SharesProjectsByGroup says whether the pods must make the projects volume group-writable. OpenShift does that itself.
 func (a *AWX) SharesProjectsByGroup() bool {
 	return a.ProjectsPersistence && !a.OnOpenShift()
 }

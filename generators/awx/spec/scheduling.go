@@ -71,8 +71,8 @@ func ownOrShared[T map[string]string | []corev1.Toleration | []corev1.TopologySp
 	return shared
 }
 
-// onePerAddress joins the entries of an address, since server-side apply refuses a repeated one.
-func onePerAddress(aliases []corev1.HostAlias) []corev1.HostAlias {
+// mergeHostAliases joins the entries of an address, since server-side apply refuses a repeated one.
+func mergeHostAliases(aliases []corev1.HostAlias) []corev1.HostAlias {
 	var joined []corev1.HostAlias
 	indexes := map[string]int{}
 	for _, alias := range aliases {

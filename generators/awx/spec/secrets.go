@@ -9,7 +9,7 @@ type Secret struct {
 	Role string
 	// Generated says that nobody else provides it, so the secrets Job does.
 	Generated bool
-	// Given is what the input has of it, or nil.
+	// Given is the Secret as the input has it, or nil if it is not in the input.
 	Given *input.Config
 }
 

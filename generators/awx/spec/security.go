@@ -31,7 +31,7 @@ type Security struct {
 	Policies
 }
 
-// The users of the stock images. AWX's files are writable through group 0.
+// The user IDs of the default images. AWX's files are writable through group 0.
 const (
 	awxUser      int64 = 1000
 	postgresUser int64 = 26

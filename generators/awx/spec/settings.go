@@ -54,7 +54,7 @@ type SettingsFile struct {
 	Key string `json:"key" required:"true" format:"key"`
 }
 
-// NeedsLongerKernelQueue says whether uWSGI asks for more than older kernels allow.
+// NeedsLongerKernelQueue says whether uWSGI's listen queue exceeds net.core.somaxconn, which is 128 on older kernels.
 func (s *Settings) NeedsLongerKernelQueue() bool {
 	return s.UWSGIListenQueueSize > 128
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 )
 
-// Spec is an AWX installation: web and task pods, their database, and the way in.
+// Spec is an AWX installation: web and task pods, their database, and the Service with its Ingress or Route.
 type Spec struct {
 	General
 	Images
@@ -23,7 +23,7 @@ type Spec struct {
 	Metrics
 }
 
-// AWX is a finished resource. Builders read it and never change it.
+// AWX is an AWX resource that has been decoded, defaulted and validated. Builders read it and never change it.
 type AWX struct {
 	decode.Meta
 	Spec
@@ -32,9 +32,9 @@ type AWX struct {
 	Source *input.Object
 	// Refs has the images to run.
 	Refs ImageRefs
-	// Secrets has the Secrets to use, whether named, found or made.
+	// Secrets has the Secrets to use, whether named in the spec, found in the input or generated.
 	Secrets Secrets
-	// Managed says that we run PostgreSQL.
+	// Managed says that PostgreSQL is part of the output, and not an external database.
 	Managed bool
 	// AppPath is where the application is served: ingress_path without its wildcard.
 	AppPath string
@@ -46,7 +46,8 @@ type AWX struct {
 
 	// HopNodes are added by the instance's AWXMeshIngress resources.
 	HopNodes []HopNode
-	// Steps name the restores and moves that must be done before AWX starts.
+	// Steps are the IDs of the restore, PostgreSQL upgrade or database copy that must finish before AWX
+	// starts. Each Job records its ID in the database, and the web and task pods wait until all are there.
 	Steps []string
 	// Restore names the instance's AWXRestore, which provides the Secrets in place of the secrets Job.
 	Restore string

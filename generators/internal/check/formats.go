@@ -23,14 +23,14 @@ import (
 type format struct {
 	want  string
 	valid func(text string) bool
-	// opaque says that nothing can be checked once a part of the text is a Flux variable.
-	opaque bool
+	// skipWithVariable says that text with a Flux variable in it is not checked at all.
+	skipWithVariable bool
 }
 
 const nameRule = "lower-case letters, digits and hyphens"
 
 var formats = map[string]format{
-	"identity":      {want: "a name of " + nameRule, valid: passes(validation.IsDNS1123Subdomain)},
+	"resourceName":  {want: "a name of " + nameRule, valid: passes(validation.IsDNS1123Subdomain)},
 	"name":          {want: "an object's name, of " + nameRule, valid: passes(validation.IsDNS1123Subdomain)},
 	"namespace":     {want: "at most 63 " + nameRule, valid: passes(validation.IsDNS1123Label)},
 	"key":           {want: "a key of letters, digits, -, _ and .", valid: passes(validation.IsConfigMapKey)},
@@ -38,48 +38,48 @@ var formats = map[string]format{
 	"annotationKey": {want: "an annotation key such as example.com/team", valid: isAnnotationKey},
 	"host":          {want: "a lower-case host name such as awx.example.com, with no scheme, port or path", valid: isHost},
 	"hostGlob":      {want: "a lower-case host name such as awx.example.com or *.example.com, with no scheme, port or path", valid: isHostGlob},
-	"ip":            {want: "an IP address", valid: isIP, opaque: true},
-	"image":         {want: "an image such as registry.example.com/name:tag", valid: isImage, opaque: true},
-	"tag":           {want: "an image tag such as 24.6.1, or a digest", valid: isTag, opaque: true},
-	"schedule":      {want: `a cron schedule such as "15 2 * * *" or @daily`, valid: isSchedule, opaque: true},
+	"ip":            {want: "an IP address", valid: isIP, skipWithVariable: true},
+	"image":         {want: "an image such as registry.example.com/name:tag", valid: isImage, skipWithVariable: true},
+	"tag":           {want: "an image tag such as 24.6.1, or a digest", valid: isTag, skipWithVariable: true},
+	"schedule":      {want: `a cron schedule such as "15 2 * * *" or @daily`, valid: isSchedule, skipWithVariable: true},
 	"labelValue":    {want: "at most 63 letters, digits, -, _ and ., with a letter or digit at each end", valid: IsLabelValue},
 	"driver":        {want: "a driver's name such as nfs.csi.k8s.io", valid: isDriver},
 	"variable":      {want: "a name of printable ASCII characters other than =", valid: passes(validation.IsRelaxedEnvVarName)},
 	"sysctl":        {want: "a name such as net.core.somaxconn", valid: matches(`^([a-z0-9]([-_a-z0-9]*[a-z0-9])?[./])*[a-z0-9]([-_a-z0-9]*[a-z0-9])?$`)},
-	"resourceField": {want: "limits or requests, a dot, and cpu, memory or ephemeral-storage", valid: matches(`^(limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-.+)$`), opaque: true},
-	"absolutePath":  {want: "a path that begins with /", valid: path.IsAbs, opaque: true},
-	"hostPath":      {want: "a path without ..", valid: staysBelow},
+	"resourceField": {want: "limits or requests, a dot, and cpu, memory or ephemeral-storage", valid: matches(`^(limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-.+)$`), skipWithVariable: true},
+	"absolutePath":  {want: "a path that begins with /", valid: path.IsAbs, skipWithVariable: true},
+	"hostPath":      {want: "a path without ..", valid: hasNoDotDot},
 	"subPath":       {want: "a relative path without ..", valid: isSubPath},
 	"file":          {want: "a relative path without ..", valid: func(text string) bool { return isSubPath(text) && !strings.HasPrefix(text, "..") }},
 	"word":          {want: "one word of letters, digits, -, _ and .", valid: matches(`^[\w.-]+$`)},
 }
 
-// Text checks text against a named format, and says whether it passed.
-func Text(o *input.Object, path, formatName, text string) bool {
+// Format checks text against a named format, and says whether it passed.
+func Format(o *input.Object, path, formatName, text string) bool {
 	if formatName == "" {
 		return true
 	}
 	f := formats[formatName]
-	if formatName == "identity" && flux.Has(text) {
+	if formatName == "resourceName" && flux.HasVariable(text) {
 		o.Errorf(path, "cannot hold a Flux variable, because names are checked and hashed when rendering; set it in an overlay")
 		return false
 	}
-	if f.opaque && flux.Has(text) || f.valid(flux.Mask(text)) {
+	if f.skipWithVariable && flux.HasVariable(text) || f.valid(flux.Mask(text)) {
 		return true
 	}
 	o.Errorf(path, "must be %s, not %q", f.want, text)
 	return false
 }
 
-// Entry checks one entry of a map whose format is "labels" or "annotations".
-func Entry(o *input.Object, path, formatName, key, value string) {
+// MapEntry checks one entry of a map whose format is "labels" or "annotations".
+func MapEntry(o *input.Object, path, formatName, key, value string) {
 	switch formatName {
 	case "labels":
-		if Text(o, path, "labelKey", key) {
-			Text(o, path, "labelValue", value)
+		if Format(o, path, "labelKey", key) {
+			Format(o, path, "labelValue", value)
 		}
 	case "annotations":
-		Text(o, path, "annotationKey", key)
+		Format(o, path, "annotationKey", key)
 	}
 }
 
@@ -95,10 +95,11 @@ func IsLabelValue(text string) bool {
 	return len(content.IsLabelValue(text)) == 0
 }
 
-// ServiceName checks a resource's name, which begins the names of Services and of others with a limit.
-func ServiceName(o *input.Object, longest int, because string) {
-	if len(o.Name) > longest {
-		o.Errorf("metadata.name", "has %d characters; the limit is %d, because of %s", len(o.Name), longest, because)
+// ServiceName checks a resource's name, which is the prefix of the names of its Services and other objects.
+// because names the object that sets the limit.
+func ServiceName(o *input.Object, maxLength int, because string) {
+	if len(o.Name) > maxLength {
+		o.Errorf("metadata.name", "has %d characters; the limit is %d, because of %s", len(o.Name), maxLength, because)
 	} else if len(validation.IsDNS1035Label(o.Name)) > 0 {
 		o.Errorf("metadata.name", "names a Service, so it must begin with a letter and hold only %s", nameRule)
 	}
@@ -114,12 +115,12 @@ func matches(pattern string) func(string) bool {
 	return func(text string) bool { return compiled().MatchString(text) }
 }
 
-func staysBelow(text string) bool {
+func hasNoDotDot(text string) bool {
 	return !slices.Contains(strings.Split(text, "/"), "..")
 }
 
 func isSubPath(text string) bool {
-	return staysBelow(text) && !path.IsAbs(text)
+	return hasNoDotDot(text) && !path.IsAbs(text)
 }
 
 func isDriver(text string) bool {
@@ -164,7 +165,7 @@ func isSchedule(text string) bool {
 
 // Registry checks the start of an image name, such as registry.example.com/mirror.
 func Registry(o *input.Object, path, registry string) bool {
-	valid := flux.Has(registry) || isImage(strings.TrimSuffix(registry, "/")+"/name")
+	valid := flux.HasVariable(registry) || isImage(strings.TrimSuffix(registry, "/")+"/name")
 	if !valid {
 		o.Errorf(path, "must be a registry with an optional path and no scheme, such as registry.example.com/mirror, not %q", registry)
 	}

@@ -13,10 +13,10 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-// Fragment checks that the fields of a piece of a Kubernetes object fit together, wherever
-// in a spec it was decoded. Package decode has checked each field by itself.
+// Fragment checks the rules that span several fields of a Kubernetes type, such as a Toleration,
+// wherever it appears in a spec. Package decode has checked each field by itself.
 func Fragment(o *input.Object, path string, fragment any) {
-	at := place{o, path}
+	at := location{o, path}
 	switch f := fragment.(type) {
 	case *corev1.Toleration:
 		at.toleration(f)
@@ -39,7 +39,7 @@ func Fragment(o *input.Object, path string, fragment any) {
 		at.podAffinityTerm(f)
 
 	case *corev1.EnvVar:
-		at.refuse(f.Value != "" && f.ValueFrom != nil, "", "has both value and valueFrom; keep one")
+		at.errorIf(f.Value != "" && f.ValueFrom != nil, "", "has both value and valueFrom; keep one")
 	case *corev1.EnvVarSource:
 		at.variableSource(f)
 	case *corev1.ResourceFieldSelector:
@@ -74,27 +74,28 @@ func Fragment(o *input.Object, path string, fragment any) {
 	}
 }
 
-// place is where in a resource a fragment stands.
-type place struct {
+// location is the resource and the field path at which errors are reported.
+type location struct {
 	o    *input.Object
 	path string
 }
 
-// refuse reports a fault of a field within the fragment. A field that already has one is absent by now, so it is spared.
-func (at place) refuse(faulty bool, field, format string, args ...any) {
-	if faulty && !at.o.Failed(at.path+field) {
+// errorIf reports an error on a field if invalid is true. It skips a field that already has
+// an error: the decoder has dropped its value, so a second error would mislead.
+func (at location) errorIf(invalid bool, field, format string, args ...any) {
+	if invalid && !at.o.Failed(at.path+field) {
 		at.o.Errorf(at.path+field, format, args...)
 	}
 }
 
-func (at place) text(field, format string, text *string) {
+func (at location) text(field, format string, text *string) {
 	if text != nil {
-		Text(at.o, at.path+field, format, *text)
+		Format(at.o, at.path+field, format, *text)
 	}
 }
 
-// atMostOne checks a struct of alternatives, and returns how many are set.
-func (at place) atMostOne(alternatives any) int {
+// atMostOne checks a struct whose fields exclude each other, such as a VolumeSource, and returns how many are set.
+func (at location) atMostOne(alternatives any) int {
 	var set []string
 	v := reflect.ValueOf(alternatives)
 	for _, field := range encode.Fields(v.Type()) {
@@ -102,14 +103,14 @@ func (at place) atMostOne(alternatives any) int {
 			set = append(set, field.Key)
 		}
 	}
-	at.refuse(len(set) > 1, "", "has %s; keep one", strings.Join(set, " and "))
+	at.errorIf(len(set) > 1, "", "has %s; keep one", strings.Join(set, " and "))
 	return len(set)
 }
 
-func unique[T any](at place, items []T, key func(T) string) {
+func unique[T any](at location, items []T, key func(T) string) {
 	seen := map[string]bool{}
 	for _, item := range items {
-		at.refuse(seen[key(item)], "", "has %s twice; keep one", key(item))
+		at.errorIf(seen[key(item)], "", "has %s twice; keep one", key(item))
 		seen[key(item)] = true
 	}
 }

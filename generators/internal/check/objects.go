@@ -13,14 +13,14 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-// Built checks what shows only once several fields have gone into one object.
-func Built(o *input.Object, object kube.Object) {
+// BuiltObject checks a generated object for errors that no single field shows, such as a ConfigMap that is too large.
+func BuiltObject(o *input.Object, object kube.Object) {
 	switch built := object.(type) {
 	case *corev1.ConfigMap:
 		configMapSize(o, built)
 	case *networkingv1.Ingress:
 		annotated, class := built.Annotations["kubernetes.io/ingress.class"], built.Spec.IngressClassName
-		if annotated != "" && class != nil && annotated != *class && !flux.Has(annotated+*class) {
+		if annotated != "" && class != nil && annotated != *class && !flux.HasVariable(annotated+*class) {
 			o.Errorf("spec.ingress_class_name", "is %s, but the annotation kubernetes.io/ingress.class is %s; keep one", *class, annotated)
 		}
 	}

@@ -11,23 +11,23 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 )
 
-func (at place) toleration(t *corev1.Toleration) {
-	if at.o.Failed(at.path) || flux.Has(string(t.Operator)+string(t.Effect)) {
+func (at location) toleration(t *corev1.Toleration) {
+	if at.o.Failed(at.path) || flux.HasVariable(string(t.Operator)+string(t.Effect)) {
 		return
 	}
 	exists := t.Operator == corev1.TolerationOpExists
-	at.refuse(exists && t.Value != "", ".value", "must be empty with operator Exists; remove it, or use Equal")
-	at.refuse(!exists && t.Key == "", ".key", "is required unless the operator is Exists")
-	at.refuse(t.TolerationSeconds != nil && t.Effect != corev1.TaintEffectNoExecute, ".effect", "must be NoExecute when tolerationSeconds is set")
+	at.errorIf(exists && t.Value != "", ".value", "must be empty with operator Exists; remove it, or use Equal")
+	at.errorIf(!exists && t.Key == "", ".key", "is required unless the operator is Exists")
+	at.errorIf(t.TolerationSeconds != nil && t.Effect != corev1.TaintEffectNoExecute, ".effect", "must be NoExecute when tolerationSeconds is set")
 }
 
-func (at place) spread(c *corev1.TopologySpreadConstraint) {
-	at.refuse(c.MinDomains != nil && c.WhenUnsatisfiable == corev1.ScheduleAnyway, ".minDomains", "needs whenUnsatisfiable: DoNotSchedule; change that, or remove this")
-	at.refuse(len(c.MatchLabelKeys) > 0 && c.LabelSelector == nil, ".labelSelector", "is required with matchLabelKeys; add it")
+func (at location) spread(c *corev1.TopologySpreadConstraint) {
+	at.errorIf(c.MinDomains != nil && c.WhenUnsatisfiable == corev1.ScheduleAnyway, ".minDomains", "needs whenUnsatisfiable: DoNotSchedule; change that, or remove this")
+	at.errorIf(len(c.MatchLabelKeys) > 0 && c.LabelSelector == nil, ".labelSelector", "is required with matchLabelKeys; add it")
 }
 
-func (at place) nodeSelector(s *corev1.NodeSelector) {
-	at.refuse(len(s.NodeSelectorTerms) == 0, ".nodeSelectorTerms", "needs at least one term; add one, or remove the rule")
+func (at location) nodeSelector(s *corev1.NodeSelector) {
+	at.errorIf(len(s.NodeSelectorTerms) == 0, ".nodeSelectorTerms", "needs at least one term; add one, or remove the rule")
 	for i, term := range s.NodeSelectorTerms {
 		for j, requirement := range term.MatchExpressions {
 			at.labelValues(index(index(".nodeSelectorTerms", i)+".matchExpressions", j)+".values", requirement.Values)
@@ -35,35 +35,35 @@ func (at place) nodeSelector(s *corev1.NodeSelector) {
 	}
 }
 
-func (at place) nodeSelectorTerm(term *corev1.NodeSelectorTerm) {
+func (at location) nodeSelectorTerm(term *corev1.NodeSelectorTerm) {
 	for i, r := range term.MatchFields {
-		at.refuse(r.Key != "metadata.name" || len(r.Values) != 1 || r.Operator == corev1.NodeSelectorOpGt || r.Operator == corev1.NodeSelectorOpLt,
+		at.errorIf(r.Key != "metadata.name" || len(r.Values) != 1 || r.Operator == corev1.NodeSelectorOpGt || r.Operator == corev1.NodeSelectorOpLt,
 			index(".matchFields", i), "can only compare metadata.name with one value, by In or NotIn; use matchExpressions for labels")
 	}
 }
 
 // requirement checks that a selector's operator has the right number of values. A node selector
 // follows the rules of a label selector, and has two more operators.
-func (at place) requirement(operator string, values []string) {
+func (at location) requirement(operator string, values []string) {
 	r := metav1.LabelSelectorRequirement{Operator: metav1.LabelSelectorOperator(operator), Values: values}
 	for _, problem := range metav1validation.ValidateLabelSelectorRequirement(r, metav1validation.LabelSelectorValidationOptions{}, nil) {
 		// Invalid keys, operators and values are checked elsewhere, where Flux variables are allowed for.
-		at.refuse(problem.Type == field.ErrorTypeRequired, ".values", "is required with operator %s; add it", operator)
-		at.refuse(problem.Type == field.ErrorTypeForbidden, ".values", "must be empty with operator %s; remove it, or use In", operator)
+		at.errorIf(problem.Type == field.ErrorTypeRequired, ".values", "is required with operator %s; add it", operator)
+		at.errorIf(problem.Type == field.ErrorTypeForbidden, ".values", "must be empty with operator %s; remove it, or use In", operator)
 	}
-	at.refuse((operator == "Gt" || operator == "Lt") && len(values) != 1, ".values", "must be one number with operator %s", operator)
+	at.errorIf((operator == "Gt" || operator == "Lt") && len(values) != 1, ".values", "must be one number with operator %s", operator)
 }
 
-func (at place) labelValues(path string, values []string) {
+func (at location) labelValues(path string, values []string) {
 	for _, value := range values {
 		at.text(path, "labelValue", &value)
 	}
 }
 
-func (at place) podAffinityTerm(term *corev1.PodAffinityTerm) {
-	at.refuse(len(term.MatchLabelKeys)+len(term.MismatchLabelKeys) > 0 && term.LabelSelector == nil,
+func (at location) podAffinityTerm(term *corev1.PodAffinityTerm) {
+	at.errorIf(len(term.MatchLabelKeys)+len(term.MismatchLabelKeys) > 0 && term.LabelSelector == nil,
 		".labelSelector", "is required with matchLabelKeys or mismatchLabelKeys; add it")
 	for _, key := range term.MismatchLabelKeys {
-		at.refuse(slices.Contains(term.MatchLabelKeys, key), ".mismatchLabelKeys", "has %s, and so has matchLabelKeys; keep one", key)
+		at.errorIf(slices.Contains(term.MatchLabelKeys, key), ".mismatchLabelKeys", "has %s, and so has matchLabelKeys; keep one", key)
 	}
 }

@@ -9,11 +9,11 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-func (at place) security(s *kube.Security) {
+func (at location) security(s *kube.Security) {
 	if s.AllowPrivilegeEscalation != nil && !*s.AllowPrivilegeEscalation {
 		const conflict = "conflicts with allowPrivilegeEscalation: false; remove one"
-		at.refuse(s.Privileged != nil && *s.Privileged, ".privileged", conflict)
-		at.refuse(s.Capabilities != nil && slices.Contains(s.Capabilities.Add, "CAP_SYS_ADMIN"), ".capabilities", "adds CAP_SYS_ADMIN, which "+conflict)
+		at.errorIf(s.Privileged != nil && *s.Privileged, ".privileged", conflict)
+		at.errorIf(s.Capabilities != nil && slices.Contains(s.Capabilities.Add, "CAP_SYS_ADMIN"), ".capabilities", "adds CAP_SYS_ADMIN, which "+conflict)
 	}
 	// A patch can make these two valid.
 	if s.ProcMount != nil && *s.ProcMount == corev1.UnmaskedProcMount {
@@ -24,11 +24,11 @@ func (at place) security(s *kube.Security) {
 	}
 }
 
-func (at place) profile(profileType string, localhostProfile *string) {
-	if at.o.Failed(at.path) || flux.Has(profileType) {
+func (at location) profile(profileType string, localhostProfile *string) {
+	if at.o.Failed(at.path) || flux.HasVariable(profileType) {
 		return
 	}
 	local := profileType == "Localhost"
-	at.refuse(local && (localhostProfile == nil || *localhostProfile == ""), ".localhostProfile", "is required with type Localhost; add it")
-	at.refuse(!local && localhostProfile != nil, ".localhostProfile", "needs type Localhost; change that, or remove this")
+	at.errorIf(local && (localhostProfile == nil || *localhostProfile == ""), ".localhostProfile", "is required with type Localhost; add it")
+	at.errorIf(!local && localhostProfile != nil, ".localhostProfile", "needs type Localhost; change that, or remove this")
 }

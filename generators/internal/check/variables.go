@@ -10,7 +10,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 )
 
-// The fields of a pod that a variable can hold, and those that a file can.
+// The pod fields that the downward API offers to environment variables, and to volumes.
 var (
 	variableFields = []string{
 		"metadata.name", "metadata.namespace", "metadata.uid", "spec.nodeName", "spec.serviceAccountName",
@@ -19,32 +19,32 @@ var (
 	fileFields = []string{"metadata.name", "metadata.namespace", "metadata.uid", "metadata.labels", "metadata.annotations"}
 )
 
-func (at place) variableSource(s *corev1.EnvVarSource) {
-	at.refuse(at.atMostOne(*s) == 0, "", "needs one of secretKeyRef, configMapKeyRef, fieldRef and resourceFieldRef; add one, or remove it")
+func (at location) variableSource(s *corev1.EnvVarSource) {
+	at.errorIf(at.atMostOne(*s) == 0, "", "needs one of secretKeyRef, configMapKeyRef, fieldRef and resourceFieldRef; add one, or remove it")
 	at.podField(s.FieldRef, variableFields)
 }
 
-func (at place) downwardFile(f *corev1.DownwardAPIVolumeFile) {
-	at.refuse((f.FieldRef == nil) == (f.ResourceFieldRef == nil), "", "needs either fieldRef or resourceFieldRef")
-	at.refuse(f.ResourceFieldRef != nil && f.ResourceFieldRef.ContainerName == "", ".resourceFieldRef.containerName", "is required in a volume; add it")
+func (at location) downwardFile(f *corev1.DownwardAPIVolumeFile) {
+	at.errorIf((f.FieldRef == nil) == (f.ResourceFieldRef == nil), "", "needs either fieldRef or resourceFieldRef")
+	at.errorIf(f.ResourceFieldRef != nil && f.ResourceFieldRef.ContainerName == "", ".resourceFieldRef.containerName", "is required in a volume; add it")
 	at.podField(f.FieldRef, fileFields)
 }
 
-func (at place) podField(selector *corev1.ObjectFieldSelector, allowed []string) {
-	if selector == nil || flux.Has(selector.FieldPath) {
+func (at location) podField(selector *corev1.ObjectFieldSelector, allowed []string) {
+	if selector == nil || flux.HasVariable(selector.FieldPath) {
 		return
 	}
 	field, key, _ := strings.Cut(selector.FieldPath, "['")
 	key, isEntry := strings.CutSuffix(key, "']")
 	isEntry = isEntry && (field == "metadata.labels" && len(content.IsLabelKey(key)) == 0 || field == "metadata.annotations" && isAnnotationKey(key))
-	at.refuse(!isEntry && !slices.Contains(allowed, selector.FieldPath), ".fieldRef.fieldPath",
+	at.errorIf(!isEntry && !slices.Contains(allowed, selector.FieldPath), ".fieldRef.fieldPath",
 		"must be one of %s, metadata.labels['KEY'] and metadata.annotations['KEY'], not %q", strings.Join(allowed, ", "), selector.FieldPath)
 }
 
-func (at place) divisor(s *corev1.ResourceFieldSelector) {
+func (at location) divisor(s *corev1.ResourceFieldSelector) {
 	allowed := strings.Fields("1 1k 1M 1G 1T 1P 1E 1Ki 1Mi 1Gi 1Ti 1Pi 1Ei")
 	if strings.HasSuffix(s.Resource, ".cpu") {
 		allowed = []string{"1m", "1"}
 	}
-	at.refuse(!s.Divisor.IsZero() && !slices.Contains(allowed, s.Divisor.String()), ".divisor", "must be one of %s", strings.Join(allowed, ", "))
+	at.errorIf(!s.Divisor.IsZero() && !slices.Contains(allowed, s.Divisor.String()), ".divisor", "must be one of %s", strings.Join(allowed, ", "))
 }

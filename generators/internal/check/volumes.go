@@ -7,25 +7,25 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-func (at place) mount(m *corev1.VolumeMount) {
-	at.refuse(m.SubPath != "" && m.SubPathExpr != "", "", "has both subPath and subPathExpr; keep one")
+func (at location) mount(m *corev1.VolumeMount) {
+	at.errorIf(m.SubPath != "" && m.SubPathExpr != "", "", "has both subPath and subPathExpr; keep one")
 	if mode := m.RecursiveReadOnly; mode != nil && *mode != corev1.RecursiveReadOnlyDisabled {
 		propagates := m.MountPropagation != nil && *m.MountPropagation != corev1.MountPropagationNone
-		at.refuse(!m.ReadOnly || propagates, ".recursiveReadOnly", "needs readOnly: true and no mountPropagation; change those, or remove this")
+		at.errorIf(!m.ReadOnly || propagates, ".recursiveReadOnly", "needs readOnly: true and no mountPropagation; change those, or remove this")
 	}
 }
 
-func (at place) claimTemplate(t *corev1.PersistentVolumeClaimTemplate) {
+func (at location) claimTemplate(t *corev1.PersistentVolumeClaimTemplate) {
 	other := t.ObjectMeta
 	other.Labels, other.Annotations = nil, nil
-	at.refuse(!reflect.ValueOf(other).IsZero(), ".metadata", "can hold only labels and annotations; remove the rest")
+	at.errorIf(!reflect.ValueOf(other).IsZero(), ".metadata", "can hold only labels and annotations; remove the rest")
 	if at.o.Failed(at.path + ".spec") {
 		return
 	}
 	modes := t.Spec.AccessModes
-	at.refuse(len(modes) == 0, ".spec.accessModes", "is required; add [ReadWriteOnce]")
-	at.refuse(len(modes) > 1 && slices.Contains(modes, corev1.ReadWriteOncePod), ".spec.accessModes", "cannot have ReadWriteOncePod beside another mode; keep one")
-	at.refuse(len(t.Spec.Resources.Requests) == 0, ".spec.resources.requests", "is required; add `storage: 1Gi`")
+	at.errorIf(len(modes) == 0, ".spec.accessModes", "is required; add [ReadWriteOnce]")
+	at.errorIf(len(modes) > 1 && slices.Contains(modes, corev1.ReadWriteOncePod), ".spec.accessModes", "cannot have ReadWriteOncePod beside another mode; keep one")
+	at.errorIf(len(t.Spec.Resources.Requests) == 0, ".spec.resources.requests", "is required; add `storage: 1Gi`")
 }
 
 func projectedFiles(volume *corev1.ProjectedVolumeSource) []string {

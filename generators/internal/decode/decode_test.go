@@ -96,7 +96,7 @@ func TestAFloodOfProblemsIsCounted(t *testing.T) {
 	assert.Contains(t, problems[200], "800 more problems")
 }
 
-func TestExtraSettingsMayReadOurOwn(t *testing.T) {
+func TestExtraSettingsMayReadTheGeneratedOnes(t *testing.T) {
 	const spec = "pod_security: restricted\napi_urlpattern_prefix: a\ntask_resource_requirements: {limits: {cpu: 8, memory: 1Gi}}\n"
 	settings := rendertest.Get[corev1.ConfigMap](rendertest.Render(t, rendertest.AWX(spec)), "ConfigMap", "demo-awx-configmap").Data["settings"]
 	var names []string

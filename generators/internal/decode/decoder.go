@@ -21,7 +21,7 @@ import (
 type decoder struct {
 	*input.Object
 	allowUnknown bool
-	// written has the indexes of the entries that gave a value, for each list in which some did not.
+	// written maps the path of a list that lost null or invalid entries to the original indexes of the rest.
 	written map[string][]int
 }
 
@@ -173,7 +173,7 @@ func (d decoder) mapping(path string, n *yaml.Node, v reflect.Value, tag reflect
 		value, entryPath := reflect.New(v.Type().Elem()).Elem(), path+"["+entry.Key+"]"
 		if d.item(entryPath, entry.Value, value, "") {
 			v.SetMapIndex(reflect.ValueOf(entry.Key).Convert(v.Type().Key()), value)
-			check.Entry(d.Object, entryPath, format, entry.Key, value.String())
+			check.MapEntry(d.Object, entryPath, format, entry.Key, value.String())
 		} else if format == "labels" && yamlnode.IsNull(entry.Value) {
 			d.Warnf(entryPath, `has no value, so it is left out; for an empty value write ""`)
 		}
@@ -200,7 +200,7 @@ func (d decoder) list(path string, n *yaml.Node, v reflect.Value, tag reflect.St
 	return true
 }
 
-// item decodes a member of a list or a map, where empty free text is a value.
+// item decodes a member of a list or a map. Unlike in a field, "" counts as a value there, unless a format or an enum applies.
 func (d decoder) item(path string, n *yaml.Node, v reflect.Value, tag reflect.StructTag) bool {
 	isFreeText := v.Type() == reflect.TypeFor[string]() && tag.Get("format") == "" && tag.Get("enum") == ""
 	return isFreeText && isEmptyText(yamlnode.Resolve(n)) || d.value(path, n, v, tag)

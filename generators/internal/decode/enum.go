@@ -47,7 +47,7 @@ func Enum(t reflect.Type, tag reflect.StructTag) []string {
 
 // AllowsVariable says whether the value of an enumeration is only copied to the output, where Flux can fill it in.
 func AllowsVariable(t reflect.Type, tag reflect.StructTag) bool {
-	if _, ours := tag.Lookup("enum"); ours {
+	if _, tagged := tag.Lookup("enum"); tagged {
 		return tag.Get("flux") == "true"
 	}
 	return t != reflect.TypeFor[corev1.ServiceType]() && t != reflect.TypeFor[networkingv1.PathType]()

@@ -10,32 +10,32 @@ import (
 )
 
 const (
-	anID       = `min:"0" max:"2147483647"`
-	aFileMode  = `min:"0" max:"511"`
-	aWeight    = `required:"true" min:"1" max:"100"`
-	aReference = `required:"true" format:"name"`
+	idTag        = `min:"0" max:"2147483647"`
+	fileModeTag  = `min:"0" max:"511"`
+	weightTag    = `required:"true" min:"1" max:"100"`
+	referenceTag = `required:"true" format:"name"`
 )
 
-// kubernetesTags has the API server's rules for single fields of its types, as the tags
-// that our own types would carry. A key without a type stands for that field in any.
+// kubernetesTags has the API server's rules for single fields of Kubernetes types, written as the struct
+// tags of a spec type. A key is Type.field, or a bare field name that applies in every type.
 var kubernetesTags = map[string]reflect.StructTag{
-	"defaultMode":        aFileMode,
-	"fsGroup":            anID,
+	"defaultMode":        fileModeTag,
+	"fsGroup":            idTag,
 	"matchLabelKeys":     `format:"labelKey"`,
 	"matchLabels":        `format:"labels"`,
 	"mismatchLabelKeys":  `format:"labelKey"`,
-	"mode":               aFileMode,
-	"runAsGroup":         anID,
-	"runAsUser":          anID,
-	"supplementalGroups": anID,
+	"mode":               fileModeTag,
+	"runAsGroup":         idTag,
+	"runAsUser":          idTag,
+	"supplementalGroups": idTag,
 	"topologyKey":        `required:"true" format:"labelKey"`,
-	"weight":             aWeight,
+	"weight":             weightTag,
 
 	"ClusterTrustBundleProjection.path":               `required:"true" format:"file"`,
 	"ConfigMapKeySelector.key":                        `required:"true" format:"key"`,
-	"ConfigMapKeySelector.name":                       aReference,
-	"ConfigMapProjection.name":                        aReference,
-	"ConfigMapVolumeSource.name":                      aReference,
+	"ConfigMapKeySelector.name":                       referenceTag,
+	"ConfigMapProjection.name":                        referenceTag,
+	"ConfigMapVolumeSource.name":                      referenceTag,
 	"CSIVolumeSource.driver":                          `required:"true" format:"driver"`,
 	"DownwardAPIVolumeFile.path":                      `required:"true" format:"file"`,
 	"EmptyDirVolumeSource.medium":                     `enum:"Memory,HugePages,HugePages-64Ki,HugePages-2Mi,HugePages-32Mi,HugePages-1Gi" flux:"true"`,
@@ -47,7 +47,7 @@ var kubernetesTags = map[string]reflect.StructTag{
 	"ImageVolumeSource.reference":                     `required:"true" format:"image"`,
 	"KeyToPath.path":                                  `required:"true" format:"file"`,
 	"LabelSelectorRequirement.key":                    `required:"true" format:"labelKey"`,
-	"LocalObjectReference.name":                       aReference,
+	"LocalObjectReference.name":                       referenceTag,
 	"NFSVolumeSource.path":                            `required:"true" format:"absolutePath"`,
 	"NodeSelectorRequirement.key":                     `required:"true" format:"labelKey"`,
 	"ObjectFieldSelector.apiVersion":                  `enum:"v1"`,
@@ -55,13 +55,13 @@ var kubernetesTags = map[string]reflect.StructTag{
 	"ObjectMeta.labels":                               `format:"labels"`,
 	"PersistentVolumeClaimSpec.storageClassName":      `format:"name"`,
 	"PersistentVolumeClaimTemplate.spec":              `required:"true"`,
-	"PersistentVolumeClaimVolumeSource.claimName":     aReference,
+	"PersistentVolumeClaimVolumeSource.claimName":     referenceTag,
 	"PodAffinityTerm.namespaces":                      `format:"namespace"`,
 	"ResourceFieldSelector.resource":                  `required:"true" format:"resourceField"`,
 	"SecretKeySelector.key":                           `required:"true" format:"key"`,
-	"SecretKeySelector.name":                          aReference,
-	"SecretProjection.name":                           aReference,
-	"SecretVolumeSource.secretName":                   aReference,
+	"SecretKeySelector.name":                          referenceTag,
+	"SecretProjection.name":                           referenceTag,
+	"SecretVolumeSource.secretName":                   referenceTag,
 	"ServiceAccountTokenProjection.expirationSeconds": `min:"600" max:"4294967296"`,
 	"ServiceAccountTokenProjection.path":              `required:"true" format:"file"`,
 	"Sysctl.name":                                     `required:"true" format:"sysctl"`,

@@ -1,4 +1,4 @@
-// Package decode reads one of our resources into its spec type. It is strict
+// Package decode reads a resource that awx-krm renders into its spec type. It is strict
 // about names and meaning, and lenient about spelling: "2" is 2, always is
 // Always, and a map may be written as YAML inside a string.
 //
@@ -27,7 +27,7 @@ const allowUnknownFields = "awx-krm.dev/allow-unknown-fields"
 // Version is an image tag or a release number, which YAML is apt to read as a number.
 type Version string
 
-// Meta is the metadata of one of our resources.
+// Meta is the part of a resource's metadata that affects the output.
 type Meta struct {
 	Name, Namespace string
 	Labels          map[string]string
@@ -42,7 +42,7 @@ type document[Spec any] struct {
 }
 
 type metadata struct {
-	Name      string            `json:"name" required:"true" format:"identity"`
+	Name      string            `json:"name" required:"true" format:"resourceName"`
 	Namespace string            `json:"namespace" format:"namespace"`
 	Labels    map[string]string `json:"labels" format:"labels"`
 

@@ -47,7 +47,7 @@ func (d decoder) text(path string, n *yaml.Node, v reflect.Value, tag reflect.St
 		}
 	}
 	switch {
-	case allowed != nil && (!flux.Has(text) || !AllowsVariable(v.Type(), tag)):
+	case allowed != nil && (!flux.HasVariable(text) || !AllowsVariable(v.Type(), tag)):
 		i := slices.IndexFunc(allowed, func(value string) bool { return strings.EqualFold(value, text) })
 		if i < 0 {
 			return d.mustBe(path, n, "one of "+strings.Join(allowed, ", "))
@@ -61,7 +61,7 @@ func (d decoder) text(path string, n *yaml.Node, v reflect.Value, tag reflect.St
 	if !utf8.ValidString(text) {
 		return d.mustBe(path, n, "text in UTF-8")
 	}
-	if !check.Text(d.Object, path, format, text) {
+	if !check.Format(d.Object, path, format, text) {
 		return false
 	}
 	v.SetString(text)
@@ -108,11 +108,11 @@ func (d decoder) integer(path string, n *yaml.Node, v reflect.Value, tag reflect
 	if err != nil {
 		return d.mustBe(path, n, "a whole number that fits "+strconv.Itoa(v.Type().Bits())+" bits")
 	}
-	if least, err := strconv.ParseInt(tag.Get("min"), 10, 64); err == nil && number < least {
+	if minimum, err := strconv.ParseInt(tag.Get("min"), 10, 64); err == nil && number < minimum {
 		return d.mustBe(path, n, "at least "+tag.Get("min"))
 	}
-	if most, err := strconv.ParseInt(tag.Get("max"), 10, 64); err == nil && number > most {
-		if tag == aFileMode {
+	if maximum, err := strconv.ParseInt(tag.Get("max"), 10, 64); err == nil && number > maximum {
+		if tag == fileModeTag {
 			return d.mustBe(path, n, "a file mode, which is octal only with a leading zero, as in 0644")
 		}
 		return d.mustBe(path, n, "at most "+tag.Get("max"))
@@ -124,7 +124,7 @@ func (d decoder) integer(path string, n *yaml.Node, v reflect.Value, tag reflect
 func (d decoder) quantity(path string, n *yaml.Node, target *resource.Quantity, tag reflect.StructTag) bool {
 	const want = "a quantity such as 500m or 2Gi"
 	text := strings.TrimSpace(yamlnode.CanonicalScalar(n))
-	if flux.Has(text) {
+	if flux.HasVariable(text) {
 		*target = flux.Quantity(text)
 		return true
 	}
@@ -144,7 +144,7 @@ func (d decoder) quantity(path string, n *yaml.Node, target *resource.Quantity, 
 }
 
 func (d decoder) mustBe(path string, n *yaml.Node, want string) bool {
-	if flux.Has(n.Value) {
+	if flux.HasVariable(n.Value) {
 		d.Errorf(path, "must be %s when rendering, which is before Flux fills in %s; write the value, or patch the generated object", want, n.Value)
 	} else {
 		d.Errorf(path, "must be %s, not %q", want, n.Value)

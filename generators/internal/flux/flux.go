@@ -1,4 +1,4 @@
-// Package flux handles the ${VAR} references that Flux fills in after rendering.
+// Package flux handles the ${VAR} references that Flux's postBuild substitution fills in after rendering.
 package flux
 
 import (
@@ -21,8 +21,8 @@ func locate(text string) [][]int {
 	return slices.DeleteFunc(referenceOrEscape.FindAllStringIndex(text, -1), func(at []int) bool { return text[at[0]+1] == '$' })
 }
 
-// Has says whether text holds a reference.
-func Has(text string) bool {
+// HasVariable says whether text holds a reference.
+func HasVariable(text string) bool {
 	return len(locate(text)) > 0
 }
 
@@ -40,8 +40,8 @@ func Replace(text, with string) string {
 	return rewrite(text, unchanged, func(string) string { return with })
 }
 
-// Mask puts a letter in place of each reference, so that the rest of the text can be checked.
-// A reference stays if its default could end a word or a string, so that the check fails.
+// Mask puts a letter in place of each reference, so that the rest of the text can be validated. A reference
+// whose default has a quote, a semicolon or white space is left in, so that the validation fails.
 func Mask(text string) string {
 	return rewrite(text, unchanged, func(ref string) string {
 		if strings.ContainsAny(ref, "'; \t`") {
@@ -51,9 +51,9 @@ func Mask(text string) string {
 	})
 }
 
-// Outside applies escape to the text between references, and leaves those for Flux.
+// EscapeAroundVariables applies escape to the text between references, and leaves those for Flux.
 // Only a default with a single quote, as in ${OWNER:=o'brien}, is escaped too.
-func Outside(text string, escape func(string) string) string {
+func EscapeAroundVariables(text string, escape func(string) string) string {
 	return rewrite(text, escape, func(ref string) string {
 		if strings.Contains(ref, "'") {
 			return "${" + escape(ref[2:len(ref)-1]) + "}"
@@ -76,20 +76,20 @@ func unchanged(text string) string {
 	return text
 }
 
-// Quantity carries text such as ${SIZE} through a typed object, in the one
-// field of a quantity that holds free text. QuantityText gets it back.
+// Quantity stores text such as ${SIZE} in a resource.Quantity, so that it can pass through typed
+// objects. It uses Format, the only field that holds free text. QuantityText gets the text back.
 func Quantity(text string) resource.Quantity {
 	return resource.Quantity{Format: resource.Format(text)}
 }
 
-// IsQuantity says whether only Flux will know the amount.
-func IsQuantity(q resource.Quantity) bool {
-	return Has(string(q.Format))
+// IsVariableQuantity says whether q holds a reference in place of an amount.
+func IsVariableQuantity(q resource.Quantity) bool {
+	return HasVariable(string(q.Format))
 }
 
 // QuantityText prints any quantity.
 func QuantityText(q resource.Quantity) string {
-	if IsQuantity(q) {
+	if IsVariableQuantity(q) {
 		return string(q.Format)
 	}
 	return q.String()

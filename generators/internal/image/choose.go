@@ -23,6 +23,6 @@ func Choose(o *input.Object, field, name, version, fallback, defaultVersion stri
 	if _, tag, digest := Split(chosen); version != "" && !strings.Contains(":"+tag+"@"+digest+"@", ":"+version+"@") && version != digest {
 		o.Errorf(versionField, "is %s, but %s already has another version; keep one", version, shortField)
 	}
-	check.Text(o, field, "image", chosen)
+	check.Format(o, field, "image", chosen)
 	return chosen
 }

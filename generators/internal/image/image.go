@@ -42,7 +42,7 @@ func WithVersion(name, version string) string {
 	}
 }
 
-// Mirrored moves one of our default images to a registry, keeping its path.
+// Mirrored replaces the registry of a default image, and keeps its path.
 func Mirrored(name, registry string) string {
 	if registry == "" {
 		return name

@@ -32,32 +32,32 @@ func (d Diagnostic) String() string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
 }
 
-// Nobody reads more errors, or warnings, than this of one resource, and each costs a search for its line.
+// maxReports limits the errors, and the warnings, kept for one resource. Each costs a search for its line.
 const maxReports = 200
 
 // reports is what is wrong with one object.
 type reports struct {
 	diagnostics      []Diagnostic
 	errors, warnings int
-	// faulty has the fields with an error as true, and those that hold one as false.
-	faulty map[string]bool
-	// written has, for a list that lost entries in decoding, the written index of each that is left.
+	// failedFields is true for a field with an error, and false for each of its parents.
+	failedFields map[string]bool
+	// written maps the path of a list that lost entries in decoding to the original indexes of the rest.
 	written map[string][]int
 }
 
 // Errorf reports a problem with a field. A second error on the same field would
 // only be a consequence of the first, and is dropped.
 func (o *Object) Errorf(field, format string, args ...any) {
-	if field = o.asWritten(field); o.faulty[field] {
+	if field = o.asWritten(field); o.failedFields[field] {
 		return
 	}
-	if o.faulty == nil {
-		o.faulty = map[string]bool{}
+	if o.failedFields == nil {
+		o.failedFields = map[string]bool{}
 	}
-	o.faulty[field] = true
+	o.failedFields[field] = true
 	for i, c := range field {
-		if (c == '.' || c == '[') && !o.faulty[field[:i]] {
-			o.faulty[field[:i]] = false
+		if (c == '.' || c == '[') && !o.failedFields[field[:i]] {
+			o.failedFields[field[:i]] = false
 		}
 	}
 	if o.errors++; o.errors <= maxReports {
@@ -74,11 +74,11 @@ func (o *Object) Warnf(field, format string, args ...any) {
 
 // Failed says whether a field, or anything within it, has an error.
 func (o *Object) Failed(field string) bool {
-	_, failed := o.faulty[o.asWritten(field)]
+	_, failed := o.failedFields[o.asWritten(field)]
 	return failed
 }
 
-// TooManyDiagnostics says that reports are only being counted, so a costly message is wasted.
+// TooManyDiagnostics says that further diagnostics are only counted, so callers can skip costly hints.
 func (o *Object) TooManyDiagnostics() bool {
 	return o.errors > maxReports || o.warnings > maxReports
 }
@@ -95,8 +95,8 @@ func (o *Object) Diagnostics() []Diagnostic {
 	})
 }
 
-// Renumber tells o which entries of its lists were decoded, by their written indexes. From
-// then on a field's indexes count decoded entries, and reports show the written ones.
+// Renumber records which list entries the decoder kept. Callers then use the indexes of
+// the decoded lists, and diagnostics still show those of the YAML that the user wrote.
 func (o *Object) Renumber(written map[string][]int) {
 	o.written = written
 }
@@ -105,14 +105,14 @@ func (o *Object) asWritten(field string) string {
 	if len(o.written) == 0 {
 		return field
 	}
-	steps := strings.Split(field, "[")
-	path := steps[0]
-	for _, step := range steps[1:] {
-		index, rest, _ := strings.Cut(step, "]")
+	parts := strings.Split(field, "[")
+	path := parts[0]
+	for _, part := range parts[1:] {
+		index, rest, _ := strings.Cut(part, "]")
 		if i, err := strconv.Atoi(index); err == nil && i >= 0 && i < len(o.written[path]) {
-			step = strconv.Itoa(o.written[path][i]) + "]" + rest
+			part = strconv.Itoa(o.written[path][i]) + "]" + rest
 		}
-		path += "[" + step
+		path += "[" + part
 	}
 	return path
 }

@@ -40,7 +40,7 @@ func (r Ref) String() string {
 	return strings.TrimSpace(r.Kind + " " + r.Name)
 }
 
-// Options are what the host knows about the input.
+// Options are what the caller knows about the input.
 type Options struct {
 	// Namespace is that of objects that name none.
 	Namespace string
@@ -75,8 +75,8 @@ func (o *Object) Has(keys ...string) bool {
 	return !yamlnode.IsNull(n) && (n.Value != "" || len(n.Content) > 0)
 }
 
-// Written returns the scalar under keys as the user wrote it, also where a map on the way is YAML in a
-// string. A number has the form that kustomize gives it, so that every host gets the same text.
+// Written returns the scalar under keys as the user wrote it, also where a parent map is YAML inside a string.
+// A number has the form that kustomize gives it, so that the output is the same with and without kustomize.
 func (o *Object) Written(keys ...string) string {
 	n := o.Node
 	for _, key := range keys {

@@ -10,10 +10,10 @@ import (
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
-// secretSource indexes objects by the Secret that their controller makes.
+// secretSource is the kind under which a SealedSecret, an ExternalSecret or a Certificate is indexed, by the name of its Secret.
 const secretSource = "(source of a Secret)"
 
-// Config is a Secret or a ConfigMap that the input holds or promises.
+// Config is a Secret or a ConfigMap that is in the input, or that a controller will make from an object in it.
 type Config struct {
 	Name string
 	// Data holds the values as far as the input shows them, encrypted ones included.
@@ -23,9 +23,9 @@ type Config struct {
 	Source   *Object
 }
 
-// Value returns a key's value, and whether the input shows it. A key that is
-// surely absent is shown, as "".
-func (c *Config) Value(key string) (value string, shown bool) {
+// Value returns a key's value, and whether that is known at render time. It is not if it
+// is encrypted, a placeholder or made by a controller. An absent key is known to be "".
+func (c *Config) Value(key string) (value string, known bool) {
 	value = c.Data[key]
 	if c.Indirect || isPlaceholder(value) {
 		return "", false
@@ -35,12 +35,12 @@ func (c *Config) Value(key string) (value string, shown bool) {
 
 // isPlaceholder knows what SOPS, Flux and Argo CD's Vault plugin replace later.
 func isPlaceholder(value string) bool {
-	return strings.HasPrefix(value, "ENC[") || flux.Has(value) || strings.HasPrefix(value, "<") && strings.HasSuffix(value, ">")
+	return strings.HasPrefix(value, "ENC[") || flux.HasVariable(value) || strings.HasPrefix(value, "<") && strings.HasSuffix(value, ">")
 }
 
-// Config returns the Secret or ConfigMap that o means by a name, or nil.
+// Config returns the Secret or ConfigMap of that name in o's namespace, or nil. Earlier names count, as in Find.
 func (o *Object) Config(kind, name string) *Config {
-	// An object with no namespace gets one later, from the same command as o.
+	// An object with no namespace counts too: it is applied together with o, and gets the same one.
 	for _, namespace := range []string{o.Namespace, ""} {
 		if found := o.findIn(namespace, kind, name); found != nil {
 			return &Config{Name: found.Name, Data: found.data(), Source: found}

@@ -51,14 +51,14 @@ func (s *Set) index(kind string, o *Object, names []string) {
 	}
 }
 
-// FindApplied is Find for an object that a pod needs. One with no namespace
-// counts too: it gets one later, from the same command as o.
+// FindApplied is Find, but also finds an object with no namespace. That is
+// applied together with o, and gets the same one.
 func (o *Object) FindApplied(kind, name string) *Object {
 	return cmp.Or(o.Find(kind, name), o.findIn("", kind, name))
 }
 
-// Find returns the object in o's namespace that o means by a name, or nil.
-// Kustomize renames objects but not our references to them, so earlier names count.
+// Find returns the object of that kind and name in o's namespace, or nil. Kustomize adds prefixes and
+// suffixes to names but does not update the references in a spec, so an object's earlier names count too.
 func (o *Object) Find(kind, name string) *Object {
 	return o.findIn(o.Namespace, kind, name)
 }
@@ -71,7 +71,7 @@ func (o *Object) findIn(namespace, kind, name string) *Object {
 	if len(candidates) == 0 {
 		return nil
 	}
-	// The least renamed one, whatever the order of the input.
+	// The one with the shortest name, so that the order of the input does not matter.
 	return slices.MinFunc(candidates, func(a, b *Object) int {
 		return cmp.Or(len(a.Name)-len(b.Name), cmp.Compare(a.Name, b.Name))
 	})

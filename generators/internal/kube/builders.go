@@ -9,8 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// Job builds a Job that keeps the logs of each try. Finish adds a hash to its
-// name. It has no TTL, since a GitOps tool would create it again for ever.
+// Job builds a Job that starts a new pod for each try, so that the logs stay. Finish adds a hash to its name.
+// It has no TTL, since a GitOps tool would create a deleted Job again, and so run it again.
 func Job(meta metav1.ObjectMeta, pod Pod) *batchv1.Job {
 	template := pod.Template()
 	template.Spec.RestartPolicy = corev1.RestartPolicyNever
@@ -25,9 +25,9 @@ func FailOnExitCode(code int32) *batchv1.PodFailurePolicy {
 	}}}
 }
 
-// Claim builds a claim that outlives its place in Git.
+// Claim builds a PVC that Argo CD and Flux do not prune when it is removed from Git.
 func Claim(meta metav1.ObjectMeta, mode corev1.PersistentVolumeAccessMode, size resource.Quantity, class *string) *corev1.PersistentVolumeClaim {
-	meta.Annotations = Merge(meta.Annotations, Protected())
+	meta.Annotations = Merge(meta.Annotations, NoPruneAnnotations())
 	return &corev1.PersistentVolumeClaim{
 		ObjectMeta: meta,
 		Spec: corev1.PersistentVolumeClaimSpec{
@@ -38,16 +38,16 @@ func Claim(meta metav1.ObjectMeta, mode corev1.PersistentVolumeAccessMode, size 
 	}
 }
 
-// Account builds a ServiceAccount, and a Role and RoleBinding of the same name that grant it the rules.
-func Account(meta metav1.ObjectMeta, accountAnnotations map[string]string, rules ...rbacv1.PolicyRule) []Object {
+// ServiceAccountWithRole builds a ServiceAccount, and a Role and RoleBinding of the same name that grant it the rules.
+func ServiceAccountWithRole(meta metav1.ObjectMeta, accountAnnotations map[string]string, rules ...rbacv1.PolicyRule) []Object {
 	account := &corev1.ServiceAccount{ObjectMeta: meta}
 	account.Annotations = Merge(meta.Annotations, accountAnnotations)
 	subject := rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Name: meta.Name, Namespace: meta.Namespace}
-	return append([]Object{account}, Grant(meta, subject, rules...)...)
+	return append([]Object{account}, RoleAndBinding(meta, subject, rules...)...)
 }
 
-// Grant builds a Role with the rules, and binds the subject to it.
-func Grant(meta metav1.ObjectMeta, subject rbacv1.Subject, rules ...rbacv1.PolicyRule) []Object {
+// RoleAndBinding builds a Role with the rules, and binds the subject to it.
+func RoleAndBinding(meta metav1.ObjectMeta, subject rbacv1.Subject, rules ...rbacv1.PolicyRule) []Object {
 	return []Object{
 		&rbacv1.Role{ObjectMeta: meta, Rules: rules},
 		&rbacv1.RoleBinding{
@@ -101,7 +101,7 @@ func Requests(cpu, memory string) corev1.ResourceRequirements {
 	}}
 }
 
-// OrNil returns nil for the zero value, for fields where Kubernetes tells that from absence.
+// OrNil returns a pointer to the value, or nil for the zero value, so that an unset field stays out of the output.
 func OrNil[T comparable](value T) *T {
 	var zero T
 	if value == zero {

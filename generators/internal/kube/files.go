@@ -6,7 +6,7 @@ import (
 	"text/template"
 )
 
-// These fail only on a mistake in our own source, which any test of the caller shows.
+// These panic only on a bug in awx-krm, never on user input.
 
 // JSON writes a script's parameters.
 func JSON(value any) string {
@@ -21,8 +21,8 @@ func JSON(value any) string {
 	return strings.ReplaceAll(text.String(), "$$", `$\u0024`)
 }
 
-// Expand fills in a template of a configuration file.
-func Expand(templates *template.Template, name string, data any) string {
+// ExecuteTemplate fills in a template of a configuration file.
+func ExecuteTemplate(templates *template.Template, name string, data any) string {
 	var text strings.Builder
 	if err := templates.ExecuteTemplate(&text, name, data); err != nil {
 		panic(err)

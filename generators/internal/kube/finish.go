@@ -24,13 +24,13 @@ const (
 	variablesAnnotation = "awx-krm.dev/variables"
 
 	// A Job's name becomes a label value.
-	longestJobName = content.LabelValueMaxLength
-	jobHashLength  = 10
+	maxJobNameLength = content.LabelValueMaxLength
+	jobHashLength    = 10
 )
 
-// Finish completes the objects built for one resource. It makes each pod template
-// change when the configuration that it reads does, and names each Job after its
-// content, since a Job cannot be changed.
+// Finish completes the objects built for one resource. It annotates each pod template with a checksum
+// of the ConfigMaps and Secrets that it reads, so that a change rolls the pods. It adds a hash of
+// its spec to each Job's name, since a Job cannot be changed.
 func Finish(source *input.Object, objects []Object) {
 	generated := map[string]map[string]string{}
 	for _, o := range objects {
@@ -42,20 +42,20 @@ func Finish(source *input.Object, objects []Object) {
 	for _, o := range objects {
 		// Each run of a CronJob reads the configuration anew.
 		if _, scheduled := o.(*batchv1.CronJob); !scheduled && PodOf(o) != nil {
-			annotate(PodOf(o), source, generated)
+			addChecksum(PodOf(o), source, generated)
 		}
 		if job, ok := o.(*batchv1.Job); ok {
-			nameAfterContent(job)
+			addHashToName(job)
 		}
 	}
 }
 
-func annotate(template *corev1.PodTemplateSpec, source *input.Object, generated map[string]map[string]string) {
+func addChecksum(template *corev1.PodTemplateSpec, source *input.Object, generated map[string]map[string]string) {
 	sum, seen := sha256.New(), false
 	var variables []string
 	for _, ref := range References(&template.Spec) {
-		data, ours := generated[ref.Name]
-		if ours = ours && ref.Kind == "ConfigMap"; !ours {
+		data, isGenerated := generated[ref.Name]
+		if isGenerated = isGenerated && ref.Kind == "ConfigMap"; !isGenerated {
 			given := source.Config(ref.Kind, ref.Name)
 			if given == nil {
 				continue
@@ -63,14 +63,15 @@ func annotate(template *corev1.PodTemplateSpec, source *input.Object, generated 
 			data = given.Data
 		}
 		keys := ref.Keys
-		if !ours || keys == nil {
+		if !isGenerated || keys == nil {
 			keys = slices.Sorted(maps.Keys(data))
 		}
 		for _, key := range keys {
 			seen = true
 			write(sum, key, data[key])
-			// Never from users' Secrets: Flux would fill their values into the annotation.
-			if ours {
+			// Flux variables go into an annotation, so that a new value rolls the pods. Those in
+			// users' Secrets do not: Flux would write secret values there.
+			if isGenerated {
 				variables = append(variables, flux.References(data[key])...)
 			}
 		}
@@ -81,16 +82,16 @@ func annotate(template *corev1.PodTemplateSpec, source *input.Object, generated 
 	template.Annotations = Merge(template.Annotations, map[string]string{checksumAnnotation: hex.EncodeToString(sum.Sum(nil))[:32]})
 	if len(variables) > 0 {
 		slices.Sort(variables)
-		// As lines of a block, the values stay text whatever Flux fills in.
+		// The final newline makes this a YAML block scalar, which stays a string whatever Flux fills in.
 		template.Annotations[variablesAnnotation] = strings.Join(slices.Compact(variables), "\n") + "\n"
 	}
 }
 
-func nameAfterContent(job *batchv1.Job) {
+func addHashToName(job *batchv1.Job) {
 	sum := sha256.New()
 	write(sum, job.Name)
 	writeNode(sum, encode.Node(&job.Spec))
-	base := job.Name[:min(len(job.Name), longestJobName-jobHashLength-1)]
+	base := job.Name[:min(len(job.Name), maxJobNameLength-jobHashLength-1)]
 	job.Name = strings.TrimRight(base, "-.") + "-" + hex.EncodeToString(sum.Sum(nil))[:jobHashLength]
 }
 

@@ -7,16 +7,16 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// Pod describes a pod. Every pod that we emit is built from one.
+// Pod describes a pod. Every generated pod template is built from one.
 type Pod struct {
 	Labels, Annotations map[string]string
-	// Account is the ServiceAccount. A pod with none gets no API token.
-	Account     string
-	PullSecrets []string
-	PullPolicy  corev1.PullPolicy
-	HostAliases []corev1.HostAlias
-	Placement   Placement
-	Security    Security
+	// A pod with no ServiceAccount gets no API token.
+	ServiceAccount string
+	PullSecrets    []string
+	PullPolicy     corev1.PullPolicy
+	HostAliases    []corev1.HostAlias
+	Placement      Placement
+	Security       Security
 
 	Init, Containers []Container
 	// Volumes are those beyond what the containers' Mounts bring.
@@ -42,7 +42,7 @@ type Container struct {
 // Template builds the pod template.
 func (p Pod) Template() corev1.PodTemplateSpec {
 	spec := corev1.PodSpec{
-		ServiceAccountName:        p.Account,
+		ServiceAccountName:        p.ServiceAccount,
 		HostAliases:               p.HostAliases,
 		NodeSelector:              p.Placement.NodeSelector,
 		Tolerations:               p.Placement.Tolerations,
@@ -51,7 +51,7 @@ func (p Pod) Template() corev1.PodTemplateSpec {
 		PriorityClassName:         p.Placement.PriorityClass,
 		SecurityContext:           p.Security.forPod(),
 	}
-	if p.Account == "" {
+	if p.ServiceAccount == "" {
 		spec.AutomountServiceAccountToken = new(false)
 	}
 	for _, name := range p.PullSecrets {

@@ -29,7 +29,7 @@ func (s Security) Restricted() Security {
 	return s
 }
 
-// Split takes out the keys that both levels have, as a container's context.
+// Split moves the keys that exist at both levels, such as runAsUser, from the pod to a context for one container.
 func (s Security) Split() (Security, *corev1.SecurityContext) {
 	container := corev1.SecurityContext{
 		RunAsUser: s.RunAsUser, RunAsGroup: s.RunAsGroup, RunAsNonRoot: s.RunAsNonRoot, SELinuxOptions: s.SELinuxOptions,

@@ -44,12 +44,12 @@ func (v Volume) isClaimTemplate() bool {
 	return v.VolumeSource == corev1.VolumeSource{}
 }
 
-// Item shows a key as a file of another name.
+// Item projects a key to a file of another name.
 func Item(key, file string) corev1.KeyToPath {
 	return corev1.KeyToPath{Key: key, Path: file}
 }
 
-// Keys shows keys as files of the same names.
+// Keys projects keys to files of the same names.
 func Keys(keys ...string) []corev1.KeyToPath {
 	items := make([]corev1.KeyToPath, len(keys))
 	for i, key := range keys {

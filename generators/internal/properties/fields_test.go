@@ -13,7 +13,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/rendertest"
 )
 
-// textField is a field that holds text, at any depth of our own types.
+// textField is a field that holds text, at any depth of the spec types.
 type textField struct {
 	path string
 	// with gives a spec's fields with this one set.

@@ -76,13 +76,13 @@ func (r references) resolve(object runtime.Object) {
 	}
 }
 
-// exists says whether the object is one of ours, and fails unless it is that or the user's.
+// exists says whether the object is a generated one, and fails unless it is that or the user's.
 func (r references) exists(kind, name string) bool {
-	ours := slices.Contains(r.output.Names(kind), name)
+	generated := slices.Contains(r.output.Names(kind), name)
 	users := strings.HasPrefix(name, "users") || strings.HasSuffix(name, "metrics-utility-configmap")
 	madeByJob := name == "demo-state"
-	assert.True(r.t, ours || users || madeByJob || name == "", "%s needs %s %s", r.from, kind, name)
-	return ours
+	assert.True(r.t, generated || users || madeByJob || name == "", "%s needs %s %s", r.from, kind, name)
+	return generated
 }
 
 func (r references) pod(pod *corev1.PodSpec, volumes ...string) {

@@ -24,7 +24,7 @@ import (
 
 type fields = map[string]any
 
-// kind has the least that a resource needs to render beside an AWX named demo.
+// kind has the fewest fields that a resource needs to render beside an AWX named demo.
 type kind struct {
 	apiVersion, name string
 	spec             reflect.Type
@@ -47,7 +47,7 @@ func parsed[T any](text string) (value T) {
 	return value
 }
 
-// stream writes a resource of the kind with these fields laid over the least.
+// stream writes a resource of the kind with these fields added to the required ones.
 func (k kind) stream(t testing.TB, given fields) string {
 	all := parsed[fields](k.least)
 	maps.Copy(all, given)

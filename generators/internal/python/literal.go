@@ -18,7 +18,7 @@ var dollars = strings.NewReplacer("$$", `$\x24`, "${", `\x24{`)
 
 // String writes text as a string literal. Python reads Go's escapes the same way.
 func String(text string) string {
-	return flux.Outside(strconv.Quote(text), dollars.Replace)
+	return flux.EscapeAroundVariables(strconv.Quote(text), dollars.Replace)
 }
 
 // Bool writes True or False.

@@ -23,7 +23,7 @@ func (e *NameError) Error() string {
 }
 
 // Module follows the statements of one file, to find those that cannot run.
-// It runs nothing, and lets pass whatever it is not sure of.
+// It runs nothing, and accepts whatever it is not sure of.
 type Module struct {
 	defined map[string]bool
 	// open says that earlier code may have defined any name.
@@ -42,7 +42,7 @@ func (m *Module) Defines(name string) bool {
 
 // Add returns a *NameError or a syntax error if the statements cannot run after those added so far.
 func (m *Module) Add(source string) error {
-	if !flux.Has(source) {
+	if !flux.HasVariable(source) {
 		return m.add(source)
 	}
 	// Flux may fill in a name, a number or nothing.

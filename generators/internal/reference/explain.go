@@ -77,14 +77,14 @@ func (m Manual) kind(name string) (Kind, error) {
 
 // find gives a whole spec as a field with no key.
 func (m Manual) find(path string) (Kind, field, error) {
-	steps := strings.Split(path, ".")
-	kind, err := m.kind(steps[0])
+	parts := strings.Split(path, ".")
+	kind, err := m.kind(parts[0])
 	if err != nil {
 		return kind, field{}, err
 	}
 	found, walked := field{description: m.about(kind.Spec)}, kind.Name
 	found.Type = kind.Spec
-	for i, key := range steps[1:] {
+	for i, key := range parts[1:] {
 		if i == 0 && key == "spec" { // as kubectl wants it
 			continue
 		}

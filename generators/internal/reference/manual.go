@@ -1,5 +1,5 @@
-// Package reference describes our kinds from their spec types: as text for a
-// terminal, as Markdown and as JSON Schema. Nothing here runs until it is asked to.
+// Package reference describes the kinds that awx-krm renders, from their spec types: as text for a
+// terminal, as Markdown and as JSON Schema. Nothing here runs at start-up.
 package reference
 
 import (
@@ -22,7 +22,7 @@ var comments = sync.OnceValue(func() (byName map[string]string) {
 	return byName
 })
 
-// Kind is one of our kinds.
+// Kind is a kind that awx-krm renders.
 type Kind struct {
 	APIVersion, Name string
 	Spec             reflect.Type

@@ -61,7 +61,7 @@ func heading(t reflect.Type) string {
 	return strings.ToUpper(words[:1]) + strings.ToLower(words[1:])
 }
 
-// rows describes a field, and the fields of ours within it.
+// rows describes a field and its nested fields, other than those of Kubernetes types.
 func (m Manual) rows(parent string, f field) string {
 	defaultText, description := code(f.defaultText()), f.description
 	if f.required() {

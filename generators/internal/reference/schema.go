@@ -29,8 +29,8 @@ func (m Manual) Schema() ([]byte, error) {
 		names, versions, groups = append(names, k.Name), append(versions, k.APIVersion), append(groups, regexp.QuoteMeta(group))
 		rules = append(rules, when("kind", schema{"const": k.Name}, b.resource(k)))
 	}
-	ours := schema{"required": []string{"kind"}, "properties": schema{"kind": schema{"enum": names}}, "allOf": rules}
-	root := when("apiVersion", schema{"pattern": "^(" + strings.Join(distinct(groups), "|") + ")/"}, ours)
+	knownKinds := schema{"required": []string{"kind"}, "properties": schema{"kind": schema{"enum": names}}, "allOf": rules}
+	root := when("apiVersion", schema{"pattern": "^(" + strings.Join(distinct(groups), "|") + ")/"}, knownKinds)
 	root["$schema"] = "http://json-schema.org/draft-07/schema#"
 	root["title"] = "awx-krm"
 	root["properties"] = schema{"apiVersion": schema{"examples": distinct(versions)}}

@@ -3,8 +3,8 @@ package suggest
 
 import "strings"
 
-// Nothing longer is a slip of the hand, and comparing it would be slow.
-const longestName = 253
+// A longer name is not a typo, and comparing it would be slow.
+const maxNameLength = 253
 
 // Hint returns "; did you mean X?" for the closest candidate, or "" if none is close.
 func Hint(written string, candidates []string) string {
@@ -16,7 +16,7 @@ func Hint(written string, candidates []string) string {
 
 // Closest returns the candidate that written most resembles, or "".
 func Closest(written string, candidates []string) string {
-	if len(written) > longestName {
+	if len(written) > maxNameLength {
 		return ""
 	}
 	// Operators before 0.10 put tower_ in front of every field.

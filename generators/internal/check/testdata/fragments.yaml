@@ -1,5 +1,5 @@
 # Values of AWX fields, and what the API server says to a pod that has them. The tests
-# of this package hold the renderer to the table, and e2e/apiserver_test.go holds the server to it.
+# of this package check the renderer against the table, and e2e/apiserver_test.go checks a real API server.
 tolerations:
   accepted:
   - [{operator: Exists}, {key: a/b, value: c, effect: NoExecute, tolerationSeconds: -1}]

@@ -8,10 +8,11 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-// load completes a Job that replaces the instance's data, as one of the steps that AWX waits for.
-func (j *job) load(step, module string, shellScripts ...string) []kube.Object {
+// buildDataLoad builds a Job that replaces the instance's data, with its RBAC and scripts.
+// step is its ID in AWX.Steps, which the web and task pods wait for.
+func (j *job) buildDataLoad(step, module string, shellScripts ...string) []kube.Object {
 	a := j.awx
-	// It would wait for ever on a database that is stopped.
+	// idle_deployment stops the database, so the Job would wait for ever.
 	if a.IdleDeployment {
 		return nil
 	}
@@ -20,17 +21,17 @@ func (j *job) load(step, module string, shellScripts ...string) []kube.Object {
 	j.addSecret("bundle", a.BundleCACertSecret)
 	j.rules = append(j.rules, kube.Allow("pods", nil, "list"))
 	j.addScripts("load.sql")
-	j.run(module, shellScripts...)
+	j.addStages(module, shellScripts...)
 
 	run := j.build()
-	// Time to put the old tables back.
+	// A pod that is stopped needs this time to put the old tables back.
 	run.Spec.Template.Spec.TerminationGracePeriodSeconds = new(int64(300))
 	run.Spec.PodFailurePolicy = kube.FailOnExitCode(awx.RefusalReported)
-	return append(j.support(), run)
+	return append(j.rbacAndConfigMap(), run)
 }
 
-// databaseMounts lets the pod start without a Secret that someone must create by hand, so that it can say so.
-// The kubelet is slow to fill an optional volume, so the others stay required.
+// databaseMounts makes a Secret optional if it is neither generated nor in the input, so that the pod can start
+// and log that it is missing. The others stay required, because the kubelet is slow to fill an optional volume.
 func databaseMounts(a *spec.AWX) []kube.Mount {
 	mounts := awx.DatabaseMounts(a)
 	for _, mount := range mounts {
@@ -43,7 +44,7 @@ func databaseMounts(a *spec.AWX) []kube.Mount {
 	return mounts
 }
 
-// scratch holds a dump on its way in, or the server that verifies one.
-func scratch() kube.Mount {
+// scratchMount holds a dump until it is loaded, or the data of the temporary server that verifies a backup.
+func scratchMount() kube.Mount {
 	return kube.EmptyDir("awx-krm-scratch").At(scratchDir)
 }

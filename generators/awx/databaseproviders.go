@@ -11,11 +11,11 @@ import (
 // The kinds that run a database: Kubernetes' own, then CloudNativePG's, Zalando's and Crunchy's.
 var databaseKinds = []string{"Service", "StatefulSet", "Deployment", "Cluster", "Pooler", "postgresql", "PostgresCluster"}
 
-// DatabaseProviders picks the input objects that the instance's database comes from. An external
-// one is known by name, since its host and its Secret are named after what runs it.
+// DatabaseProviders picks the input objects that the instance's database depends on, for the choice of the
+// sync wave. An external database is matched by name: its host and its Secret are named after the object that runs it.
 func DatabaseProviders(a *spec.AWX, objects []*input.Object) []*input.Object {
 	if a.Managed {
-		// A claim that is made ahead, under the name that the StatefulSet would give it.
+		// A PVC that the user creates in advance, under the name that the StatefulSet would give it.
 		claim := postgresVolume(a) + "-" + a.PostgresName(a.PostgresMajorVersion) + "-0"
 		return []*input.Object{a.Source.FindApplied("PersistentVolumeClaim", claim)}
 	}
