@@ -4,8 +4,9 @@ export CGO_ENABLED = 0
 MODULES = . e2e/argocd e2e/flux
 E2E_TEST = -tags "e2e $(if $(DOUBLES),doubles)" -count=1 -timeout=60m -parallel=$(E2E_PARALLEL) $(E2E_FLAGS)
 E2E_PARALLEL = 5
+PYTHON ?= python3
 
-.PHONY: build test test-tools test-scripts golden lint e2e acceptance bench dist
+.PHONY: build test test-tools test-scripts parity golden lint e2e acceptance bench dist
 
 build:
 	go build -o bin/awx-krm ./cmd/awx-krm
@@ -23,10 +24,14 @@ test-tools: build
 test-scripts: build
 	pytest -q
 
+# Compares the output with what operator 2.19.1 applied. Needs PyYAML.
+parity: build
+	$(PYTHON) kustomization-tests/parity/check.py
+
 # Rewrites the field reference and the expected files.
 golden:
 	go test ./generators/internal/reference -update
-	go test ./kustomization-tests -run '^TestFixtures$$' -update
+	go test ./kustomization-tests -run '^Test(Fixtures|Scripts)$$' -update
 
 # golangci-lint includes vet's checks, which is how the other modules get them.
 lint:
@@ -36,6 +41,7 @@ lint:
 	ruff format --check .
 	mypy scripts/__main__.py scripts/awx_krm
 	mypy --allow-subclassing-any e2e/doubles
+	mypy kustomization-tests/parity
 	git grep -lE '^#!(/bin/|/usr/bin/env )(ba)?sh' -- ':!*.go' ':!*.md' ':!*.yaml' ':!*.tmpl' | xargs shellcheck
 	actionlint .github/workflows/*.yaml examples/flux/workflows/*.yaml
 
