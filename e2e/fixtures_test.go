@@ -5,7 +5,6 @@ package e2e
 import (
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/awx-krm/awx-krm/e2e/harness"
+	"github.com/awx-krm/awx-krm/kustomization-tests/golden"
 )
 
 // The annotation is what the API server asks of a CRD in a k8s.io group.
@@ -42,9 +42,8 @@ func TestAPIServerAcceptsEveryFixture(t *testing.T) {
 	require.NotEmpty(t, files)
 	fixtures := map[string][]harness.Object{}
 	for _, file := range files {
-		text, err := os.ReadFile(file)
-		require.NoError(t, err)
-		fixtures[filepath.Base(filepath.Dir(file))] = harness.Objects(t, string(text))
+		dir := filepath.Dir(file)
+		fixtures[filepath.Base(dir)] = harness.Objects(t, golden.Output(t, dir))
 	}
 
 	// A dry run stores nothing, so one empty namespace can stand for all that the fixtures name.

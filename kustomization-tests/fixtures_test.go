@@ -1,6 +1,7 @@
 // Package kustomizationtests builds each folder here with a real kustomize and the
 // real binary. A folder holds a kustomization, and expected.yaml or expected-error.txt;
 // expected-warnings.txt has what a successful build prints on standard error.
+// Package golden says how the expected files hold scripts.
 package kustomizationtests
 
 import (
@@ -19,6 +20,8 @@ import (
 
 	// A change to the generators must not be answered from the test cache.
 	_ "github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/kustomization-tests/golden"
+	"github.com/awx-krm/awx-krm/scripts"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected files")
@@ -70,7 +73,26 @@ func build(dir, bin string) (stdout, stderr string, err error) {
 	return out.String(), problems.String(), err
 }
 
+// embeddedScripts has the text of each script that can be in an output.
+func embeddedScripts(t *testing.T) golden.Scripts {
+	all := golden.Scripts{}
+	for _, pattern := range []string{"__main__.py", "awx_krm/[a-z]*.py", "awx_krm/*.sql", "shell/*.sh"} {
+		files, err := filepath.Glob("../scripts/" + pattern)
+		require.NoError(t, err)
+		require.NotEmpty(t, files, pattern)
+		for _, file := range files {
+			all[filepath.Base(file)] = scripts.Text(filepath.Base(file))
+		}
+	}
+	return all
+}
+
+func TestScripts(t *testing.T) {
+	expect(t, golden.ScriptsFile, embeddedScripts(t).YAML())
+}
+
 func TestFixtures(t *testing.T) {
+	embedded := embeddedScripts(t)
 	for _, dir := range fixtures(t) {
 		t.Run(dir, func(t *testing.T) {
 			t.Parallel()
@@ -82,7 +104,7 @@ func TestFixtures(t *testing.T) {
 			require.NotEmpty(t, stdout+failure)
 			expect(t, filepath.Join(dir, "expected-error.txt"), failure)
 			expect(t, filepath.Join(dir, "expected-warnings.txt"), warnings)
-			expect(t, filepath.Join(dir, "expected.yaml"), stdout)
+			expect(t, filepath.Join(dir, "expected.yaml"), embedded.Shorten(stdout))
 		})
 	}
 }

@@ -1,23 +1,23 @@
 package kustomizationtests
 
 import (
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/awx-krm/awx-krm/kustomization-tests/golden"
 )
 
 // These say what the expected files must show, so that -update cannot record a regression.
 
 func expected(t *testing.T, fixture string) string {
 	t.Helper()
-	text, err := os.ReadFile(filepath.Join(fixture, "expected.yaml"))
-	require.NoError(t, err)
-	return string(text)
+	output := golden.Output(t, fixture)
+	require.NotEmpty(t, output)
+	return output
 }
 
 func TestFixturesShowWhatTheyAreFor(t *testing.T) {

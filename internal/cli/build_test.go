@@ -10,6 +10,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/awx-krm/awx-krm/kustomization-tests/golden"
 )
 
 const fixturesOfKustomize = "../../kustomization-tests"
@@ -34,7 +36,7 @@ func TestBuildAgreesWithKustomizeOnEveryFixture(t *testing.T) {
 
 			got := callAsHost("", "build", dir)
 
-			assert.Equal(t, expected["expected.yaml"], got.stdout)
+			assert.Equal(t, golden.Output(t, dir), got.stdout)
 			if failure := expected["expected-error.txt"]; failure != "" {
 				assert.Equal(t, exitBadInput, got.code)
 				assert.NotEmpty(t, got.stderr)
@@ -57,7 +59,7 @@ func TestBuildNeedsNoRenderer(t *testing.T) {
 			require.Regexp(t, renderer, files["kustomization.yaml"])
 			folder{"kustomization.yaml": renderer.ReplaceAllString(files["kustomization.yaml"], "")}.writeTo(t, fixture)
 
-			assert.Equal(t, files["expected.yaml"], callAsHost("", "build", fixture).stdout)
+			assert.Equal(t, golden.Output(t, fixture), callAsHost("", "build", fixture).stdout)
 		})
 	}
 }

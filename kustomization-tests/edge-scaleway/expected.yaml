@@ -70,11 +70,7 @@ subjects:
 ---
 apiVersion: v1
 data:
-  check-controller.sh: |
-    #!/bin/bash
-    # keepalived runs this every second, so the file's age tells the hook that keepalived lives.
-    : >/run/edge/heartbeat
-    exec 2>/dev/null 3<>"/dev/tcp/$NODE_IP/80"
+  check-controller.sh: <check-controller.sh in expected-scripts.yaml, sha256 7a8dd36feff677c6>
   keepalived.conf: |
     global_defs {
       vrrp_version 3
@@ -114,132 +110,15 @@ data:
         controller
       }
     }
-  record-state.sh: |
-    #!/bin/bash
-    # Keeps the file "master" while this node is the master. Its content changes whenever the hook must run at once.
-    # The FIFO gives events in order, which notify scripts do not.
-    umask 022 # the hook is another user
-    term=0
-    while read -r _ _ event _; do
-      case $event in
-        # The second is a split network healing: the other master may have taken the cloud's address.
-        MASTER | MASTER_RX_LOWER_PRI) echo $((++term)) >/run/edge/master ;;
-        BACKUP | FAULT | STOP | DELETED) rm -f /run/edge/master ;;
-      esac
-    done <"$1"
-  run-hook.sh: |
-    # Runs its arguments while this node is the master: until they succeed, and then at intervals.
-    trap 'exit 0' TERM
-
-    # A keepalived that was killed could not say that it is no longer the master.
-    keepalived_lives() {
-      beat=$(stat -c %Y /run/edge/heartbeat 2>/dev/null) && [ $(($(date +%s) - beat)) -le 3 ]
-    }
-
-    last_term='' due=0 pause=1
-    while sleep 1; do
-      if ! { read -r term </run/edge/master; } 2>/dev/null || ! keepalived_lives; then
-        last_term=''
-        continue
-      fi
-      if [ "$term" != "$last_term" ]; then
-        echo "$NODE_NAME is the master of $FLOATING_IP"
-        last_term=$term due=0 pause=1
-      fi
-      [ "$(date +%s)" -ge "$due" ] || continue
-      if timeout -s KILL 60 "$@"; then
-        due=$(($(date +%s) + INTERVAL_SECONDS)) pause=1
-      else
-        echo "the hook failed with status $?; trying again in $pause s"
-        due=$(($(date +%s) + pause)) pause=$((pause < 8 ? pause * 2 : 8))
-      fi
-    done
-  run-keepalived.sh: |
-    #!/bin/bash
-    # The arguments are the peers. The configuration treats the one that is this node apart.
-    set -eu
-    self=unlisted
-    for peer; do
-      if [[ $(ip addr show) == *" $peer/"* ]]; then self=$peer; fi
-    done
-    if (($#)) && [[ $self == unlisted ]]; then
-      echo "this node has none of the addresses in floating_ip.peers, so it would become a second master; add its address" >&2
-      exit 1
-    fi
-
-    # The folder outlives the container, and an old PID file would name a process of the new one.
-    rm -f /run/edge/*
-    exec keepalived --dont-fork --log-console --no-syslog --vrrp \
-      --use-file /opt/awx-krm/keepalived.conf --config-id "$self" \
-      --pid /run/edge/keepalived.pid --vrrp_pid /run/edge/vrrp.pid
+  record-state.sh: <record-state.sh in expected-scripts.yaml, sha256 4704d60c8252e246>
+  run-hook.sh: <run-hook.sh in expected-scripts.yaml, sha256 65c038459ea98635>
+  run-keepalived.sh: <run-keepalived.sh in expected-scripts.yaml, sha256 6fb21505fc73d461>
   scaleway.json: |
     {
       "server_ids": {},
       "zone_url": "https://scaleway.example.test/instance/v1/zones/fr-par-1"
     }
-  scaleway.py: |
-    """Attaches the flexible IP to this node's Instance, unless it is there already.
-
-    It is run as a file, also by the pods of earlier releases, so it imports no other module of ours.
-    """
-
-    import json
-    import os
-    import sys
-    from pathlib import Path
-    from typing import Any
-    from urllib.error import HTTPError
-    from urllib.parse import urlencode
-    from urllib.request import Request, urlopen
-
-    CONFIG, TOKEN = Path("/opt/awx-krm/scaleway.json"), Path("/run/scaleway/token")
-
-
-    def config() -> dict[str, Any]:
-        return json.loads(CONFIG.read_bytes())
-
-
-    def call(method: str, path: str, body: dict[str, str] | None = None) -> Any:
-        data = json.dumps(body).encode() if body else None
-        request = Request(config()["zone_url"] + path, data, {"Content-Type": "application/json"}, method=method)
-        request.add_unredirected_header("X-Auth-Token", TOKEN.read_text().strip())
-        try:
-            with urlopen(request, timeout=10) as response:
-                return json.load(response)
-        except HTTPError as error:
-            sys.exit(f"Scaleway answered {method} {path} with {error.code}: {error.read(500).decode(errors='replace')}")
-        except OSError as error:
-            sys.exit(f"Scaleway did not answer {method} {path}: {error}")
-
-
-    def server_id(node: str) -> str:
-        if given := config()["server_ids"].get(node):
-            return given
-        # The filter also matches longer names.
-        servers = call("GET", "/servers?" + urlencode({"name": node, "per_page": 100}))["servers"]
-        ids = [server["id"] for server in servers if server["name"] == node]
-        if len(ids) != 1:
-            sys.exit(f"{len(ids)} Instances are named {node}; give this node's ID in floating_ip.hook.scaleway.server_ids")
-        return ids[0]
-
-
-    def holder(address: str) -> str | None:
-        server = call("GET", f"/ips/{address}")["ip"]["server"]
-        return server["id"] if server else None
-
-
-    def main() -> None:
-        address, server = os.environ["FLOATING_IP"], server_id(os.environ["NODE_NAME"])
-        if holder(address) == server:
-            return
-        call("PATCH", f"/ips/{address}", {"server": server})
-        if holder(address) != server:
-            sys.exit(f"{address} is not attached to {server} yet")
-        print(f"attached {address} to {server}")
-
-
-    if __name__ == "__main__":
-        main()
+  scaleway.py: <scaleway.py in expected-scripts.yaml, sha256 daede4cc37f64541>
 kind: ConfigMap
 metadata:
   labels:

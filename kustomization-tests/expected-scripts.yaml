@@ -1,0 +1,3336 @@
+# The scripts that the expected.yaml files name. `make golden` writes this file from scripts/.
+__main__.py: |
+  """Runs a module of awx_krm: `python /opt/awx-krm MODULE [STAGE]`."""
+
+  import importlib
+  import sys
+
+  module, *arguments = sys.argv[1:]
+  del sys.argv[1:]  # AWX looks there for words such as "migrate"
+  importlib.import_module("awx_krm." + module).main(*arguments)
+await-drain.sh: |
+  # Before a sidecar stops: waits until drain.sh has ended, or has shown no sign of life for 20 seconds.
+  last=
+  silent=0
+  until [ -e /var/lib/pre-stop/ended ] || [ $silent -ge 20 ]; do
+    sleep 1
+    now=$(cat /var/lib/pre-stop/pulse 2>/dev/null)
+    [ "$now" = "$last" ] && silent=$((silent + 1)) || silent=0
+    last=$now
+  done
+backup.py: |
+  """Writes a backup under a temporary name, gives it its real one when it is whole, and removes old ones."""
+
+  import contextlib
+  import json
+  import shutil
+  import socket
+  import sys
+  import time
+  from collections.abc import Iterator
+  from datetime import UTC, datetime
+  from typing import TYPE_CHECKING, Any
+
+  import yaml
+
+  from . import database, evidence, job, kube_api, partitions, retention, save_secrets, secret_key, store, verification
+  from .config import S3, BackupConfig, Instance
+  from .evidence import Database, StoredSecret
+  from .save_secrets import Saved
+
+  if TYPE_CHECKING:
+      from .bucket import Bucket
+
+  # A schedule cannot go on, and a restore may not get the claim, while this pod waits.
+  PATIENCE = 30 * 60
+  LOCK_TIMEOUT = "10min"
+  SPEC_FIELDS = {
+      "secretKeySecret": "secret_key_secret",
+      "adminPasswordSecret": "admin_password_secret",
+      "broadcastWebsocketSecret": "broadcast_websocket_secret",
+      "postgresConfigurationSecret": "postgres_configuration_secret",
+  }
+
+
+  def open_bucket(s3: S3, saved: Saved) -> "Bucket":
+      from .bucket import Bucket  # only there with s3
+
+      return Bucket(s3, save_secrets.values(saved, "bundle_cacert_secret"))
+
+
+  @contextlib.contextmanager
+  def connect(instance: Instance, saved: Saved) -> Iterator[Database]:
+      with database.connect(save_secrets.connection(instance, saved)) as db:
+          db.run("SELECT set_config('lock_timeout', %s, false)", LOCK_TIMEOUT)
+          yield db
+
+
+  class Backup:
+      def __init__(self, config: BackupConfig) -> None:
+          self.config, self.claim = config, store.Volume()
+          self.origin = {
+              "backup": config["name"],
+              "deployment": config["deployment"],
+              "namespace": kube_api.namespace(),
+              "scheduled": config["scheduled"],
+          }
+          # No resource's name has an underscore, so no backup clears away another's.
+          self.unfinished = f".unfinished_{config['name']}_"
+          self.folder = store.CLAIM / (self.unfinished + socket.gethostname())
+
+      def described_instance(self) -> Instance:
+          return self.config.get("instance") or json.loads(evidence.mounted("instance/instance.json") or "null")
+
+      def not_ready(self) -> str | None:
+          instance = self.described_instance()
+          if not instance:
+              return f"ConfigMap {self.config['deployment']}-scripts: no AWX of that name that awx-krm rendered is here"
+          saved, missing = save_secrets.read(instance)
+          if absent := [missing[key] for key in save_secrets.ESSENTIAL if key in missing]:
+              return "Secret " + " and ".join(absent)
+          with connect(instance, saved) as db:
+              if pending := [step for step in instance["steps"] if step not in db.completed_steps()]:
+                  return f"{pending[0]} to finish"
+              if db.is_half_loaded():
+                  return "an interrupted restore to be run again or undone"
+              if not db.value(f"SELECT pg_try_advisory_lock_shared({evidence.MIGRATION_LOCK})") or not db.identity():
+                  return "AWX's migration to finish"
+          return None
+
+      def read_instance(self) -> tuple[Instance, Saved]:
+          job.wait(self.not_ready, PATIENCE)
+          instance = self.described_instance()
+          saved, missing = save_secrets.read(instance)
+          for name in missing.values():
+              print(f"Secret {name} was not found, so it is not in the backup.")
+          return instance, saved
+
+      def made_before(self, place: store.Store) -> str | None:
+          """Names the folder of a backup without a schedule. One that failed its verification is made again."""
+          found = {} if self.config["scheduled"] else store.manifests(place, **self.origin)
+          return max((name for name, manifest in found.items() if manifest.get("verified", True)), default=None)
+
+      def prepare(self) -> job.Plan | None:
+          s3, earlier = self.config["s3"], self.made_before(self.claim)
+          if earlier and not s3:
+              print(f"This backup was made before, as {earlier}. For another, give the AWXBackup a new name.")
+              return None
+          instance, saved = self.read_instance()
+          if s3 and not self.config["scheduled"]:
+              bucket = open_bucket(s3, saved)
+              if copy := self.made_before(bucket):
+                  print(f"This backup was made before, as {bucket}{copy}. For another, give the AWXBackup a new name.")
+                  return None
+              if earlier:
+                  bucket.upload(store.CLAIM / earlier)
+                  print(f"This backup was made before, as {earlier}, and is now in {bucket} too.")
+                  return None
+          return self.begin(instance, saved)
+
+      def begin(self, instance: Instance, saved: Saved) -> job.Plan:
+          config = self.config
+          if config["skip_data"] and instance["database"]["managed"]:
+              raise job.Refusal("postgres_skip_data is for an external database, and this one is managed. Remove it.")
+          for leftover in [*store.CLAIM.glob(self.unfinished + "*"), *store.CLAIM.glob(".removed_*")]:
+              shutil.rmtree(leftover, ignore_errors=True)
+
+          with connect(instance, saved) as db:
+              stored, sample_query = db.stored_secrets(), db.sample_query()
+              manifest = {
+                  "format": 1,
+                  **self.origin,
+                  "database_id": db.identity(),
+                  "steps": sorted(db.completed_steps()),
+                  "key_opens_data": secret_key.opens(secret_key.in_secret(saved[secret_key.ENTRY]), stored),
+                  **({"verified": False} if config["verify"] else {}),
+              }
+              if not config["skip_data"]:
+                  partitions.create(db, config["partition_hours"])
+                  flags = ["--clean", "--create", f"--lock-wait-timeout={LOCK_TIMEOUT}"]
+                  flags += [] if config["compress"] else ["--compress=0"]
+                  source = save_secrets.connection(instance, saved)
+                  database.ask_for_dump(source, self.folder / "unfinished.db", *flags, suffix=config["pg_dump_suffix"])
+          self.folder.mkdir()
+          save_secrets.add_operator_keys(instance, saved)
+          return {"secrets": saved, "manifest": manifest, "stored": stored, "sample_query": sample_query}
+
+      def resource(self, saved: Saved) -> dict[str, Any]:
+          written = evidence.RENDERED / "spec.yaml"
+          spec = (yaml.safe_load(written.read_bytes()) if written.exists() else None) or {}
+          for key, secret in saved.items():
+              if key in SPEC_FIELDS or (key.endswith("_secret") and "-" not in key):
+                  spec[SPEC_FIELDS.get(key, key)] = secret["name"]
+          return {"previous_deployment_name": self.config["deployment"], "spec": spec}
+
+      def complete(self, saved: Saved, manifest: store.Manifest) -> None:
+          (self.folder / store.SECRETS).write_text(yaml.safe_dump({"secrets": saved}))
+          (self.folder / store.RESOURCE).write_text(yaml.safe_dump(self.resource(saved)))
+          if not self.config["skip_data"]:
+              (self.folder / "unfinished.db").rename(self.folder / store.DUMP)
+          manifest["sha256"] = {file.name: store.checksum(file) for file in sorted(self.folder.iterdir())}
+          for file in self.folder.iterdir():
+              store.flush(file)
+          store.write_manifest(self.folder, manifest)
+
+      def publish(self, plan: job.Plan) -> None:
+          """Comes before the verification, so that the files stay however that ends."""
+          try:
+              self.complete(plan["secrets"], plan["manifest"])
+              while (name := f"{store.PREFIX}{datetime.now(UTC):%Y-%m-%d-%H%M%S}") in self.claim.names():
+                  time.sleep(1)
+              self.folder.rename(store.CLAIM / name)
+          finally:
+              shutil.rmtree(self.folder, ignore_errors=True)
+          store.flush(store.CLAIM)
+          print(f"Wrote {store.CLAIM / name}")
+          plan["name"] = name
+          if self.config["verify"]:
+              verification.ask_for(store.CLAIM / name / store.DUMP, plan["sample_query"])
+
+      def verify(self, plan: job.Plan) -> str | None:
+          key = secret_key.in_secret(plan["secrets"][secret_key.ENTRY])
+          failure = verification.failure(key, had_secrets=plan["manifest"]["key_opens_data"] is not None)
+          if not failure:
+              plan["manifest"]["verified"] = True
+              store.write_manifest(store.CLAIM / plan["name"], plan["manifest"])
+          return failure
+
+      def remove_old(self, place: store.Store, plan: job.Plan) -> None:
+          if self.config["keep"] and plan["manifest"].get("verified", True):
+              stored = [StoredSecret(*secret) for secret in plan["stored"]]
+              retention.remove_old(place, plan["name"], plan["manifest"], self.config["keep"], stored)
+
+      def upload(self, s3: S3, plan: job.Plan) -> None:
+          bucket, name = open_bucket(s3, plan["secrets"]), plan["name"]
+          if name in bucket.names():
+              sys.exit(f"{bucket} has another backup named {name}. Give each AWXBackup its own s3.prefix.")
+          bucket.upload(store.CLAIM / name)
+          print(f"Copied it to {bucket}{name}")
+          self.remove_old(bucket, plan)
+
+      def finish(self, plan: job.Plan) -> None:
+          if "name" not in plan:  # only a backup that verifies has a container to publish
+              self.publish(plan)
+          failure = self.config["verify"] and self.verify(plan)
+          self.remove_old(self.claim, plan)
+          if self.config["s3"]:
+              self.upload(self.config["s3"], plan)
+          if failure:
+              sys.exit(f"{plan['name']} failed its verification, and is kept: {failure}")
+          if plan["manifest"]["key_opens_data"] is False:
+              print("Warning: the secret key opens none of the stored secrets. Put the original key back in its Secret.")
+
+
+  def main(stage: str) -> None:
+      backup = Backup(evidence.read_config("job.json"))
+      job.run(stage, retried=False, prepare=backup.prepare, publish=backup.publish, finish=backup.finish)
+bootstrap.py: |
+  """Sets up the admin, the execution environments, the demo data and the hop nodes."""
+
+  import sys
+  from typing import TypedDict
+
+  from django.contrib.auth.models import User
+  from django.core.management import call_command
+  from django.db import transaction
+
+  from . import evidence, hop_nodes
+
+
+  class Config(TypedDict):
+      admin_user: str
+      admin_email: str
+      admin_password_sync: bool
+      create_preload_data: bool
+      hop_nodes: list[dict[str, str]]
+
+
+  def secret(path: str) -> str:
+      """A line end that `echo` added is no part of a password that people type."""
+      return (evidence.MOUNTS / path).read_text().rstrip("\n")
+
+
+  def set_up_admin(config: Config) -> None:
+      password = secret("admin/password")
+      admin = User.objects.filter(username=config["admin_user"]).first()
+      if not password and (admin is None or config["admin_password_sync"]):
+          sys.exit("The admin's password is empty. Give its Secret one.")
+      if admin is None:
+          User.objects.create_superuser(config["admin_user"], config["admin_email"], password)
+          print("Created the admin.")
+      elif config["admin_password_sync"] and not admin.check_password(password):
+          admin.set_password(password)
+          admin.save()
+          print("Set the admin's password to the Secret's.")
+
+
+  def register_execution_environments() -> None:
+      login: dict[str, str | bool] = {}
+      if (evidence.MOUNTS / "registry").exists():
+          login = {f"registry_{key}": secret(f"registry/{key}") for key in ("url", "username", "password")}
+          verify = evidence.mounted("registry/ssl_verify").lower()
+          login["verify_ssl"] = verify not in ("false", "f", "no", "n", "off", "0")
+      call_command("register_default_execution_environments", **login)
+
+
+  def run(db: evidence.Database) -> list[str]:
+      """Returns the names of the input's hop nodes."""
+      config: Config = evidence.read_config("bootstrap.json")
+      wanted = {node["name"]: node["external"] for node in config["hop_nodes"]}
+      with transaction.atomic():
+          set_up_admin(config)  # first: without an admin the demo data is left half made
+          register_execution_environments()
+          if config["create_preload_data"]:
+              call_command("create_preload_data")
+          hop_nodes.set_up(wanted, db)
+      return list(wanted)
+bucket.py: |
+  """Backups in an S3-compatible store."""
+
+  import contextlib
+  import shutil
+  from pathlib import Path
+
+  import boto3
+  from boto3.s3.transfer import TransferConfig
+  from botocore.config import Config
+  from botocore.exceptions import ClientError
+
+  from . import database, job, store
+  from .config import S3
+
+  # Few parts at a time, so that memory does not grow with the dump.
+  TRANSFER = TransferConfig(max_concurrency=2)
+
+
+  class Bucket:
+      def __init__(self, config: S3, bundle: job.Values) -> None:
+          secret = job.mounted("s3")
+          login = {}
+          if config["credentials_secret"]:
+              for key in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):
+                  if not secret.get(key, b"").strip():
+                      raise SystemExit(f"Secret {config['credentials_secret']} is missing, or has no {key}.")
+                  login[key.lower()] = secret[key].decode().strip()
+          self.bucket, self.prefix = config["bucket"], config["prefix"] and config["prefix"] + "/"
+          self.client = boto3.client(
+              "s3",
+              endpoint_url=config["endpoint"] or None,
+              region_name=config["region"],
+              verify=job.private_file("s3.crt", secret.get("ca.crt") or database.trusted(bundle)),
+              config=Config(s3={"addressing_style": "path" if config["endpoint"] else "auto"}),
+              **login,
+          )
+
+      def __str__(self) -> str:
+          return f"s3://{self.bucket}/{self.prefix}"
+
+      def key(self, name: str, file: str) -> str:
+          return f"{self.prefix}{name}/{file}"
+
+      def names(self) -> list[str]:
+          listing = self.client.get_paginator("list_objects_v2")
+          pages = listing.paginate(Bucket=self.bucket, Prefix=self.prefix + store.PREFIX, Delimiter="/")
+          return sorted(Path(folder["Prefix"]).name for page in pages for folder in page.get("CommonPrefixes", []))
+
+      def read(self, name: str, file: str) -> bytes | None:
+          try:
+              return self.client.get_object(Bucket=self.bucket, Key=self.key(name, file))["Body"].read()
+          except self.client.exceptions.NoSuchKey:
+              return None
+
+      def fetch(self, name: str, files: list[str]) -> Path:
+          folder = job.SCRATCH / "backup"
+          if folder.exists():
+              shutil.rmtree(folder)
+          folder.mkdir()
+          for file in files:
+              try:
+                  self.client.download_file(self.bucket, self.key(name, file), str(folder / file), Config=TRANSFER)
+              except ClientError as error:
+                  if error.response["Error"]["Code"] != "404":
+                      raise
+          return folder
+
+      def upload(self, folder: Path) -> None:
+          """Sends the manifest last: without it, a folder is no backup."""
+          try:
+              for file in sorted(folder.iterdir(), key=lambda file: file.name == store.MANIFEST):
+                  self.client.upload_file(str(file), self.bucket, self.key(folder.name, file.name), Config=TRANSFER)
+          except Exception:
+              with contextlib.suppress(Exception):  # the first error is the one to report
+                  self.remove(folder.name)
+              raise
+
+      def remove(self, name: str) -> None:
+          # The manifest last, so that the next run finds what this one left.
+          for file in (store.DUMP, store.SECRETS, store.RESOURCE, store.MANIFEST):
+              self.client.delete_object(Bucket=self.bucket, Key=self.key(name, file))
+central.py: |
+  """What both Jobs share: verified requests, and trying until the time is up."""
+
+  import json
+  import signal
+  import ssl
+  import sys
+  import time
+  from collections.abc import Callable
+  from http import HTTPStatus
+  from http.client import HTTPException
+  from pathlib import Path
+  from typing import Any, NoReturn, TypedDict
+  from urllib.error import HTTPError, URLError
+  from urllib.request import HTTPSHandler, OpenerDirector, Request, build_opener
+
+  CONFIG, TOKEN = Path("/opt/awx-krm/central.json"), Path("/run/central/token")
+  FINAL_FAILURE = 3  # the Job starts no other pod after this exit code
+
+
+  class Config(TypedDict):
+      url: str
+      ca: str
+      server_name: str
+      cluster: str
+      timeout: int
+      request_timeout: int
+
+
+  def config() -> Config:
+      return json.loads(CONFIG.read_bytes())
+
+
+  class NotYet(Exception):
+      """Trying again may help."""
+
+
+  class NoAnswer(NotYet):
+      """The server is down, busy or slow."""
+
+
+  class Refused(Exception):
+      def __init__(self, status: int, message: str) -> None:
+          super().__init__(message)
+          self.status = status
+
+
+  class CentralTLS(ssl.SSLContext):
+      """Checks the certificate against central_server_name, if that is set."""
+
+      def wrap_socket(self, *args: Any, **options: Any) -> ssl.SSLSocket:
+          options["server_hostname"] = config()["server_name"] or options["server_hostname"]
+          return super().wrap_socket(*args, **options)
+
+
+  def fail(message: str) -> NoReturn:
+      print(message, file=sys.stderr)
+      sys.exit(FINAL_FAILURE)
+
+
+  def time_out(*_: object) -> NoReturn:
+      raise TimeoutError(f"no reply within {config()['request_timeout']} s")
+
+
+  def send(opener: OpenerDirector, token: Path, method: str, url: str, body: object = None) -> Any:
+      data = None if body is None else json.dumps(body).encode()
+      request = Request(url, data, {"Content-Type": "application/json"}, method=method)
+      request.add_unredirected_header("Authorization", "Bearer " + "".join(token.read_text().split()))
+      # A socket's timeout would let a reply trickle in for ever.
+      signal.signal(signal.SIGALRM, time_out)
+      signal.alarm(config()["request_timeout"])
+      try:
+          try:
+              with opener.open(request) as response:
+                  return json.load(response)
+          except HTTPError as error:
+              message = f"{method} {url} gave {error.code}: {error.read(500).decode(errors='replace').strip()}"
+              if error.code >= HTTPStatus.INTERNAL_SERVER_ERROR or error.code == HTTPStatus.TOO_MANY_REQUESTS:
+                  raise NoAnswer(message) from error
+              raise Refused(error.code, message) from error
+      except (OSError, HTTPException, json.JSONDecodeError) as error:
+          if isinstance(error, URLError) and isinstance(error.reason, ssl.SSLCertVerificationError):
+              fail(f"cannot trust {url}: {error.reason.verify_message}; check central_ca and central_server_name")
+          raise NoAnswer(f"{method} {url} failed: {error}") from error
+      finally:
+          signal.alarm(0)
+
+
+  def call(method: str, path: str, body: object = None) -> Any:
+      tls = CentralTLS(ssl.PROTOCOL_TLS_CLIENT)
+      if config()["ca"]:
+          # Python takes only ASCII, and bundles have other letters in their comments.
+          tls.load_verify_locations(cadata=config()["ca"].encode("ascii", "ignore").decode())
+      else:
+          tls.load_default_certs()
+      try:
+          return send(build_opener(HTTPSHandler(context=tls)), TOKEN, method, config()["url"] + path, body)
+      except Refused as error:
+          if error.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+              fail(f"{error}\nCentral refused the token in token_secret; enrolment needs a live one with the Admin role")
+          raise
+
+
+  def find_cluster() -> dict[str, Any] | None:
+      # The reply has no pages, and a query would match by prefix.
+      clusters = call("GET", "/v1/clusters").get("clusters") or []
+      return next((cluster for cluster in clusters if cluster["name"] == config()["cluster"]), None)
+
+
+  def keep_trying(attempt: Callable[[], str]) -> None:
+      signal.signal(signal.SIGTERM, lambda *_: sys.exit("stopped"))  # PID 1 has no default handler
+      deadline = time.monotonic() + config()["timeout"]
+      pause, last_answer = 1.0, ""
+      while True:
+          try:
+              print(attempt())
+              return
+          except Refused as error:
+              fail(str(error))
+          except NoAnswer as error:
+              print(f"waiting: {error}")
+              reason = f"{error}\n{last_answer}".strip()
+          except NotYet as error:
+              print(f"waiting: {error}")
+              reason = last_answer = str(error)
+          left = deadline - time.monotonic()
+          if left <= 0:
+              fail(f"gave up after {config()['timeout']} s: {reason}")
+          time.sleep(min(pause, left))
+          pause = min(pause * 1.5, 15)
+check-controller.sh: |
+  #!/bin/bash
+  # keepalived runs this every second, so the file's age tells the hook that keepalived lives.
+  : >/run/edge/heartbeat
+  exec 2>/dev/null 3<>"/dev/tcp/$NODE_IP/80"
+checks.py: |
+  """What a renderer cannot see. A false alarm is an outage, so each check objects only on proof."""
+
+  import os
+  import re
+  import sys
+  from collections.abc import Callable
+  from dataclasses import dataclass
+
+  from django.db.migrations.loader import MigrationLoader
+
+  from .evidence import Database, mounted, read_state
+
+  REFUSED = 3  # as in refusal.py, which only the Jobs have
+
+
+  @dataclass(frozen=True)
+  class Instance:
+      """What was rendered, from gate.json, and the database that it points at."""
+
+      db: Database
+      instance: str
+      host_key: str
+      managed_version: int | None
+      steps: list[str]
+      skip_checks: list[str]
+
+      def pending_steps(self) -> set[str]:
+          return set(self.steps) - self.db.completed_steps()
+
+      def awaits_new_step(self) -> bool:
+          """Only a step that is new explains anything: an old one may stay in the input for years."""
+          return bool(self.pending_steps() - read_state().completed_steps)
+
+      def secret_host(self) -> str:
+          return mounted("database/" + self.host_key)
+
+      def version_of_secret_host(self) -> int | None:
+          """None unless the host is this instance's managed database. The name of version 12 has no number."""
+          match = re.match(re.escape(self.instance) + r"-postgres(?:-(\d+))?(?:\.|$)", self.secret_host())
+          return int(match[1] or 12) if match else None
+
+      def start_over(self) -> str:
+          return f"delete ConfigMap {self.instance}-state and the migration Job, and apply again."
+
+
+  def renamed(it: Instance) -> str | None:
+      component, pod, account = (os.environ[name] for name in ("COMPONENT", "POD_NAME", "SERVICE_ACCOUNT"))
+      workload = f"{it.instance}-{component}"
+      # A suffix looks like the random end of a pod's name, unless the account has it too.
+      suffix = account.removeprefix(workload if component == "migration" else it.instance)
+      has_suffix = suffix not in ("", account) and suffix + "-" in pod.removeprefix(workload)
+      if pod.startswith(workload) and not has_suffix:
+          return None
+      return (
+          f"this pod was rendered as {workload} but is named {pod}, so the names in its settings are wrong. "
+          "Put namePrefix and nameSuffix in the kustomization that has the Renderer, or in one that it includes."
+      )
+
+
+  def database_type(it: Instance) -> str | None:
+      kind, host = mounted("database/type"), it.secret_host()
+      if not it.managed_version and kind == "managed":
+          return (
+              "the database Secret has type managed, but no PostgreSQL was rendered. "
+              "Set postgres_managed: true, or give the Secret `type: unmanaged`."
+          )
+      if it.managed_version and kind != "managed" and (kind or (host and not it.version_of_secret_host())):
+          return (
+              f"PostgreSQL was rendered, but the database Secret describes an external one at {host}. "
+              "Set postgres_managed: false, or give the Secret `type: managed`."
+          )
+      return None
+
+
+  def database_version(it: Instance) -> str | None:
+      version = it.managed_version
+      if not version or it.awaits_new_step():
+          return None
+      state, steps = read_state(), it.db.completed_steps()
+      for step in steps:
+          if step.startswith(f"upgrade/{version}-to-"):
+              new = step.rpartition("-")[2]
+              return (
+                  f"the data has moved on to PostgreSQL {new}, so what is in {version} is stale. "
+                  f"Set postgres_major_version: {new}. To give up what was written since, "
+                  f"delete the row {step} from awx_krm.completed_steps, and ConfigMap {it.instance}-state."
+              )
+      new_steps = steps - state.completed_steps
+      last_run = state.postgres_major_version or version
+      if last_run > version and new_steps.isdisjoint(it.steps):
+          return (
+              f"this instance last ran on PostgreSQL {last_run}, so the data in {version} is stale. "
+              f"Set postgres_major_version: {last_run}. To give up what was written since, {it.start_over()}"
+          )
+      # No Job updates the Secret, so its host may be any number of moves behind. Only the state is current.
+      behind = None if it.pending_steps() else it.version_of_secret_host()
+      for old, moves_since in ((last_run, new_steps), (behind, steps)):
+          if old and old != version and not moves_since:
+              move = f", or postgres_upgrade_from: {old} to move" if old < version else ""
+              return (
+                  f"the data is in PostgreSQL {old}, and nothing has moved it to {version}. "
+                  f"Set postgres_major_version: {old} to stay{move}."
+              )
+      return None
+
+
+  def database_identity(it: Instance) -> str | None:
+      if it.awaits_new_step():
+          return None
+      state, found = read_state(), it.db.identity()
+      if state.database_id in ("", found):
+          return None
+      if found and any(not step.startswith("upgrade/") for step in it.db.completed_steps() - state.completed_steps):
+          return None
+      return (
+          f"this instance has run before, but its database is {'another one' if found else 'empty'}. "
+          f"Bring back the volume or the Secret, or add a new AWXRestore. To go on with this database, {it.start_over()}"
+      )
+
+
+  def secret_key(it: Instance) -> str | None:
+      from awx.main.utils.encryption import decrypt_value, get_encryption_key  # needs Django set up
+      from cryptography.fernet import InvalidToken
+
+      unreadable = 0
+      for field, pk, value in it.db.stored_secrets():
+          try:
+              decrypt_value(get_encryption_key(field, pk), value)
+              return None
+          except InvalidToken:
+              unreadable += 1
+          except ValueError:
+              pass  # a damaged value says nothing about the key
+      if not unreadable:
+          return None
+      return (
+          f"the database was encrypted under another secret key: none of {unreadable} stored secrets can be read. "
+          "Put the original key back in its Secret; a backup has it in secrets.yml."
+      )
+
+
+  def awx_version(it: Instance) -> str | None:
+      # Every database lists old migrations that have no file, so only a higher number is proof.
+      # It is none in a library's app: some have numbered theirs anew.
+      loader = MigrationLoader(it.db.connection)
+      for app in ("main", "conf"):
+          newest = max((name[:4] for owner, name in loader.disk_migrations if owner == app), default="9999")
+          ahead = [name for owner, name in loader.applied_migrations if owner == app and newest < name[:4] <= "9999"]
+          if ahead:
+              return (
+                  f"the database was migrated by a newer AWX: it has {app}.{max(ahead)}, which this image lacks. "
+                  "Go back to the newer image, or restore a backup from before the upgrade."
+              )
+      return None
+
+
+  def enforce(it: Instance, *checks: Callable[[Instance], str | None]) -> None:
+      """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
+      for check in checks:
+          if check.__name__ not in it.skip_checks and (objection := check(it)):
+              override = f"If this is wrong, add {check.__name__} to skip_checks."
+              print(f"Refusing to start: {objection} ({override})", file=sys.stderr)
+              sys.exit(REFUSED)
+choice.py: |
+  """Which backup an AWXRestore means. Where it could mean several, the user must choose."""
+
+  import json
+  from dataclasses import dataclass
+  from pathlib import Path
+  from typing import Any
+
+  import yaml
+
+  from . import job, kube_api, secret_key, store
+  from .config import RestoreConfig
+  from .evidence import Database
+  from .store import Manifest
+
+
+  class UnusableError(Exception):
+      """Says why no backup can be restored."""
+
+
+  @dataclass
+  class Backup:
+      name: str
+      folder: Path
+      manifest: Manifest  # empty for the operator's
+      instance: str  # the name of the AWX that was backed up
+      secrets: dict[str, Any]
+
+      def key(self) -> bytes:
+          return secret_key.in_secret(self.secrets.get(secret_key.ENTRY, {}))
+
+
+  def open_backup(place: store.Store, name: str, with_data: bool) -> Backup:
+      """The operator's backups have no manifest. Damage to their dump shows when it is loaded."""
+      files = [store.SECRETS, store.RESOURCE, *([store.DUMP] if with_data else [])]
+      folder = place.fetch(name, files)
+      try:
+          manifest = json.loads(place.read(name, store.MANIFEST) or "{}")
+          if manifest.get("format", 1) != 1:
+              raise job.Refusal(f"{name} was written by a newer awx-krm. Restore it with that one.")
+          for file in files:
+              if not (folder / file).is_file():
+                  raise UnusableError(f"{name} has no {file}")
+              if (expected := manifest.get("sha256", {}).get(file)) and expected != store.checksum(folder / file):
+                  raise UnusableError(f"the {file} of {name} is damaged: its checksum is wrong")
+          saved = yaml.safe_load((folder / store.SECRETS).read_bytes())["secrets"]
+          instance = yaml.safe_load((folder / store.RESOURCE).read_bytes()).get("previous_deployment_name", "")
+          secrets = {entry: {field: saved[entry][field] for field in ("name", "type", "data")} for entry in saved}
+          backup = Backup(name, folder, manifest, instance, secrets)
+          if not backup.key():
+              raise UnusableError(f"{name} has no secret key")
+          return backup
+      except (ValueError, KeyError, TypeError, AttributeError, yaml.YAMLError) as error:
+          # Not the error's text, which may quote a secret.
+          raise UnusableError(f"the files of {name} are damaged ({type(error).__name__})") from None
+      except PermissionError as error:
+          raise UnusableError(f"this pod's user may not read {error.filename}") from None
+
+
+  def origin(manifest: Manifest) -> str:
+      return f"AWX {manifest['deployment']} in namespace {manifest['namespace']}, database of {manifest['database_id']}"
+
+
+  def of_one_origin(place: store.Store, found: dict[str, Manifest]) -> list[str]:
+      """Lists them, newest first. The newest of several origins may be an AWX that started empty, or a staging copy."""
+      newest_of_each = {origin(manifest): name for name, manifest in found.items()}
+      if len(newest_of_each) > 1:
+          choices = "; ".join(sorted(f"{name} ({of})" for of, name in newest_of_each.items()))
+          raise UnusableError(f"{place} has backups of several databases or namespaces. The newest of each: {choices}")
+      return list(reversed(found))
+
+
+  def check_not_faulty(name: str, found: dict[str, Manifest]) -> None:
+      """Its data may be fine, and newer than the last good backup's. So which to take is the user's choice."""
+      if fault := store.fault(found[name]):
+          good = max((other for other in found if not store.fault(found[other])), default=None)
+          alternative = f"The newest without a known fault is {good}" if good else "No other is without a known fault"
+          raise UnusableError(f"the newest backup, {name}, {fault}. {alternative}")
+
+
+  class Choice:
+      def __init__(self, config: RestoreConfig) -> None:
+          self.config = config
+
+      def open_store(self) -> store.Store:
+          if not self.config["s3"]:
+              return store.Volume()
+          from .bucket import Bucket  # only there with s3
+
+          return Bucket(self.config["s3"], job.mounted("bundle"))
+
+      def named(self, place: store.Store, **wanted: object) -> dict[str, Manifest]:
+          if self.config["backup_name"]:
+              wanted["backup"] = self.config["backup_name"]
+          return store.manifests(place, **wanted)
+
+      def none_usable(self, place: store.Store, problem: UnusableError | None) -> UnusableError:
+          made_by = f" made by {self.config['backup_name']}" if self.config["backup_name"] else ""
+          reason = problem or f"{place} has no backup{made_by}"
+          return UnusableError(f"{reason}. The newest folders in {place} are {place.names()[-10:]}")
+
+      def to_restore(self, with_data: bool) -> Backup:
+          place, problem = self.open_store(), None
+          found = {} if self.config["backup_dir"] else self.named(place)
+          for name in [self.config["backup_dir"]] if self.config["backup_dir"] else of_one_origin(place, found):
+              if found:
+                  check_not_faulty(name, found)
+              try:
+                  return open_backup(place, name, with_data)
+              except UnusableError as error:
+                  print(f"Warning: {error}.")
+                  problem = error
+          raise self.none_usable(place, problem)
+
+      def with_secrets_of(self, db: Database, needs_key: bool) -> Backup:
+          """Finds the backup of a database that has outlived its Secrets. Here the database tells which is right."""
+          place, problem, stored = self.open_store(), None, db.stored_secrets()
+          if self.config["backup_dir"]:
+              names = [self.config["backup_dir"]]
+          else:
+              found = self.named(place, database_id=db.identity()) or self.named(place)
+              own = {name: manifest for name, manifest in found.items() if manifest["namespace"] == kube_api.namespace()}
+              names = of_one_origin(place, own or found)
+          for name in names:
+              try:
+                  backup = open_backup(place, name, with_data=False)
+                  if needs_key and secret_key.opens(backup.key(), stored) is False:
+                      raise UnusableError(f"the secret key in {name} does not open this database")
+                  return backup
+              except UnusableError as error:
+                  print(f"Warning: {error}.")
+                  problem = error
+          raise self.none_usable(place, problem)
+config.py: |
+  """The shape of job.json, which generators/backup writes for each Job that copies data."""
+
+  from typing import NotRequired, TypedDict
+
+
+  class DatabaseDescription(TypedDict):
+      managed: bool
+      keys: dict[str, str]  # the Secret's key for each field, where it has another name
+      address: dict[str, str | int]  # values to use in place of the Secret's
+      ca_file: str
+
+
+  class SecretUse(TypedDict):
+      key: str  # in a backup's secrets.yml
+      name: str
+
+
+  class Instance(TypedDict):
+      name: str
+      steps: list[str]
+      database: DatabaseDescription
+      secrets: list[SecretUse]
+
+
+  class S3(TypedDict):
+      bucket: str
+      prefix: str
+      endpoint: str
+      region: str
+      credentials_secret: str
+
+
+  class BackupConfig(TypedDict):
+      name: str
+      deployment: str
+      instance: NotRequired[Instance]  # absent if the input lacks the AWX
+      scheduled: bool
+      keep: int
+      verify: bool
+      s3: S3 | None
+      skip_data: bool
+      compress: bool
+      pg_dump_suffix: str
+      partition_hours: int
+
+
+  class LoadConfig(TypedDict):
+      instance: Instance
+      step: str
+
+
+  class UpgradeConfig(LoadConfig):
+      old_host: str
+
+
+  class CopyConfig(LoadConfig):
+      pg_dump_suffix: str
+
+
+  class RestoreConfig(LoadConfig):
+      backup_name: str
+      backup_dir: str
+      s3: S3 | None
+      skip_data: bool
+      force: bool
+      managed_version: int | None  # None also if skip_checks has database_version
+      generated: dict[str, str]  # the role of each Secret that awx-krm may generate
+      provided: list[str]  # the Secrets that the input holds
+      labels: dict[str, str]
+copy_in.py: |
+  """Copies in the database that old_postgres_configuration_secret points at. It writes nothing there."""
+
+  import psycopg
+
+  from . import database, evidence, fence, job, loading
+  from .config import CopyConfig, DatabaseDescription
+
+
+  class Copy:
+      def __init__(self, config: CopyConfig) -> None:
+          self.config, self.load, self.step = config, loading.Load(config), config["step"]
+
+      def source(self) -> database.Parameters:
+          ca_file = self.config["instance"]["database"]["ca_file"]
+          description = DatabaseDescription(managed=False, keys={}, address={}, ca_file=ca_file)
+          return database.parameters(description, job.mounted("old-database"), {}, job.mounted("bundle"))
+
+      def source_not_ready(self) -> str | None:
+          if not job.mounted("old-database"):
+              return "the Secret that old_postgres_configuration_secret names"
+          with database.connect(self.source()):
+              return None
+
+      def was_copied_by_other_means(self) -> bool:
+          """The operator leaves the field in place after its own copy."""
+          try:
+              if self.source_not_ready():
+                  return False
+              with database.connect(self.source()) as old, database.connect(self.load.target()) as new:
+                  return old.identity() == new.identity() != ""
+          except psycopg.OperationalError:
+              return False
+
+      def accept_present_data(self) -> None:
+          if not self.was_copied_by_other_means():
+              raise job.Refusal(
+                  "this instance's database holds data already, which a copy never replaces. If that is the data "
+                  "to keep, remove old_postgres_configuration_secret. If not, start again with an empty database."
+              )
+          with database.connect(self.load.target()) as db:
+              loading.record(db, [self.step])
+          print("This database is a copy of the old one already. You can remove old_postgres_configuration_secret.")
+
+      def check_source(self) -> list[str]:
+          """Returns the steps that the copy inherits."""
+          with database.connect(self.source()) as old:
+              steps = old.completed_steps()
+              if not old.identity():
+                  raise job.Refusal(
+                      "the old database holds no AWX. Check the database in old_postgres_configuration_secret."
+                  )
+          # A source that has this step too is the instance's own data, on its way to yet another server.
+          if self.step in evidence.read_state().completed_steps - steps:
+              raise job.Refusal(
+                  "the old database was copied before, and AWX has run on that copy since, so it is stale. Go back to "
+                  "the database that AWX last ran on, and remove old_postgres_configuration_secret. To copy it "
+                  f"again, delete ConfigMap {self.config['instance']['name']}-state and this Job, and apply again."
+              )
+          # The old server's upgrades say nothing of this one's version.
+          return sorted(step for step in steps if not step.startswith("upgrade/"))
+
+      def prepare(self) -> job.Plan | None:
+          if self.load.is_done():
+              print(f"{self.step} was done before. You can remove old_postgres_configuration_secret.")
+              return None
+          if self.load.holds_data():
+              self.accept_present_data()
+              return None
+
+          job.wait(self.source_not_ready)
+          steps = self.check_source()
+          self.load.await_fence()
+          if fence.open_connection(self.source()):
+              print("Warning: an AWX is using the old database. What it writes from now on is not copied.")
+          database.ask_for_dump(self.source(), job.SCRATCH / "old.db", suffix=self.config["pg_dump_suffix"])
+          self.load.ask_for(job.SCRATCH / "old.db")
+          return {"steps": steps}
+
+      def finish(self, plan: job.Plan) -> None:
+          self.load.commit(plan["steps"])
+
+
+  def main(stage: str) -> None:
+      copy = Copy(evidence.read_config("job.json"))
+      job.run(stage, retried=True, prepare=copy.prepare, finish=copy.finish)
+database.py: |
+  """Connections to a database, made as AWX makes them."""
+
+  import contextlib
+  import shlex
+  from collections.abc import Iterator
+  from pathlib import Path
+
+  import psycopg
+  from psycopg.conninfo import make_conninfo
+
+  from . import job
+  from .config import DatabaseDescription
+  from .evidence import Database
+
+  SYSTEM_AUTHORITIES = Path("/etc/pki/tls/certs/ca-bundle.crt")
+  VARIABLES = {"dbname": "PGDATABASE", "application_name": "PGAPPNAME", "target_session_attrs": "PGTARGETSESSIONATTRS"}
+
+  Parameters = dict[str, str]
+
+
+  def parameters(
+      description: DatabaseDescription, secret: job.Values, client: job.Values, bundle: job.Values
+  ) -> Parameters:
+      def value(field: str, default: str = "") -> str:
+          stored = secret.get(description["keys"].get(field, field), b"").decode().strip()
+          return str(description["address"].get(field) or stored or default)
+
+      found = {
+          "host": value("host"),
+          "port": value("port", "5432"),
+          "dbname": value("database"),
+          "user": value("username"),
+          "password": secret.get(description["keys"].get("password", "password"), b"").decode(),
+          "sslmode": value("sslmode", "prefer"),
+          "target_session_attrs": value("target_session_attrs", "any"),
+          "connect_timeout": "10",
+          "application_name": "awx-krm-load",
+      }
+      if missing := [field for field in ("host", "database", "username") if not value(field)]:
+          raise job.Refusal(f"the database's Secret has no {' and no '.join(missing)}.")
+      if client:
+          found["sslcert"] = job.private_file("client.crt", client["tls.crt"])
+          found["sslkey"] = job.private_file("client.key", client["tls.key"])
+      if found["sslmode"].startswith("verify-"):
+          authorities = trusted(bundle)
+          if description["ca_file"] and Path(description["ca_file"]).resolve() != SYSTEM_AUTHORITIES.resolve():
+              authorities = Path(description["ca_file"]).read_bytes()
+          elif not description["ca_file"]:
+              authorities = client.get("ca.crt") or authorities
+          found["sslrootcert"] = job.private_file(f"authorities-{hash(authorities)}.crt", authorities)
+      return found
+
+
+  def trusted(bundle: job.Values) -> bytes:
+      """Returns the image's authorities, and those of bundle_cacert_secret."""
+      return SYSTEM_AUTHORITIES.read_bytes() + b"\n" + bundle.get("bundle-ca.crt", b"")
+
+
+  @contextlib.contextmanager
+  def connect(database: Parameters) -> Iterator[Database]:
+      """The locks that the connection takes last until the block ends."""
+      connection = psycopg.connect(make_conninfo(**database), autocommit=True, prepare_threshold=None)
+      with contextlib.closing(connection):
+          yield Database(connection)
+
+
+  def variables(database: Parameters) -> dict[str, str]:
+      return {VARIABLES.get(name, "PG" + name.upper()): value for name, value in database.items()}
+
+
+  def ask_for_dump(database: Parameters, file: Path, *flags: str, suffix: str = "") -> None:
+      """The user's suffix comes last, so that it wins."""
+      try:
+          arguments = [*flags, *shlex.split(suffix)]
+      except ValueError as error:
+          raise job.Refusal(f"pg_dump_suffix is not a list of arguments: {error}.") from None
+      job.write_env("dump", {**variables(database), "DUMP": str(file)}, arguments)
+drain.py: |
+  """Takes this task pod out of service, and waits for its jobs and their output."""
+
+  import time
+
+  import awx
+  from django.conf import settings
+  from django.db import OperationalError, connection
+
+  from .evidence import Database
+  from .running_jobs import TASK_MANAGER_LOCK, Work
+
+  # Jobs do not survive a longer one, and the database may be gone for good, as when the whole instance stops.
+  LONGEST_OUTAGE = 60
+
+
+  def disable(db: Database, node: str) -> None:
+      db.run("UPDATE main_instance SET enabled = false WHERE hostname = %s AND enabled", node)
+      # A task manager that is at work may still give this node a job, so let it finish.
+      db.run("SELECT pg_advisory_xact_lock_shared(%s)", TASK_MANAGER_LOCK)
+
+
+  def drain(node: str, work: Work) -> None:
+      said, answered_at = "", time.monotonic()
+      while True:
+          try:
+              disable(work.db, node)
+              waiting_for, answered_at = work.left([node]), time.monotonic()
+          except OperationalError:
+              if time.monotonic() - answered_at > LONGEST_OUTAGE:
+                  raise
+              connection.close()
+              waiting_for = "the database"
+          if not waiting_for:
+              return
+          if waiting_for != said:
+              print("Draining: waiting for", waiting_for)
+              said = waiting_for
+          time.sleep(3)
+
+
+  def main() -> None:
+      awx.prepare_env()
+      work = Work(Database(connection))
+      drain(settings.CLUSTER_HOST_ID, work)
+      # Notifications follow a job's last event. And a pod that was still starting may register only now.
+      time.sleep(5)
+      drain(settings.CLUSTER_HOST_ID, work)
+      print("Drained.")
+drain.sh: |
+  # Before the task container stops: takes no new jobs, and waits for the running ones and their output.
+  # The sidecars follow these two files in await-drain.sh.
+  pulse=/var/lib/pre-stop/pulse
+  ended=/var/lib/pre-stop/ended
+  [ -w /proc/1/fd/1 ] && exec >>/proc/1/fd/1 2>&1
+
+  while date +%s >$pulse; do sleep 1; done &
+  beating=$!
+
+  export PYTHONUNBUFFERED=1
+  if [ -e /opt/awx-krm/awx_krm/drain.py ]; then
+    awx-python /opt/awx-krm drain
+  else # a pod that an earlier release rendered
+    awx-manage disable_instance --wait --retry=inf --retry_sleep=5
+  fi
+  status=$?
+  [ $status = 0 ] || echo "Draining failed, so the pod stops now."
+
+  kill $beating
+  touch $ended
+  exit $status
+dump.sh: |
+  #!/bin/bash
+  # Dumps a database to $DUMP, and reads the dump back. A failure leaves nothing.
+  set -eu
+  cd "$1"
+  [ -e dump.env ] || exit 0
+  # shellcheck source=/dev/null
+  . ./dump.env
+  umask 007
+
+  give_up() {
+    trap - EXIT
+    rm -f "$DUMP"
+    rmdir "$(dirname "$DUMP")" 2>/dev/null || true
+    echo "$1" >&2
+    exit "$2"
+  }
+  trap 'give_up "The dump failed, and was removed." 1' EXIT TERM
+
+  server=$(psql --no-psqlrc --no-password --tuples-only --no-align --command='SHOW server_version_num')
+  server=$((server / 10000))
+  tools=$(pg_dump --version | grep -o '[0-9]\+' | head -n 1)
+  if [ "$server" -gt "$tools" ]; then
+    give_up "Refused: the server is PostgreSQL $server, and this image has the pg_dump of $tools. Set postgres_image \
+  to one of $server or later, or postgres_major_version: $server in the AWX." 3
+  fi
+
+  # In the background, because the shell runs a trap only while it waits.
+  echo "Dumping $PGDATABASE from $PGHOST"
+  pg_dump --no-password --format=custom --exclude-schema='awx_krm*' --file="$DUMP" "$@" &
+  wait $!
+  pg_restore --file=/dev/null "$DUMP" &
+  wait $!
+
+  trap - EXIT
+  echo "The dump is whole: $(wc -c <"$DUMP") bytes."
+enrol.py: |
+  """Obtains a cluster registration secret (CRS) and stores it, unless the cluster has no need of one."""
+
+  import hashlib
+  import json
+  import os
+  import re
+  import ssl
+  from base64 import b64decode, b64encode
+  from datetime import UTC, datetime
+  from http import HTTPStatus
+  from pathlib import Path
+  from typing import Any
+  from urllib.request import HTTPSHandler, ProxyHandler, build_opener
+
+  from .central import NotYet, Refused, call, config, fail, find_cluster, keep_trying, send
+
+  ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
+  SECRET = "cluster-registration-secret"
+  ID_ANNOTATION = "crs.platform.stackrox.io/id"
+  CRS_API = "/v1/cluster-init/crs"
+
+
+  def crs_name() -> str:
+      """Central allows few characters here. The hash keeps clusters apart whose names differ only in others."""
+      cluster = config()["cluster"]
+      return f"awx-krm-{re.sub(r'[^A-Za-z0-9._-]', '-', cluster)}-{hashlib.sha256(cluster.encode()).hexdigest()[:8]}"
+
+
+  def secrets_api(method: str, path: str = "", body: object = None, *, tolerate: HTTPStatus) -> Any:
+      """Returns None for the tolerated status."""
+      host, port = os.environ["KUBERNETES_SERVICE_HOST"], os.environ["KUBERNETES_SERVICE_PORT"]
+      server = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+      url = f"https://{server}/api/v1/namespaces/{(ACCOUNT / 'namespace').read_text()}/secrets{path}"
+      opener = build_opener(ProxyHandler({}), HTTPSHandler(context=ssl.create_default_context(cafile=ACCOUNT / "ca.crt")))
+      try:
+          return send(opener, ACCOUNT / "token", method, url, body)
+      except Refused as error:
+          if error.status == tolerate:
+              return None
+          raise NotYet(str(error)) from error  # the RoleBinding may be applied after the Job
+
+
+  def issued() -> list[dict[str, Any]]:
+      return call("GET", CRS_API).get("items") or []
+
+
+  def revoke(ids: list[str]) -> None:
+      # Failures come inside a successful reply.
+      if errors := call("PATCH", CRS_API + "/revoke", {"ids": ids}).get("crsRevocationErrors"):
+          raise NotYet(f"Central could not revoke {crs_name()}: {errors[0]['error']}")
+
+
+  def issue() -> dict[str, Any]:
+      try:
+          return call("POST", CRS_API, {"name": crs_name()})
+      except Refused as error:
+          if error.status != HTTPStatus.CONFLICT:
+              raise
+      # Central shows a CRS only once, so one that an earlier try did not store is of no use.
+      lost = [crs["id"] for crs in issued() if crs["name"] == crs_name()]
+      if not lost:
+          raise NotYet(f"the name {crs_name()} is taken, but not by a registration secret; revoke that init bundle")
+      if secrets_api("GET", "/" + SECRET, tolerate=HTTPStatus.NOT_FOUND):
+          raise NotYet(f"another pod has stored {SECRET}")
+      revoke(lost)
+      raise NotYet(f"revoked {crs_name()}, which an earlier try left")
+
+
+  def as_secret(reply: dict[str, Any]) -> dict[str, Any]:
+      # The reply holds a Secret as YAML, which the standard library cannot read. It has one key.
+      match = re.search(r"^\s+crs: (\S+)$", b64decode(reply["crs"]).decode(), re.MULTILINE)
+      if not match:
+          fail("Central's reply holds no registration secret")
+      authority = json.loads(b64decode(b64decode(match[1])))["CAs"][0]
+      return {
+          "metadata": {"name": SECRET, "annotations": {ID_ANNOTATION: reply["meta"]["id"]}},
+          # Flux passes ca.pem to the chart.
+          "data": {"crs": match[1], "ca.pem": b64encode(authority.encode()).decode()},
+      }
+
+
+  def check_usable(secret: dict[str, Any]) -> None:
+      crs_id = secret["metadata"].get("annotations", {}).get(ID_ANNOTATION)
+      if crs_id is None:
+          return
+      expiry = next((crs["expiresAt"] for crs in issued() if crs["id"] == crs_id), None)
+      if expiry is None or datetime.fromisoformat(expiry) < datetime.now(UTC):
+          fail(f"{SECRET} expired or was revoked before the sensor reported; delete that Secret, and then this Job")
+
+
+  def enrol() -> str:
+      cluster = find_cluster() or {}
+      # The status is null until a sensor has connected.
+      if version := (cluster.get("status") or {}).get("sensorVersion"):
+          return f"the sensor {version} of {cluster['name']} has already reported; nothing to do"
+      if secret := secrets_api("GET", "/" + SECRET, tolerate=HTTPStatus.NOT_FOUND):
+          check_usable(secret)
+          return f"{SECRET} is already stored; nothing to do"
+      reply = issue()
+      if not secrets_api("POST", body=as_secret(reply), tolerate=HTTPStatus.CONFLICT):
+          revoke([reply["meta"]["id"]])
+          raise NotYet(f"another pod has stored {SECRET}")
+      return f"stored {SECRET}, which is valid until {reply['meta']['expiresAt']}"
+
+
+  def main() -> None:
+      keep_trying(enrol)
+evidence.py: |
+  """What the gate and the Jobs go by: the mounted files, the state ConfigMap and the database."""
+
+  import json
+  import re
+  from dataclasses import dataclass
+  from pathlib import Path
+  from typing import Any, NamedTuple
+
+  RENDERED, MOUNTS = Path("/opt/awx-krm"), Path("/etc/awx-krm")
+  # The gate, the migration and every load take this advisory lock.
+  MIGRATION_LOCK = "hashtext('awx-migrate')"
+  CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
+  ENCRYPTED_COLUMNS = {
+      "main_credential": "inputs",
+      "conf_setting": "value",
+      "main_notificationtemplate": "notification_configuration",
+      "main_oauth2application": "client_secret",
+  }
+
+
+  def read_config(name: str) -> Any:
+      return json.loads((RENDERED / name).read_bytes())
+
+
+  def mounted(path: str) -> str:
+      file = MOUNTS / path
+      return file.read_text().strip() if file.exists() else ""
+
+
+  @dataclass(frozen=True)
+  class State:
+      """What the migration Job recorded when it last ran. Before the first one, all is empty."""
+
+      database_id: str
+      postgres_major_version: int | None
+      completed_steps: set[str]
+      hop_nodes: set[str] | None  # None if they were not recorded
+
+
+  def read_state() -> State:
+      return State(
+          database_id=mounted("state/database_id"),
+          postgres_major_version=int(mounted("state/postgres_major_version") or 0) or None,
+          completed_steps=set(mounted("state/completed_steps").splitlines()),
+          hop_nodes=set(mounted("state/hop_nodes").splitlines()) if (MOUNTS / "state/hop_nodes").exists() else None,
+      )
+
+
+  class StoredSecret(NamedTuple):
+      """An encrypted value, after the field name and the row id that went into its key."""
+
+      field: str
+      pk: int | None
+      value: str
+
+
+  def stored_secrets(sample: str) -> list[StoredSecret]:
+      """Reads the result of Database.sample_query."""
+      found = []
+      for table, pk, text in json.loads(sample):
+          if table == "main_credential":
+              inputs = json.loads(text).items()
+              found += [StoredSecret(field, pk, value) for field, value in inputs if CIPHERTEXT.fullmatch(str(value))]
+          elif table == "main_oauth2application":
+              found.append(StoredSecret("value", None, text))
+          else:
+              found += [StoredSecret(ENCRYPTED_COLUMNS[table], pk, value) for value in CIPHERTEXT.findall(text)]
+      return found
+
+
+  class Database:
+      """Asks through Django's connection or psycopg's. It uses SQL, since the schema may be older than the models."""
+
+      def __init__(self, connection: Any) -> None:
+          self.connection = connection
+
+      def run(self, statement: Any, *parameters: object) -> list[tuple[Any, ...]]:
+          with self.connection.cursor() as cursor:
+              cursor.execute(statement, parameters or None)
+              return list(cursor.fetchall()) if cursor.description else []
+
+      def column(self, query: str, *parameters: object) -> list[Any]:
+          return [row[0] for row in self.run(query, *parameters)]
+
+      def value(self, query: str, *parameters: object) -> Any:
+          return self.column(query, *parameters)[0]
+
+      def has_column(self, table: str, column: str) -> bool:
+          columns = "SELECT 1 FROM pg_attribute WHERE attrelid = to_regclass(%s) AND attname = %s"
+          return bool(self.run(columns, table, column))
+
+      def identity(self) -> str:
+          """The moment of the first migration, or nothing if there is no AWX. Only a copy shares it."""
+          if not self.has_column("django_migrations", "applied"):
+              return ""
+          first = self.value("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")
+          return first.isoformat() if first else ""
+
+      def completed_steps(self) -> set[str]:
+          """The restores and moves that the database has had."""
+          if not self.has_column("awx_krm.completed_steps", "name"):
+              return set()
+          return set(self.column("SELECT name FROM awx_krm.completed_steps"))
+
+      def is_half_loaded(self) -> bool:
+          """A restore or move keeps these schemas while it works, and leaves them if it is cut off."""
+          return bool(self.run("SELECT 1 FROM pg_namespace WHERE nspname IN ('awx_krm_aside', 'awx_krm_moving')"))
+
+      def sample_query(self) -> str:
+          """Returns a query for the newest rows that hold encrypted values, which also runs on a copy."""
+          samples = [
+              f"""ARRAY(SELECT json_build_array('{table}', id, {column}::text) FROM {table}
+                  WHERE {column}::text LIKE '%$encrypted$%AESCBC%' ORDER BY id DESC LIMIT 200)"""
+              for table, column in ENCRYPTED_COLUMNS.items()
+              if self.has_column(table, column)
+          ]
+          return f"SELECT to_json({' || '.join(['ARRAY[]::json[]', *samples])})::text"
+
+      def stored_secrets(self) -> list[StoredSecret]:
+          return stored_secrets(self.value(self.sample_query()))
+extract-trust.sh: |
+  # Older images ignore --output and need the folders. Newer ones need --output unless they run as root.
+  cd /etc/pki/ca-trust/extracted && mkdir -p edk2 java openssl pem && update-ca-trust extract --output "$PWD"
+fence.py: |
+  """Whether AWX has stopped. Its pods count as well as its connections, since one may connect again."""
+
+  from typing import Any
+
+  from . import database, kube_api
+
+  CONNECTIONS = """
+      SELECT application_name FROM pg_stat_activity
+      WHERE datname = current_database() AND application_name LIKE 'awx-%'
+          AND application_name NOT IN ('awx-krm-gate', 'awx-krm-load')
+      ORDER BY 1
+  """
+
+
+  def pods(instance: str) -> list[Any]:
+      """Lists the instance's pods that have not ended."""
+      found = kube_api.request("GET", f"pods?labelSelector=app.kubernetes.io/part-of%3D{instance}").json()["items"]
+      return [pod for pod in found if pod["status"].get("phase") not in ("Succeeded", "Failed")]
+
+
+  def running_pod(instance: str, step: str) -> str | None:
+      for pod in pods(instance):
+          metadata = pod["metadata"]
+          is_awx = metadata["labels"].get("app.kubernetes.io/name") in (instance + "-web", instance + "-task")
+          awaited = metadata.get("annotations", {}).get("awx-krm.dev/awaits", "").split(",")
+          if is_awx and step not in awaited:
+              return f"AWX to stop: pod {metadata['name']} is still there"
+      return None
+
+
+  def open_connection(parameters: database.Parameters) -> str | None:
+      with database.connect(parameters) as db:
+          names = db.column(CONNECTIONS)
+      return f"AWX to stop: {names[0]} is still connected to {parameters['host']}" if names else None
+finish-requests.sh: |
+  # Before a container of the web pod stops: serves on until the proxies have noticed, then ends the last requests.
+  # While this file is there, nginx sends away the clients that keep a connection open.
+  [ -e /tmp/nginx.pid ] && touch /tmp/stopping
+  sleep 10
+  # 1F72 is uwsgi's port, and 01 an open connection.
+  while grep -q ':1F72 01 ' /proc/net/tcp; do sleep 1; done
+  sleep 1
+  rm -f /tmp/stopping
+gate.py: |
+  """Holds a pod back until its database is ready, and stops it if that is the wrong one."""
+
+  import os
+  import sys
+  import time
+  from collections.abc import Callable
+
+  import awx
+  import django
+  from django.db import OperationalError, connection
+  from django.db.migrations.executor import MigrationExecutor
+
+  # A pod of the first release runs this as a file, with checks.py and evidence.py beside it and nothing else.
+  if not __package__:
+      sys.path.append("/opt")
+      __package__ = "awx-krm"
+
+  from . import checks, evidence
+  from .checks import Instance
+  from .evidence import Database
+
+  # Without these, the lock of a pod whose node has died would stay for hours.
+  KEEPALIVES = "SELECT set_config('tcp_keepalives_idle', '15', false), set_config('tcp_keepalives_interval', '15', false)"
+  # A migration Job that shows no sign of life for this many seconds has probably ended.
+  JOB_OVERDUE = 10 * 60
+  # The stages of version_change.py, which names its connection after them.
+  DRAINING, TAKING_OVER = "awx-krm-draining", "awx-krm-taking-over"
+
+
+  def wait(obstacle: Callable[[], str | None]) -> None:
+      """Asks again until there is no obstacle. Any other error ends the pod: a crash is no proof."""
+      said, said_at = "", 0.0
+      while True:
+          try:
+              waiting_for = obstacle()
+          except OperationalError as error:
+              waiting_for = "the database: " + " ".join(str(error).split())
+          if not waiting_for:
+              return
+          if waiting_for != said or time.monotonic() - said_at > 60:
+              print("Waiting for", waiting_for, flush=True)
+              said, said_at = waiting_for, time.monotonic()
+          connection.close()  # a restore starts only when AWX has let go
+          time.sleep(3)
+
+
+  def unfinished_step(it: Instance) -> str | None:
+      if it.db.is_half_loaded():
+          return (
+              "a restore or move that has begun. If it was interrupted, "
+              "let its Job run again, or run `CALL awx_krm.undo_load()` in the database."
+          )
+      # Before the wait: a step whose database has since been lost will never finish again.
+      checks.enforce(it, checks.database_version, checks.database_identity)
+      pending = it.pending_steps()
+      return f"{', '.join(sorted(pending))} to finish; its Job's log says how far it is" if pending else None
+
+
+  def enter() -> Instance:
+      """Returns when the right database answers, and no restore or move is left to do."""
+      it = Instance(Database(connection), **evidence.read_config("gate.json"))
+      checks.enforce(it, checks.renamed, checks.database_type)
+      awx.prepare_env()
+      connection.settings_dict["OPTIONS"].update(application_name="awx-krm-gate", connect_timeout=10)
+      wait(lambda: unfinished_step(it))
+      django.setup()
+      return it
+
+
+  def lock(db: Database, function: str) -> bool:
+      """Tries for the migration lock, which lasts as long as the connection."""
+      db.run(KEEPALIVES)
+      return db.value(f"SELECT {function}({evidence.MIGRATION_LOCK})")
+
+
+  def check_data(it: Instance) -> None:
+      """Call it with the lock held, so that no migration changes the answer."""
+      # The key before the version: loading AWX's migrations decrypts its settings, and crashes on a wrong key.
+      checks.enforce(it, checks.database_version, checks.database_identity, checks.secret_key, checks.awx_version)
+
+
+  def drain_seconds() -> int:
+      return int(os.environ.get("DRAIN_SECONDS", 0))
+
+
+  def nodes_of_another_version(db: Database) -> list[str]:
+      """The task pods that run another AWX than this image's. Each reports to the database once a minute."""
+      if not (db.has_column("main_instance", "version") and db.has_column("main_instance", "node_state")):
+          return []
+      nodes = """
+          SELECT hostname FROM main_instance
+          WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready' AND version NOT IN ('', %s)
+              AND last_seen > now() - interval '3 minutes'
+          ORDER BY 1
+      """
+      return db.column(nodes, awx.__version__)
+
+
+  def is_at_stage(db: Database, stage: str) -> bool:
+      sessions = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
+      return bool(db.run(sessions, stage))
+
+
+  def migration_at_work(db: Database) -> str | None:
+      # The Job holds the lock until it has also set up the admin and the execution environments.
+      if not lock(db, "pg_try_advisory_lock_shared"):
+          return "the migration Job to finish"
+      if is_at_stage(db, DRAINING) and nodes_of_another_version(db):
+          return "the migration Job, which lets the running jobs finish first"
+      return None
+
+
+  def left_for_migration(it: Instance, waited: float) -> str | None:
+      check_data(it)
+      executor = MigrationExecutor(connection)
+      if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
+          return f"{len(pending)} migrations are pending"
+      # A new version need not change the schema, but its first task pod still stops the old ones.
+      if waited < drain_seconds() and not is_at_stage(it.db, TAKING_OVER):
+          return "another version of AWX may be running jobs" if nodes_of_another_version(it.db) else None
+      return None
+
+
+  def await_migration(it: Instance) -> None:
+      started = job_seen = time.monotonic()
+
+      def obstacle() -> str | None:
+          nonlocal job_seen
+          if at_work := migration_at_work(it.db):
+              job_seen = time.monotonic()
+              return at_work
+          if not (left := left_for_migration(it, time.monotonic() - started)):
+              return None
+          overdue = time.monotonic() - job_seen > JOB_OVERDUE
+          advice = " It is overdue: read its log, and if it has ended, delete it and apply again." if overdue else ""
+          return f"the migration Job to start: {left}.{advice}"
+
+      wait(obstacle)
+
+
+  def main() -> None:
+      await_migration(enter())
+      print("The database is ready.")
+
+
+  if __name__ == "__main__":
+      main()
+health.py: |
+  """Waits until Central reports the cluster's services as healthy."""
+
+  from .central import NotYet, config, find_cluster, keep_trying
+
+  SERVICES = {
+      "sensor": "sensorHealthStatus",
+      "admission control": "admissionControlHealthStatus",
+      "collector": "collectorHealthStatus",
+  }
+
+
+  def check() -> str:
+      name, cluster = config()["cluster"], find_cluster()
+      if cluster is None:
+          raise NotYet(f"Central knows no cluster {name}; see whether the sensor's pod runs")
+      health = cluster.get("healthStatus") or {}
+      states = {service: health.get(key) or "UNINITIALIZED" for service, key in SERVICES.items()}
+      report = f"Central reports {name}: " + ", ".join(f"{service} {state}" for service, state in states.items())
+      if set(states.values()) != {"HEALTHY"}:
+          raise NotYet(f"{report}; last contact {health.get('lastContact') or 'never'}")
+      return report
+
+
+  def main() -> None:
+      keep_trying(check)
+hop_nodes.py: |
+  """Registers the hop nodes of the input's AWXMeshIngress resources, and deregisters those that have left it."""
+
+  import sys
+  import uuid
+
+  from awx.main.models import Instance, ReceptorAddress
+  from django.core.management import call_command
+
+  from .evidence import Database, read_state
+
+
+  def mark(hostname: str) -> str:
+      """The uuid by which we know our own hop nodes. It is stored, so it must never change."""
+      return str(uuid.uuid5(uuid.NAMESPACE_URL, "https://awx-krm.dev/hop/" + hostname))
+
+
+  def register(name: str, external: str) -> None:
+      # Provisioning again would put a ready node back to "installed".
+      if not Instance.objects.filter(hostname=name).exists():
+          call_command("provision_instance", hostname=name, node_type="hop", uuid=mark(name))
+      node = Instance.objects.get(hostname=name)
+      if node.node_type != "hop":
+          sys.exit(f"AWX has a node named {name} that is not a hop node. Rename the AWXMeshIngress.")
+      Instance.objects.filter(pk=node.pk).update(uuid=mark(name))  # takes over one that the operator registered
+
+      ports = {external: 443, name: 27199} if external else {name: 27199}
+      if taken := ReceptorAddress.objects.filter(address__in=ports).exclude(instance=node).first():
+          sys.exit(f"The address {taken.address} of {name} belongs to the node {taken.instance.hostname}. Free it first.")
+      stale = node.receptor_addresses.exclude(address__in=ports)
+      if external and not node.receptor_addresses.filter(address=external).exists():
+          # The row is kept, since execution nodes are linked to it.
+          stale.filter(pk__in=stale.order_by("pk")[:1]).update(address=external)
+      stale.delete()
+      for address, port in ports.items():
+          inner = address == name
+          fields = dict(port=port, protocol="ws", is_internal=inner, canonical=inner, peers_from_control_nodes=inner)
+          ReceptorAddress.objects.update_or_create(instance=node, address=address, defaults=fields)
+
+
+  def was_in_the_input(name: str, db: Database) -> bool:
+      """Whether the last migration Job had the node, over this same data. A restore may bring nodes that it had not."""
+      state = read_state()
+      new_steps = db.completed_steps() - state.completed_steps
+      if state.database_id != db.identity() or any(not step.startswith("upgrade/") for step in new_steps):
+          return False
+      # The first release recorded none, but left none that its input lacked.
+      return state.hop_nodes is None or name in state.hop_nodes
+
+
+  def set_up(wanted: dict[str, str], db: Database) -> None:
+      """Wanted maps each node's name to its external address."""
+      for node in Instance.objects.filter(node_type="hop").exclude(hostname__in=wanted):
+          if node.uuid != mark(node.hostname):
+              continue
+          if was_in_the_input(node.hostname, db):
+              print("Deregistering hop node", node.hostname)
+              node.delete()
+          else:
+              print(
+                  f"Warning: the hop node {node.hostname} has no AWXMeshIngress, and is kept with its links. "
+                  f"Add that resource, or run `awx-manage deprovision_instance --hostname={node.hostname}`."
+              )
+      for name, external in wanted.items():
+          register(name, external)
+issue-certificate.sh: |
+  tls=/etc/receptor/tls
+  receptor --cert-makereq bits=2048 "commonname=$NODE_ID" "dnsname=$NODE_ID" "nodeid=$NODE_ID" "$@" \
+    outreq=$tls/receptor.req outkey=$tls/receptor.key || exit
+  receptor --cert-signreq req=$tls/receptor.req cacert=$tls/ca/mesh-CA.crt cakey=$tls/ca/mesh-CA.key \
+    "notafter=$(date -u -d '+10 years' +%FT%TZ)" verify=yes outcert=$tls/receptor.crt || exit
+job.py: |
+  """What the Python containers of every Job that copies data have in common."""
+
+  import json
+  import os
+  import re
+  import shlex
+  import sys
+  import time
+  from collections.abc import Callable
+  from pathlib import Path
+  from typing import Any
+
+  import psycopg
+
+  from . import evidence, refusal
+
+  WORK, SCRATCH = Path("/var/run/awx-krm"), Path("/scratch")
+
+  Values = dict[str, bytes]
+  # What a container leaves for the later ones.
+  Plan = dict[str, Any]
+
+
+  class Refusal(Exception):
+      """Fails the Job, since another try would end the same way."""
+
+
+  def wait(obstacle: Callable[[], str | None], limit: float = float("inf")) -> None:
+      """Asks again until there is no obstacle, for at most so many seconds."""
+      started, said = time.monotonic(), ""
+      while True:
+          try:
+              waiting_for = obstacle()
+          except psycopg.OperationalError as error:
+              waiting_for = "the database: " + " ".join(str(error).split())
+          if not waiting_for:
+              return
+          if time.monotonic() - started > limit:
+              sys.exit(f"Gave up waiting for {waiting_for}")
+          if waiting_for != said:
+              print("Waiting for", waiting_for)
+              said = waiting_for
+          time.sleep(2)
+
+
+  def mounted(folder: str) -> Values:
+      return {file.name: file.read_bytes() for file in (evidence.MOUNTS / folder).glob("*") if file.is_file()}
+
+
+  def current_name(name: str, objects: list[Any]) -> str:
+      """Returns a Secret's name as the first object that uses it has it, where kustomize may have added a hash."""
+      written = re.escape(name)
+      reference = re.compile(rf'"(?:secretName|name)": "({written}-[24-9bcdfghkmt]{{10}})"|"secretName": "{written}"')
+      match = reference.search(json.dumps([item["spec"] for item in objects]))
+      return match[1] if match and match[1] else name
+
+
+  def private_file(name: str, content: bytes) -> str:
+      file = WORK / name
+      file.touch(0o600)
+      file.write_bytes(content)
+      return str(file)
+
+
+  def write_env(script: str, variables: dict[str, str], arguments: list[str]) -> None:
+      """Writes the env file that a shell script sources. A script that finds none does nothing."""
+      lines = [f"export {name}={shlex.quote(value)}" for name, value in variables.items()]
+      private_file(script + ".env", "\n".join([*lines, "set -- " + shlex.join(arguments)]).encode())
+
+
+  def run(stage: str, retried: bool, prepare: Callable[[], Plan | None], **later: Callable[[Plan], None]) -> None:
+      """Runs this container's stage. The later stages run only if prepare has returned a plan, and may add to it."""
+      os.umask(0o007)
+      plan_file = WORK / "plan.json"
+      plan = json.loads(plan_file.read_bytes()) if plan_file.exists() else None
+      try:
+          if stage == "prepare":
+              if retried:
+                  refusal.report_earlier()
+              plan = prepare()
+          elif plan is not None:
+              later[stage](plan)
+          else:
+              print("Nothing was left to do. The log of the container prepare says why.")
+      except Refusal as reason:
+          if not retried:
+              refusal.report(f"Refused: {reason}")
+          print("Refused:", reason, file=sys.stderr)
+          sys.exit(refusal.REFUSED)
+      private_file(plan_file.name, json.dumps(plan).encode())
+kube_api.py: |
+  """Requests to the API server, within the pod's own namespace."""
+
+  import os
+  from pathlib import Path
+  from typing import Any
+
+  import requests
+
+  ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
+
+
+  def namespace() -> str:
+      return (ACCOUNT / "namespace").read_text()
+
+
+  def request(
+      method: str, path: str, body: dict[str, Any] | None = None, expect: int | None = None, api: str = "api/v1"
+  ) -> requests.Response:
+      """Raises on any failure but the status to expect."""
+      host, port = os.environ["KUBERNETES_SERVICE_HOST"], os.environ["KUBERNETES_SERVICE_PORT"]
+      server = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+      session = requests.Session()
+      session.trust_env = False  # a proxy for the outside world cannot reach the API server
+      response = session.request(
+          method,
+          f"https://{server}/{api}/namespaces/{namespace()}/{path}",
+          json=body,
+          headers={
+              "Authorization": "Bearer " + (ACCOUNT / "token").read_text(),
+              "Content-Type": "application/merge-patch+json" if method == "PATCH" else "application/json",
+          },
+          verify=str(ACCOUNT / "ca.crt"),
+          timeout=60,
+      )
+      if response.status_code != expect:
+          response.raise_for_status()
+      return response
+
+
+  def create(resource: str, body: dict[str, Any]) -> bool:
+      """Says whether the object was made. One that exists is left as it is."""
+      return request("POST", resource, body, expect=409).status_code != 409
+load.sh: |
+  #!/bin/bash
+  # Loads $DUMP beside the data that is there. It counts only once the next container commits it.
+  set -eu
+  cd "$1"
+  [ -e load.env ] || exit 0
+  # shellcheck source=/dev/null
+  . ./load.env
+
+  # One transaction would hold more locks than a server has, so there is one for each batch of objects.
+  if ! pg_restore --list "$DUMP" >contents; then
+    echo "Refused: the dump is damaged, or newer than this image's pg_restore. No data was changed." >&2
+    exit 3
+  fi
+  if ! grep -q ' TABLE DATA public django_migrations ' contents; then
+    echo "Refused: the dump has no AWX in its schema public. No data was changed." >&2
+    exit 3
+  fi
+  sed -n 's/^[0-9; ]* SCHEMA - \([^ ]*\) .*/\1/p' contents | grep -vx -e public -e 'awx_krm.*' |
+    sed "s/.*/Leaving out the schema &, which is not AWX's./"
+  pg_restore --list --schema=public "$DUMP" | grep -v '^;' | split --lines=250 --suffix-length=4 - batch.
+
+  # Sessions take turns, even with one whose pod has gone.
+  session() {
+    exec psql --no-psqlrc --no-password --quiet --output=/dev/null --set=ON_ERROR_STOP=1 --set=step="$STEP" \
+      --command='SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 15; SET statement_timeout = 0' \
+      --command="SELECT pg_advisory_lock(hashtext('awx-migrate'))" "$@"
+  }
+
+  # From 17 on, pg_restore begins with a setting that older servers refuse. Only those first lines are edited.
+  for_any_server() {
+    local if_known="SELECT set_config(name, '0', false) FROM pg_settings WHERE name = 'transaction_timeout';"
+    LC_ALL=C sed "1,/^SET client_encoding/ s/^SET transaction_timeout = 0;/$if_known/"
+  }
+
+  statements() {
+    set -o pipefail
+    echo "SELECT EXISTS (SELECT FROM awx_krm.completed_steps WHERE name = :'step') AS done \\gset"
+    printf '%s\n' '\if :done' '\quit' '\endif' 'CALL awx_krm.begin_load();'
+    for batch in batch.*; do
+      echo 'BEGIN; CALL awx_krm.trade_places();'
+      pg_restore --no-owner --no-acl --no-tablespaces --use-list="$batch" --file=- "$DUMP" | for_any_server || {
+        [ $? = 141 ] || touch damaged # 141 is for a psql that has stopped reading
+        return 1
+      }
+      echo 'CALL awx_krm.trade_places(); COMMIT;'
+    done
+    echo "CALL awx_krm.end_load(:'step');"
+  }
+
+  give_up() {
+    kill "$loader" 2>/dev/null || true
+    (session --command='CALL awx_krm.undo_load()')
+    echo "$1 The database is as it was." >&2
+    exit "$2"
+  }
+
+  echo "Loading $(cat batch.* | wc -l) objects into $PGDATABASE on $PGHOST"
+  statements | session --file=- &
+  loader=$!
+  trap 'give_up "The load was stopped." 143' TERM
+  status=0
+  wait $loader || status=$?
+  wait
+
+  if [ -e damaged ]; then
+    give_up "Refused: the dump is damaged." 3
+  elif [ $status != 0 ]; then
+    give_up "The load failed." 1
+  fi
+  echo "Loaded."
+load.sql: |
+  -- Replaces the contents of the schema public, all or nothing, in many small transactions.
+  --
+  -- A dump names that schema. So the new tables grow in awx_krm_new, which takes the name public
+  -- only inside each transaction of the load: other sessions see the old data until the commit.
+  --
+  -- That takes a schema that is wholly ours, which it is not before PostgreSQL 15, or with an
+  -- extension in it. Then the old tables wait in awx_krm_aside, and the gate keeps AWX out.
+  --
+  -- The schemas that exist say how far a load has got, so every procedure can be run again:
+  --   awx_krm_new     the new tables
+  --   awx_krm_moving  some of the old tables; the rest are in public
+  --   awx_krm_aside   all of the old tables; public has the new ones
+  --   awx_krm_trash   tables to drop
+
+  CREATE SCHEMA IF NOT EXISTS awx_krm;
+
+  CREATE TABLE IF NOT EXISTS awx_krm.completed_steps (
+      name text PRIMARY KEY,
+      completed timestamptz NOT NULL DEFAULT now()
+  );
+
+  -- The step whose load is whole and awaits its commit.
+  CREATE TABLE IF NOT EXISTS awx_krm.loaded (step text PRIMARY KEY);
+
+  -- What we own in a schema, but for what goes with a table or an extension. Partitions
+  -- come first, since dropping their parent would lock them all.
+  CREATE OR REPLACE FUNCTION awx_krm.contents(schema_name text) RETURNS TABLE (catalog oid, id oid)
+  LANGUAGE sql AS $body$
+      SELECT d.classid, d.objid
+      FROM pg_depend d
+      LEFT JOIN pg_class c ON (d.classid, d.objid) = (c.tableoid, c.oid)
+      LEFT JOIN pg_proc p ON (d.classid, d.objid) = (p.tableoid, p.oid)
+      LEFT JOIN pg_type t ON (d.classid, d.objid) = (t.tableoid, t.oid)
+      WHERE d.refclassid = 'pg_namespace'::regclass AND d.refobjid = to_regnamespace(schema_name)
+          AND pg_has_role(coalesce(c.relowner, p.proowner, t.typowner), 'USAGE')
+          AND NOT EXISTS (
+              SELECT FROM pg_depend part
+              WHERE (part.classid, part.objid, part.objsubid) = (d.classid, d.objid, 0)
+                  AND (part.deptype IN ('e', 'i') OR part.deptype = 'a' AND c.relkind = 'S')
+          )
+      ORDER BY c.relispartition IS NOT TRUE, d.objid DESC
+  $body$;
+
+  -- Runs a command, which gets the kind and the name, on each of those in a transaction of its own.
+  CREATE OR REPLACE PROCEDURE awx_krm.for_each(schema_name text, command text)
+  LANGUAGE plpgsql AS $body$
+  DECLARE
+      item record;
+  BEGIN
+      FOR item IN SELECT * FROM awx_krm.contents(schema_name) LOOP
+          -- An earlier DROP may have taken it along.
+          CONTINUE WHEN NOT EXISTS (SELECT FROM pg_depend WHERE classid = item.catalog AND objid = item.id);
+          EXECUTE (SELECT format(command, type, identity) FROM pg_identify_object(item.catalog, item.id, 0));
+          COMMIT;
+      END LOOP;
+  END
+  $body$;
+
+  CREATE OR REPLACE PROCEDURE awx_krm.empty_trash()
+  LANGUAGE plpgsql AS $body$
+  BEGIN
+      CALL awx_krm.for_each('awx_krm_trash', 'DROP %s %s CASCADE');
+      IF to_regnamespace('awx_krm_trash') IS NOT NULL THEN
+          DROP SCHEMA awx_krm_trash CASCADE;
+      END IF;
+  END
+  $body$;
+
+  -- Clears away a load that was not committed.
+  CREATE OR REPLACE PROCEDURE awx_krm.undo_load()
+  LANGUAGE plpgsql AS $body$
+  BEGIN
+      DELETE FROM awx_krm.loaded;
+      CALL awx_krm.empty_trash();
+      IF to_regnamespace('awx_krm_new') IS NOT NULL THEN
+          ALTER SCHEMA awx_krm_new RENAME TO awx_krm_trash;
+          CALL awx_krm.empty_trash();
+      END IF;
+      IF to_regnamespace('awx_krm_aside') IS NOT NULL THEN
+          CALL awx_krm.for_each('public', 'DROP %s %s CASCADE');
+          ALTER SCHEMA awx_krm_aside RENAME TO awx_krm_moving;
+      END IF;
+      IF to_regnamespace('awx_krm_moving') IS NOT NULL THEN
+          CALL awx_krm.for_each('awx_krm_moving', 'ALTER %s %s SET SCHEMA public');
+          DROP SCHEMA awx_krm_moving;
+      END IF;
+  END
+  $body$;
+
+  CREATE OR REPLACE PROCEDURE awx_krm.begin_load()
+  LANGUAGE plpgsql AS $body$
+  DECLARE
+      old pg_namespace;
+      right_given record;
+  BEGIN
+      CALL awx_krm.undo_load();
+      SELECT * INTO old FROM pg_namespace WHERE nspname = 'public';
+      IF pg_has_role(old.nspowner, 'USAGE') AND NOT EXISTS (
+          SELECT FROM pg_depend d LEFT JOIN pg_class c ON (d.classid, d.objid) = (c.tableoid, c.oid)
+          WHERE d.refclassid = 'pg_namespace'::regclass AND d.refobjid = old.oid
+              AND pg_has_role(c.relowner, 'USAGE') IS NOT TRUE
+      ) THEN
+          EXECUTE format('CREATE SCHEMA awx_krm_new AUTHORIZATION %s', old.nspowner::regrole);
+          EXECUTE format('COMMENT ON SCHEMA awx_krm_new IS %L', obj_description(old.oid, 'pg_namespace'));
+          FOR right_given IN SELECT * FROM aclexplode(old.nspacl) LOOP
+              EXECUTE format('GRANT %s ON SCHEMA awx_krm_new TO %s', right_given.privilege_type,
+                  CASE right_given.grantee WHEN 0 THEN 'PUBLIC' ELSE right_given.grantee::regrole::text END);
+          END LOOP;
+      ELSE
+          CREATE SCHEMA awx_krm_moving;
+          CALL awx_krm.for_each('public', 'ALTER %s %s SET SCHEMA awx_krm_moving');
+          ALTER SCHEMA awx_krm_moving RENAME TO awx_krm_aside;
+      END IF;
+  END
+  $body$;
+
+  CREATE OR REPLACE PROCEDURE awx_krm.trade_places()
+  LANGUAGE plpgsql AS $body$
+  BEGIN
+      IF to_regnamespace('awx_krm_new') IS NOT NULL THEN
+          ALTER SCHEMA public RENAME TO awx_krm_trash;
+          ALTER SCHEMA awx_krm_new RENAME TO public;
+          ALTER SCHEMA awx_krm_trash RENAME TO awx_krm_new;
+      END IF;
+  END
+  $body$;
+
+  CREATE OR REPLACE PROCEDURE awx_krm.end_load(step text)
+  LANGUAGE sql AS $body$
+      INSERT INTO awx_krm.loaded VALUES (step)
+  $body$;
+
+  -- Makes the new tables the data, and records the step, in one transaction.
+  CREATE OR REPLACE PROCEDURE awx_krm.commit_load(loaded_step text)
+  LANGUAGE plpgsql AS $body$
+  BEGIN
+      DELETE FROM awx_krm.loaded WHERE step = loaded_step;
+      IF NOT FOUND THEN
+          RAISE 'another Job has undone this load';
+      END IF;
+      IF to_regnamespace('awx_krm_new') IS NOT NULL THEN
+          CALL awx_krm.trade_places();
+          ALTER SCHEMA awx_krm_new RENAME TO awx_krm_trash;
+      ELSE
+          ALTER SCHEMA awx_krm_aside RENAME TO awx_krm_trash;
+      END IF;
+      INSERT INTO awx_krm.completed_steps (name) VALUES (loaded_step);
+  END
+  $body$;
+loading.py: |
+  """The part that a restore and a move share: before load.sh runs, and after."""
+
+  import contextlib
+  from collections.abc import Iterable, Iterator
+  from pathlib import Path
+
+  import psycopg
+
+  from . import database, evidence, fence, job
+  from .config import LoadConfig
+  from .database import Parameters
+  from .evidence import Database
+
+  # The folder of each Secret that reaching the database takes, by its key in a backup.
+  DATABASE_SECRETS = {"postgresConfigurationSecret": "database", "postgres_client_cert_secret": "database-client"}
+
+
+  @contextlib.contextmanager
+  def locked(parameters: Parameters) -> Iterator[Database]:
+      """Connects, and keeps migrations, the gate and other loads out."""
+      with database.connect(parameters) as db:
+          db.run("SET statement_timeout = 0; SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 15")
+          if not db.value(f"SELECT pg_try_advisory_lock({evidence.MIGRATION_LOCK})"):
+              print("Waiting for a migration or another load to finish")
+              db.run(f"SELECT pg_advisory_lock({evidence.MIGRATION_LOCK})")
+          yield db
+
+
+  def install_procedures(db: Database) -> None:
+      db.run(Path(__file__).with_name("load.sql").read_text())
+
+
+  def record(db: Database, steps: Iterable[str]) -> None:
+      for step in steps:
+          db.run("INSERT INTO awx_krm.completed_steps (name) VALUES (%s) ON CONFLICT DO NOTHING", step)
+
+
+  class Load:
+      """One step that replaces the data of an instance."""
+
+      def __init__(self, config: LoadConfig) -> None:
+          self.instance, self.step = config["instance"], config["step"]
+
+      def target(self) -> Parameters:
+          secret, client, bundle = map(job.mounted, ("database", "database-client", "bundle"))
+          return database.parameters(self.instance["database"], secret, client, bundle)
+
+      def not_its_turn(self) -> str | None:
+          for use in self.instance["secrets"]:
+              if use["key"] in DATABASE_SECRETS and not job.mounted(DATABASE_SECRETS[use["key"]]):
+                  return f"Secret {use['name']}, which no backup brings back. Create it."
+          with database.connect(self.target()) as db:
+              done = db.completed_steps()
+          earlier = self.instance["steps"][: self.instance["steps"].index(self.step)]
+          return next((f"{step} to finish" for step in earlier if step not in done), None)
+
+      def is_done(self) -> bool:
+          """Waits for this step's turn, and clears away what an earlier try left."""
+          job.wait(self.not_its_turn)
+          with database.connect(self.target()) as db:
+              # Without the lock, so that a Job with nothing to do never holds up a running AWX.
+              if self.step in db.completed_steps() and not db.value("SELECT to_regnamespace('awx_krm_trash')"):
+                  return True
+          with locked(self.target()) as db:
+              if db.value("SELECT current_schema()") != "public":
+                  raise job.Refusal("this user's tables are not in the schema public, and only that one can be loaded.")
+              try:
+                  install_procedures(db)
+              except psycopg.errors.InsufficientPrivilege as error:
+                  remedy = "As an administrator, run: GRANT CREATE ON DATABASE <database> TO <AWX's user>."
+                  raise job.Refusal(f"{error}. {remedy}") from None
+              db.run("CALL awx_krm.undo_load()")
+              return self.step in db.completed_steps()
+
+      def holds_data(self) -> bool:
+          with database.connect(self.target()) as db:
+              return db.value("SELECT EXISTS (SELECT FROM awx_krm.contents('public'))")
+
+      def await_fence(self, *others: Parameters) -> None:
+          def still_running() -> str | None:
+              connections = map(fence.open_connection, (self.target(), *others))
+              return fence.running_pod(self.instance["name"], self.step) or next(filter(None, connections), None)
+
+          job.wait(still_running)
+
+      def ask_for(self, dump: Path) -> None:
+          job.write_env("load", {**database.variables(self.target()), "DUMP": str(dump), "STEP": self.step}, [])
+
+      def commit(
+          self,
+          inherited: Iterable[str] = (),
+          along: contextlib.AbstractContextManager[None] | None = None,
+          loaded: bool = True,
+      ) -> None:
+          """Commits the load, within what goes along with it. Inherited steps were done in the copied database."""
+          self.await_fence()
+          with locked(self.target()) as db:
+              if self.step in db.completed_steps():
+                  print("Another Job has done this.")
+                  return
+              try:
+                  with along or contextlib.nullcontext(), db.connection.transaction():
+                      if loaded:
+                          db.run("CALL awx_krm.commit_load(%s)", self.step)
+                      record(db, [self.step, *inherited])
+              except BaseException:
+                  db.run("CALL awx_krm.undo_load()")
+                  raise
+              # Still under the lock: AWX would take an old partition's name as proof that it has the partition.
+              db.run("CALL awx_krm.empty_trash()")
+          print(f"{self.step} is done.")
+make_secrets.py: |
+  """Creates each of the instance's Secrets that does not exist."""
+
+  from . import evidence, kube_api
+  from .secret_values import GENERATED, generate
+
+
+  def main() -> None:
+      config = evidence.read_config("secrets.json")
+      for role, name in config["secrets"].items():
+          secret = generate(role, config["instance"])
+          secret["metadata"] = {"name": name, "labels": config["labels"], "annotations": {GENERATED: "true"}}
+          if role == "postgres-configuration":
+              secret["stringData"].update(config["database"])
+          print(f"Secret {name}:", "created" if kube_api.create("secrets", secret) else "exists", flush=True)
+migrate.py: |
+  """Migrates the database and sets AWX up. Any number of these may run at once, and again."""
+
+  import subprocess
+  import sys
+
+  from . import gate, kube_api, refusal
+  from .checks import Instance
+
+
+  def take_lock(it: Instance) -> None:
+      gate.wait(lambda: None if gate.lock(it.db, "pg_try_advisory_lock") else "another migration to finish")
+      gate.check_data(it)
+
+
+  def record_state(it: Instance, hop_nodes: list[str]) -> None:
+      """Tells later pods which database this instance has, and what the input held."""
+      name = it.instance + "-state"
+      state = {
+          "metadata": {"name": name, "labels": {"app.kubernetes.io/part-of": it.instance}},
+          "data": {
+              "database_id": it.db.identity(),
+              "postgres_major_version": str(it.managed_version or ""),
+              "completed_steps": "\n".join(sorted(it.db.completed_steps())),
+              "hop_nodes": "\n".join(hop_nodes),
+          },
+      }
+      if not kube_api.create("configmaps", state):
+          kube_api.request("PATCH", "configmaps/" + name, state)
+
+
+  def migrate(it: Instance) -> None:
+      if subprocess.call(["awx-manage", "migrate", "--noinput"]):
+          sys.exit("The migration failed. The next try goes on from where it stopped.")
+
+      from . import bootstrap  # needs Django set up
+
+      record_state(it, hop_nodes=bootstrap.run(it.db))
+      print("AWX is migrated and set up.")
+
+
+  def main() -> None:
+      refusal.report_earlier()
+      it = gate.enter()
+      take_lock(it)
+      if gate.drain_seconds() and gate.nodes_of_another_version(it.db):
+          from . import version_change  # only there with termination_grace_period_seconds
+
+          with version_change.jobs_paused(it.db):
+              take_lock(it)
+              migrate(it)
+      else:
+          migrate(it)
+newer_data.py: |
+  """Keeps an old backup from taking the place of newer data.
+
+  A database records its restores. An empty one has no such record, so a finished AWXRestore that
+  was left in the input would run again: after a new major version, a new Secret, or a lost volume.
+  """
+
+  import re
+
+  from . import job, kube_api, store
+  from .config import RestoreConfig
+  from .evidence import read_state
+
+  AGAIN = "To restore all the same, give the AWXRestore a new name"
+
+
+  def check_state(config: RestoreConfig) -> None:
+      """Call it once the database is known to lack this restore."""
+      state, version = read_state(), config["managed_version"]
+      old = state.postgres_major_version if version and state.postgres_major_version != version else None
+      if config["step"] in state.completed_steps:
+          where = "Bring back the volume or the Secret of the database that AWX last ran on"
+          raise job.Refusal(
+              f"{config['step']} was done before, and AWX has run since, but this database is not the one that it ran "
+              f"on. {way_back(old, version) if old and version else where}. {AGAIN}. No data was changed."
+          )
+      if old and version and not config["force"]:
+          raise job.Refusal(
+              f"this instance has data, which the backup would take the place of. {way_back(old, version)}, and "
+              "remove the AWXRestore. Or set force_drop_db: true to give that data up. No data was changed."
+          )
+
+
+  def check_claims(config: RestoreConfig) -> None:
+      """Call it if the database is empty. Without the state ConfigMap, only a claim shows where the data was."""
+      version, instance = config["managed_version"], config["instance"]["name"]
+      if not version or read_state().database_id:
+          return
+      pattern = re.compile(rf"postgres-(\d+)-{re.escape(instance)}-postgres-\1-0")
+      for claim in kube_api.request("GET", "persistentvolumeclaims").json()["items"]:
+          if (match := pattern.fullmatch(claim["metadata"]["name"])) and int(match[1]) != version:
+              raise job.Refusal(
+                  f"the claim {match[0]} may hold newer data than the backup. {way_back(int(match[1]), version)}. "
+                  "To restore all the same, add database_version to the AWX's skip_checks. No data was changed."
+              )
+
+
+  def check_later_backups(config: RestoreConfig, place: store.Store, name: str) -> None:
+      """When the cluster is lost, the instance's own backups still show that this restore is an old one."""
+      own = store.manifests(place, deployment=config["instance"]["name"], namespace=kube_api.namespace())
+      since = [other for other, manifest in own.items() if config["step"] in manifest.get("steps", [])]
+      if since and name not in since:
+          raise job.Refusal(
+              f"{config['step']} was done before, and {since[-1]} was made after it, so {name} is out of date. "
+              f"Name the newer one in backup_dir. {AGAIN}. No data was changed."
+          )
+
+
+  def way_back(old: int, version: int) -> str:
+      move = f", or postgres_upgrade_from: {old} to move" if old < version else ""
+      return f"The data is in PostgreSQL {old}: set postgres_major_version: {old} to stay{move}"
+partitions.py: |
+  """Creates the coming hours' partitions of AWX's event tables, under the names that AWX looks for."""
+
+  import contextlib
+  from datetime import UTC, datetime, timedelta
+
+  from psycopg import errors, sql
+
+  from .evidence import Database
+
+  EVENT_TABLES = """
+      SELECT relname FROM pg_class
+      WHERE relkind = 'p' AND relnamespace = current_schema()::regnamespace AND relname ~ '^main_.*event$'
+  """
+  CREATE = """
+      CREATE TABLE {partition} (LIKE {table} INCLUDING DEFAULTS INCLUDING CONSTRAINTS);
+      ALTER TABLE {table} ATTACH PARTITION {partition} FOR VALUES FROM ({start}) TO ({end})
+  """
+  HOUR = timedelta(hours=1)
+
+
+  def create(db: Database, hours: int) -> None:
+      """Gives way to a lock: the backup matters more, and AWX makes the partitions that it lacks."""
+      try:
+          create_missing(db, hours)
+      except errors.LockNotAvailable:
+          print("An event table is locked, so its partitions were not created ahead.")
+
+
+  def create_missing(db: Database, hours: int) -> None:
+      this_hour = datetime.now(UTC).replace(minute=0, second=0, microsecond=0)
+      for table in db.column(EVENT_TABLES):
+          for start in (this_hour + HOUR * ahead for ahead in range(hours)):
+              partition = f"{table}_{start:%Y%m%d_%H}"
+              if db.value("SELECT to_regclass(%s)", partition):
+                  continue
+              names = {"table": sql.Identifier(table), "partition": sql.Identifier(partition)}
+              # AWX may be creating it too, or another partition may cover the hour.
+              with contextlib.suppress(errors.DuplicateTable, errors.UniqueViolation, errors.InvalidObjectDefinition):
+                  db.run(sql.SQL(CREATE).format(**names, start=str(start), end=str(start + HOUR)))
+record-state.sh: |
+  #!/bin/bash
+  # Keeps the file "master" while this node is the master. Its content changes whenever the hook must run at once.
+  # The FIFO gives events in order, which notify scripts do not.
+  umask 022 # the hook is another user
+  term=0
+  while read -r _ _ event _; do
+    case $event in
+      # The second is a split network healing: the other master may have taken the cloud's address.
+      MASTER | MASTER_RX_LOWER_PRI) echo $((++term)) >/run/edge/master ;;
+      BACKUP | FAULT | STOP | DELETED) rm -f /run/edge/master ;;
+    esac
+  done <"$1"
+refusal.py: |
+  """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
+
+  Kubernetes deletes the running pods of a Job that is marked as failed. So the pod that
+  refuses only exits, which keeps its log, and the Job's next pod reports what it said.
+  """
+
+  import os
+  import re
+  import sys
+  from datetime import UTC, datetime
+  from typing import NoReturn
+
+  from . import kube_api
+
+  REFUSED = 3
+  # The Job's failure policy ends it on this code, should the report not get through.
+  REPORTED = 4
+
+
+  def report_earlier() -> None:
+      """Fails the Job if one of its pods has refused."""
+      try:
+          pods = kube_api.request("GET", "pods?labelSelector=controller-uid%3D" + os.environ["JOB_UID"]).json()
+      except OSError as error:
+          print("Going on without a look at this Job's earlier pods:", error, flush=True)
+          return
+      for pod in pods["items"]:
+          for container in pod["status"].get("initContainerStatuses", []) + pod["status"].get("containerStatuses", []):
+              ended = container["state"].get("terminated", {})
+              if ended.get("exitCode") == REFUSED:
+                  # The message is the end of the container's log.
+                  report(re.split(r"(?m)^(?=Refus)", ended.get("message", ""))[-1].strip())
+
+
+  def report(message: str) -> NoReturn:
+      print(message, file=sys.stderr, flush=True)
+      condition = {
+          "type": "FailureTarget",  # the Job controller copies it into the condition Failed
+          "status": "True",
+          "reason": "Refused",
+          "message": message,
+          "lastTransitionTime": f"{datetime.now(UTC):%FT%TZ}",
+      }
+      path = f"jobs/{os.environ['JOB_NAME']}/status"
+      try:
+          kube_api.request("PATCH", path, {"status": {"conditions": [condition]}}, api="apis/batch/v1")
+      except OSError as error:
+          print("This could not be written into the Job's status:", error, file=sys.stderr)
+      sys.exit(REPORTED)
+restore.py: |
+  """Restores a backup's data and its Secrets, once."""
+
+  from . import choice, database, evidence, job, loading, newer_data, secret_key, store
+  from .config import RestoreConfig
+  from .restore_secrets import Secret, Secrets
+
+
+  class Restore:
+      def __init__(self, config: RestoreConfig) -> None:
+          self.config, self.with_data = config, not config["skip_data"]
+          self.load, self.choice, self.secrets = loading.Load(config), choice.Choice(config), Secrets(config)
+
+      def bring_back_prerequisites(self) -> None:
+          """The database may need a pull secret to start, and this Job a CA bundle to reach it."""
+          if not (absent := self.secrets.absent(self.secrets.prerequisites)):
+              return
+          try:
+              wanted = self.secrets.of(self.choice.to_restore(with_data=False))
+          except choice.UnusableError as error:
+              print(f"Warning: {', '.join(absent)} cannot be restored yet: {error}.")
+              return
+          self.secrets.create([name for name in absent if name in wanted], wanted)
+
+      def bring_back_lost_secrets(self) -> None:
+          """The database may have outlived its namespace, and no secrets Job runs beside a restore."""
+          if not (absent := self.secrets.absent()):
+              return
+          try:
+              with database.connect(self.load.target()) as db:
+                  wanted = self.secrets.of(self.choice.with_secrets_of(db, needs_key=self.secrets.key_name in absent))
+          except choice.UnusableError as error:
+              print(f"Warning: {error}.")
+              wanted = {}
+          self.secrets.create(absent, wanted)
+
+      def check_target(self) -> None:
+          newer_data.check_state(self.config)
+          if not self.load.holds_data():
+              newer_data.check_claims(self.config)
+          elif not self.config["force"]:
+              raise job.Refusal(
+                  "the database holds an AWX or other data already. Set force_drop_db: true to replace it, "
+                  "or remove the AWXRestore to go on with it. No data was changed."
+              )
+
+      def choose(self) -> choice.Backup:
+          try:
+              backup = self.choice.to_restore(self.with_data)
+          except choice.UnusableError as error:
+              raise job.Refusal(f"{error}. Name the one to restore in backup_dir. No data was changed.") from None
+          if self.with_data:
+              newer_data.check_later_backups(self.config, self.choice.open_store(), backup.name)
+          print(f"Restoring {backup.name}" + (f" ({choice.origin(backup.manifest)})" if backup.manifest else ""))
+          if fault := store.fault(backup.manifest):
+              print(f"Warning: it {fault}.")
+          return backup
+
+      def check_key(self, backup: choice.Backup) -> dict[str, Secret]:
+          """Returns the Secrets to restore."""
+          if backup.manifest.get("key_opens_data") is False:
+              self.secrets.require_other_key(backup.key())
+              del backup.secrets[secret_key.ENTRY]
+          else:
+              self.secrets.check_key(backup.key())
+          return self.secrets.of(backup)
+
+      def prepare(self) -> job.Plan | None:
+          self.bring_back_prerequisites()
+          if self.load.is_done():
+              print(f"{self.load.step} was done before, so the data stays. For another, give the AWXRestore a new name.")
+              self.bring_back_lost_secrets()
+              return None
+          if self.with_data:
+              self.check_target()
+          backup = self.choose()
+          wanted = self.check_key(backup)
+          self.secrets.create(self.secrets.absent(), wanted)
+          self.load.await_fence()
+          if self.with_data:
+              self.load.ask_for(backup.folder / store.DUMP)
+          return {"secrets": wanted}
+
+      def finish(self, plan: job.Plan) -> None:
+          self.load.commit(along=self.secrets.replacing(plan["secrets"]), loaded=self.with_data)
+
+
+  def main(stage: str) -> None:
+      restore = Restore(evidence.read_config("job.json"))
+      job.run(stage, retried=True, prepare=restore.prepare, finish=restore.finish)
+restore_secrets.py: |
+  """Brings back a backup's Secrets, under the names that this instance uses."""
+
+  import contextlib
+  import socket
+  from collections.abc import Iterable, Iterator
+  from typing import Any
+
+  from . import fence, job, kube_api, secret_key
+  from .choice import Backup
+  from .config import RestoreConfig
+  from .loading import DATABASE_SECRETS
+  from .secret_values import GENERATED, generate
+
+  MESH_ROLES = ("-receptor-ca", "-receptor-work-signing")
+
+  Secret = dict[str, Any]
+
+
+  def read(name: str) -> Secret | None:
+      response = kube_api.request("GET", "secrets/" + name, expect=404)
+      return response.json() if response.ok else None
+
+
+  def set_data(name: str, data: dict[str, str]) -> None:
+      kube_api.request("PUT", "secrets/" + name, {**(read(name) or {}), "data": data})
+
+
+  class Secrets:
+      def __init__(self, config: RestoreConfig) -> None:
+          self.config, self.instance = config, config["instance"]["name"]
+          # The backup's database Secrets would point a copy at the original's database.
+          uses = [use for use in config["instance"]["secrets"] if use["key"] not in DATABASE_SECRETS]
+          self.names = {use["key"]: use["name"] for use in uses}
+          self.key_name = self.names[secret_key.ENTRY]
+          # The passwords and keys belong with the data, so they wait until the restore is sure to go ahead.
+          with_the_data = [secret_key.ENTRY, "adminPasswordSecret", "broadcastWebsocketSecret"]
+          with_the_data += [self.instance + role for role in MESH_ROLES]
+          self.prerequisites = set(self.names.values()) - {self.names[key] for key in with_the_data}
+
+      def of(self, backup: Backup) -> dict[str, Secret]:
+          """Picks the backup's Secrets that this instance uses, by their names here."""
+          known = {secret["name"]: secret for secret in backup.secrets.values()} | backup.secrets
+          for role in MESH_ROLES:
+              if backup.instance + role in backup.secrets:
+                  known[self.instance + role] = backup.secrets[backup.instance + role]
+          found = {name: known.get(key) or known.get(name) for key, name in self.names.items()}
+          return {name: {"type": secret["type"], "data": secret["data"]} for name, secret in found.items() if secret}
+
+      def read_key(self) -> Secret | None:
+          own_pod = [pod for pod in fence.pods(self.instance) if pod["metadata"]["name"] == socket.gethostname()]
+          return read(job.current_name(self.key_name, own_pod))
+
+      def present_key(self) -> Secret | None:
+          if self.key_name in self.config["provided"]:
+              job.wait(lambda: None if self.read_key() else f"Secret {self.key_name}")
+          return self.read_key()
+
+      def is_ours(self, secret: Secret) -> bool:
+          metadata = secret["metadata"]
+          return metadata["name"] in self.config["generated"] and GENERATED in metadata.get("annotations", {})
+
+      def absent(self, among: Iterable[str] | None = None) -> list[str]:
+          """Lists the Secrets that do not exist, and that the input does not promise."""
+          names = sorted(set(self.names.values() if among is None else among) - set(self.config["provided"]))
+          return [name for name in names if not (self.read_key() if name == self.key_name else read(name))]
+
+      def check_key(self, key: bytes) -> None:
+          present = self.present_key()
+          if not present or secret_key.in_secret(present) == key:
+              return
+          if not self.is_ours(present):
+              raise job.Refusal(
+                  f"the secret key in your Secret {self.key_name} is not the backup's, so AWX could not read its "
+                  "credentials. Put in it the secret_key from the backup's secrets.yml, or restore another backup. "
+                  "No data was changed."
+              )
+          if not self.config["force"]:
+              raise job.Refusal(
+                  f"Secret {self.key_name} has a generated key that is not the backup's. "
+                  "Set force_drop_db: true to replace it. No data was changed."
+              )
+
+      def require_other_key(self, wrong_key: bytes) -> None:
+          present = self.present_key()
+          if not present or secret_key.in_secret(present) == wrong_key:
+              raise job.Refusal(
+                  f"the backup's secret key does not open its data. Put the original key in Secret {self.key_name}; "
+                  "an older backup may have it in secrets.yml. No data was changed."
+              )
+
+      def create_one(self, name: str, content: Secret, generated: bool) -> bool:
+          annotations = {GENERATED: "true"} if generated else {}
+          metadata = {"name": name, "labels": self.config["labels"], "annotations": annotations}
+          return kube_api.create("secrets", {**content, "metadata": metadata})
+
+      def create(self, absent: list[str], wanted: dict[str, Secret]) -> None:
+          if self.key_name in absent and self.key_name not in wanted:
+              raise job.Refusal(
+                  f"Secret {self.key_name} is gone, and no backup of this database has it. Without that key AWX cannot "
+                  "read its credentials: create the Secret, or name a backup that has it in backup_dir. "
+                  "The data will not be touched."
+              )
+          for name in absent:
+              role = self.config["generated"].get(name)
+              if name in wanted:
+                  self.create_one(name, wanted[name], bool(role))
+                  print(f"Secret {name}: restored")
+              elif role:
+                  self.create_one(name, generate(role, self.instance), True)
+                  print(f"Secret {name}: not in the backup, so a new one was made")
+              else:
+                  print(f"Secret {name}: not in the backup; create it if AWX needs it")
+
+      def restart_pods_that_mount(self, names: list[str]) -> None:
+          """A pod that waits at the gate would start with the values that it has mounted."""
+          for pod in fence.pods(self.instance):
+              mounted = {volume.get("secret", {}).get("secretName") for volume in pod["spec"].get("volumes", [])}
+              if mounted.intersection(names) and pod["metadata"]["name"] != socket.gethostname():
+                  kube_api.request("DELETE", "pods/" + pod["metadata"]["name"], expect=404)
+
+      def kept_name(self, name: str) -> str:
+          return f"{name}-before-{self.config['step'].removeprefix('restore/')}"[:240].rstrip("-.")
+
+      def keep(self, secret: Secret) -> str:
+          """Copies a Secret, and never over other values."""
+          name, content = self.kept_name(secret["metadata"]["name"]), {"type": secret["type"], "data": secret["data"]}
+          if not self.create_one(name, content, False) and (read(name) or {}).get("data") != secret["data"]:
+              name += "-" + secret["metadata"]["resourceVersion"][-12:]
+              self.create_one(name, content, False)
+          return name
+
+      @contextlib.contextmanager
+      def replacing(self, wanted: dict[str, Secret]) -> Iterator[None]:
+          """Replaces the generated Secrets that differ, and puts them back if the body fails."""
+          present = filter(None, map(read, wanted if self.config["force"] else ()))
+          old = {secret["metadata"]["name"]: secret for secret in present if self.is_ours(secret)}
+          differing = {name: secret for name, secret in old.items() if secret["data"] != wanted[name]["data"]}
+          try:
+              for name, secret in differing.items():
+                  kept = self.keep(secret)
+                  set_data(name, wanted[name]["data"])
+                  print(f"Secret {name}: replaced; the old values are in {kept}")
+              # Also those that an earlier try replaced, in case it got no further.
+              self.restart_pods_that_mount([name for name in old if name in differing or read(self.kept_name(name))])
+              yield
+          except BaseException:
+              for name, secret in differing.items():
+                  set_data(name, secret["data"])
+              raise
+resume.sh: |
+  cd /var/lib/pre-stop && [ -e pulse ] || exit 0
+  awx-manage shell --command '
+  from django.conf import settings
+  from awx.main.models import Instance
+  Instance.objects.filter(hostname=settings.CLUSTER_HOST_ID).update(enabled=True)' && rm -f pulse ended
+retention.py: |
+  """Which of a schedule's backups `keep` removes."""
+
+  import yaml
+
+  from . import secret_key, store
+  from .evidence import StoredSecret
+  from .store import Manifest
+
+
+  def remove_old(place: store.Store, newest: str, manifest: Manifest, keep: int, stored: list[StoredSecret]) -> None:
+      """Stored is a sample of the secrets in the newest backup's database."""
+      # Not those of any other database, lest an AWX that started empty push out the ones that matter.
+      backups = store.manifests(place, **{field: manifest[field] for field in (*store.ALWAYS_WRITTEN, "scheduled")})
+      # The newest comes first whatever its name, since a clock may have been wrong.
+      newest_first = {newest: manifest} | dict(reversed(backups.items()))
+      surplus = beyond(keep, newest_first, verifying="verified" in manifest)
+      if not surplus:
+          return
+      needed = last_with_each_working_key(place, list(newest_first), stored) | last_that_opens_its_data(newest_first)
+      for name in surplus:
+          if name in needed:
+              print(f"Kept {name} in {place}: no newer backup has a secret key that opens all of its data.")
+          else:
+              place.remove(name)
+              print(f"Removed {name} from {place}")
+
+
+  def beyond(keep: int, newest_first: dict[str, Manifest], verifying: bool) -> list[str]:
+      """Lists the backups that are older than the last one that counts."""
+      names = list(newest_first)
+      counted = [name for name in names if newest_first[name].get("verified", not verifying)]
+      return names[names.index(counted[keep - 1]) + 1 :] if len(counted) >= keep else []
+
+
+  def last_that_opens_its_data(newest_first: dict[str, Manifest]) -> set[str]:
+      for name, manifest in newest_first.items():
+          if manifest.get("key_opens_data") and not store.fault(manifest):
+              return {name}
+      # The first release did not try the key, so after a wrong one, any of its backups may be the last good one.
+      if next(iter(newest_first.values()))["key_opens_data"] is False:
+          return {name for name, manifest in newest_first.items() if "key_opens_data" not in manifest}
+      return set()
+
+
+  def last_with_each_working_key(place: store.Store, newest_first: list[str], stored: list[StoredSecret]) -> set[str]:
+      """An AWX that runs with a wrong key stores new secrets under it, and from then on its data needs both keys."""
+      holders = {key_of(place, name): name for name in reversed(newest_first)}
+      return {name for key, name in holders.items() if secret_key.opens(key, stored)}
+
+
+  def key_of(place: store.Store, name: str) -> bytes:
+      try:
+          return secret_key.in_secret(yaml.safe_load(place.read(name, store.SECRETS) or "")["secrets"][secret_key.ENTRY])
+      except (ValueError, KeyError, TypeError, AttributeError, yaml.YAMLError):
+          return b""  # a damaged backup has no key to lose
+run-hook.sh: |
+  # Runs its arguments while this node is the master: until they succeed, and then at intervals.
+  trap 'exit 0' TERM
+
+  # A keepalived that was killed could not say that it is no longer the master.
+  keepalived_lives() {
+    beat=$(stat -c %Y /run/edge/heartbeat 2>/dev/null) && [ $(($(date +%s) - beat)) -le 3 ]
+  }
+
+  last_term='' due=0 pause=1
+  while sleep 1; do
+    if ! { read -r term </run/edge/master; } 2>/dev/null || ! keepalived_lives; then
+      last_term=''
+      continue
+    fi
+    if [ "$term" != "$last_term" ]; then
+      echo "$NODE_NAME is the master of $FLOATING_IP"
+      last_term=$term due=0 pause=1
+    fi
+    [ "$(date +%s)" -ge "$due" ] || continue
+    if timeout -s KILL 60 "$@"; then
+      due=$(($(date +%s) + INTERVAL_SECONDS)) pause=1
+    else
+      echo "the hook failed with status $?; trying again in $pause s"
+      due=$(($(date +%s) + pause)) pause=$((pause < 8 ? pause * 2 : 8))
+    fi
+  done
+run-keepalived.sh: |
+  #!/bin/bash
+  # The arguments are the peers. The configuration treats the one that is this node apart.
+  set -eu
+  self=unlisted
+  for peer; do
+    if [[ $(ip addr show) == *" $peer/"* ]]; then self=$peer; fi
+  done
+  if (($#)) && [[ $self == unlisted ]]; then
+    echo "this node has none of the addresses in floating_ip.peers, so it would become a second master; add its address" >&2
+    exit 1
+  fi
+
+  # The folder outlives the container, and an old PID file would name a process of the new one.
+  rm -f /run/edge/*
+  exec keepalived --dont-fork --log-console --no-syslog --vrrp \
+    --use-file /opt/awx-krm/keepalived.conf --config-id "$self" \
+    --pid /run/edge/keepalived.pid --vrrp_pid /run/edge/vrrp.pid
+run-receptor.sh: |
+  config=/etc/receptor/receptor.conf
+  # AWX rewrites this file as the mesh changes, so a restart must keep it.
+  [ -e $config ] || sed "s/HOSTNAME/$(uname -n)/" /etc/receptor/receptor-default.conf >$config
+  exec receptor --config $config
+running_jobs.py: |
+  """What must end before a task pod may stop."""
+
+  import time
+  from collections import Counter
+  from typing import Any
+
+  from .evidence import Database
+
+  # The CRC-32 of task_manager_lock. AWX starts jobs only while it holds this advisory lock alone.
+  TASK_MANAGER_LOCK = 1226251610
+  EVENT_TABLES = {
+      "main_jobevent": "job_id",
+      "main_projectupdateevent": "project_update_id",
+      "main_inventoryupdateevent": "inventory_update_id",
+      "main_adhoccommandevent": "ad_hoc_command_id",
+      "main_systemjobevent": "system_job_id",
+  }
+  # Events that do not arrive for this many seconds were lost earlier.
+  STALLED = 60
+
+
+  def jobs_of(db: Database, nodes: list[str], columns: str, condition: str) -> list[tuple[Any, ...]]:
+      return db.run(f"SELECT {columns} FROM main_unifiedjob WHERE controller_node = ANY(%s) AND {condition}", nodes)
+
+
+  def unsaved_events(db: Database, nodes: list[str]) -> int:
+      """A job's events queue in its node's Redis, so many may be left when the job has ended."""
+      jobs = jobs_of(db, nodes, "id, created, emitted_events", "finished > now() - interval '30 minutes'")
+      if not jobs:
+          return 0
+      ids, created, emitted = map(list, zip(*jobs, strict=True))
+      unsaved = Counter(dict(zip(ids, emitted, strict=True)))
+      for table, job in EVENT_TABLES.items():
+          # With the times as constants, the query locks a few partitions, not thousands.
+          saved = f"SELECT {job}, count(*) FROM {table} WHERE job_created = ANY(%s) AND {job} = ANY(%s) GROUP BY 1"
+          unsaved -= Counter(dict(db.run(saved, created, ids)))
+      return unsaved.total()
+
+
+  class Work:
+      """Follows the jobs of some task pods, and then their output."""
+
+      def __init__(self, db: Database) -> None:
+          self.db = db
+          self.unsaved, self.changed_at = 0, time.monotonic()
+
+      def left(self, nodes: list[str]) -> str | None:
+          if active := jobs_of(self.db, nodes, "id", "status IN ('waiting', 'running')"):
+              return f"{len(active)} jobs to finish"
+          if (unsaved := unsaved_events(self.db, nodes)) != self.unsaved:
+              self.unsaved, self.changed_at = unsaved, time.monotonic()
+          if unsaved and time.monotonic() - self.changed_at < STALLED:
+              return f"{unsaved} events of finished jobs to be saved"
+          return None
+save_secrets.py: |
+  """Reads the Secrets that an instance uses, in the form of a backup's secrets.yml."""
+
+  import base64
+  from typing import Any
+
+  import requests
+
+  from . import database, job, kube_api, secret_key
+  from .config import Instance
+
+  DATABASE = "postgresConfigurationSecret"
+  ESSENTIAL = (secret_key.ENTRY, DATABASE)
+
+  Saved = dict[str, dict[str, Any]]
+
+
+  def workloads(instance: str) -> list[Any]:
+      """Lists the instance's objects that name Secrets, the most current first."""
+      found = []
+      for api, kind, suffixes in (
+          ("apis/apps/v1", "deployments", ("-web", "-task")),
+          ("apis/batch/v1", "jobs", ("-migration",)),
+          ("apis/networking.k8s.io/v1", "ingresses", ("-ingress",)),
+      ):
+          path = f"{kind}?labelSelector=app.kubernetes.io/part-of%3D{instance}"
+          names = tuple(instance + suffix for suffix in suffixes)
+          items = kube_api.request("GET", path, api=api).json()["items"]
+          items.sort(key=lambda item: item["metadata"]["creationTimestamp"], reverse=True)
+          found += [item for item in items if item["metadata"]["name"].startswith(names)]
+      return found
+
+
+  def read(instance: Instance) -> tuple[Saved, dict[str, str]]:
+      """Returns the Secrets that exist, and the names of those that do not, each by its key."""
+      users, saved, missing = workloads(instance["name"]), {}, {}
+      for use in instance["secrets"]:
+          name = job.current_name(use["name"], users)
+          try:
+              secret = kube_api.request("GET", "secrets/" + name).json()
+          except requests.HTTPError as error:
+              # Forbidden is a Secret that kustomize hashed and no workload names.
+              if error.response is None or error.response.status_code not in (403, 404):
+                  raise
+              missing[use["key"]] = name
+          else:
+              saved[use["key"]] = {"name": name, "type": secret["type"], "data": secret.get("data", {})}
+      return saved, missing
+
+
+  def values(saved: Saved, key: str) -> job.Values:
+      return {name: base64.b64decode(value) for name, value in saved.get(key, {}).get("data", {}).items()}
+
+
+  def connection(instance: Instance, saved: Saved) -> database.Parameters:
+      keys = (DATABASE, "postgres_client_cert_secret", "bundle_cacert_secret")
+      secret, client, bundle = (values(saved, key) for key in keys)
+      found = database.parameters(instance["database"], secret, client, bundle)
+      return {**found, "application_name": "awx-krm-backup"}
+
+
+  def add_operator_keys(instance: Instance, saved: Saved) -> None:
+      """The operator's restore needs these keys in the database's Secret, which ours may lack."""
+      found = connection(instance, saved)
+      usual = {
+          "host": found["host"],
+          "port": found["port"],
+          "database": found["dbname"],
+          "username": found["user"],
+          "password": found["password"],
+          "type": "managed" if instance["database"]["managed"] else "unmanaged",
+      }
+      for key, value in usual.items():
+          saved[DATABASE]["data"].setdefault(key, base64.b64encode(value.encode()).decode())
+scaleway.py: |
+  """Attaches the flexible IP to this node's Instance, unless it is there already.
+
+  It is run as a file, also by the pods of earlier releases, so it imports no other module of ours.
+  """
+
+  import json
+  import os
+  import sys
+  from pathlib import Path
+  from typing import Any
+  from urllib.error import HTTPError
+  from urllib.parse import urlencode
+  from urllib.request import Request, urlopen
+
+  CONFIG, TOKEN = Path("/opt/awx-krm/scaleway.json"), Path("/run/scaleway/token")
+
+
+  def config() -> dict[str, Any]:
+      return json.loads(CONFIG.read_bytes())
+
+
+  def call(method: str, path: str, body: dict[str, str] | None = None) -> Any:
+      data = json.dumps(body).encode() if body else None
+      request = Request(config()["zone_url"] + path, data, {"Content-Type": "application/json"}, method=method)
+      request.add_unredirected_header("X-Auth-Token", TOKEN.read_text().strip())
+      try:
+          with urlopen(request, timeout=10) as response:
+              return json.load(response)
+      except HTTPError as error:
+          sys.exit(f"Scaleway answered {method} {path} with {error.code}: {error.read(500).decode(errors='replace')}")
+      except OSError as error:
+          sys.exit(f"Scaleway did not answer {method} {path}: {error}")
+
+
+  def server_id(node: str) -> str:
+      if given := config()["server_ids"].get(node):
+          return given
+      # The filter also matches longer names.
+      servers = call("GET", "/servers?" + urlencode({"name": node, "per_page": 100}))["servers"]
+      ids = [server["id"] for server in servers if server["name"] == node]
+      if len(ids) != 1:
+          sys.exit(f"{len(ids)} Instances are named {node}; give this node's ID in floating_ip.hook.scaleway.server_ids")
+      return ids[0]
+
+
+  def holder(address: str) -> str | None:
+      server = call("GET", f"/ips/{address}")["ip"]["server"]
+      return server["id"] if server else None
+
+
+  def main() -> None:
+      address, server = os.environ["FLOATING_IP"], server_id(os.environ["NODE_NAME"])
+      if holder(address) == server:
+          return
+      call("PATCH", f"/ips/{address}", {"server": server})
+      if holder(address) != server:
+          sys.exit(f"{address} is not attached to {server} yet")
+      print(f"attached {address} to {server}")
+
+
+  if __name__ == "__main__":
+      main()
+secret_key.py: |
+  """Whether a secret key is the one that AWX's stored secrets were encrypted under. Nothing is decrypted."""
+
+  import base64
+  import hashlib
+  import hmac
+  from typing import Any
+
+  from .evidence import StoredSecret
+
+  # The key's Secret in a backup's secrets.yml.
+  ENTRY = "secretKeySecret"
+
+
+  def in_secret(secret: dict[str, Any]) -> bytes:
+      """AWX ignores white space around its key."""
+      return base64.b64decode(secret.get("data", {}).get("secret_key", "")).strip()
+
+
+  def opens(key: bytes, stored: list[StoredSecret]) -> bool | None:
+      """Says whether the key opens any of them, or None if there is none to try."""
+      verdicts = {has_signed(key, secret) for secret in stored} - {None}
+      return True in verdicts if verdicts else None
+
+
+  def has_signed(key: bytes, secret: StoredSecret) -> bool | None:
+      """A stored secret is a Fernet token, which ends in an HMAC. A damaged one says nothing about the key."""
+      try:
+          token = base64.urlsafe_b64decode(base64.b64decode(secret.value.rpartition("$")[2]))
+      except ValueError:
+          return None
+      row = "" if secret.pk is None else str(secret.pk)
+      signing_key = hashlib.sha512(key + (row + secret.field).encode()).digest()[:32]
+      return hmac.digest(signing_key, token[:-32], "sha256") == token[-32:]
+secret_values.py: |
+  """New values for the instance's Secrets."""
+
+  import datetime
+  import secrets
+  import string
+  from collections.abc import Callable
+  from typing import Any
+
+  from cryptography import x509
+  from cryptography.hazmat.primitives import hashes
+  from cryptography.hazmat.primitives.asymmetric import rsa
+  from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat, PublicFormat
+
+  GENERATED = "awx-krm.dev/generated"
+
+
+  def password() -> str:
+      return "".join(secrets.choice(string.ascii_letters + string.digits) for _ in range(32))
+
+
+  def new_key() -> tuple[rsa.RSAPrivateKey, str]:
+      key = rsa.generate_private_key(public_exponent=65537, key_size=4096)
+      return key, key.private_bytes(Encoding.PEM, PrivateFormat.TraditionalOpenSSL, NoEncryption()).decode()
+
+
+  def mesh_authority(instance: str) -> dict[str, str]:
+      key, key_text = new_key()
+      name = x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, instance + " Receptor Root CA")])
+      now = datetime.datetime.now(datetime.UTC)
+      certificate = (
+          x509.CertificateBuilder(name, name, key.public_key(), x509.random_serial_number())
+          .not_valid_before(now - datetime.timedelta(hours=1))
+          .not_valid_after(now + datetime.timedelta(days=3650))
+          .add_extension(x509.BasicConstraints(ca=True, path_length=None), critical=True)
+          .add_extension(x509.SubjectKeyIdentifier.from_public_key(key.public_key()), critical=False)
+          .sign(key, hashes.SHA256())
+      )
+      return {"tls.crt": certificate.public_bytes(Encoding.PEM).decode(), "tls.key": key_text}
+
+
+  def signing_pair() -> dict[str, str]:
+      key, key_text = new_key()
+      public = key.public_key().public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)
+      return {"work-private-key.pem": key_text, "work-public-key.pem": public.decode()}
+
+
+  def generate(role: str, instance: str) -> dict[str, Any]:
+      """Returns a Secret without its metadata."""
+      makers: dict[str, Callable[[], dict[str, str]]] = {
+          "admin-password": lambda: {"password": password()},
+          "secret-key": lambda: {"secret_key": password()},
+          "broadcast-websocket": lambda: {"secret": password()},
+          "postgres-configuration": lambda: {"password": password()},
+          "receptor-ca": lambda: mesh_authority(instance),
+          "receptor-work-signing": signing_pair,
+      }
+      return {"type": "kubernetes.io/tls" if role == "receptor-ca" else "Opaque", "stringData": makers[role]()}
+share-projects.sh: |
+  projects=/var/lib/awx/projects
+  chgrp 1000 $projects && chmod g+rwx,o+rx $projects || echo "Left $projects as it is; AWX must be able to write there."
+store.py: |
+  """Where backups are kept, and how one is told from another. docs/backup.md has the format."""
+
+  import hashlib
+  import json
+  import os
+  import shutil
+  from pathlib import Path
+  from typing import Any, Protocol
+
+  CLAIM = Path("/backups")
+  PREFIX = "tower-openshift-backup-"
+  DUMP, SECRETS, RESOURCE, MANIFEST = "tower.db", "secrets.yml", "awx_object", "awx-krm.json"
+
+  Manifest = dict[str, Any]
+  ALWAYS_WRITTEN = {"backup", "deployment", "namespace", "database_id"}
+
+
+  class Store(Protocol):
+      def names(self) -> list[str]:
+          """Lists the folders that are named as backups are, oldest first."""
+
+      def read(self, name: str, file: str) -> bytes | None: ...
+
+      def fetch(self, name: str, files: list[str]) -> Path:
+          """Returns a local folder with those of the files that the backup has."""
+
+      def remove(self, name: str) -> None: ...
+
+
+  class Volume:
+      def __str__(self) -> str:
+          return "the claim"
+
+      def names(self) -> list[str]:
+          return sorted(folder.name for folder in CLAIM.glob(PREFIX + "*") if folder.is_dir())
+
+      def read(self, name: str, file: str) -> bytes | None:
+          try:
+              return (CLAIM / name / file).read_bytes()
+          except (FileNotFoundError, PermissionError):  # on a shared claim, some folders are other users'
+              return None
+
+      def fetch(self, name: str, files: list[str]) -> Path:
+          return CLAIM / name
+
+      def remove(self, name: str) -> None:
+          # Renamed first, so that no half of a backup is ever left under its name.
+          shutil.rmtree((CLAIM / name).rename(CLAIM / f".removed_{name}"))
+
+
+  def manifests(store: Store, **wanted: object) -> dict[str, Manifest]:
+      """Returns those of the backups that we wrote and that have the wanted values, oldest first."""
+      found = {}
+      for name in store.names():
+          if text := store.read(name, MANIFEST):
+              try:
+                  manifest = json.loads(text)
+              except ValueError:
+                  manifest = None
+              if not isinstance(manifest, dict) or not ALWAYS_WRITTEN <= manifest.keys():
+                  print(f"Passing over {name} in {store}: its {MANIFEST} is damaged.")
+              elif wanted.items() <= manifest.items():
+                  found[name] = manifest
+      return found
+
+
+  def fault(manifest: Manifest) -> str | None:
+      """Says what the Job that wrote a backup found wrong with it."""
+      if manifest.get("key_opens_data") is False:
+          return "holds a secret key that does not open its data"
+      if manifest.get("verified") is False:
+          return "has not passed its verification"
+      return None
+
+
+  def write_manifest(folder: Path, manifest: Manifest) -> None:
+      draft = folder / f".{MANIFEST}"
+      draft.write_text(json.dumps(manifest, indent=2) + "\n")
+      flush(draft)
+      draft.replace(folder / MANIFEST)
+      flush(folder)
+
+
+  def checksum(file: Path) -> str:
+      with file.open("rb") as content:
+          return hashlib.file_digest(content, "sha256").hexdigest()
+
+
+  def flush(path: Path) -> None:
+      descriptor = os.open(path, os.O_RDONLY)
+      try:
+          os.fsync(descriptor)
+      finally:
+          os.close(descriptor)
+task_ready.py: |
+  """Succeeds once AWX counts this task pod as ready.
+
+  It is a probe, so it loads only the database's settings. All of AWX takes seconds of CPU time.
+  """
+
+  import os
+  import runpy
+  import socket
+  import sys
+  from pathlib import Path
+
+  import psycopg
+
+  CREDENTIALS = Path("/etc/tower/conf.d/credentials.py")
+  # A user's settings may change either of the two.
+  STATE = "SELECT node_state FROM main_instance WHERE hostname = %s OR uuid = %s"
+
+
+  def main() -> None:
+      database = runpy.run_path(str(CREDENTIALS))["DATABASES"]["default"]
+      address = {name.lower(): database[name] for name in ("HOST", "PORT", "USER", "PASSWORD")}
+      with psycopg.connect(dbname=database["NAME"], **address, **database["OPTIONS"]) as connection:
+          states = [state for (state,) in connection.execute(STATE, (socket.gethostname(), os.environ["MY_POD_UID"]))]
+      if "ready" not in states:
+          sys.exit(f"AWX does not count this pod as ready: it is {states[0] if states else 'not registered'}.")
+upgrade.py: |
+  """Moves a managed database to a newer major version."""
+
+  from . import database, evidence, job, loading
+  from .config import UpgradeConfig
+
+
+  class Upgrade:
+      def __init__(self, config: UpgradeConfig) -> None:
+          self.load, self.step, self.old_host = loading.Load(config), config["step"], config["old_host"]
+
+      def source(self) -> database.Parameters:
+          return {**self.load.target(), "host": self.old_host}
+
+      def reach_source(self) -> None:
+          with database.connect(self.source()):
+              pass
+
+      def mark_as_stale(self) -> None:
+          """The gate refuses a database that has an upgrade from its own version."""
+          job.wait(self.reach_source)
+          with database.connect(self.source()) as old:
+              if old.identity() and self.step not in old.completed_steps():
+                  loading.install_procedures(old)
+                  loading.record(old, [self.step])
+
+      def prepare(self) -> job.Plan | None:
+          if self.load.is_done():
+              self.mark_as_stale()
+              print(f"{self.step} was done before. You can remove postgres_upgrade_from.")
+              return None
+          if self.load.holds_data():
+              raise job.Refusal(
+                  f"{self.load.target()['host']} holds data already. If that is the current data, remove "
+                  "postgres_upgrade_from. If not, delete its claim and its pod, then this Job, and apply again."
+              )
+          self.load.await_fence(self.source())
+          with database.connect(self.source()) as old:
+              steps = sorted(old.completed_steps())
+              if not old.identity():
+                  raise job.Refusal(
+                      f"{self.old_host} holds no AWX. Check postgres_upgrade_from, and that its claim is the old one."
+                  )
+          if any(step.startswith(self.step.rpartition("-")[0] + "-") for step in steps):
+              raise job.Refusal(
+                  f"the data in {self.old_host} was moved before, and is stale. Bring back the newer claim, or restore a "
+                  "backup without postgres_upgrade_from. To move the stale data, delete its row in "
+                  "awx_krm.completed_steps."
+              )
+          database.ask_for_dump(self.source(), job.SCRATCH / "old.db")
+          self.load.ask_for(job.SCRATCH / "old.db")
+          return {"steps": steps}
+
+      def finish(self, plan: job.Plan) -> None:
+          self.load.commit(plan["steps"])
+          self.mark_as_stale()
+
+
+  def main(stage: str) -> None:
+      upgrade = Upgrade(evidence.read_config("job.json"))
+      job.run(stage, retried=True, prepare=upgrade.prepare, finish=upgrade.finish)
+verification.py: |
+  """The two ends of verify.sh, which restores a dump into a throwaway server."""
+
+  from pathlib import Path
+
+  from . import evidence, job, secret_key
+
+
+  def ask_for(dump: Path, sample_query: str) -> None:
+      job.write_env("verify", {"DUMP": str(dump), "PGDATA": str(job.SCRATCH / "verify"), "QUERY": sample_query}, [])
+
+
+  def failure(key: bytes, had_secrets: bool) -> str | None:
+      """Says why the backup cannot be trusted, or nothing if it can."""
+      if not (job.WORK / "restored").exists():
+          return "its dump could not be restored: " + " ".join((job.WORK / "errors").read_text(errors="replace").split())
+      migrations, sample = (job.WORK / "restored").read_text().split("\n", 1)
+      if not int(migrations):
+          return "its dump has none of AWX's rows. Check pg_dump_suffix."
+      opens = secret_key.opens(key, evidence.stored_secrets(sample))
+      if opens is False:
+          return "its secret key opens none of its stored secrets. Put the original key back in its Secret."
+      if opens is None and had_secrets:
+          return "its dump lacks the stored secrets that the database has. Check pg_dump_suffix."
+      print("Verified: the dump restores, and", "the key opens a stored secret." if opens else "has no secret to open.")
+      return None
+verify.sh: |
+  #!/bin/bash
+  # Restores $DUMP into a throwaway server, and leaves the next container a sample of it, or the errors.
+  # It succeeds either way, so that a backup that fails is still copied to S3.
+  set -u
+  cd "$1" || exit
+  [ -e verify.env ] || exit 0
+  # shellcheck source=/dev/null
+  . ./verify.env
+  export PGHOST=$PWD PGPORT=5432 PGUSER=postgres PGDATABASE=postgres
+
+  # initdb needs a name for the pod's user.
+  if ! id -un >/dev/null 2>&1; then
+    echo "postgres:x:$EUID:$(id -g)::$PWD:/bin/sh" >passwd
+    export LD_PRELOAD=libnss_wrapper.so NSS_WRAPPER_PASSWD=$PWD/passwd NSS_WRAPPER_GROUP=/etc/group
+  fi
+
+  start_server() {
+    initdb --no-sync --auth=trust --username=postgres --encoding=UTF8 --no-locale >/dev/null || return
+    cat >>"$PGDATA/postgresql.conf" <<END
+  listen_addresses = ''
+  unix_socket_directories = '$PWD'
+  logging_collector = off
+  # Little memory, but a lock for each of thousands of partitions.
+  shared_buffers = 32MB
+  max_connections = 10
+  max_locks_per_transaction = 2048
+  max_parallel_maintenance_workers = 0
+  # The data is thrown away.
+  fsync = off
+  full_page_writes = off
+  autovacuum = off
+  wal_level = minimal
+  max_wal_senders = 0
+  END
+    pg_ctl start --silent --wait --timeout=600 --log="$PGDATA/log" || ! tail "$PGDATA/log" >&2
+  }
+
+  restore() {
+    # As for a real restore, an extension matters only if AWX's tables use it.
+    pg_restore --list "$DUMP" | grep '^[0-9; ]* EXTENSION - ' >extensions
+    pg_restore --dbname=postgres --use-list=extensions "$DUMP" 2>/dev/null
+    pg_restore --dbname=postgres --exit-on-error --no-owner --no-acl --no-tablespaces --schema=public "$DUMP"
+  }
+
+  sample() {
+    psql --no-psqlrc --tuples-only --no-align --set=ON_ERROR_STOP=1 \
+      --command='SELECT count(*) FROM django_migrations' --command="$QUERY"
+  }
+
+  trap 'pg_ctl stop --silent --mode=immediate 2>/dev/null; rm -rf "$PGDATA"' EXIT
+  trap 'exit 143' TERM
+
+  # In the background, because the shell runs a trap only while it waits.
+  echo "Restoring $DUMP into a throwaway server"
+  { start_server && restore && sample >partial && mv partial restored; } 2>errors &
+  wait $!
+  cat errors >&2
+version_change.py: |
+  """Lets the jobs of the AWX version that is running finish, before another version takes over.
+
+  They would not survive: the schema changes under them, and an old task pod stops its
+  processes when it sees a newer one. Disabling the old pods would make every launch fail.
+  So this holds the task manager's lock instead: AWX accepts jobs, and leaves them pending.
+  If this pod dies, the lock goes with it and AWX carries on.
+  """
+
+  import contextlib
+  import time
+  from collections.abc import Callable, Iterator
+
+  from django.db import OperationalError, connections
+
+  from . import gate
+  from .evidence import Database
+  from .running_jobs import TASK_MANAGER_LOCK, Work
+
+  # If no new task pod is ready after this many seconds, the old ones had better run jobs again.
+  LONGEST_TAKE_OVER = 15 * 60
+
+
+  class Pause:
+      """The lock, on a connection of its own. That connection's name tells the gates how far we are."""
+
+      def __init__(self, db: Database) -> None:
+          self.db = db
+          self.connection = connections.create_connection("default")
+
+      def hold(self, stage: str) -> None:
+          """Call it again and again, so that it outlives a restart of the database."""
+          try:
+              with self.connection.cursor() as cursor:
+                  cursor.execute(gate.KEEPALIVES)
+                  cursor.execute("SELECT set_config('application_name', %s, false)", [stage])
+                  cursor.execute("SELECT pg_advisory_lock_shared(%s)", [TASK_MANAGER_LOCK])
+          except OperationalError:
+              self.connection.close()
+              raise
+
+      def wait(self, stage: str, limit: int, obstacle: Callable[[list[str]], str | None]) -> None:
+          deadline = time.monotonic() + limit
+
+          def obstacle_in_time() -> str | None:
+              self.hold(stage)
+              waiting_for = obstacle(gate.nodes_of_another_version(self.db))
+              if waiting_for and time.monotonic() > deadline:
+                  print(f"After {limit} seconds, going on without waiting for {waiting_for}")
+                  return None
+              return waiting_for
+
+          gate.wait(obstacle_in_time)
+
+
+  def still_there(nodes: list[str]) -> str | None:
+      return f"the new task pods to take over from {', '.join(nodes)}" if nodes else None
+
+
+  @contextlib.contextmanager
+  def jobs_paused(db: Database) -> Iterator[None]:
+      """Starts no job from before the body until the old task pods have gone."""
+      db.connection.close()  # frees the migration lock, without which no pod of the old version could restart
+      print("AWX's version is changing. Jobs that are launched from now on stay pending until the new one runs.")
+      pause = Pause(db)
+      with contextlib.closing(pause.connection):
+          pause.wait(gate.DRAINING, gate.drain_seconds(), Work(db).left)
+          yield
+          db.connection.close()
+          pause.wait(gate.TAKING_OVER, LONGEST_TAKE_OVER, still_there)
