@@ -1,4 +1,4 @@
-# Gateway API is the way in.
+# An HTTPRoute takes the place of the Ingress.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 namespace: awx
