@@ -82,6 +82,7 @@ func hasNoKind(item *yaml.RNode) bool {
 	return yamlnode.Text(item.YNode(), "kind") == ""
 }
 
+// write leaves the items as they came, except that kyaml drops an empty map of annotations.
 func write(rw *kio.ByteReadWriter, list *framework.ResourceList) error {
 	var ours yaml.Node
 	if err := ours.Encode(list.Results); err != nil {
