@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 //go:embed __main__.py awx_krm/[a-z]*.py awx_krm/*.sql shell/*.sh
@@ -46,11 +47,23 @@ func Python(modules ...string) []string {
 	for queue := slices.Clone(modules); len(queue) > 0; queue = queue[1:] {
 		if name := queue[0] + ".py"; !slices.Contains(names, name) {
 			names = append(names, name)
-			queue = append(queue, imports(Text(name))...)
+			queue = append(queue, importsOf(name)...)
 		}
 	}
 	slices.Sort(names)
 	return names
+}
+
+var importsByFile sync.Map
+
+// importsOf reads a file once, though every pod of every instance asks.
+func importsOf(name string) []string {
+	modules, known := importsByFile.Load(name)
+	if !known {
+		modules = imports(Text(name))
+		importsByFile.Store(name, modules)
+	}
+	return modules.([]string)
 }
 
 // imports reads the lines `from .module import name` and `from . import module, module`.
