@@ -135,7 +135,8 @@ backup.py: |
               shutil.rmtree(leftover, ignore_errors=True)
 
           with connect(instance, saved) as db:
-              stored, sample_query = db.stored_secrets(), db.sample_query()
+              sample_query = db.sample_query()
+              stored = evidence.stored_secrets(db.value(sample_query))
               manifest = {
                   "format": 1,
                   **self.origin,
@@ -614,7 +615,7 @@ checks.py: |
       state, found = read_state(), it.db.identity()
       if state.database_id in ("", found):
           return None
-      if found and any(not step.startswith("upgrade/") for step in it.db.completed_steps() - state.completed_steps):
+      if found and it.db.was_replaced_since(state):
           return None
       return (
           f"this instance has run before, but its database is {'another one' if found else 'empty'}. "
@@ -1352,6 +1353,10 @@ evidence.py: |
               return set()
           return set(self.column("SELECT name FROM awx_krm.completed_steps"))
 
+      def was_replaced_since(self, state: State) -> bool:
+          """Whether a restore or a copy has brought other data. An upgrade only moves what was there."""
+          return any(not step.startswith("upgrade/") for step in self.completed_steps() - state.completed_steps)
+
       def is_half_loaded(self) -> bool:
           """A restore or move keeps these schemas while it works, and leaves them if it is cut off."""
           return bool(self.run("SELECT 1 FROM pg_namespace WHERE nspname IN ('awx_krm_aside', 'awx_krm_moving')"))
@@ -1632,8 +1637,7 @@ hop_nodes.py: |
   def was_in_the_input(name: str, db: Database) -> bool:
       """Whether the last migration Job had the node, over this same data. A restore may bring nodes that it had not."""
       state = read_state()
-      new_steps = db.completed_steps() - state.completed_steps
-      if state.database_id != db.identity() or any(not step.startswith("upgrade/") for step in new_steps):
+      if state.database_id != db.identity() or db.was_replaced_since(state):
           return False
       # The first release recorded none, but left none that its input lacked.
       return state.hop_nodes is None or name in state.hop_nodes

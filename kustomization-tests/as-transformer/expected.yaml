@@ -448,8 +448,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 8a7dad8b6bd6d406>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 bde4ddbc9d4d81e6>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -460,7 +460,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 46cf1dd9a7615182>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
       "name": "awx",
@@ -604,7 +604,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1f6af5f154f192e23d0a399838ee3618
+        awx-krm.dev/checksum: 7ebe7627563ab7ac64a50ce870d4095c
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -982,7 +982,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6db69a5cc0242958690e325192f721bb
+        awx-krm.dev/checksum: 75816ba18b33b7274f1653a313a9a792
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1314,7 +1314,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-1c18293d12
+  name: awx-migration-f0c338073e
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1327,7 +1327,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7c2ce6a689a9625c879396d25104fa16
+        awx-krm.dev/checksum: 173480d2ef842591efa4db468c1c7e6e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1487,13 +1487,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-65167bae4e
+  name: awx-secrets-c736c87bf4
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 34cd95dc734b85060943e7ce8cb79339
+        awx-krm.dev/checksum: 4372f633ef8a3319a544d3b930572365
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -668,7 +668,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
   database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 bde4ddbc9d4d81e6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   fence.py: <fence.py in expected-scripts.yaml, sha256 1723d7f6e9f2ee9b>
   job.json: |
     {
@@ -756,8 +756,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 8a7dad8b6bd6d406>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 bde4ddbc9d4d81e6>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -771,7 +771,7 @@ data:
       ]
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 46cf1dd9a7615182>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
       "name": "prod-awx",
@@ -861,11 +861,11 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  backup.py: <backup.py in expected-scripts.yaml, sha256 8455c7758647e36e>
+  backup.py: <backup.py in expected-scripts.yaml, sha256 ee19a915a1f70c60>
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
   database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 bde4ddbc9d4d81e6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   job.json: |
     {
       "compress": true,
@@ -959,7 +959,7 @@ data:
   choice.py: <choice.py in expected-scripts.yaml, sha256 53e460ec498549e4>
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
   database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 bde4ddbc9d4d81e6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   fence.py: <fence.py in expected-scripts.yaml, sha256 1723d7f6e9f2ee9b>
   job.json: |
     {
@@ -1182,7 +1182,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: bb73cdd1d4e34693eccd8a9da131433a
+        awx-krm.dev/checksum: 214610189f00bd63136929ff0cc8aacb
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1566,7 +1566,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: 3a6b789e4c055a364b14ceef069ed9dd
+        awx-krm.dev/checksum: 24cc2c80127714bdfc5532d83f9401c6
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2110,7 +2110,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-7811f4a90e
+  name: prod-awx-migration-e991007a73
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2123,7 +2123,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f18d78365da9ef0f322b4936256f42ce
+        awx-krm.dev/checksum: 89ce56259fe2bebe1fa4558ec3af3caa
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2280,7 +2280,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-efd8b0cf6d
+  name: prod-awx-postgres-upgrade-d7b6b8e990
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2293,7 +2293,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9b9e60c62f681851c965d2623976da6c
+        awx-krm.dev/checksum: 7e1aefb7d70374594502f1d157b1c770
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2515,13 +2515,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-a6fde61099
+  name: prod-awx-secrets-6104477825
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: dc000f9e78658d18d9e3c52c41d9ea27
+        awx-krm.dev/checksum: 7af9f5f71fcc70a45f9855513019d5b3
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2575,7 +2575,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-e0fe972059
+  name: prod-once-backup-6b21e4ad0b
   namespace: awx
 spec:
   activeDeadlineSeconds: 82800
@@ -2583,7 +2583,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 647f959e54911f73ec93f9cc2b431f80
+        awx-krm.dev/checksum: ac8c8215b0ac9ff457919d7efb0ff6d4
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2770,7 +2770,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-687dc5d18c
+  name: prod-recover-restore-4edb101a8c
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2783,7 +2783,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 94c9cd80654bc1c42051379a996f5fc9
+        awx-krm.dev/checksum: 07a001113f0d66e12525ae36d714e68f
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -452,8 +452,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 8a7dad8b6bd6d406>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 bde4ddbc9d4d81e6>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -464,7 +464,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 46cf1dd9a7615182>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
       "name": "awx",
@@ -599,7 +599,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: be741cb8a314f899ebd3bd8750fbcacd
+        awx-krm.dev/checksum: a4c2d6a8ea8fe78a90728e340fe48dcb
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -990,7 +990,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bda35a54053b5c0504df40f0ab80f493
+        awx-krm.dev/checksum: b3132156874711b160a5208889828211
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1335,7 +1335,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-89459838f3
+  name: awx-migration-5a3ac1e721
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1348,7 +1348,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 255af56ed51d1a85b1a209db6cc293d8
+        awx-krm.dev/checksum: 3ff9e91d3f393b6e1b0150cc437ead02
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1515,13 +1515,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-65167bae4e
+  name: awx-secrets-c736c87bf4
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 34cd95dc734b85060943e7ce8cb79339
+        awx-krm.dev/checksum: 4372f633ef8a3319a544d3b930572365
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -448,8 +448,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 8a7dad8b6bd6d406>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 bde4ddbc9d4d81e6>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -460,7 +460,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 46cf1dd9a7615182>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
       "name": "awx",
@@ -628,7 +628,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 453e2f8a7ebc2f57aa55827c162df2d5
+        awx-krm.dev/checksum: abb41b9358b804725a962ac76683b61c
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1006,7 +1006,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7b8fa0c0ede80320350216fcc9030400
+        awx-krm.dev/checksum: 7549b4473d4b0b40ae27c38822ed6367
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1446,7 +1446,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-f0674adab6
+  name: awx-migration-32d149979b
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1459,7 +1459,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ddc36ab44d6a0fad673f4eee8d616a7c
+        awx-krm.dev/checksum: 77bf8167116717f33a58020406236951
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1619,13 +1619,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-65167bae4e
+  name: awx-secrets-c736c87bf4
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 34cd95dc734b85060943e7ce8cb79339
+        awx-krm.dev/checksum: 4372f633ef8a3319a544d3b930572365
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -448,8 +448,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 8a7dad8b6bd6d406>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 bde4ddbc9d4d81e6>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -460,7 +460,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 46cf1dd9a7615182>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
       "name": "awx",
@@ -634,7 +634,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3be9f043db8f4ce2d54ccbec38d6d754
+        awx-krm.dev/checksum: 0ff4841d79ca93c7b75cc0ccaf58dc10
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1034,7 +1034,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: db347b84abf0d9fdbe9b6e9486b9505a
+        awx-krm.dev/checksum: 957e00072d32a68660d58224cc90c6b5
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1496,7 +1496,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-6380c1d8b1
+  name: awx-migration-3b86553c09
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1509,7 +1509,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9724bdb25122f8662c1911b7f25b05a1
+        awx-krm.dev/checksum: a5c5c3211b8268d3341811a2ff9a3d64
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1669,13 +1669,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-4913c578da
+  name: awx-secrets-df564dd540
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 72928e1e830232c5dab0c7840470f49f
+        awx-krm.dev/checksum: 67a60adf9a8b44fc9f4638f8fe42c4c5
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

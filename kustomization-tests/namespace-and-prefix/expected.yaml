@@ -463,8 +463,8 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 8a7dad8b6bd6d406>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 bde4ddbc9d4d81e6>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -475,7 +475,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 46cf1dd9a7615182>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
       "name": "blue-awx",
@@ -702,7 +702,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: aabc834f4fbbf964484b5f7e940fc372
+        awx-krm.dev/checksum: 35afcb31e0b59def57a1e823c1ac5294
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1102,7 +1102,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 62947cb793e86f71213876eb6700c726
+        awx-krm.dev/checksum: 7e0138b28c76fc7f87ea96047681c72d
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1635,7 +1635,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-f1a4e9dc98
+  name: blue-awx-migration-af3b44df4a
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1648,7 +1648,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5c57c78db1d47cb25cdab0502d2771b9
+        awx-krm.dev/checksum: c0966562ff333feaf76b45879fdd495a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1808,13 +1808,13 @@ metadata:
     app.kubernetes.io/name: blue-awx-secrets
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-secrets-780c88cbef
+  name: blue-awx-secrets-49d09a993c
   namespace: automation
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0e206f01db57396344bd048bb9c14c96
+        awx-krm.dev/checksum: 6f506115114c6e82651edf9648659d4a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -449,10 +449,10 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 8a7dad8b6bd6d406>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   drain.py: <drain.py in expected-scripts.yaml, sha256 6658fa1a522810a8>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 c8bf79a8543c7a64>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 bde4ddbc9d4d81e6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -463,7 +463,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 46cf1dd9a7615182>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
       "name": "awx",
@@ -613,7 +613,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a019089a9899fc5f0780c5088d9703e7
+        awx-krm.dev/checksum: d484f2be8794edec001577a44b7730ff
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1051,7 +1051,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6db69a5cc0242958690e325192f721bb
+        awx-krm.dev/checksum: 75816ba18b33b7274f1653a313a9a792
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1383,7 +1383,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-51a6c5d505
+  name: awx-migration-234421aced
   namespace: production
 spec:
   podFailurePolicy:
@@ -1396,7 +1396,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d6bf2708f7d1ddb72463704c66e2f574
+        awx-krm.dev/checksum: 9039a6e85153295f3c04ff21fecdec5c
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1562,13 +1562,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-65167bae4e
+  name: awx-secrets-c736c87bf4
   namespace: production
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 34cd95dc734b85060943e7ce8cb79339
+        awx-krm.dev/checksum: 4372f633ef8a3319a544d3b930572365
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

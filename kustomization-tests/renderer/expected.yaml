@@ -448,8 +448,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 8a7dad8b6bd6d406>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 bde4ddbc9d4d81e6>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -460,7 +460,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 46cf1dd9a7615182>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
       "name": "awx",
@@ -615,7 +615,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a1e3adf3348ccd92ab8a883deaac234b
+        awx-krm.dev/checksum: b2247a5d4cd4b4fdff9a81b50bc4d1a2
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -993,7 +993,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7a535c5f7cc5b8e27cea435306c8f9a3
+        awx-krm.dev/checksum: de448520684fd375c07c7883c8d5f9c0
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1431,7 +1431,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-eee36534b5
+  name: awx-migration-0857c2d239
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1444,7 +1444,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0d5a447143c71b09efbfc671fc6a784b
+        awx-krm.dev/checksum: 95c7cddacb26e5c502b5d7e4159fcd9d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1604,13 +1604,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-17068b080b
+  name: awx-secrets-e1876fbcb3
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 72928e1e830232c5dab0c7840470f49f
+        awx-krm.dev/checksum: 67a60adf9a8b44fc9f4638f8fe42c4c5
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -464,8 +464,8 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 8a7dad8b6bd6d406>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 bde4ddbc9d4d81e6>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -476,7 +476,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 46cf1dd9a7615182>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
       "name": "awx",
@@ -695,7 +695,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: abfc00a4008e7a029763e1b0eb5ce2bd
+        awx-krm.dev/checksum: cdf8eb94b966047843dfb80dc3c48a55
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1111,7 +1111,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e4a2de748380c155508a4d0574784a3a
+        awx-krm.dev/checksum: 41b35719270bd986c209c9354b0c6d39
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1670,7 +1670,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-4f3c31ed95
+  name: awx-migration-f13fd75d3a
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1683,7 +1683,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3944525bf465b8cb817212f7ecadfd15
+        awx-krm.dev/checksum: d95649aabecc13c247f9f5b8f0f9689c
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1854,13 +1854,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-7dd5b48dad
+  name: awx-secrets-04a4abeb7e
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 72928e1e830232c5dab0c7840470f49f
+        awx-krm.dev/checksum: 67a60adf9a8b44fc9f4638f8fe42c4c5
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

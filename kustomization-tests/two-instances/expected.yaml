@@ -668,8 +668,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 8a7dad8b6bd6d406>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 bde4ddbc9d4d81e6>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -680,7 +680,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 46cf1dd9a7615182>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
       "name": "green",
@@ -1042,8 +1042,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 8a7dad8b6bd6d406>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 bde4ddbc9d4d81e6>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -1054,7 +1054,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 46cf1dd9a7615182>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
       "name": "red",
@@ -1253,7 +1253,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3ef9953a1427b8742def3d66cf639b33
+        awx-krm.dev/checksum: 7676a57e1e0641418d1f8de56a45f878
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -1631,7 +1631,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 656aaa800e9c2a58c431d719e85709d7
+        awx-krm.dev/checksum: 958288b610a92b433b4475cc1042e594
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -1973,7 +1973,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0dacc6be35a22b18d4012dcd8c8fe673
+        awx-krm.dev/checksum: 85113dfc581be6c6b56107bd7c0cc554
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2351,7 +2351,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 60fe29e89eb498253f4d4eb48e815f85
+        awx-krm.dev/checksum: acf84548a0c469f92fc993caf5c03d51
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -2892,7 +2892,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-a5af9304bb
+  name: green-migration-3108de39f1
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2905,7 +2905,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2f3d16b01881d3e02aea7341785db8ae
+        awx-krm.dev/checksum: 5525aacf6fd697c0c1f52a964abb8850
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3065,13 +3065,13 @@ metadata:
     app.kubernetes.io/name: green-secrets
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-secrets-ebd368d668
+  name: green-secrets-c7f34cebf4
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c30573b52baf985bed54fe47ae405939
+        awx-krm.dev/checksum: b28e5f082d292fbfcca1c1938cf73000
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3128,7 +3128,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-cda07e835e
+  name: red-migration-4faee4d94d
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3141,7 +3141,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 64c9725da244c7aba470db76ae8d6875
+        awx-krm.dev/checksum: 9dcbe19d3d42d86883ea7437d3d08d96
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3301,13 +3301,13 @@ metadata:
     app.kubernetes.io/name: red-secrets
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-secrets-a11e2dcf69
+  name: red-secrets-1ba00a2d56
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d3c5f31b890940d50e6ef9df9762f9a0
+        awx-krm.dev/checksum: bba120706af6e5e1b6aa0cc87d6eb5bc
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -448,8 +448,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 8a7dad8b6bd6d406>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 bde4ddbc9d4d81e6>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -460,7 +460,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 46cf1dd9a7615182>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
       "name": "awx",
@@ -591,7 +591,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a542b98055ab02e365b0da723d0e84d4
+        awx-krm.dev/checksum: b97f209711221d4d0cfcc2aedcdc6ee2
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -969,7 +969,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e343252eb95cc75eacc0cf15d41d1813
+        awx-krm.dev/checksum: fdff1ca3296d5c15f52358bf549deb1b
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1301,7 +1301,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-bbc2b50269
+  name: awx-migration-d63a655de2
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1314,7 +1314,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d9e3c8ffea4e62341fbca41efd9e915d
+        awx-krm.dev/checksum: a3b9b7da00b02e53db154178a369db24
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1474,13 +1474,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-65167bae4e
+  name: awx-secrets-c736c87bf4
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 34cd95dc734b85060943e7ce8cb79339
+        awx-krm.dev/checksum: 4372f633ef8a3319a544d3b930572365
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

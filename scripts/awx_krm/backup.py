@@ -114,7 +114,8 @@ class Backup:
             shutil.rmtree(leftover, ignore_errors=True)
 
         with connect(instance, saved) as db:
-            stored, sample_query = db.stored_secrets(), db.sample_query()
+            sample_query = db.sample_query()
+            stored = evidence.stored_secrets(db.value(sample_query))
             manifest = {
                 "format": 1,
                 **self.origin,

@@ -110,7 +110,7 @@ def database_identity(it: Instance) -> str | None:
     state, found = read_state(), it.db.identity()
     if state.database_id in ("", found):
         return None
-    if found and any(not step.startswith("upgrade/") for step in it.db.completed_steps() - state.completed_steps):
+    if found and it.db.was_replaced_since(state):
         return None
     return (
         f"this instance has run before, but its database is {'another one' if found else 'empty'}. "

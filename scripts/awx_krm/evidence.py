@@ -102,6 +102,10 @@ class Database:
             return set()
         return set(self.column("SELECT name FROM awx_krm.completed_steps"))
 
+    def was_replaced_since(self, state: State) -> bool:
+        """Whether a restore or a copy has brought other data. An upgrade only moves what was there."""
+        return any(not step.startswith("upgrade/") for step in self.completed_steps() - state.completed_steps)
+
     def is_half_loaded(self) -> bool:
         """A restore or move keeps these schemas while it works, and leaves them if it is cut off."""
         return bool(self.run("SELECT 1 FROM pg_namespace WHERE nspname IN ('awx_krm_aside', 'awx_krm_moving')"))

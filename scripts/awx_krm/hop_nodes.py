@@ -40,8 +40,7 @@ def register(name: str, external: str) -> None:
 def was_in_the_input(name: str, db: Database) -> bool:
     """Whether the last migration Job had the node, over this same data. A restore may bring nodes that it had not."""
     state = read_state()
-    new_steps = db.completed_steps() - state.completed_steps
-    if state.database_id != db.identity() or any(not step.startswith("upgrade/") for step in new_steps):
+    if state.database_id != db.identity() or db.was_replaced_since(state):
         return False
     # The first release recorded none, but left none that its input lacked.
     return state.hop_nodes is None or name in state.hop_nodes
