@@ -131,3 +131,12 @@ def test_in_s3_too_one_without_its_files_is_passed_over(cluster, db, s3):
     s3.delete(back_up(cluster, s3=s3.spec), store.MANIFEST)
 
     assert f"Restoring {good}" in restore(cluster, s3=s3.spec, force_drop_db=True).succeeded()
+
+
+def test_files_that_the_pods_user_may_not_read_are_named(cluster, older, monkeypatch):
+    def forbidden(file):
+        raise PermissionError(13, "Permission denied", file.name)
+
+    monkeypatch.setattr(store, "checksum", forbidden)  # root would read them whatever their mode
+
+    assert "this pod's user may not read secrets.yml" in restore(cluster, force_drop_db=True).refused()

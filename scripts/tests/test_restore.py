@@ -138,3 +138,14 @@ def test_the_next_pod_puts_a_refusal_into_the_jobs_status(cluster):
 
     assert cluster.run("recover-restore").status == 4
     assert cluster.api.get("jobs", name)["status"]["conditions"][0]["message"] == log.strip()
+
+
+def test_a_policy_that_hides_the_job_from_its_pod_leaves_the_refusal_in_the_log(cluster):
+    pod = cluster.apply(awx(), recovery()).pod("recover-restore")
+    role = cluster.api.get("roles", "recover-restore")
+    role["rules"] = [rule for rule in role["rules"] if "pods" not in rule["resources"]]
+
+    ending = pod.run()
+
+    assert "Going on without a look at this Job's earlier pods" in ending.log
+    assert "Set force_drop_db: true" in ending.refused()
