@@ -18,6 +18,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
+	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/parallel"
 )
 
@@ -33,8 +34,11 @@ type (
 type Result struct {
 	// Entries has one for each item, in order. It is nil if any diagnostic is an
 	// error, because a GitOps tool would prune whatever a partial result lacks.
-	Entries     []Entry
+	Entries []Entry
+	// Diagnostics are the errors and the warnings.
 	Diagnostics []Diagnostic
+	// Notes say what may go wrong, depending on the cluster or the host.
+	Notes []Diagnostic
 }
 
 // Entry is an item of the input, and the objects generated from it.
@@ -68,6 +72,7 @@ func Render(items []Item, options Options) Result {
 	entries := make([]Entry, len(objects))
 	for i, o := range objects {
 		entries[i] = Entry{Item: o.Item, Ref: o.Ref, Ours: shouldRender(o)}
+		checkIgnoredCodes(o)
 	}
 
 	builders, instances := load(objects, entries)
@@ -78,9 +83,10 @@ func Render(items []Item, options Options) Result {
 	var result Result
 	for _, o := range objects {
 		result.Diagnostics = append(result.Diagnostics, o.Diagnostics()...)
+		result.Notes = append(result.Notes, o.Notes()...)
 	}
 	if len(result.Diagnostics) == 0 && !slices.ContainsFunc(builders, func(b builder) bool { return b != nil }) {
-		result.Diagnostics = []Diagnostic{{Warning: true, Message: "the input has no AWX or other resource to render, so nothing is generated; check that it is included"}}
+		result.Diagnostics = []Diagnostic{{Warning: true, Code: codes.NothingToRender.Name, Message: "the input has no AWX or other resource to render, so nothing is generated; check that it is included"}}
 	}
 	if !result.Failed() {
 		result.Entries = entries
@@ -116,6 +122,14 @@ func build(source *input.Object, b builder, wave int) []Object {
 		objects[i] = Object{Ref: Ref{APIVersion: apiVersion, Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}, packed: encode.Pack(o)}
 	}
 	return objects
+}
+
+func checkIgnoredCodes(o *input.Object) {
+	for _, name := range codes.Ignored(o.Annotations) {
+		if _, known := codes.Find(name); !known {
+			o.Notef(codes.UnknownCode, "metadata.annotations["+codes.IgnoreAnnotation+"]", "%q is not the code of a warning or a note%s", name, suggest.Hint(name, codes.Names()))
+		}
+	}
 }
 
 // shouldRender is true for every object in the API groups of the rendered kinds, and reports a wrong kind or

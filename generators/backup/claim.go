@@ -7,6 +7,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // claim is the PVC that a backup is written to. Several backups may share one, and a restore may read it.
@@ -23,7 +24,7 @@ func loadClaim(o *input.Object) claim {
 	if !asksForClaim(o) || o.Find("PersistentVolumeClaim", c.name) != nil {
 		for _, field := range storageFields {
 			if o.Has("spec", field) {
-				o.Warnf("spec."+field, "has no effect, since the claim %s is yours; change that, or remove it and set create_backup_pvc: true", c.name)
+				o.Warnf(codes.UnusedField, "spec."+field, "has no effect, since the claim %s is yours; change that, or remove it and set create_backup_pvc: true", c.name)
 			}
 		}
 		return c

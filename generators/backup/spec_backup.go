@@ -12,6 +12,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // Spec is a backup of an AWX's database and Secrets, made once or on a schedule.
@@ -80,7 +81,7 @@ func Load(o *input.Object, instances spec.Instances) *Backup {
 	if b.awxNotInInput = a == nil; b.awxNotInInput {
 		a = defaultInstance(o, b.DeploymentName)
 		if hint := suggest.Hint(b.DeploymentName, o.Siblings("AWX")); hint != "" {
-			o.Warnf("spec.deployment_name", "the input has no AWX named %s, so the Job will look for it in the cluster%s", b.DeploymentName, hint)
+			o.Warnf(codes.AWXNotInInput, "spec.deployment_name", "the input has no AWX named %s, so the Job will look for it in the cluster%s", b.DeploymentName, hint)
 		}
 	} else {
 		b.savedSpec = specToSave(a.Source)
@@ -94,7 +95,7 @@ func Load(o *input.Object, instances spec.Instances) *Backup {
 	}
 	warnIfIdle(o, a)
 	if b.CleanBackupOnDelete {
-		o.Warnf("spec.clean_backup_on_delete", "has no effect: backups stay when the resource is removed; use keep, or delete them by hand")
+		o.Warnf(codes.NoEffect, "spec.clean_backup_on_delete", "has no effect: backups stay when the resource is removed; use keep, or delete them by hand")
 	}
 	return b
 }

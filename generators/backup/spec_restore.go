@@ -12,6 +12,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -61,7 +62,7 @@ func LoadRestore(o *input.Object, instances spec.Instances) *Restore {
 	r.S3.finish(o)
 	r.finishSource(o)
 	if len(yamlnode.Entries(r.SpecOverrides)) > 0 {
-		o.Warnf("spec.spec_overrides", "has no effect: the AWX resource in Git is the spec; put these fields there")
+		o.Warnf(codes.NoEffect, "spec.spec_overrides", "has no effect: the AWX resource in Git is the spec; put these fields there")
 	}
 
 	a := instances.Require(o, "spec.deployment_name", r.DeploymentName)

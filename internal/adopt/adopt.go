@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // Options are what a dump does not tell.
@@ -76,9 +77,10 @@ func (a *adoption) errorf(o object, field, format string, args ...any) {
 	a.diagnostics = append(a.diagnostics, generators.Diagnostic{Ref: o.ref(), Field: field, Message: fmt.Sprintf(format, args...)})
 }
 
-func (a *adoption) warnf(o object, field, format string, args ...any) {
-	a.errorf(o, field, format, args...)
-	a.diagnostics[len(a.diagnostics)-1].Warning = true
+func (a *adoption) warnf(code codes.Warning, o object, field, format string, args ...any) {
+	if !code.IgnoredBy(o.meta().GetAnnotations()) {
+		a.diagnostics = append(a.diagnostics, generators.Diagnostic{Warning: true, Code: code.Name, Ref: o.ref(), Field: field, Message: fmt.Sprintf(format, args...)})
+	}
 }
 
 func (a *adoption) failed() bool {

@@ -3,6 +3,8 @@ package adopt
 import (
 	"cmp"
 	"fmt"
+
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 func (a *adoption) carryMeshIngress(live object) {
@@ -37,5 +39,5 @@ func (a *adoption) leaveRestore(live object) {
 		return
 	}
 	a.leftOut = append(a.leftOut, live.String()+" would overwrite the database with an old backup.")
-	a.warnf(live, "", "is not carried over; remove it from Git too, because awx-krm would run it again and overwrite the database")
+	a.warnf(codes.RestoreLeftOut, live, "", "is not carried over; remove it from Git too, because awx-krm would run it again and overwrite the database")
 }

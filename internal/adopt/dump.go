@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 const dumpAgain = "dump every kind, as `awx-krm adopt --help` shows"
@@ -57,11 +58,11 @@ func (a *adoption) findOperator() {
 	found := a.live.where(isOperator)
 	switch len(found) {
 	case 0:
-		a.warnf(awx, "", "the dump does not hold its operator, so the hand-over cannot stop it; name it with --operator, or make sure that none runs")
+		a.warnf(codes.OperatorNotInDump, awx, "", "the dump does not hold its operator, so the hand-over cannot stop it; name it with --operator, or make sure that none runs")
 	case 1:
 		a.OperatorNamespace, a.OperatorName = a.namespace, found[0].name()
 		for _, owner := range found[0].meta().GetOwnerReferences() {
-			a.warnf(found[0], "", "belongs to %s %s, which would start it again; remove that, and its Subscription, before the hand-over, and dump again", owner.Kind, owner.Name)
+			a.warnf(codes.OperatorHasOwner, found[0], "", "belongs to %s %s, which would start it again; remove that, and its Subscription, before the hand-over, and dump again", owner.Kind, owner.Name)
 		}
 	default:
 		a.errorf(awx, "", "the dump has %d operators; remove all but one, and dump again", len(found))

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"sigs.k8s.io/yaml"
+
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 func (a *adoption) carryInstance(live object) {
@@ -45,7 +47,7 @@ func (a *adoption) dropFinishedCopy(r *resource) {
 	if asked && r.live.text("status", "migratedFromSecret") == "" {
 		a.errorf(r.live, "spec."+field, "the operator has not finished copying the old database in; wait for status.migratedFromSecret, and dump again")
 	} else if implied.exists() {
-		a.warnf(implied, "", "would make the operator copy the old database in again on the way back; delete it")
+		a.warnf(codes.OldDatabaseSecretLeft, implied, "", "would make the operator copy the old database in again on the way back; delete it")
 	}
 	r.set(field, nil, "the old database must not be copied in again")
 }
@@ -93,7 +95,7 @@ func (a *adoption) warnOfPlainSecrets(r *resource) {
 	warn := func(field, key string, entries []fields) {
 		for _, entry := range entries {
 			if secretName.MatchString(entry.text(key)) && entry.text("value") != "" {
-				a.warnf(r.live, "spec."+field, "%s looks like a secret, and is copied as it stands; move it to a Secret before you commit", entry.text(key))
+				a.warnf(codes.SecretInSpec, r.live, "spec."+field, "%s looks like a secret, and is copied as it stands; move it to a Secret before you commit", entry.text(key))
 			}
 		}
 	}

@@ -38,7 +38,7 @@ func render(resources objects, namespace string) (objects, []generators.Diagnost
 			rendered = append(rendered, o)
 		}
 	}
-	return rendered, result.Diagnostics, nil
+	return rendered, append(result.Diagnostics, result.Notes...), nil
 }
 
 // pinImages keeps the images that run. They may come from the operator's version or

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // oldestAWX has the first image whose Python can run the gate. With an older one, web and task would never start.
@@ -22,12 +24,12 @@ func (a *adoption) checkVersion(r *resource) {
 	}
 	switch {
 	case running == nil:
-		a.warnf(r.live, "status.version", "neither this nor the image says which AWX runs here; make sure with awx-manage --version that it is %s or later, "+
+		a.warnf(codes.VersionUnknown, r.live, "status.version", "neither this nor the image says which AWX runs here; make sure with awx-manage --version that it is %s or later, "+
 			"or no pod will start after the hand-over", oldestAWX)
 	case running.LessThan(oldestAWX):
 		a.errorf(r.live, "spec.image_version", "AWX %s runs here, and awx-krm needs %s or later; upgrade AWX under the operator first, and dump again", running, oldestAWX)
 	case reported != nil && reported.LessThan(running):
-		a.warnf(r.live, "status.version", "is %s, but the image is AWX %s; let the operator finish its upgrade, and dump again", reported, running)
+		a.warnf(codes.UpgradeUnfinished, r.live, "status.version", "is %s, but the image is AWX %s; let the operator finish its upgrade, and dump again", reported, running)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -62,7 +63,7 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 }
 
-// report prints diagnostics, and returns errReported if one is an error, or if strict and there is any.
+// report prints diagnostics, and returns errReported if one is an error, or if strict and one is a warning.
 func report(cmd *cobra.Command, diagnostics []generators.Diagnostic, strict bool) error {
 	var err error
 	for _, d := range diagnostics {
@@ -71,7 +72,7 @@ func report(cmd *cobra.Command, diagnostics []generators.Diagnostic, strict bool
 			err = errReported
 		}
 	}
-	if err == nil && strict && len(diagnostics) > 0 {
+	if err == nil && strict && slices.ContainsFunc(diagnostics, func(d generators.Diagnostic) bool { return !d.Note }) {
 		return errors.New("--strict treats warnings as errors")
 	}
 	return err

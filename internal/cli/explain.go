@@ -11,11 +11,12 @@ import (
 
 func explainCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "explain [KIND[.FIELD]]",
-		Short: "Describe a kind or one of its fields",
+		Use:   "explain [KIND[.FIELD]|CODE]",
+		Short: "Describe a kind, one of its fields, or the code of a warning or note",
 		Example: `  awx-krm explain
   awx-krm explain awx.pod_security
-  awx-krm explain AWX.spec.ingress_hosts.tls_secret`,
+  awx-krm explain AWX.spec.ingress_hosts.tls_secret
+  awx-krm explain moving-tag`,
 		Args: cobra.MaximumNArgs(1),
 		ValidArgsFunction: func(_ *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 			if len(args) > 0 {

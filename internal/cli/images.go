@@ -34,7 +34,7 @@ built. All other paths are rendered together.`,
 			if err != nil {
 				return err
 			}
-			if err := report(cmd, result.Diagnostics, flags.strict); err != nil {
+			if err := report(cmd, append(result.Diagnostics, result.Notes...), flags.strict); err != nil {
 				return err
 			}
 			for _, image := range result.Images() {
@@ -76,7 +76,11 @@ func renderAndBuild(cmd *cobra.Command, paths []string, namespace string) (gener
 }
 
 func joined(a, b generators.Result) generators.Result {
-	return generators.Result{Entries: slices.Concat(a.Entries, b.Entries), Diagnostics: slices.Concat(a.Diagnostics, b.Diagnostics)}
+	return generators.Result{
+		Entries:     slices.Concat(a.Entries, b.Entries),
+		Diagnostics: slices.Concat(a.Diagnostics, b.Diagnostics),
+		Notes:       slices.Concat(a.Notes, b.Notes),
+	}
 }
 
 func isKustomization(dir string) bool {

@@ -84,7 +84,7 @@ func (f *renderFlags) deliver(cmd *cobra.Command, result generators.Result) erro
 	if f.outputDir != "" {
 		result.Diagnostics = append(result.Diagnostics, outdir.SecretWarnings(result.Entries)...)
 	}
-	if err := report(cmd, result.Diagnostics, f.strict); err != nil {
+	if err := report(cmd, append(result.Diagnostics, result.Notes...), f.strict); err != nil {
 		return err
 	}
 	if f.outputDir != "" {

@@ -22,8 +22,8 @@ func Run(in io.Reader, out io.Writer) ([]generators.Diagnostic, error) {
 		return nil, err
 	}
 
-	render := renderStream
-	if isPackage(list) {
+	render, inPackage := renderStream, isPackage(list)
+	if inPackage {
 		render = renderPackage
 	}
 	result, items := render(list)
@@ -31,10 +31,14 @@ func Run(in io.Reader, out io.Writer) ([]generators.Diagnostic, error) {
 	if !result.Failed() {
 		list.Items = items
 	}
-	for _, d := range result.Diagnostics {
-		list.Results = append(list.Results, asResult(d))
+	diagnostics := append(result.Diagnostics, result.Notes...)
+	for i := range diagnostics {
+		if inPackage {
+			diagnostics[i].Line = 0 // it counts in the ResourceList, not in the file
+		}
+		list.Results = append(list.Results, asResult(diagnostics[i]))
 	}
-	return result.Diagnostics, write(rw, list)
+	return diagnostics, write(rw, list)
 }
 
 // renderStream is the render for kustomize, and for any other caller that does not write the items back to files.

@@ -42,9 +42,6 @@ func renderPackage(list *framework.ResourceList) (generators.Result, []*yaml.RNo
 		}
 	}
 	result := generators.Render(WithConfig(items, list.FunctionConfig.YNode()), generators.Options{})
-	for i := range result.Diagnostics {
-		result.Diagnostics[i].Line = 0 // it counts in the ResourceList, not in the file
-	}
 
 	var rendered []*yaml.RNode
 	for i, entry := range result.Entries {

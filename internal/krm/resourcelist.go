@@ -98,8 +98,14 @@ func write(rw *kio.ByteReadWriter, list *framework.ResourceList) error {
 
 func asResult(d generators.Diagnostic) *framework.Result {
 	result := &framework.Result{Severity: framework.Error, Message: d.Message}
-	if d.Warning {
+	switch {
+	case d.Note:
+		result.Severity = framework.Info
+	case d.Warning:
 		result.Severity = framework.Warning
+	}
+	if d.Code != "" {
+		result.Message += " [" + d.Code + "]"
 	}
 	if d.Kind != "" {
 		result.ResourceRef = &yaml.ResourceIdentifier{

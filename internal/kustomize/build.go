@@ -26,8 +26,8 @@ var oneAtATime sync.Mutex
 
 // build is the state of one call of Build.
 type build struct {
-	rendered    bool
-	diagnostics []generators.Diagnostic
+	rendered           bool
+	diagnostics, notes []generators.Diagnostic
 }
 
 // Build gives what kustomize would if the kustomization in dir ended with a Renderer.
@@ -51,7 +51,7 @@ func Build(dir, namespace string, reader *stream.Reader) (generators.Result, err
 	options.Reorder = krusty.ReorderOptionUnspecified
 	resources, err := krusty.MakeKustomizer(options).Run(files, root.String())
 
-	result := generators.Result{Diagnostics: b.diagnostics}
+	result := generators.Result{Diagnostics: b.diagnostics, Notes: b.notes}
 	if result.Failed() {
 		return result, nil
 	}

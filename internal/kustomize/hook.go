@@ -95,6 +95,7 @@ func (h *hook) Transform(resources resmap.ResMap) error {
 	}
 	h.build.rendered = true
 	h.build.diagnostics = append(h.build.diagnostics, result.Diagnostics...)
+	h.build.notes = append(h.build.notes, result.Notes...)
 	if result.Failed() {
 		return errRender
 	}

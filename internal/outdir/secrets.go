@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -23,14 +24,14 @@ func SecretWarnings(entries []generators.Entry) []generators.Diagnostic {
 		if entry.APIVersion != "v1" || entry.Kind != "Secret" {
 			continue
 		}
-		if message := secretProblem(entry.Node); message != "" {
-			warnings = append(warnings, generators.Diagnostic{Warning: true, Ref: entry.Ref, File: entry.File, Message: message})
+		if code, message := secretProblem(entry.Node); message != "" && !code.IgnoredBy(yamlnode.Strings(entry.Node, "metadata", "annotations")) {
+			warnings = append(warnings, generators.Diagnostic{Warning: true, Code: code.Name, Ref: entry.Ref, File: entry.File, Message: message})
 		}
 	}
 	return warnings
 }
 
-func secretProblem(secret *yaml.Node) string {
+func secretProblem(secret *yaml.Node) (code codes.Warning, message string) {
 	hasSOPSKeys := yamlnode.Lookup(secret, "sops") != nil
 	for _, field := range []string{"data", "stringData"} {
 		values := yamlnode.Lookup(secret, field)
@@ -41,12 +42,12 @@ func secretProblem(secret *yaml.Node) string {
 			}
 			switch {
 			case strings.HasPrefix(value, ciphertext) && !hasSOPSKeys:
-				return fmt.Sprintf("%s is SOPS ciphertext that Flux cannot decrypt from here; encrypt a whole Secret manifest, not the input of a secretGenerator", key)
+				return codes.SecretNotDecryptable, fmt.Sprintf("%s is SOPS ciphertext that Flux cannot decrypt from here; encrypt a whole Secret manifest, not the input of a secretGenerator", key)
 			// Flux also decrypts a value that is a whole SOPS file.
 			case value != "" && !strings.Contains(value, ciphertext) && !fluxVariable.MatchString(value):
-				return fmt.Sprintf("%s goes into the output folder unencrypted; encrypt the Secret with SOPS, or keep it out of the input", key)
+				return codes.SecretNotEncrypted, fmt.Sprintf("%s goes into the output folder unencrypted; encrypt the Secret with SOPS, or keep it out of the input", key)
 			}
 		}
 	}
-	return ""
+	return code, ""
 }

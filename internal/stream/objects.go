@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -28,7 +29,7 @@ func (r *Reader) objects(f file) ([]generators.Item, error) {
 		if f.isPipe {
 			return nil, fmt.Errorf("%s has no objects; check the command that writes to it", f.name)
 		}
-		r.note(f.name, "the file has no objects; any that it had will be pruned")
+		r.note(codes.EmptyFile, f.name, "the file has no objects; any that it had will be pruned")
 	}
 	return found.items, errors.Join(found.problems...)
 }

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/limits"
 )
 
@@ -136,8 +137,8 @@ func (r *Reader) checkNodes(s section, name string) error {
 	return fmt.Errorf("%s:%d: %w", name, s.skipped+limit.Line, err)
 }
 
-func (r *Reader) note(path, message string) {
+func (r *Reader) note(code codes.Note, path, message string) {
 	if r.Notes != nil {
-		r.Notes(path + ": note: " + message)
+		r.Notes(generators.Diagnostic{Warning: true, Note: true, Code: code.Name, File: path, Message: message}.String())
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 var manifestExtensions = []string{".yaml", ".yml", ".json"}
@@ -15,7 +17,7 @@ var manifestExtensions = []string{".yaml", ".yml", ".json"}
 // search finds the manifests that a command's paths stand for, each once.
 // What it cannot follow gets an error or a note, as its objects would be pruned.
 type search struct {
-	note func(path, message string)
+	note func(code codes.Note, path, message string)
 	// workDir, outputDir and the keys of seen are real paths: absolute, and free of links.
 	workDir, outputDir string
 	seen               map[string]bool
@@ -69,7 +71,7 @@ func (s *search) file(path string) {
 
 func (s *search) folder(dir, root string) {
 	if dir != root && s.realPath(dir) == s.outputDir {
-		s.note(dir, "this is the output folder, so it is not read")
+		s.note(codes.OutputFolder, dir, "this is the output folder, so it is not read")
 		return
 	}
 	if !s.firstVisit(dir) {
@@ -89,7 +91,7 @@ func (s *search) folder(dir, root string) {
 	}
 	// A subfolder of other files is common. An empty one is how Git leaves a submodule that was not fetched.
 	if len(entries) == 0 || dir == root && !hasInput {
-		s.note(dir, "the folder has no .yaml, .yml or .json file; if it had, their objects will be pruned")
+		s.note(codes.EmptyFolder, dir, "the folder has no .yaml, .yml or .json file; if it had, their objects will be pruned")
 	}
 }
 
@@ -108,7 +110,7 @@ func (s *search) entry(dir string, entry fs.DirEntry, root string) bool {
 	case slices.Contains(manifestExtensions, strings.ToLower(filepath.Ext(path))):
 		s.file(path) // opening it reports a broken link
 	case err != nil:
-		s.note(path, fmt.Sprintf("cannot follow the link: %v; if it led to manifests, their objects will be pruned", errors.Unwrap(err)))
+		s.note(codes.LinkNotFollowed, path, fmt.Sprintf("cannot follow the link: %v; if it led to manifests, their objects will be pruned", errors.Unwrap(err)))
 		return false
 	default:
 		return false
@@ -121,7 +123,7 @@ func (s *search) follow(link folderLink) {
 	target := s.realPath(link.path)
 	for _, below := range []string{link.root, filepath.Dir(link.path)} {
 		if down, err := filepath.Rel(target, s.realPath(below)); err == nil && filepath.IsLocal(down) && !s.seen[target] {
-			s.note(link.path, fmt.Sprintf("the link leads to a folder above %s, so it is not followed; link to the folders that you need", below))
+			s.note(codes.LinkNotFollowed, link.path, fmt.Sprintf("the link leads to a folder above %s, so it is not followed; link to the folders that you need", below))
 			return
 		}
 	}

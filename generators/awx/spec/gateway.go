@@ -3,6 +3,8 @@ package spec
 import (
 	"fmt"
 	"slices"
+
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // ParentRef is a Gateway, or some of its listeners. The keys are Gateway API's.
@@ -31,7 +33,7 @@ func (a *AWX) validateGateway() {
 	o := a.Source
 	if a.IngressType != "httproute" {
 		if len(a.GatewayParentRefs) > 0 {
-			o.Warnf("spec.gateway_parent_refs", "has no effect without ingress_type: httproute")
+			o.Warnf(codes.UnusedField, "spec.gateway_parent_refs", "has no effect without ingress_type: httproute")
 		}
 		return
 	}
@@ -44,10 +46,10 @@ func (a *AWX) validateGateway() {
 		if a.IngressTLSSecret == "" {
 			field = "spec.ingress_hosts"
 		}
-		o.Warnf(field, "names a certificate, which an HTTPRoute cannot hold; put it in certificateRefs of the Gateway's listener")
+		o.Warnf(codes.UnusedField, field, "names a certificate, which an HTTPRoute cannot hold; put it in certificateRefs of the Gateway's listener")
 	}
 	if a.IngressClassName != "" {
-		o.Warnf("spec.ingress_class_name", "has no effect on an HTTPRoute; gateway_parent_refs chooses what serves it")
+		o.Warnf(codes.UnusedField, "spec.ingress_class_name", "has no effect on an HTTPRoute; gateway_parent_refs chooses what serves it")
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/check"
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // General has the fields that concern the whole instance.
@@ -68,7 +69,7 @@ func (a *AWX) finishGeneral() {
 	}
 	a.HostAliases = mergeHostAliases(a.HostAliases)
 	if a.GarbageCollectSecrets {
-		a.Source.Warnf("spec.garbage_collect_secrets", "has no effect: the Secrets stay when the instance is removed; delete them by hand")
+		a.Source.Warnf(codes.NoEffect, "spec.garbage_collect_secrets", "has no effect: the Secrets stay when the instance is removed; delete them by hand")
 	}
 }
 

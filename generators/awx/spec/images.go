@@ -11,6 +11,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/check"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/image"
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // DefaultVersion is the last release of AWX.
@@ -90,7 +91,7 @@ func (a *AWX) finishImages() {
 		r.Version = tag
 	}
 	if digest == "" && slices.Contains(movingTags, strings.ToLower(tag)) {
-		a.Source.Warnf("spec.image_version", "%s is a moving tag: the migration would not run again when it moves, and new pods would wait for it; name a version or a digest", tag)
+		a.Source.Warnf(codes.MovingTag, "spec.image_version", "%s is a moving tag: the migration would not run again when it moves, and new pods would wait for it; name a version or a digest", tag)
 	}
 
 	if a.EEImages == nil {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // Moves has the fields that move data into this instance's database: from an older PostgreSQL, or from another AWX.
@@ -53,10 +55,10 @@ func (a *AWX) finishMoves() {
 		}
 		a.Steps = append(a.Steps, CopyStep)
 	} else if name := a.Named("old-postgres-configuration"); o.Config("Secret", name) != nil {
-		o.Warnf("spec.old_postgres_configuration_secret", "is not set, so the database in Secret %s is not copied, as the operator would; name it here, or remove it if it has been", name)
+		o.Warnf(codes.OldDatabaseNotCopied, "spec.old_postgres_configuration_secret", "is not set, so the database in Secret %s is not copied, as the operator would; name it here, or remove it if it has been", name)
 	}
 	if !a.PostgresKeepPVCAfterUpgrade {
-		o.Warnf("spec.postgres_keep_pvc_after_upgrade", "has no effect: the old claim is always kept; delete it by hand when you no longer need it")
+		o.Warnf(codes.NoEffect, "spec.postgres_keep_pvc_after_upgrade", "has no effect: the old claim is always kept; delete it by hand when you no longer need it")
 	}
 }
 
@@ -76,6 +78,6 @@ func (a *AWX) validateUpgrade() {
 	case !slices.Contains(versionsWithDefaultImage, old):
 		o.Errorf(field, "has a default image only for %v; set postgres_upgrade_from_image to the one that runs now", versionsWithDefaultImage)
 	case a.PostgresImage != "":
-		o.Warnf(field, "runs the old server from %s, since postgres_image is for the new one; set postgres_upgrade_from_image to the one that runs now", a.StockPostgresImage(old))
+		o.Warnf(codes.OldServerImage, field, "runs the old server from %s, since postgres_image is for the new one; set postgres_upgrade_from_image to the one that runs now", a.StockPostgresImage(old))
 	}
 }

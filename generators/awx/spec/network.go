@@ -9,6 +9,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // Network has the fields of the Service, and of the Ingress, Route or HTTPRoute in front of it.
@@ -95,12 +96,12 @@ func (a *AWX) finishNetwork() {
 	if len(a.IngressHosts) == 0 {
 		a.IngressHosts = []Host{{Hostname: a.Hostname, TLSSecret: a.IngressTLSSecret}}
 	} else if a.Hostname != "" || a.IngressTLSSecret != "" {
-		o.Warnf("spec.ingress_hosts", "takes the place of hostname and ingress_tls_secret; move those into the list")
+		o.Warnf(codes.UnusedField, "spec.ingress_hosts", "takes the place of hostname and ingress_tls_secret; move those into the list")
 	}
 	a.validateGateway()
 
 	if a.RouteTLSTerminationMechanism == "passthrough" && a.IngressType != "route" {
-		o.Warnf("spec.route_tls_termination_mechanism", "needs a Route, so AWX serves plain HTTP; set ingress_type: route, or remove it")
+		o.Warnf(codes.UnusedField, "spec.route_tls_termination_mechanism", "needs a Route, so AWX serves plain HTTP; set ingress_type: route, or remove it")
 	}
 	if a.Passthrough() && a.RouteTLSSecret == "" {
 		o.Errorf("spec.route_tls_secret", "is required with passthrough, where nginx serves the certificate; name a TLS Secret")
@@ -115,10 +116,10 @@ func (a *AWX) finishNetwork() {
 		}
 	}
 	if port := a.NodePortPort; a.ServiceType == corev1.ServiceTypeNodePort && port != 0 && (port < 30000 || port > 32767) {
-		o.Warnf("spec.nodeport_port", "is outside 30000-32767, so the API server refuses it unless its --service-node-port-range is wider")
+		o.Warnf(codes.NodePortRange, "spec.nodeport_port", "is outside 30000-32767, so the API server refuses it unless its --service-node-port-range is wider")
 	}
 	if a.PublicBaseURL != "" {
-		o.Warnf("spec.public_base_url", "has no effect; to set the address in AWX's links, use TOWER_URL_BASE in extra_settings")
+		o.Warnf(codes.NoEffect, "spec.public_base_url", "has no effect; to set the address in AWX's links, use TOWER_URL_BASE in extra_settings")
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // Projects has the fields of the volume that holds project checkouts.
@@ -26,7 +28,7 @@ type Projects struct {
 func (a *AWX) finishProjects() {
 	a.ProjectsExistingClaim = a.Source.CurrentName("PersistentVolumeClaim", a.ProjectsExistingClaim)
 	if a.ProjectsExistingClaim != "" && !a.ProjectsPersistence {
-		a.Source.Warnf("spec.projects_existing_claim", "has no effect without projects_persistence: true")
+		a.Source.Warnf(codes.UnusedField, "spec.projects_existing_claim", "has no effect without projects_persistence: true")
 	}
 }
 

@@ -1,6 +1,9 @@
 package spec
 
-import "github.com/awx-krm/awx-krm/generators/internal/input"
+import (
+	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/internal/codes"
+)
 
 // Secret is one of the Secrets that every instance needs.
 type Secret struct {
@@ -60,7 +63,7 @@ func (a *AWX) expectKeys(field string, secret Secret, keys ...string) {
 	}
 	for _, key := range keys {
 		if _, ok := secret.Given.Data[key]; !ok {
-			a.Source.Warnf(field, "Secret %s has no key %q, and the pods will not start without it; add it", secret.Name, key)
+			a.Source.Warnf(codes.UnusedField, field, "Secret %s has no key %q, and the pods will not start without it; add it", secret.Name, key)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // Settings has the fields that go into configuration files.
@@ -90,7 +91,7 @@ func (a *AWX) validateSettingsFiles(list string, files []SettingsFile, taken map
 		if taken[file.Key] {
 			a.Source.Errorf(field, "conf.d already has a file named %s; use another key", file.Key)
 		} else if file.Key != "" && !strings.HasSuffix(file.Key, ".py") {
-			a.Source.Warnf(field, "does not end in .py, so AWX will not load the file")
+			a.Source.Warnf(codes.SettingNotLoaded, field, "does not end in .py, so AWX will not load the file")
 		}
 		taken[file.Key] = true
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 func (at location) security(s *kube.Security) {
@@ -17,10 +18,10 @@ func (at location) security(s *kube.Security) {
 	}
 	// A patch can make these two valid.
 	if s.ProcMount != nil && *s.ProcMount == corev1.UnmaskedProcMount {
-		at.o.Warnf(at.path+".procMount", "is refused unless the pod has hostUsers: false; patch that in, or remove this")
+		at.o.Warnf(codes.NeedsPodField, at.path+".procMount", "is refused unless the pod has hostUsers: false; patch that in, or remove this")
 	}
 	if s.WindowsOptions != nil && s.WindowsOptions.HostProcess != nil && *s.WindowsOptions.HostProcess {
-		at.o.Warnf(at.path+".windowsOptions.hostProcess", "is refused unless the pod has hostNetwork: true; patch that in, or remove this")
+		at.o.Warnf(codes.NeedsPodField, at.path+".windowsOptions.hostProcess", "is refused unless the pod has hostNetwork: true; patch that in, or remove this")
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
+	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -157,7 +158,7 @@ func (d decoder) unknown(path, key string, fields []encode.Field) {
 	}
 	hint := suggest.Hint(key, known)
 	if d.allowUnknown {
-		d.Warnf(path, "unknown field, ignored%s", hint)
+		d.Warnf(codes.UnknownField, path, "unknown field, ignored%s", hint)
 		return
 	}
 	if hint == "" {
@@ -175,7 +176,7 @@ func (d decoder) mapping(path string, n *yaml.Node, v reflect.Value, tag reflect
 			v.SetMapIndex(reflect.ValueOf(entry.Key).Convert(v.Type().Key()), value)
 			check.MapEntry(d.Object, entryPath, format, entry.Key, value.String())
 		} else if format == "labels" && yamlnode.IsNull(entry.Value) {
-			d.Warnf(entryPath, `has no value, so it is left out; for an empty value write ""`)
+			d.Warnf(codes.EmptyLabel, entryPath, `has no value, so it is left out; for an empty value write ""`)
 		}
 	}
 	if format == "annotations" {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/internal/check"
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
+	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -75,9 +76,9 @@ func (d decoder) numberAsText(path string, n *yaml.Node, isVersion bool) {
 	case mayBeShortened && isVersion && d.Normalized():
 		d.Errorf(path, "is a number, and kustomize drops the trailing zeros of those: %s may have been %[1]s0; put it in quotes", n.Value)
 	case mayBeShortened && (isVersion || d.Normalized()):
-		d.Warnf(path, "is a number, and other tools drop the trailing zeros of those: %s may have been %[1]s0; put it in quotes", n.Value)
+		d.Warnf(codes.AmbiguousValue, path, "is a number, and other tools drop the trailing zeros of those: %s may have been %[1]s0; put it in quotes", n.Value)
 	case yamlnode.CanonicalScalar(n) != n.Value:
-		d.Warnf(path, "is taken as the text %s, but kustomize would turn it into %s; put it in quotes", n.Value, yamlnode.CanonicalScalar(n))
+		d.Warnf(codes.AmbiguousValue, path, "is taken as the text %s, but kustomize would turn it into %s; put it in quotes", n.Value, yamlnode.CanonicalScalar(n))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/internal/check"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // Choose resolves a pair of fields such as spec.image and spec.image_version.
@@ -15,7 +16,7 @@ func Choose(o *input.Object, field, name, version, fallback, defaultVersion stri
 	if name == "" {
 		// As in the operator. Honouring the version alone could downgrade a running instance.
 		if repository, tag, _ := Split(fallback); version != "" && version != tag {
-			o.Warnf(versionField, "has no effect without %s, so %s is used; add `%s: %s`", shortField, fallback, shortField, repository)
+			o.Warnf(codes.UnusedField, versionField, "has no effect without %s, so %s is used; add `%s: %s`", shortField, fallback, shortField, repository)
 		}
 		return fallback
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -18,6 +19,10 @@ type Diagnostic struct {
 	File    string
 	Line    int
 	Message string
+	// Note marks what may go wrong, depending on the cluster. It fails no run, even a strict one. A note has Warning too.
+	Note bool
+	// Code names a warning or a note, for `awx-krm explain` and the annotation awx-krm.dev/ignore.
+	Code string
 }
 
 func (d Diagnostic) String() string {
@@ -25,20 +30,27 @@ func (d Diagnostic) String() string {
 	if d.File != "" && d.Line > 0 {
 		place += ":" + strconv.Itoa(d.Line)
 	}
-	if d.Warning {
+	switch {
+	case d.Note:
+		severity = "note"
+	case d.Warning:
 		severity = "warning"
 	}
 	parts := []string{place, severity, d.Ref.String(), d.Field, d.Message}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
+	line := strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ": ")
+	if d.Code != "" {
+		line += " [" + d.Code + "]"
+	}
+	return line
 }
 
-// maxReports limits the errors, and the warnings, kept for one resource. Each costs a search for its line.
+// maxReports limits the errors, the warnings and the notes kept for one resource. Each costs a search for its line.
 const maxReports = 200
 
 // reports is what is wrong with one object.
 type reports struct {
-	diagnostics      []Diagnostic
-	errors, warnings int
+	diagnostics, notes []Diagnostic
+	errors, warnings   int
 	// failedFields is true for a field with an error, and false for each of its parents.
 	failedFields map[string]bool
 	// written maps the path of a list that lost entries in decoding to the original indexes of the rest.
@@ -61,14 +73,24 @@ func (o *Object) Errorf(field, format string, args ...any) {
 		}
 	}
 	if o.errors++; o.errors <= maxReports {
-		o.report(false, field, fmt.Sprintf(format, args...))
+		o.diagnostics = o.added(o.diagnostics, Diagnostic{Field: field, Message: fmt.Sprintf(format, args...)})
 	}
 }
 
 // Warnf reports that a field asks for something that will not happen.
-func (o *Object) Warnf(field, format string, args ...any) {
+func (o *Object) Warnf(code codes.Warning, field, format string, args ...any) {
+	if code.IgnoredBy(o.Annotations) {
+		return
+	}
 	if o.warnings++; o.warnings <= maxReports {
-		o.report(true, o.asWritten(field), fmt.Sprintf(format, args...))
+		o.diagnostics = o.added(o.diagnostics, Diagnostic{Warning: true, Code: code.Name, Field: o.asWritten(field), Message: fmt.Sprintf(format, args...)})
+	}
+}
+
+// Notef reports that something may go wrong, depending on the cluster or the host.
+func (o *Object) Notef(code codes.Note, field, format string, args ...any) {
+	if !code.IgnoredBy(o.Annotations) && len(o.notes) < maxReports {
+		o.notes = o.added(o.notes, Diagnostic{Warning: true, Note: true, Code: code.Name, Field: o.asWritten(field), Message: fmt.Sprintf(format, args...)})
 	}
 }
 
@@ -83,16 +105,25 @@ func (o *Object) TooManyDiagnostics() bool {
 	return o.errors > maxReports || o.warnings > maxReports
 }
 
-// Diagnostics lists what was reported, in the order of the object's lines.
+// Diagnostics lists the errors and warnings, in the order of the object's lines.
 func (o *Object) Diagnostics() []Diagnostic {
 	slices.SortStableFunc(o.diagnostics, func(a, b Diagnostic) int { return a.Line - b.Line })
 	if !o.TooManyDiagnostics() {
 		return o.diagnostics
 	}
-	return append(slices.Clip(o.diagnostics), Diagnostic{
-		Warning: o.errors <= maxReports, Ref: o.Ref, File: o.File,
-		Message: fmt.Sprintf("%d more problems are not shown", o.errors+o.warnings-len(o.diagnostics)),
-	})
+	rest := Diagnostic{Ref: o.Ref, File: o.File, Message: fmt.Sprintf("%d more problems are not shown", o.errors+o.warnings-len(o.diagnostics))}
+	if o.errors <= maxReports {
+		if codes.TooManyProblems.IgnoredBy(o.Annotations) {
+			return o.diagnostics
+		}
+		rest.Warning, rest.Code = true, codes.TooManyProblems.Name
+	}
+	return append(slices.Clip(o.diagnostics), rest)
+}
+
+// Notes lists the notes.
+func (o *Object) Notes() []Diagnostic {
+	return o.notes
 }
 
 // Renumber records which list entries the decoder kept. Callers then use the indexes of
@@ -117,11 +148,13 @@ func (o *Object) asWritten(field string) string {
 	return path
 }
 
-func (o *Object) report(warning bool, field, message string) {
-	d := Diagnostic{Warning: warning, Ref: o.Ref, Field: field, File: o.File, Line: yamlnode.Line(o.Node, field), Message: shortened(message)}
-	if !slices.Contains(o.diagnostics, d) {
-		o.diagnostics = append(o.diagnostics, d)
+// added gives d its place in the input, and appends it unless the list has it.
+func (o *Object) added(list []Diagnostic, d Diagnostic) []Diagnostic {
+	d.Ref, d.File, d.Line, d.Message = o.Ref, o.File, yamlnode.Line(o.Node, d.Field), shortened(d.Message)
+	if slices.Contains(list, d) {
+		return list
 	}
+	return append(list, d)
 }
 
 // shortened keeps the cause and the remedy of a message that quotes a huge value.

@@ -7,11 +7,12 @@ import (
 	"strings"
 
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 const lineWidth = 80
 
-// Explain describes what a path such as "awx.ingress_hosts.hostname" names, or all kinds for "".
+// Explain describes what a path such as "awx.ingress_hosts.hostname" names, or a code, or all kinds for "".
 func (m Manual) Explain(path string) (string, error) {
 	var out strings.Builder
 	if path == "" {
@@ -19,7 +20,10 @@ func (m Manual) Explain(path string) (string, error) {
 		for _, k := range m.Kinds {
 			fmt.Fprintf(&out, "  %s <%s>\n%s\n", k.Name, k.APIVersion, indented(m.about(k.Spec)))
 		}
-		return out.String() + "Use \"awx-krm explain KIND[.FIELD]\" for a kind's fields.\n", nil
+		return out.String() + "Use \"awx-krm explain KIND[.FIELD]\" for a kind's fields, and\n\"awx-krm explain codes\" for the warnings and notes.\n", nil
+	}
+	if isAboutCodes(path) {
+		return explainCode(path)
 	}
 	kind, found, err := m.find(path)
 	if err != nil {
@@ -48,6 +52,9 @@ func (m Manual) Complete(text string) []string {
 	if dot := strings.LastIndex(text, "."); dot < 0 {
 		for _, k := range m.Kinds {
 			paths = append(paths, strings.ToLower(k.Name))
+		}
+		if text != "" {
+			paths = append(append(paths, allCodes), codes.Names()...)
 		}
 	} else if _, parent, err := m.find(text[:dot]); err == nil {
 		for _, key := range m.keys(parent.Type) {

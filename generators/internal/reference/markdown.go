@@ -14,6 +14,7 @@ const indexIntroduction = `# Field reference
 All fields are under ` + "`spec`. `awx-krm explain KIND.FIELD`" + ` prints the same text, and
 [the schema](../commands.md#schema) brings it into an editor. A type such as Toleration is
 Kubernetes' own, and has the fields that it has in a pod.
+[Warnings and notes](codes.md) has a page of its own.
 
 | Kind | API version | What it is |
 | --- | --- | --- |
@@ -21,7 +22,7 @@ Kubernetes' own, and has the fields that it has in a pod.
 
 // Pages returns the field reference, by file name.
 func (m Manual) Pages() map[string]string {
-	pages := map[string]string{}
+	pages := map[string]string{"codes.md": codesPage()}
 	index := generatedNote + indexIntroduction
 	for _, k := range m.Kinds {
 		link := k.Name

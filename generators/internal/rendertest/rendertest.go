@@ -38,8 +38,8 @@ type Output struct {
 	t testing.TB
 	// Objects are the generated ones.
 	Objects []generators.Object
-	// Errors and Warnings have a line "field: message" for each diagnostic.
-	Errors, Warnings []string
+	// Errors, Warnings and Notes have a line "field: message" for each diagnostic.
+	Errors, Warnings, Notes []string
 }
 
 // Try renders a stream that may have errors.
@@ -62,6 +62,9 @@ func Try(t testing.TB, stream string) Output {
 		} else {
 			output.Errors = append(output.Errors, d.Field+": "+d.Message)
 		}
+	}
+	for _, d := range result.Notes {
+		output.Notes = append(output.Notes, d.Field+": "+d.Message)
 	}
 	for _, entry := range result.Entries {
 		output.Objects = append(output.Objects, entry.Objects...)

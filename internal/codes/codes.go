@@ -1,0 +1,82 @@
+// Package codes names and describes every warning and note. Users write the names into
+// annotations and scripts, so a released name never changes, and a note never becomes a warning.
+package codes
+
+import (
+	"slices"
+	"strings"
+)
+
+// IgnoreAnnotation lists, between commas, the codes that a resource does not report.
+const IgnoreAnnotation = "awx-krm.dev/ignore"
+
+// Code is one kind of finding.
+type Code struct {
+	Name string
+	// Level is "warning" or "note".
+	Level string
+	// Meaning says what happens, and Remedy what to do. Both are Markdown.
+	Meaning, Remedy string
+}
+
+// Warning is a code for something that the input asks for, and that will not happen in any cluster.
+type Warning struct{ Code }
+
+// Note is a code for something that may go wrong, depending on the cluster or the host.
+type Note struct{ Code }
+
+var all []Code
+
+func warning(name, meaning, remedy string) Warning {
+	return Warning{register(Code{name, "warning", meaning, remedy})}
+}
+
+func note(name, meaning, remedy string) Note {
+	return Note{register(Code{name, "note", meaning, remedy})}
+}
+
+func register(c Code) Code {
+	all = append(all, c)
+	return c
+}
+
+// All lists the codes by name.
+func All() []Code {
+	return slices.SortedFunc(slices.Values(all), func(a, b Code) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Names lists the names of all codes.
+func Names() []string {
+	var names []string
+	for _, c := range All() {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// Find takes a name in any letter case, with or without the brackets that it is printed in.
+func Find(name string) (Code, bool) {
+	i := slices.IndexFunc(all, func(c Code) bool { return c.Name == plain(name) })
+	if i < 0 {
+		return Code{}, false
+	}
+	return all[i], true
+}
+
+// Ignored lists the names in a resource's ignore annotation.
+func Ignored(annotations map[string]string) []string {
+	var names []string
+	for name := range strings.FieldsSeq(strings.ReplaceAll(annotations[IgnoreAnnotation], ",", " ")) {
+		names = append(names, plain(name))
+	}
+	return names
+}
+
+// IgnoredBy says whether a resource with these annotations silences the code.
+func (c Code) IgnoredBy(annotations map[string]string) bool {
+	return slices.Contains(Ignored(annotations), c.Name)
+}
+
+func plain(name string) string {
+	return strings.ToLower(strings.Trim(name, "[]"))
+}
