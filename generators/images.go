@@ -35,17 +35,17 @@ func imagesOf(ref Ref, object *yaml.Node) []string {
 // podImages looks for pod specs at any depth, so that it finds those of custom workloads too.
 func podImages(n *yaml.Node) []string {
 	var images []string
-	for _, item := range listItems(n) {
+	for _, item := range yamlnode.Items(n) {
 		images = append(images, podImages(item)...)
 	}
 	for _, entry := range yamlnode.Entries(n) {
 		switch entry.Key {
 		case "containers", "initContainers":
-			for _, container := range listItems(entry.Value) {
+			for _, container := range yamlnode.Items(entry.Value) {
 				images = append(images, yamlnode.Text(container, "image"))
 			}
 		case "volumes":
-			for _, volume := range listItems(entry.Value) {
+			for _, volume := range yamlnode.Items(entry.Value) {
 				images = append(images, yamlnode.Text(volume, "image", "reference"))
 			}
 		default:
@@ -53,11 +53,4 @@ func podImages(n *yaml.Node) []string {
 		}
 	}
 	return images
-}
-
-func listItems(n *yaml.Node) []*yaml.Node {
-	if n = yamlnode.Resolve(n); n != nil && n.Kind == yaml.SequenceNode {
-		return n.Content
-	}
-	return nil
 }

@@ -9,6 +9,7 @@ package generators
 
 import (
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -18,7 +19,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
-	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/generators/internal/whole"
 	"github.com/awx-krm/awx-krm/internal/parallel"
 )
 
@@ -54,6 +55,7 @@ type Entry struct {
 type Object struct {
 	Ref
 	packed encode.Packed
+	source *input.Object
 }
 
 // Node builds the object's YAML. Nodes are large, so they are built on demand and not kept.
@@ -77,16 +79,16 @@ func Render(items []Item, options Options) Result {
 
 	builders, instances := load(objects, entries)
 	wave := syncWave(objects, builders, instances)
-	parallel.Each(len(objects), func(i int) { entries[i].Objects = build(objects[i], builders[i], wave) })
+	summaries := make([][]whole.Generated, len(objects))
+	parallel.Each(len(objects), func(i int) { entries[i].Objects, summaries[i] = build(objects[i], builders[i], wave) })
 	checkCollisions(objects, entries)
-
-	var result Result
-	for _, o := range objects {
-		result.Diagnostics = append(result.Diagnostics, o.Diagnostics()...)
-		result.Notes = append(result.Notes, o.Notes()...)
+	if !options.Overlaid {
+		checkStream(objects, entries, summaries)
 	}
+
+	result := collect(objects)
 	if len(result.Diagnostics) == 0 && !slices.ContainsFunc(builders, func(b builder) bool { return b != nil }) {
-		result.Diagnostics = []Diagnostic{{Warning: true, Code: codes.NothingToRender.Name, Message: "the input has no AWX or other resource to render, so nothing is generated; check that it is included"}}
+		result.Diagnostics = nothingToRender(objects)
 	}
 	if !result.Failed() {
 		result.Entries = entries
@@ -108,39 +110,36 @@ func load(objects []*input.Object, entries []Entry) ([]builder, spec.Instances) 
 	return builders, instances
 }
 
-func build(source *input.Object, b builder, wave int) []Object {
+func build(source *input.Object, b builder, wave int) ([]Object, []whole.Generated) {
 	if b == nil {
-		return nil
+		return nil, nil
 	}
 	typed := b()
 	kube.Finish(source, typed)
-	objects := make([]Object, len(typed))
+	objects, summaries := make([]Object, len(typed)), make([]whole.Generated, len(typed))
 	for i, o := range typed {
 		setSyncWave(o, wave)
 		check.BuiltObject(source, o)
 		apiVersion, kind := o.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
-		objects[i] = Object{Ref: Ref{APIVersion: apiVersion, Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}, packed: encode.Pack(o)}
-	}
-	return objects
-}
-
-func checkIgnoredCodes(o *input.Object) {
-	for _, name := range codes.Ignored(o.Annotations) {
-		if _, known := codes.Find(name); !known {
-			o.Notef(codes.UnknownCode, "metadata.annotations["+codes.IgnoreAnnotation+"]", "%q is not the code of a warning or a note%s", name, suggest.Hint(name, codes.Names()))
+		objects[i] = Object{Ref: Ref{APIVersion: apiVersion, Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}, packed: encode.Pack(o), source: source}
+		summaries[i] = whole.Generated{Ref: objects[i].Ref, Wave: whole.Wave(o.GetAnnotations()), Node: objects[i].packed.Node}
+		if template := kube.PodOf(o); template != nil {
+			summaries[i].Uses = kube.Dependencies(&template.Spec)
 		}
 	}
+	return objects, summaries
 }
 
 // shouldRender is true for every object in the API groups of the rendered kinds, and reports a wrong kind or
 // apiVersion. If a misspelt resource passed through, a GitOps tool would prune the objects generated before.
 func shouldRender(o *input.Object) bool {
 	i := slices.IndexFunc(kinds, func(k kind) bool { return k.name == o.Kind })
-	inKnownGroup := slices.ContainsFunc(kinds, func(k kind) bool { return Ref{APIVersion: k.apiVersion}.Group() == o.Group() })
+	group, _, _ := strings.Cut(strings.TrimSpace(o.APIVersion), "/") // also where the version is missing
+	inKnownGroup := slices.ContainsFunc(kinds, func(k kind) bool { return strings.EqualFold(Ref{APIVersion: k.apiVersion}.Group(), group) })
 	switch {
 	case i >= 0 && o.APIVersion == kinds[i].apiVersion:
 		return true
-	case i >= 0 && (inKnownGroup || suggest.Closest(o.APIVersion, []string{kinds[i].apiVersion}) != ""):
+	case i >= 0 && (inKnownGroup || o.Group() == "" || suggest.Closest(o.APIVersion, []string{kinds[i].apiVersion}) != ""):
 		o.Errorf("apiVersion", "must be %s for this kind", kinds[i].apiVersion)
 		return true
 	case inKnownGroup:

@@ -1,22 +1,14 @@
 package generators
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
-	"strings"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/awx-krm/awx-krm/generators/awx"
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
-)
-
-const (
-	waveAnnotation = "argocd.argoproj.io/sync-wave"
-	hookAnnotation = "argocd.argoproj.io/hook"
+	"github.com/awx-krm/awx-krm/generators/internal/whole"
 )
 
 // A pod can depend on these kinds without naming them, as through a default class or a bound PVC.
@@ -26,7 +18,7 @@ var implicitDependencyKinds = []string{"PersistentVolume", "StorageClass", "Prio
 // pods depend on. Argo CD waits for a wave to be healthy before it starts the next, so a pod in an
 // earlier wave than its Secret would block the sync for ever.
 func syncWave(objects []*input.Object, builders []builder, instances spec.Instances) int {
-	late := slices.DeleteFunc(slices.Clone(objects), func(o *input.Object) bool { return waveOf(o) <= 0 })
+	late := slices.DeleteFunc(slices.Clone(objects), func(o *input.Object) bool { return whole.Wave(o.Annotations) <= 0 })
 	if len(late) == 0 {
 		return 0
 	}
@@ -45,18 +37,8 @@ func syncWave(objects []*input.Object, builders []builder, instances spec.Instan
 	wave := 0
 	for _, o := range late {
 		if slices.Contains(implicitDependencyKinds, o.Kind) || slices.Contains(needed, o) {
-			wave = max(wave, waveOf(o))
+			wave = max(wave, whole.Wave(o.Annotations))
 		}
-	}
-	return wave
-}
-
-// waveOf is 0 for a hook of another phase, whose wave counts only within that phase.
-func waveOf(o *input.Object) int {
-	phases := strings.Split(strings.ReplaceAll(cmp.Or(o.Annotations[hookAnnotation], "Sync"), " ", ""), ",")
-	wave, err := strconv.Atoi(o.Annotations[waveAnnotation])
-	if err != nil || !slices.Contains(phases, "Sync") {
-		return 0
 	}
 	return wave
 }
@@ -69,15 +51,14 @@ func podDependencies(source *input.Object, o kube.Object) []*input.Object {
 	}
 	pod := &template.Spec
 	needed := []*input.Object{source.FindApplied("Namespace", o.GetNamespace())}
-	for _, ref := range append(kube.References(pod), kubeletSecrets(pod)...) {
-		if config := source.Config(ref.Kind, ref.Name); config != nil {
+	for _, ref := range kube.Dependencies(pod) {
+		if ref.Kind == "PersistentVolumeClaim" {
+			needed = append(needed, source.FindApplied(ref.Kind, ref.Name))
+		} else if config := source.Config(ref.Kind, ref.Name); config != nil {
 			needed = append(needed, config.Source)
 		}
 	}
 	for _, volume := range pod.Volumes {
-		if claim := volume.PersistentVolumeClaim; claim != nil {
-			needed = append(needed, source.FindApplied("PersistentVolumeClaim", claim.ClaimName))
-		}
 		if csi := volume.CSI; csi != nil {
 			needed = append(needed, source.FindApplied("SecretProviderClass", csi.VolumeAttributes["secretProviderClass"]))
 		}
@@ -85,23 +66,9 @@ func podDependencies(source *input.Object, o kube.Object) []*input.Object {
 	return needed
 }
 
-// kubeletSecrets are those that the kubelet reads to start the pod.
-func kubeletSecrets(pod *corev1.PodSpec) []kube.Reference {
-	var refs []kube.Reference
-	for _, secret := range pod.ImagePullSecrets {
-		refs = append(refs, kube.Reference{Kind: "Secret", Name: secret.Name})
-	}
-	for _, volume := range pod.Volumes {
-		if volume.CSI != nil && volume.CSI.NodePublishSecretRef != nil {
-			refs = append(refs, kube.Reference{Kind: "Secret", Name: volume.CSI.NodePublishSecretRef.Name})
-		}
-	}
-	return refs
-}
-
 // setSyncWave keeps a wave that the user chose, as in ingress_annotations.
 func setSyncWave(o kube.Object, wave int) {
 	if wave != 0 {
-		o.SetAnnotations(kube.Merge(map[string]string{waveAnnotation: strconv.Itoa(wave)}, o.GetAnnotations()))
+		o.SetAnnotations(kube.Merge(map[string]string{whole.WaveAnnotation: strconv.Itoa(wave)}, o.GetAnnotations()))
 	}
 }

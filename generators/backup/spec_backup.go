@@ -11,7 +11,6 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
-	"github.com/awx-krm/awx-krm/generators/internal/suggest"
 	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
@@ -80,9 +79,6 @@ func Load(o *input.Object, instances spec.Instances) *Backup {
 	a := instances.Find(o, b.DeploymentName)
 	if b.awxNotInInput = a == nil; b.awxNotInInput {
 		a = defaultInstance(o, b.DeploymentName)
-		if hint := suggest.Hint(b.DeploymentName, o.Siblings("AWX")); hint != "" {
-			o.Warnf(codes.AWXNotInInput, "spec.deployment_name", "the input has no AWX named %s, so the Job will look for it in the cluster%s", b.DeploymentName, hint)
-		}
 	} else {
 		b.savedSpec = specToSave(a.Source)
 	}

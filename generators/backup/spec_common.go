@@ -79,6 +79,8 @@ func (s *S3) finish(o *input.Object) {
 	if s == nil {
 		return
 	}
+	s.CredentialsSecret = o.SecretName(s.CredentialsSecret)
+	o.Expect(input.Need{Field: "spec.s3.credentials_secret", Kind: "Secret", Name: s.CredentialsSecret, Keys: []string{"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"}})
 	s.Prefix = strings.Trim(s.Prefix, "/")
 	if s.Endpoint == "" || flux.HasVariable(s.Endpoint) {
 		return

@@ -124,7 +124,7 @@ func (h *Hook) finish(o *input.Object, registry string) {
 		o.Errorf(path, "needs scaleway or command; add one, or remove the hook")
 	}
 	if s := h.Scaleway; s != nil {
-		s.TokenSecret = o.CurrentName("Secret", s.TokenSecret)
+		s.TokenSecret = o.SecretName(s.TokenSecret)
 		// A Flux variable at the start is assumed to include the scheme.
 		if api, err := url.Parse(flux.Mask(s.APIURL)); !strings.HasPrefix(s.APIURL, "${") && (err != nil || api.Scheme != "https" || api.Host == "") {
 			o.Errorf(path+".scaleway.api_url", "must be an https:// URL, because it is sent the token, not %q", s.APIURL)

@@ -138,8 +138,7 @@ func (f *Federation) chooseMember(o *input.Object) bool {
 
 func (f *Federation) finishSecrets(o *input.Object) {
 	// The pods read their Secrets in the member's namespace, which need not be the resource's.
-	inMemberNamespace := *o
-	inMemberNamespace.Namespace = f.Member.Namespace
+	inMemberNamespace := o.In(f.Member.Namespace)
 	for _, name := range []string{f.TokenSecret, registrationSecret} {
 		if inMemberNamespace.Config("Secret", name) == nil && o.Config("Secret", name) != nil {
 			o.Errorf(clusterPath(f.Cluster)+".namespace", "is %s, but the Secret %s is in %s; put the two in one namespace", inMemberNamespace.Namespace, name, o.Namespace)

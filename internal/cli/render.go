@@ -32,7 +32,9 @@ func renderCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return flags.deliver(cmd, generators.Render(items, generators.Options{Namespace: flags.namespace}))
+			result := generators.Render(items, generators.Options{Namespace: flags.namespace})
+			stream.WriteNamespaces(result.Entries)
+			return flags.deliver(cmd, result)
 		},
 	}
 	flags.addTo(command)
@@ -46,7 +48,7 @@ type renderFlags struct {
 }
 
 func (f *renderFlags) addTo(command *cobra.Command) {
-	command.Flags().StringVarP(&f.namespace, "namespace", "n", "", "the namespace of resources that name none")
+	command.Flags().StringVarP(&f.namespace, "namespace", "n", "", "the namespace of objects that name none")
 	command.Flags().StringVar(&f.outputDir, "output-dir", "", "write one file an object, and a kustomization.yaml, to this folder")
 	command.Flags().BoolVar(&f.strict, "strict", false, "fail on warnings")
 }

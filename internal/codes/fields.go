@@ -35,6 +35,12 @@ var (
 	NodePortRange = warning("node-port-range",
 		"The node port is outside Kubernetes' default range, so the API server refuses the Service.",
 		"Choose a port from 30000 to 32767, or ignore this code if the cluster's range is wider.")
+	LiteralWildcard = warning("literal-wildcard",
+		"`ingress_path` ends in a wildcard, but the path types `Prefix` and `Exact` take it literally, so no request matches.",
+		"Leave the wildcard out, since `Prefix` matches all below the path, or use `ImplementationSpecific`.")
+	JobPodsNotRestricted = warning("job-pods-not-restricted",
+		"An `extra_settings` entry replaces the pod spec that `pod_security: restricted` gives AWX's jobs, so a namespace that enforces the standard refuses their pods.",
+		"Use `container_groups`, or give your pod spec a restricted `securityContext`.")
 	NeedsPodField = warning("needs-pod-field",
 		"The API server refuses this security setting unless the pod has another field, which no field of the resource sets.",
 		"Patch that field into the pods, or remove the setting.")

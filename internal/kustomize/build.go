@@ -26,11 +26,15 @@ var oneAtATime sync.Mutex
 
 // build is the state of one call of Build.
 type build struct {
-	rendered           bool
+	files *hookedFiles
+	// hasRun says that a hook has rendered, even if it found nothing.
+	hasRun             bool
+	rendered           []*rendered
+	edits              []*edit
 	diagnostics, notes []generators.Diagnostic
 }
 
-// Build gives what kustomize would if the kustomization in dir ended with a Renderer.
+// Build gives what kustomize would if the kustomization in dir ended with a Renderer, but for what checkOverlays mends.
 // Every entry passes through, since our resources are rendered by then. Objects that name
 // no namespace get the one given.
 func Build(dir, namespace string, reader *stream.Reader) (generators.Result, error) {
@@ -42,9 +46,11 @@ func Build(dir, namespace string, reader *stream.Reader) (generators.Result, err
 	if err != nil {
 		return generators.Result{}, fmt.Errorf("%s is not a folder; for single files use `awx-krm render`", dir)
 	}
-	b := &build{}
-	installHook(b)
 	files := newHookedFiles(disk, root.String(), namespace, reader)
+	files.givenRoot = dir
+	b := &build{files: files}
+	watchEdits(b)
+	installHook(b)
 
 	// The default options refuse every plugin that is not built in.
 	options := krusty.MakeDefaultOptions()

@@ -29,11 +29,15 @@ var remote = regexp.MustCompile(`(?i)^(git::|[a-z]+://|[a-z][a-z0-9-]*@|g.thub\.
 type hookedFiles struct {
 	filesys.FileSystem
 	root, namespace string
-	factory         *resmap.Factory
-	reader          *stream.Reader
+	// givenRoot is root as the user wrote it.
+	givenRoot string
+	factory   *resmap.Factory
+	reader    *stream.Reader
 
 	// kustomizations maps each one's real path to the folder that it describes.
 	kustomizations map[string]string
+	// annotations has those in the metadata of each kustomization, by its folder.
+	annotations map[string]map[string]string
 	// manifests holds the real paths that are listed as resources or plugins.
 	manifests map[string]bool
 	// pluginSources holds the real paths of the files and folders that are listed as plugins.
@@ -49,7 +53,7 @@ func newHookedFiles(disk filesys.FileSystem, root, namespace string, reader *str
 		FileSystem: disk, root: root, namespace: namespace, reader: reader,
 		factory:        resmap.NewFactory(provider.NewDefaultDepProvider().GetResourceFactory()),
 		kustomizations: map[string]string{}, virtual: map[string][]byte{},
-		manifests: map[string]bool{}, pluginSources: map[string]bool{},
+		annotations: map[string]map[string]string{}, manifests: map[string]bool{}, pluginSources: map[string]bool{},
 	}
 }
 
@@ -111,6 +115,9 @@ func (f *hookedFiles) hookKustomization(text []byte, dir string) ([]byte, error)
 	if err := k.CheckEmpty(); err != nil {
 		return nil, err
 	}
+	if k.MetaData != nil {
+		f.annotations[dir] = k.MetaData.Annotations
+	}
 	if len(k.HelmCharts)+len(k.HelmChartInflationGenerator) > 0 {
 		return nil, errHelm
 	}
@@ -132,11 +139,21 @@ func (f *hookedFiles) hookKustomization(text []byte, dir string) ([]byte, error)
 	case dir == f.root:
 		// The namespace comes first for a Renderer among the transformers, and last for what they add.
 		k.Transformers = append(f.namespaceConfig("first"), k.Transformers...)
-		f.runLast(&k, dir, append(f.namespaceConfig("last"), hook{}.inline("render"))...)
+		f.runLast(&k, dir, append(f.namespaceConfig("last"), hook{Last: true}.inline("render"))...)
 	case f.pluginSources[dir]:
 		f.runLast(&k, dir, hook{Redirect: true}.inline("redirect"))
 	}
 	return json.Marshal(k)
+}
+
+// shownPath is the path of the kustomization in dir, for a message.
+func (f *hookedFiles) shownPath(dir string) string {
+	for path, described := range f.kustomizations {
+		if relative, err := filepath.Rel(f.root, path); described == dir && err == nil {
+			return filepath.Join(f.givenRoot, relative)
+		}
+	}
+	return dir
 }
 
 // checkInline holds the YAML in a kustomization's strings to the same limits as its files.

@@ -45,8 +45,12 @@ type hook struct {
 	FunctionConfig string `json:"functionConfig,omitempty"`
 	// Redirect says that the objects are plugin configs, on their way to another kustomization.
 	Redirect bool `json:"redirect,omitempty"`
+	// Last says that no transformer runs after this one.
+	Last bool `json:"last,omitempty"`
 
 	build *build
+	// dir is the folder of the kustomization that runs it.
+	dir string
 }
 
 // inline returns the hook as an entry for a kustomization's list of plugins.
@@ -56,7 +60,8 @@ func (h hook) inline(name string) string {
 	return string(text)
 }
 
-func (h *hook) Config(_ *resmap.PluginHelpers, config []byte) error {
+func (h *hook) Config(helpers *resmap.PluginHelpers, config []byte) error {
+	h.dir = helpers.Loader().Root()
 	if err := k8syaml.Unmarshal(config, h); err != nil {
 		return err
 	}
@@ -75,6 +80,13 @@ func (h *hook) Transform(resources resmap.ResMap) error {
 	if h.Redirect {
 		return redirect(resources)
 	}
+	if err := h.render(resources); err != nil || !h.Last {
+		return err
+	}
+	return h.build.finish(resources)
+}
+
+func (h *hook) render(resources resmap.ResMap) error {
 	items, err := normalized(resources)
 	if err != nil {
 		return err
@@ -88,27 +100,47 @@ func (h *hook) Transform(resources resmap.ResMap) error {
 		items = krm.WithConfig(items, config.YNode())
 	}
 
-	result := generators.Render(items, generators.Options{Normalized: true})
-	if h.FunctionConfig == "" && h.build.rendered && !result.Failed() &&
+	result := generators.Render(items, generators.Options{Normalized: true, Overlaid: true})
+	if h.Last && h.build.hasRun && !result.Failed() &&
 		!slices.ContainsFunc(result.Entries, func(entry generators.Entry) bool { return entry.Ours }) {
 		return nil // the kustomization's own Renderer left nothing, which deserves no warning
 	}
-	h.build.rendered = true
-	h.build.diagnostics = append(h.build.diagnostics, result.Diagnostics...)
-	h.build.notes = append(h.build.notes, result.Notes...)
-	if result.Failed() {
-		return errRender
+	h.build.hasRun = true
+	if err := h.build.add(result); err != nil {
+		return err
 	}
 	for i, entry := range result.Entries {
+		r := &rendered{Entry: entry, dir: h.dir}
 		if entry.Ours && i < len(given) {
-			if err := resources.Remove(given[i].CurId()); err != nil {
+			r.resource = given[i]
+		}
+		if err := r.replaceIn(resources); err != nil {
+			return err
+		}
+		if r.objects != nil {
+			h.build.rendered = append(h.build.rendered, r)
+		}
+	}
+	return nil
+}
+
+// replaceIn puts the generated objects in the place of their resource.
+func (r *rendered) replaceIn(resources resmap.ResMap) (err error) {
+	if r.resource != nil {
+		if err := resources.Remove(r.resource.CurId()); err != nil {
+			return err
+		}
+	}
+	for i, object := range r.Objects {
+		g := &generated{was: &r.Objects[i], now: &resource.Resource{RNode: *yaml.NewRNode(object.Node())}}
+		if object.Kind == "Job" {
+			if g.jobFingerprint, err = jobFingerprint(g.now, resources); err != nil {
 				return err
 			}
 		}
-		for _, object := range entry.Objects {
-			if err := resources.Append(&resource.Resource{RNode: *yaml.NewRNode(object.Node())}); err != nil {
-				return err
-			}
+		r.objects = append(r.objects, g)
+		if err := resources.Append(g.now); err != nil {
+			return err
 		}
 	}
 	return nil

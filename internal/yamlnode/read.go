@@ -2,6 +2,7 @@
 package yamlnode
 
 import (
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -154,4 +155,34 @@ func firstStep(path string) (step, rest string) {
 		return path[:end], path[end:]
 	}
 	return path, ""
+}
+
+// Items lists the members of the sequence under keys.
+func Items(n *yaml.Node, keys ...string) []*yaml.Node {
+	if n = Lookup(n, keys...); n != nil && n.Kind == yaml.SequenceNode {
+		return n.Content
+	}
+	return nil
+}
+
+// Scalars yields every scalar value within n, with its path as Line takes it. path is that of n.
+func Scalars(n *yaml.Node, path string) iter.Seq2[string, string] {
+	return func(yield func(path, value string) bool) { walk(n, path, yield) }
+}
+
+func walk(n *yaml.Node, path string, yield func(path, value string) bool) bool {
+	if n = Resolve(n); n != nil && n.Kind == yaml.ScalarNode {
+		return yield(path, n.Value)
+	}
+	for i, item := range Items(n) {
+		if !walk(item, path+"["+strconv.Itoa(i)+"]", yield) {
+			return false
+		}
+	}
+	for _, entry := range Entries(n) {
+		if !walk(entry.Value, path+"."+entry.Key, yield) {
+			return false
+		}
+	}
+	return true
 }

@@ -12,13 +12,14 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // Database has the fields of PostgreSQL and of the connection to it.
 type Database struct {
 	// Your own Secret with `host`, `port`, `database`, `username`, `password` and `type`, and optionally `sslmode` and `target_session_attrs`. Without it, `<name>-postgres-configuration` is used, and made if the database is managed.
 	PostgresConfigurationSecret string `json:"postgres_configuration_secret" format:"name"`
-	// Whether PostgreSQL is part of the output. By default it is, unless the database Secret's `type` is other than `managed`. Required when you provide that Secret and the input does not show it.
+	// Whether PostgreSQL is part of the output. By default it is, unless the database Secret's `type` is other than `managed`. Required when you provide that Secret and the input shows neither its `type` nor the cluster of another PostgreSQL operator that it belongs to.
 	PostgresManaged *bool `json:"postgres_managed"`
 	// The major version of PostgreSQL. It picks the default image and is part of the StatefulSet's name, so raising it needs `postgres_upgrade_from`.
 	PostgresMajorVersion int `json:"postgres_major_version" default:"15" min:"13" max:"99"`
@@ -125,8 +126,9 @@ func (a *AWX) finishDatabase() {
 	a.PostgresInitContainerResourceRequirements = cmp.Or(a.PostgresInitContainerResourceRequirements, &a.PostgresResourceRequirements)
 	a.PostgresStorageRequirements.Requests = withStorage(a.PostgresStorageRequirements.Requests)
 
+	a.fitOperatedSecret()
 	keys := a.PostgresSecretKeys
-	a.expectKeys("spec.postgres_configuration_secret", a.Secrets.Database, slices.Concat(
+	a.expect("spec.postgres_configuration_secret", a.Secrets.Database, slices.Concat(
 		kube.If(!a.Managed && a.PostgresConnection.Host == "", keys.Host),
 		kube.If(a.PostgresConnection.Database == "", keys.Database),
 		[]string{keys.Username},
@@ -152,11 +154,14 @@ func (a *AWX) finishExternal() {
 	}
 	const field = "spec.postgres_client_cert_secret"
 	a.DatabaseClientCert = Secret{Name: a.PostgresClientCertSecret, Given: o.Config("Secret", a.PostgresClientCertSecret)}
-	a.expectKeys(field, a.DatabaseClientCert, "tls.crt", "tls.key")
+	a.expect(field, a.DatabaseClientCert, "tls.crt", "tls.key")
 	if stored, _ := a.databaseValue(a.PostgresSecretKeys.SSLMode); cmp.Or(a.PostgresConnection.SSLMode, stored) == "disable" {
 		o.Errorf(field, "needs TLS, but sslmode is disable; set postgres_connection.sslmode to verify-full or require")
 	}
 }
+
+// With these kinds, a database Secret under its default name has always meant a managed database.
+var makersOfManaged = []string{"OnePasswordItem", "VaultStaticSecret", "VaultDynamicSecret", "AzureKeyVaultSecret", "SopsSecret"}
 
 func (a *AWX) decideManaged() bool {
 	secret := a.Secrets.Database
@@ -169,9 +174,12 @@ func (a *AWX) decideManaged() bool {
 		return *a.PostgresManaged
 	case known:
 		return kind == "managed"
-	case a.PostgresConnection.Host != "":
+	case a.PostgresConnection.Host != "", a.isOperated():
 		return false
 	case secret.Generated:
+		return true
+	case a.PostgresConfigurationSecret == "" && slices.Contains(makersOfManaged, secret.Given.Source.Kind):
+		a.Source.Notef(codes.DatabaseTypeNotShown, "spec.postgres_managed", "is taken to be true, though %s makes the database Secret and does not show its `type`; set it", secret.Given.Source.Ref)
 		return true
 	default:
 		a.Source.Errorf("spec.postgres_managed", "is required, because the input does not show the `type` in Secret %s; set true to run PostgreSQL here, or false for a database elsewhere", secret.Name)

@@ -49,7 +49,6 @@ func (a *AWX) finishMoves() {
 		a.Steps = append(a.Steps, a.UpgradeStep())
 	}
 	if a.OldPostgresConfigurationSecret != "" {
-		a.OldPostgresConfigurationSecret = o.CurrentName("Secret", a.OldPostgresConfigurationSecret)
 		if a.OldPostgresConfigurationSecret == a.Secrets.Database.Name {
 			o.Errorf("spec.old_postgres_configuration_secret", "is the Secret of this instance's own database; name the one of the database to copy")
 		}

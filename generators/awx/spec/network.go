@@ -9,6 +9,7 @@ import (
 	networkingv1 "k8s.io/api/networking/v1"
 
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
+	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
@@ -99,6 +100,7 @@ func (a *AWX) finishNetwork() {
 		o.Warnf(codes.UnusedField, "spec.ingress_hosts", "takes the place of hostname and ingress_tls_secret; move those into the list")
 	}
 	a.validateGateway()
+	a.validateIngress()
 
 	if a.RouteTLSTerminationMechanism == "passthrough" && a.IngressType != "route" {
 		o.Warnf(codes.UnusedField, "spec.route_tls_termination_mechanism", "needs a Route, so AWX serves plain HTTP; set ingress_type: route, or remove it")
@@ -109,9 +111,9 @@ func (a *AWX) finishNetwork() {
 	if a.Passthrough() && a.ServicePort() == 443 {
 		o.Errorf("spec.loadbalancer_port", "cannot be 443, which the passthrough Route uses; choose another port")
 	}
-	if given := o.Config("Secret", a.RouteTLSSecret); given != nil && a.IngressType == "route" {
-		a.RouteTLSSecret = given.Name
-		if given.Source.WillBeHashed() && !a.Passthrough() {
+	if a.IngressType == "route" && !a.Passthrough() {
+		o.Expect(input.Need{Field: "spec.route_tls_secret", Kind: "Secret", Name: a.RouteTLSSecret, Keys: []string{"tls.crt", "tls.key"}, Type: string(corev1.SecretTypeTLS)})
+		if given := o.Config("Secret", a.RouteTLSSecret); given != nil && given.Source.WillBeHashed() {
 			o.Errorf("spec.route_tls_secret", "is generated with a name hash, which kustomize does not write into a Route; give its secretGenerator `options: {disableNameSuffixHash: true}`")
 		}
 	}
@@ -120,6 +122,22 @@ func (a *AWX) finishNetwork() {
 	}
 	if a.PublicBaseURL != "" {
 		o.Warnf(codes.NoEffect, "spec.public_base_url", "has no effect; to set the address in AWX's links, use TOWER_URL_BASE in extra_settings")
+	}
+}
+
+func (a *AWX) validateIngress() {
+	if a.IngressType != "ingress" {
+		return
+	}
+	for _, host := range a.IngressHosts {
+		// No keys, since controllers differ in those that they take.
+		a.Source.Expect(input.Need{Kind: "Secret", Name: host.TLSSecret})
+	}
+	// With either annotation, ingress-nginx reads every path as a regular expression.
+	isRegex := a.IngressAnnotations["nginx.ingress.kubernetes.io/use-regex"] == "true" || a.IngressAnnotations["nginx.ingress.kubernetes.io/rewrite-target"] != ""
+	isLiteral := a.IngressPathType == networkingv1.PathTypePrefix || a.IngressPathType == networkingv1.PathTypeExact
+	if isLiteral && !isRegex && pathWildcard.MatchString(a.IngressPath) {
+		a.Source.Warnf(codes.LiteralWildcard, "spec.ingress_path", "has a wildcard, which the path type %s takes literally; write %s with Prefix, or set ingress_path_type: ImplementationSpecific", a.IngressPathType, a.AppPath)
 	}
 }
 

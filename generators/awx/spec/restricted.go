@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // validateRestricted names each field that would get a pod refused by the restricted standard.
@@ -31,7 +32,18 @@ func (a *AWX) validateRestricted() {
 	for i, s := range a.ExtraSettings {
 		mountsHostPaths := s.Setting == "AWX_MOUNT_ISOLATED_PATHS_ON_K8S" && s.Expression() == "True"
 		a.forbid(fmt.Sprintf("spec.extra_settings[%d]", i), mountsHostPaths, "hostPath volumes in the pods of jobs")
+		if s.Setting == "DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE" && !restatesRestricted(s.Expression()) {
+			a.Source.Warnf(codes.JobPodsNotRestricted, fmt.Sprintf("spec.extra_settings[%d]", i), "replaces the restricted pod spec of AWX's jobs, so their pods are refused; "+
+				"shape them with container_groups, or give this one a restricted securityContext")
+		}
 	}
+}
+
+// restatesRestricted says whether a pod spec in Python has what the standard demands, or builds on the one that has.
+func restatesRestricted(code string) bool {
+	demanded := []string{"runAsNonRoot", "allowPrivilegeEscalation", "seccompProfile", "ALL"}
+	return strings.Contains(code, "DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE") ||
+		!slices.ContainsFunc(demanded, func(word string) bool { return !strings.Contains(code, word) })
 }
 
 func (a *AWX) forbid(field string, conflicts bool, needs string) {

@@ -1,9 +1,12 @@
 package spec
 
 import (
+	"slices"
+
 	"github.com/awx-krm/awx-krm/generators/internal/input"
-	"github.com/awx-krm/awx-krm/internal/codes"
 )
+
+const secretKeyRole = "secret-key"
 
 // Secret is one of the Secrets that every instance needs.
 type Secret struct {
@@ -29,15 +32,17 @@ func (s Secrets) All() []Secret {
 func (a *AWX) finishSecrets() {
 	a.Secrets = Secrets{
 		AdminPassword:      a.secret("admin-password", a.AdminPasswordSecret),
-		SecretKey:          a.secret("secret-key", a.SecretKeySecret),
+		SecretKey:          a.secret(secretKeyRole, a.SecretKeySecret),
 		BroadcastWebsocket: a.secret("broadcast-websocket", a.BroadcastWebsocketSecret),
 		Database:           a.secret("postgres-configuration", a.PostgresConfigurationSecret),
 		ReceptorCA:         a.secret("receptor-ca", ""),
 		WorkSigning:        a.secret("receptor-work-signing", ""),
 	}
-	a.expectKeys("spec.admin_password_secret", a.Secrets.AdminPassword, "password")
-	a.expectKeys("spec.secret_key_secret", a.Secrets.SecretKey, "secret_key")
-	a.expectKeys("spec.broadcast_websocket_secret", a.Secrets.BroadcastWebsocket, "secret")
+	a.expect("spec.admin_password_secret", a.Secrets.AdminPassword, "password")
+	a.expect("spec.secret_key_secret", a.Secrets.SecretKey, "secret_key")
+	a.expect("spec.broadcast_websocket_secret", a.Secrets.BroadcastWebsocket, "secret")
+	a.expect("metadata.name", a.Secrets.ReceptorCA)
+	a.expect("metadata.name", a.Secrets.WorkSigning)
 }
 
 func (a *AWX) secret(role, named string) Secret {
@@ -53,17 +58,39 @@ func (a *AWX) secret(role, named string) Secret {
 			return Secret{Name: given.Name, Role: role, Given: given}
 		}
 	}
-	return Secret{Name: candidates[0], Role: role, Generated: named == ""}
+	return Secret{Name: candidates[0], Role: role, Generated: named == "" && (role != secretKeyRole || !a.mayBeSupplied(candidates[0]))}
 }
 
-// expectKeys only warns, because a controller may add keys to a Secret that Git holds.
-func (a *AWX) expectKeys(field string, secret Secret, keys ...string) {
-	if secret.Given == nil || secret.Given.Indirect {
-		return
+// mayBeSupplied is for an AWX that names no namespace, which may well be applied in that of a Secret in the input.
+func (a *AWX) mayBeSupplied(name string) bool {
+	return a.Source.Namespace == "" && slices.ContainsFunc(a.Source.Elsewhere("Secret", name), func(secret *input.Object) bool {
+		return secret.Find("AWX", a.Name) == nil
+	})
+}
+
+func (a *AWX) expect(field string, secret Secret, keys ...string) {
+	a.Source.Expect(input.Need{Field: field, Kind: "Secret", Name: secret.Name, Keys: keys, Role: secret.Role, Generated: secret.Generated})
+}
+
+// finishNamedSecrets gives the other Secrets the names that they have after kustomize's prefixes
+// and suffixes. A backup reads those names from a file, which kustomize does not correct.
+func (a *AWX) finishNamedSecrets() {
+	names := []*string{
+		&a.LDAPCACertSecret, &a.LDAPPasswordSecret, &a.BundleCACertSecret, &a.EEPullCredentialsSecret, &a.MetricsUtilitySecret,
+		&a.PostgresClientCertSecret, &a.OldPostgresConfigurationSecret, &a.RouteTLSSecret, &a.IngressTLSSecret, &a.ImagePullSecret,
 	}
-	for _, key := range keys {
-		if _, ok := secret.Given.Data[key]; !ok {
-			a.Source.Warnf(codes.UnusedField, field, "Secret %s has no key %q, and the pods will not start without it; add it", secret.Name, key)
-		}
+	for i := range a.ImagePullSecrets {
+		names = append(names, &a.ImagePullSecrets[i])
 	}
+	for i := range a.IngressHosts {
+		names = append(names, &a.IngressHosts[i].TLSSecret)
+	}
+	for i := range a.ExtraSettingsFiles.Secrets {
+		names = append(names, &a.ExtraSettingsFiles.Secrets[i].Name)
+	}
+	for _, name := range names {
+		*name = a.Source.SecretName(*name)
+	}
+	a.expect("spec.ee_pull_credentials_secret", Secret{Name: a.EEPullCredentialsSecret}, "url", "username", "password")
+	a.expect("spec.old_postgres_configuration_secret", Secret{Name: a.OldPostgresConfigurationSecret}, "host", "database", "username")
 }

@@ -80,6 +80,7 @@ func FromSpec(o *input.Object, s Spec) *AWX {
 func (a *AWX) finish() {
 	a.finishGeneral()
 	a.finishSecrets()
+	a.finishNamedSecrets()
 	a.finishDatabase()
 	a.finishMoves()
 	a.finishImages()

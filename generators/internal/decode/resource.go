@@ -78,3 +78,10 @@ func Defaults[Spec any]() Spec {
 	decoder{Object: input.NewObject("", "")}.structure("spec", nil, reflect.ValueOf(&s).Elem())
 	return s
 }
+
+// Lenient decodes what it can of a node, and leaves out what does not fit.
+func Lenient[T any](n *yaml.Node) T {
+	var value T
+	decoder{Object: input.NewObject("", ""), written: map[string][]int{}, allowUnknown: true}.structure("spec", n, reflect.ValueOf(&value).Elem())
+	return value
+}

@@ -25,6 +25,12 @@ type Ref struct {
 	APIVersion, Kind, Namespace, Name string
 }
 
+// RefOf reads an object's names.
+func RefOf(n *yaml.Node) Ref {
+	metadata := yamlnode.Lookup(n, "metadata")
+	return Ref{yamlnode.Text(n, "apiVersion"), yamlnode.Text(n, "kind"), yamlnode.Text(metadata, "namespace"), yamlnode.Text(metadata, "name")}
+}
+
 // Group is the API group, which is empty for core kinds.
 func (r Ref) Group() string {
 	if group, _, ok := strings.Cut(r.APIVersion, "/"); ok {
@@ -46,6 +52,8 @@ type Options struct {
 	Namespace string
 	// Normalized says that kustomize has rewritten the input, so that 24.10 now reads 24.1.
 	Normalized bool
+	// Overlaid says that overlays may still change the result, so the caller runs Check when they have.
+	Overlaid bool
 }
 
 // Object is one object of the input.
@@ -53,6 +61,8 @@ type Object struct {
 	Item
 	Ref
 	Annotations map[string]string
+	// Needs are what Expect recorded.
+	Needs []Need
 
 	set *Set
 	reports

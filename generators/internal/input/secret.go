@@ -4,33 +4,71 @@ import (
 	"cmp"
 	"encoding/base64"
 	"maps"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
+	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
-// secretSource is the kind under which a SealedSecret, an ExternalSecret or a Certificate is indexed, by the name of its Secret.
-const secretSource = "(source of a Secret)"
-
 // Config is a Secret or a ConfigMap that is in the input, or that a controller will make from an object in it.
 type Config struct {
+	// Name is the name that it has after kustomize's prefixes and suffixes.
 	Name string
 	// Data holds the values as far as the input shows them, encrypted ones included.
 	Data map[string]string
 	// Indirect says that a controller makes it from Source, so Data is not what pods will read.
 	Indirect bool
-	Source   *Object
+	// Type is a Secret's type, or "" if the input does not show it.
+	Type   string
+	Source *Object
+
+	// values has each key that the input shows, with notShown for a value that it does not.
+	values map[string]string
+	// moreKeys says that it may get keys that the input does not show.
+	moreKeys bool
 }
 
+const notShown = "<not shown>"
+
 // Value returns a key's value, and whether that is known at render time. It is not if it
-// is encrypted, a placeholder or made by a controller. An absent key is known to be "".
+// is encrypted, a placeholder or filled in by a controller. An absent key is known to be "".
 func (c *Config) Value(key string) (value string, known bool) {
-	value = c.Data[key]
-	if c.Indirect || isPlaceholder(value) {
+	value, shown := c.values[key]
+	if !shown && c.moreKeys || isPlaceholder(value) {
 		return "", false
 	}
 	return strings.TrimSpace(value), true
+}
+
+// Has says whether the input shows the key.
+func (c *Config) Has(key string) bool {
+	_, shown := c.values[key]
+	return shown
+}
+
+// Lacks lists those of the keys that the input gives it no way to get.
+func (c *Config) Lacks(keys []string) []string {
+	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return c.moreKeys || c.Has(key) || flux.HasVariable(key) })
+}
+
+// Keys lists the keys that the input shows.
+func (c *Config) Keys() []string {
+	return slices.Sorted(maps.Keys(c.values))
+}
+
+// These are in the annotations or labels that ask a controller to fill an object, or that keep it from being applied.
+var filledMark = regexp.MustCompile(`secret-generator|secretgen|autogenerate|inject|replicate-from|/reflects$|sealedsecrets.bitnami.com/(managed|patch)|service-account.name|/local-config$`)
+
+// MayBeFilled says that the keys that it lacks may come from elsewhere: it is an empty placeholder,
+// it asks a controller for them, another object writes to it too, or the user says so.
+func (c *Config) MayBeFilled() bool {
+	o := c.Source
+	marks := slices.AppendSeq(slices.Collect(maps.Keys(o.Annotations)), maps.Keys(yamlnode.Strings(o.Node, "metadata", "labels")))
+	hasOtherMaker := slices.ContainsFunc(o.set.byName[key{secretMaker, o.Namespace, c.Name}], func(maker *Object) bool { return maker != o })
+	return len(c.values) == 0 || hasOtherMaker || slices.ContainsFunc(marks, filledMark.MatchString) || codes.KeyNotShown.IgnoredBy(o.Annotations)
 }
 
 // isPlaceholder knows what SOPS, Flux and Argo CD's Vault plugin replace later.
@@ -43,38 +81,45 @@ func (o *Object) Config(kind, name string) *Config {
 	// An object with no namespace counts too: it is applied together with o, and gets the same one.
 	for _, namespace := range []string{o.Namespace, ""} {
 		if found := o.findIn(namespace, kind, name); found != nil {
-			return &Config{Name: found.Name, Data: found.data(), Source: found}
+			return found.asConfig()
 		}
-		if found := o.findIn(namespace, secretSource, name); found != nil && kind == "Secret" {
-			return &Config{Name: name, Data: yamlnode.Strings(found.Node, "spec", "encryptedData"), Indirect: true, Source: found}
+		if maker := o.findIn(namespace, secretMaker, name); maker != nil && kind == "Secret" {
+			return maker.made(name)
 		}
 	}
 	return nil
 }
 
-func (o *Object) data() map[string]string {
+// SecretName returns the name that the Secret written as name has now. Kustomize would correct a pod's
+// reference to a Secret that it renamed, but not one to the Secret that a renamed object makes.
+func (o *Object) SecretName(written string) string {
+	if found := o.Config("Secret", written); found != nil {
+		return found.Name
+	}
+	return written
+}
+
+func (o *Object) asConfig() *Config {
 	data := yamlnode.Strings(o.Node, "data")
 	if o.Kind == "Secret" {
-		for key, value := range data {
-			if decoded, err := base64.StdEncoding.DecodeString(value); err == nil {
-				data[key] = string(decoded)
-			}
-		}
+		decodeBase64(data)
 	}
 	maps.Copy(data, yamlnode.Strings(o.Node, "binaryData"))
 	maps.Copy(data, yamlnode.Strings(o.Node, "stringData"))
-	return data
+	return &Config{Name: o.Name, Data: data, Type: secretType(yamlnode.Text(o.Node, "type")), Source: o, values: data}
 }
 
-func (o *Object) secretTarget() string {
-	switch o.Kind {
-	case "SealedSecret":
-		return cmp.Or(yamlnode.Text(o.Node, "spec", "template", "metadata", "name"), o.Name)
-	case "ExternalSecret":
-		return cmp.Or(yamlnode.Text(o.Node, "spec", "target", "name"), o.Name)
-	case "Certificate":
-		return yamlnode.Text(o.Node, "spec", "secretName")
-	default:
+func decodeBase64(data map[string]string) {
+	for key, value := range data {
+		if decoded, err := base64.StdEncoding.DecodeString(value); err == nil {
+			data[key] = string(decoded)
+		}
+	}
+}
+
+func secretType(written string) string {
+	if isPlaceholder(written) {
 		return ""
 	}
+	return cmp.Or(written, "Opaque")
 }

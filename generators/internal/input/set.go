@@ -15,39 +15,46 @@ type Set struct {
 	options  Options
 	embedded limits.Budget
 	byName   map[key][]*Object
+	// anywhere indexes the objects without their namespaces.
+	anywhere map[key][]*Object
+	byKind   map[string][]*Object
 }
 
 type key struct{ kind, namespace, name string }
 
 // NewSet indexes the items.
 func NewSet(items []Item, options Options) *Set {
-	s := &Set{options: options, byName: make(map[key][]*Object, len(items))}
+	s := &Set{options: options, byName: map[key][]*Object{}, anywhere: map[key][]*Object{}, byKind: map[string][]*Object{}}
 	for _, item := range items {
-		metadata := yamlnode.Lookup(item.Node, "metadata")
-		o := &Object{
-			Item: item,
-			Ref: Ref{
-				APIVersion: yamlnode.Text(item.Node, "apiVersion"),
-				Kind:       yamlnode.Text(item.Node, "kind"),
-				Namespace:  cmp.Or(yamlnode.Text(metadata, "namespace"), options.Namespace),
-				Name:       yamlnode.Text(metadata, "name"),
-			},
-			Annotations: yamlnode.Strings(metadata, "annotations"),
-			set:         s,
-		}
-		s.Objects = append(s.Objects, o)
-		s.index(o.Kind, o, o.Names())
-		if target := o.secretTarget(); target != "" {
-			s.index(secretSource, o, []string{target})
-		}
+		o := &Object{Item: item, Ref: RefOf(item.Node), Annotations: yamlnode.Strings(item.Node, "metadata", "annotations")}
+		o.Namespace = cmp.Or(o.Namespace, options.Namespace)
+		s.add(o)
 	}
 	return s
+}
+
+// AddCopy adds an object of another set, without its reports, in the namespace that an overlay has given its objects.
+func (s *Set) AddCopy(o *Object, namespace string) *Object {
+	moved := o.In(namespace)
+	moved.Needs = o.Needs
+	s.add(moved)
+	return moved
+}
+
+func (s *Set) add(o *Object) {
+	o.set = s
+	s.Objects = append(s.Objects, o)
+	s.index(o.Kind, o, o.Names())
+	s.index(secretMaker, o, o.madeNames())
+	s.byKind[o.Kind] = append(s.byKind[o.Kind], o)
 }
 
 func (s *Set) index(kind string, o *Object, names []string) {
 	for _, name := range names {
 		k := key{kind, o.Namespace, name}
 		s.byName[k] = append(s.byName[k], o)
+		k.namespace = ""
+		s.anywhere[k] = append(s.anywhere[k], o)
 	}
 }
 
@@ -88,10 +95,47 @@ func (o *Object) CurrentName(kind, name string) string {
 // Siblings lists the names of a kind in o's namespace.
 func (o *Object) Siblings(kind string) []string {
 	var names []string
-	for _, other := range o.set.Objects {
-		if other.Kind == kind && other.Namespace == o.Namespace {
+	for _, other := range o.set.byKind[kind] {
+		if other.Namespace == o.Namespace {
 			names = append(names, other.Name)
 		}
 	}
 	return names
+}
+
+// All lists the input's objects of a kind.
+func (o *Object) All(kind string) []*Object {
+	return o.set.byKind[kind]
+}
+
+// Elsewhere lists the objects of that kind and name in other namespaces than o's. For a Secret, its makers count too.
+func (o *Object) Elsewhere(kind, name string) []*Object {
+	found := slices.Clone(o.set.anywhere[key{kind: kind, name: name}])
+	if kind == "Secret" {
+		found = append(found, o.set.anywhere[key{kind: secretMaker, name: name}]...)
+	}
+	found = slices.DeleteFunc(found, func(other *Object) bool { return other.Namespace == o.Namespace })
+	slices.SortStableFunc(found, func(a, b *Object) int { return cmp.Compare(a.Namespace, b.Namespace) })
+	return slices.Compact(found)
+}
+
+// In returns a view of the input from another namespace. What is reported on it is lost.
+func (o *Object) In(namespace string) *Object {
+	view := &Object{Item: o.Item, Ref: o.Ref, Annotations: o.Annotations, set: o.set}
+	view.Namespace = namespace
+	return view
+}
+
+// Supplied lists the Secrets or ConfigMaps that o is, or makes.
+func (o *Object) Supplied(kind string) []*Config {
+	if o.Kind == kind {
+		return []*Config{o.asConfig()}
+	}
+	var configs []*Config
+	if kind == "Secret" {
+		for _, name := range o.secretNames(o.Name) {
+			configs = append(configs, o.made(name))
+		}
+	}
+	return configs
 }

@@ -20,7 +20,8 @@ import (
 )
 
 const (
-	checksumAnnotation  = "awx-krm.dev/checksum"
+	// ChecksumAnnotation is on the pods that roll when their configuration changes.
+	ChecksumAnnotation  = "awx-krm.dev/checksum"
 	variablesAnnotation = "awx-krm.dev/variables"
 
 	// A Job's name becomes a label value.
@@ -28,13 +29,16 @@ const (
 	jobHashLength    = 10
 )
 
-// Finish completes the objects built for one resource. It annotates each pod template with a checksum
+// Finish completes the objects built for one resource. It gives Secrets their current names. It annotates each pod template with a checksum
 // of the ConfigMaps and Secrets that it reads, so that a change rolls the pods. It adds a hash of
 // its spec to each Job's name, since a Job cannot be changed.
 func Finish(source *input.Object, objects []Object) {
 	generated := map[string]map[string]string{}
 	for _, o := range objects {
 		setKind(o)
+		if template := PodOf(o); template != nil {
+			renameSecrets(&template.Spec, source.In(o.GetNamespace()).SecretName)
+		}
 		if configMap, ok := o.(*corev1.ConfigMap); ok {
 			generated[configMap.Name] = configMap.Data
 		}
@@ -79,7 +83,7 @@ func addChecksum(template *corev1.PodTemplateSpec, source *input.Object, generat
 	if !seen {
 		return
 	}
-	template.Annotations = Merge(template.Annotations, map[string]string{checksumAnnotation: hex.EncodeToString(sum.Sum(nil))[:32]})
+	template.Annotations = Merge(template.Annotations, map[string]string{ChecksumAnnotation: hex.EncodeToString(sum.Sum(nil))[:32]})
 	if len(variables) > 0 {
 		slices.Sort(variables)
 		// The final newline makes this a YAML block scalar, which stays a string whatever Flux fills in.

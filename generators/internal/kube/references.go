@@ -2,60 +2,130 @@ package kube
 
 import (
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 )
 
-// Reference is a Secret or a ConfigMap that a pod reads.
+// Reference is a Secret, a ConfigMap or a claim that a pod names.
 type Reference struct {
 	Kind, Name string
 	// Keys is nil when the pod reads all of it.
 	Keys []string
+	// Required are the keys without which the pod does not start, or finds a folder in place of a file.
+	Required []string
+	// ForPull says that it is a registry login.
+	ForPull bool
+
+	// name is where the pod has the name.
+	name *string
 }
 
-// References lists what a pod reads through its volumes and variables.
+func reference(kind string, name *string, optional *bool, items ...corev1.KeyToPath) Reference {
+	ref := Reference{Kind: kind, Name: *name, name: name}
+	for _, item := range items {
+		ref.Keys = append(ref.Keys, item.Key)
+	}
+	if optional == nil || !*optional {
+		ref.Required = ref.Keys
+	}
+	return ref
+}
+
+// References lists the Secrets and ConfigMaps that a pod reads through its volumes and variables.
 func References(pod *corev1.PodSpec) []Reference {
 	var refs []Reference
-	add := func(kind, name string, items ...corev1.KeyToPath) {
-		ref := Reference{Kind: kind, Name: name}
-		for _, item := range items {
-			ref.Keys = append(ref.Keys, item.Key)
-		}
-		refs = append(refs, ref)
-	}
+	containers := slices.Concat(pod.InitContainers, pod.Containers)
 	for _, volume := range pod.Volumes {
-		switch {
-		case volume.Secret != nil:
-			add("Secret", volume.Secret.SecretName, volume.Secret.Items...)
-		case volume.ConfigMap != nil:
-			add("ConfigMap", volume.ConfigMap.Name, volume.ConfigMap.Items...)
+		switch secret, configMap := volume.Secret, volume.ConfigMap; {
+		case secret != nil:
+			refs = append(refs, reference("Secret", &secret.SecretName, secret.Optional, secret.Items...).withFiles(volume.Name, containers, secret.Optional))
+		case configMap != nil:
+			refs = append(refs, reference("ConfigMap", &configMap.Name, configMap.Optional, configMap.Items...).withFiles(volume.Name, containers, configMap.Optional))
 		case volume.Projected != nil:
 			for _, source := range volume.Projected.Sources {
-				if source.Secret != nil {
-					add("Secret", source.Secret.Name, source.Secret.Items...)
+				if from := source.Secret; from != nil {
+					refs = append(refs, reference("Secret", &from.Name, from.Optional, from.Items...))
 				}
-				if source.ConfigMap != nil {
-					add("ConfigMap", source.ConfigMap.Name, source.ConfigMap.Items...)
+				if from := source.ConfigMap; from != nil {
+					refs = append(refs, reference("ConfigMap", &from.Name, from.Optional, from.Items...))
 				}
 			}
 		}
 	}
-	for _, c := range slices.Concat(pod.InitContainers, pod.Containers) {
-		for _, from := range c.EnvFrom {
-			if from.SecretRef != nil {
-				add("Secret", from.SecretRef.Name)
-			}
-			if from.ConfigMapRef != nil {
-				add("ConfigMap", from.ConfigMapRef.Name)
+	for i := range containers {
+		refs = append(refs, variableReferences(&containers[i])...)
+	}
+	return refs
+}
+
+// withFiles requires the keys that containers pick out of a volume that has them all.
+func (r Reference) withFiles(volume string, containers []corev1.Container, optional *bool) Reference {
+	if r.Keys != nil || optional != nil && *optional {
+		return r
+	}
+	for i := range containers {
+		for _, mount := range containers[i].VolumeMounts {
+			if mount.Name == volume && mount.SubPath != "" && !strings.Contains(mount.SubPath, "/") && !strings.HasPrefix(mount.SubPath, "..") && mount.SubPath != "." {
+				r.Required = append(r.Required, mount.SubPath)
 			}
 		}
-		for _, variable := range c.Env {
-			if from := variable.ValueFrom; from != nil && from.SecretKeyRef != nil {
-				add("Secret", from.SecretKeyRef.Name, Keys(from.SecretKeyRef.Key)...)
-			} else if from != nil && from.ConfigMapKeyRef != nil {
-				add("ConfigMap", from.ConfigMapKeyRef.Name, Keys(from.ConfigMapKeyRef.Key)...)
-			}
+	}
+	return r
+}
+
+func variableReferences(c *corev1.Container) []Reference {
+	var refs []Reference
+	for _, source := range c.EnvFrom {
+		if from := source.SecretRef; from != nil {
+			refs = append(refs, reference("Secret", &from.Name, from.Optional))
+		}
+		if from := source.ConfigMapRef; from != nil {
+			refs = append(refs, reference("ConfigMap", &from.Name, from.Optional))
+		}
+	}
+	for _, variable := range c.Env {
+		if variable.ValueFrom == nil {
+			continue
+		}
+		if from := variable.ValueFrom.SecretKeyRef; from != nil {
+			refs = append(refs, reference("Secret", &from.Name, from.Optional, Keys(from.Key)...))
+		} else if from := variable.ValueFrom.ConfigMapKeyRef; from != nil {
+			refs = append(refs, reference("ConfigMap", &from.Name, from.Optional, Keys(from.Key)...))
 		}
 	}
 	return refs
+}
+
+// Dependencies adds to References the pod's claims, and the Secrets that the kubelet reads to start it.
+func Dependencies(pod *corev1.PodSpec) []Reference {
+	refs := References(pod)
+	for i := range pod.ImagePullSecrets {
+		login := reference("Secret", &pod.ImagePullSecrets[i].Name, nil)
+		login.ForPull = true
+		refs = append(refs, login)
+	}
+	for _, volume := range pod.Volumes {
+		if volume.CSI != nil && volume.CSI.NodePublishSecretRef != nil {
+			refs = append(refs, reference("Secret", &volume.CSI.NodePublishSecretRef.Name, nil))
+		}
+		if claim := volume.PersistentVolumeClaim; claim != nil {
+			refs = append(refs, reference("PersistentVolumeClaim", &claim.ClaimName, nil))
+		}
+	}
+	return refs
+}
+
+// renameSecrets gives each Secret that the pod names its current name.
+func renameSecrets(pod *corev1.PodSpec, current func(written string) string) {
+	isRenamed := func(ref Reference) bool { return ref.Kind == "Secret" && current(ref.Name) != ref.Name }
+	if !slices.ContainsFunc(Dependencies(pod), isRenamed) {
+		return
+	}
+	*pod = *pod.DeepCopy() // it shares parts with the spec, which other builders read
+	for _, ref := range Dependencies(pod) {
+		if isRenamed(ref) {
+			*ref.name = current(ref.Name)
+		}
+	}
 }

@@ -1,0 +1,76 @@
+package spec
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
+)
+
+// The kinds with which CloudNativePG, Zalando's operator and Crunchy's run a database.
+const (
+	cloudNativePG = "Cluster"
+	zalando       = "postgresql"
+	crunchy       = "PostgresCluster"
+)
+
+// isOperated says whether the input shows that the database Secret belongs to another operator's server.
+func (a *AWX) isOperated() bool {
+	secret := a.Secrets.Database
+	if strings.HasSuffix(secret.Name, input.ZalandoSuffix) ||
+		secret.Given != nil && slices.Contains([]string{cloudNativePG, zalando, crunchy}, secret.Given.Source.Kind) {
+		return true
+	}
+	// CloudNativePG also takes a user's password from a Secret that it did not make.
+	return slices.ContainsFunc(a.Source.All(cloudNativePG), func(cluster *input.Object) bool {
+		if cluster.Group() != "postgresql.cnpg.io" || cluster.Namespace != a.Namespace && cluster.Namespace != "" {
+			return false
+		}
+		for path, name := range yamlnode.Scalars(yamlnode.Lookup(cluster.Node, "spec"), "") {
+			isLogin := strings.HasPrefix(path, ".bootstrap.") && strings.HasSuffix(path, ".secret.name") || strings.HasSuffix(path, ".passwordSecret.name")
+			if isLogin && a.Source.SecretName(name) == secret.Name {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// fitOperatedSecret fills in what the user left out, where another operator's Secret differs from AWX's.
+func (a *AWX) fitOperatedSecret() {
+	given := a.Secrets.Database.Given
+	if given == nil || a.Managed {
+		return
+	}
+	useKey := func(field string, key *string, theirs string) {
+		if a.Source.Written("spec", "postgres_secret_keys", field) == "" {
+			*key = theirs
+		}
+	}
+	switch cluster := given.Source; cluster.Kind {
+	case cloudNativePG:
+		useKey("database", &a.PostgresSecretKeys.Database, "dbname")
+	case crunchy:
+		useKey("database", &a.PostgresSecretKeys.Database, "dbname")
+		useKey("username", &a.PostgresSecretKeys.Username, "user")
+	case zalando:
+		user, _, _ := strings.Cut(given.Name, ".")
+		a.PostgresConnection.Host = cmp.Or(a.PostgresConnection.Host, cluster.Name)
+		a.PostgresConnection.Database = cmp.Or(a.PostgresConnection.Database, onlyDatabaseOf(user, cluster))
+		if a.PostgresConnection.Database == "" {
+			a.Source.Errorf("spec.postgres_connection.database", "is required, because Secret %s names no database, and %s does not give its user exactly one; add it", given.Name, cluster.Ref)
+		}
+	}
+}
+
+func onlyDatabaseOf(user string, cluster *input.Object) string {
+	owned := slices.DeleteFunc(yamlnode.Entries(yamlnode.Lookup(cluster.Node, "spec", "databases")), func(database yamlnode.Entry) bool {
+		return strings.ReplaceAll(yamlnode.Text(database.Value), "_", "-") != user
+	})
+	if len(owned) != 1 {
+		return ""
+	}
+	return owned[0].Key
+}

@@ -1,0 +1,127 @@
+package generators
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/generators/internal/decode"
+	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/generators/internal/suggest"
+	"github.com/awx-krm/awx-krm/generators/internal/whole"
+	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
+)
+
+// Overlaid is an object as it is after the last overlay.
+type Overlaid struct {
+	Item
+	// Was is the object as Render generated it, or nil for one of the user's own.
+	Was *Object
+}
+
+// Check runs the checks of the whole stream that Options.Overlaid put off. The result has no entries.
+func Check(objects []Overlaid) Result {
+	var items []Item
+	for _, o := range objects {
+		if o.Was == nil {
+			items = append(items, o.Item)
+		}
+	}
+	set := input.NewSet(items, Options{Normalized: true})
+	stream := whole.Stream{Own: slices.Clone(set.Objects), Final: true}
+
+	indexes := map[*input.Object]int{}
+	for _, o := range objects {
+		if o.Was == nil {
+			continue
+		}
+		now := overlaidSummary(o.Node)
+		if _, seen := indexes[o.Was.source]; !seen {
+			indexes[o.Was.source] = len(stream.Resources)
+			namespace := o.Was.source.Namespace
+			if now.Namespace != o.Was.Namespace {
+				namespace = now.Namespace
+			}
+			stream.Resources = append(stream.Resources, whole.Resource{Object: set.AddCopy(o.Was.source, namespace)})
+		}
+		resource := &stream.Resources[indexes[o.Was.source]]
+		resource.Generated = append(resource.Generated, now)
+	}
+	stream.Check()
+	return collect(set.Objects)
+}
+
+func overlaidSummary(object *yaml.Node) whole.Generated {
+	summary := whole.Generated{
+		Ref:  input.RefOf(object),
+		Wave: whole.Wave(yamlnode.Strings(object, "metadata", "annotations")),
+		Node: func() *yaml.Node { return object },
+	}
+	workload := yamlnode.Lookup(object, "spec")
+	if job := yamlnode.Lookup(workload, "jobTemplate", "spec"); job != nil {
+		workload = job
+	}
+	if node := yamlnode.Lookup(workload, "template", "spec"); node != nil {
+		pod := decode.Lenient[corev1.PodSpec](node)
+		summary.Uses = kube.Dependencies(&pod)
+	}
+	return summary
+}
+
+func checkStream(objects []*input.Object, entries []Entry, summaries [][]whole.Generated) {
+	var stream whole.Stream
+	for i, o := range objects {
+		if entries[i].Ours {
+			stream.Resources = append(stream.Resources, whole.Resource{Object: o, Generated: summaries[i]})
+		} else {
+			stream.Own = append(stream.Own, o)
+		}
+	}
+	stream.Check()
+}
+
+func collect(objects []*input.Object) Result {
+	var result Result
+	for _, o := range objects {
+		result.Diagnostics = append(result.Diagnostics, o.Diagnostics()...)
+		result.Notes = append(result.Notes, o.Notes()...)
+	}
+	return result
+}
+
+func checkIgnoredCodes(o *input.Object) {
+	for _, name := range codes.Ignored(o.Annotations) {
+		if _, known := codes.Find(name); !known {
+			o.Notef(codes.UnknownCode, "metadata.annotations["+codes.IgnoreAnnotation+"]", "%q is not the code of a warning or a note%s", name, suggest.Hint(name, codes.Names()))
+		}
+	}
+}
+
+// nothingToRender is about no one object, so any may silence it.
+func nothingToRender(objects []*input.Object) []Diagnostic {
+	code, message := codes.NothingToRender, "the input has no AWX or other resource to render, so nothing is generated; check that it is included"
+	if slices.ContainsFunc(objects, wasGenerated) {
+		code, message = codes.AlreadyRendered, "the input is already rendered, so there is nothing to do"
+		if slices.ContainsFunc(objects, func(o *input.Object) bool { return o.Kind == "Renderer" }) {
+			message = "the input is already rendered, so this Renderer has nothing to do; keep one Renderer, in the last overlay that changes the resource"
+		}
+	}
+	if slices.ContainsFunc(objects, func(o *input.Object) bool { return code.IgnoredBy(o.Annotations) }) {
+		return nil
+	}
+	return []Diagnostic{{Warning: true, Code: code.Name, Message: message}}
+}
+
+// wasGenerated goes by the checksum or the volumes of a generated pod.
+func wasGenerated(o *input.Object) bool {
+	for path, text := range yamlnode.Scalars(yamlnode.Lookup(o.Node, "spec"), "") {
+		if strings.HasSuffix(path, "."+kube.ChecksumAnnotation) || strings.Contains(path, ".volumes[") && strings.HasPrefix(text, "awx-krm-") {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,132 @@
+package whole
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/awx-krm/awx-krm/generators/internal/flux"
+	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/generators/internal/suggest"
+	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
+)
+
+// unused knows which of the input's Secrets, ConfigMaps and claims nothing refers to. One
+// of those may be meant for a pod that does not find it. One that is in use is no such evidence.
+type unused struct {
+	has     func(*input.Object) bool
+	configs func(kind string) []*input.Config
+}
+
+// These are in the annotations that have a controller copy an object to other namespaces.
+var copiedMark = regexp.MustCompile(`reflection-allowed|replicate-to|replication-allowed|kubed.appscode.com/sync`)
+
+type mention struct{ namespace, name string }
+
+func newUnused(own []*input.Object, needs []need) unused {
+	objects := sync.OnceValue(func() map[*input.Object]bool { return findUnused(own, needs) })
+	configs := map[string][]*input.Config{}
+	return unused{
+		has: func(o *input.Object) bool { return objects()[o] },
+		configs: func(kind string) []*input.Config {
+			if _, listed := configs[kind]; !listed {
+				configs[kind] = nil
+				for _, o := range own {
+					if supplied := o.Supplied(kind); supplied != nil && objects()[o] {
+						configs[kind] = append(configs[kind], supplied...)
+					}
+				}
+			}
+			return configs[kind]
+		},
+	}
+}
+
+func findUnused(own []*input.Object, needs []need) map[*input.Object]bool {
+	needed, mentions := map[*input.Object]bool{}, map[mention]bool{}
+	for _, n := range needs {
+		if n.supplied != nil {
+			needed[n.supplied.Source] = true
+		} else if n.Kind == claimKind {
+			needed[n.resource.In(n.namespace).FindApplied(claimKind, n.Name)] = true
+		}
+	}
+	for _, o := range own {
+		if o.Supplied("Secret") == nil {
+			for _, text := range yamlnode.Scalars(yamlnode.Lookup(o.Node, "spec"), "") {
+				mentions[mention{o.Namespace, text}] = true
+			}
+		}
+	}
+
+	found := map[*input.Object]bool{}
+	for _, o := range own {
+		names := o.Names()
+		for _, made := range o.Supplied("Secret") {
+			names = append(names, made.Name)
+		}
+		found[o] = !needed[o] && !isCopied(o) && !slices.ContainsFunc(names, func(name string) bool { return mentions[mention{o.Namespace, name}] })
+	}
+	return found
+}
+
+func isCopied(o *input.Object) bool {
+	for _, part := range [][]string{{"metadata"}, {"spec", "secretTemplate"}, {"spec", "template"}, {"spec", "target"}} {
+		for path := range yamlnode.Scalars(yamlnode.Lookup(o.Node, part...), "") {
+			if copiedMark.MatchString(path) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// checkAbsent looks for what was meant to meet a need, and misses it by namespace or by name.
+func (n need) checkAbsent(unused unused) {
+	view := n.resource.In(n.namespace)
+	elsewhere := view.Elsewhere(n.Kind, n.Name)
+	if i := slices.IndexFunc(elsewhere, unused.has); i >= 0 {
+		n.reportNamespace(elsewhere[i])
+		return
+	}
+	if n.Kind == claimKind || n.resource.TooManyDiagnostics() {
+		return
+	}
+	var names []string
+	for _, c := range unused.configs(n.Kind) {
+		if !maybeSameNamespace(c.Source.Namespace, n.namespace) {
+			continue
+		}
+		names = append(names, c.Name)
+		switch {
+		case c.Indirect && slices.Contains(c.Source.Names(), n.Name) && len(c.Source.Supplied(n.Kind)) == 1:
+			n.reportPassedOver(codes.SecretHasOtherName, "%s %s makes a Secret named %s, not %s; name that one here", c.Source.Kind, c.Source.Name, c.Name, n.Name)
+			return
+		case n.Generated && n.Role == secretKey && c.Has("secret_key") && strings.Contains(c.Name, secretKey):
+			n.warnf(codes.SecretHasOtherName, "is not set, so a Job makes a random key, and nothing uses the one in Secret %s; name that one here", c.Name)
+			return
+		}
+	}
+	if closest := suggest.Closest(n.Name, names[:min(len(names), 100)]); closest != "" && !n.Generated && !flux.HasVariable(n.Name) {
+		n.notef(codes.SimilarName, "the input has no %s %s, so it has to be in the cluster; did you mean %s, which nothing uses?", n.Kind, n.Name, closest)
+	}
+}
+
+func (n need) reportNamespace(other *input.Object) {
+	if n.namespace == "" || flux.HasVariable(n.namespace+other.Namespace) {
+		n.notef(codes.NamespaceNotSet, "%s is in %s, and the pods find it only if they are there too; give this resource that namespace", other.Kind+" "+other.Name, other.Namespace)
+		return
+	}
+	n.reportPassedOver(codes.OtherNamespace, "%s %s is in %s, but the pods look for it in %s; move it there", other.Kind, other.Name, other.Namespace, n.namespace)
+}
+
+// reportPassedOver gives an error for the secret key: what AWX encrypts with a random one is lost to the right one.
+func (n need) reportPassedOver(code codes.Warning, format string, args ...any) {
+	if n.Generated && n.Role == secretKey && !code.IgnoredBy(n.resource.Annotations) {
+		n.errorf(format+", or a Job would make a random key in its place", args...)
+	} else {
+		n.warnf(code, format, args...)
+	}
+}

@@ -1,0 +1,110 @@
+package whole
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/generators/internal/decode"
+	"github.com/awx-krm/awx-krm/generators/internal/image"
+	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/limits"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
+)
+
+const (
+	operatorName = "awx-operator"
+	adoptFirst   = "if it runs an AWX now, take that over with `awx-krm adopt` first"
+)
+
+// checkForOperator finds the AWX Operator among the user's objects. Removing it carelessly deletes the AWX that it runs.
+func (s Stream) checkForOperator() {
+	for _, o := range s.Own {
+		field := installsOperator(o)
+		if field == "" {
+			continue
+		}
+		switch values := awxInValues(o); {
+		case values != "" && !s.ignores(codes.AWXInChart.Code):
+			o.Warnf(codes.AWXInChart, values, "this %s holds an AWX under values.AWX, which only the operator would run; %s, which writes it out as a resource; "+
+				"else copy values.AWX.spec into an AWX resource; then remove the %[1]s", o.Kind, adoptFirst)
+		case values == "" && !s.ignores(codes.OperatorInInput.Code):
+			what := "the AWX Operator"
+			if o.Kind == "CustomResourceDefinition" {
+				what = "a CRD of " + what
+			}
+			o.Warnf(codes.OperatorInInput, field, "the input still installs %s, which awx-krm replaces; %s, since removing the operator can delete it; then remove this", what, adoptFirst)
+		}
+	}
+}
+
+// chartFields end the paths at which Flux, Argo CD, k3s and Operator Lifecycle Manager name what they install.
+var chartFields = map[string][]string{
+	"HelmRelease":    {"spec.chart.spec.chart", "spec.chartRef.name"},
+	"HelmChart":      {"spec.chart"},
+	"Application":    {".chart", ".repoURL"},
+	"ApplicationSet": {".chart"},
+	"Subscription":   {"spec.name"},
+}
+
+// installsOperator returns the field that shows it, or "".
+func installsOperator(o *input.Object) string {
+	switch o.Kind {
+	case "CustomResourceDefinition":
+		if strings.HasSuffix(o.Name, ".awx.ansible.com") {
+			return "metadata.name"
+		}
+	case "Deployment":
+		for _, container := range yamlnode.Items(o.Node, "spec", "template", "spec", "containers") {
+			repository, _, _ := image.Split(yamlnode.Text(container, "image"))
+			if path.Base(repository) == operatorName || yamlnode.Text(container, "name") == "awx-manager" {
+				return "spec.template.spec.containers"
+			}
+		}
+	}
+	if chartFields[o.Kind] == nil {
+		return ""
+	}
+	for field, text := range yamlnode.Scalars(yamlnode.Lookup(o.Node, "spec"), "spec") {
+		name := strings.TrimSuffix(strings.TrimSuffix(path.Base(text), ".git"), "-helm")
+		if name == operatorName && slices.ContainsFunc(chartFields[o.Kind], func(end string) bool { return strings.HasSuffix(field, end) }) {
+			return field
+		}
+	}
+	return ""
+}
+
+// awxInValues returns the field in which a release of the operator's chart enables an AWX, or "".
+func awxInValues(o *input.Object) string {
+	spec := yamlnode.Lookup(o.Node, "spec")
+	for field, text := range yamlnode.Scalars(spec, "spec") {
+		switch {
+		case strings.HasSuffix(field, ".AWX.enabled") && isTrue(text):
+			return strings.TrimSuffix(field, ".enabled")
+		case strings.HasSuffix(field, ".values") || strings.HasSuffix(field, ".valuesContent"):
+			values, _ := yamlnode.ParseEmbedded(text, new(limits.Budget)) // Helm reports values that are no YAML
+			if isTrue(yamlnode.Text(values, "AWX", "enabled")) {
+				return field
+			}
+		}
+	}
+	sources := append(slices.Clone(yamlnode.Items(spec, "sources")), yamlnode.Lookup(spec, "source"))
+	for _, source := range sources {
+		if slices.ContainsFunc(yamlnode.Items(source, "helm", "parameters"), enablesAWX) {
+			return "spec.source"
+		}
+	}
+	return ""
+}
+
+func enablesAWX(parameter *yaml.Node) bool {
+	return yamlnode.Text(parameter, "name") == "AWX.enabled" && isTrue(yamlnode.Text(parameter, "value"))
+}
+
+func isTrue(text string) bool {
+	truth, _ := decode.Boolean(text)
+	return truth
+}

@@ -1,0 +1,69 @@
+package whole
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/internal/codes"
+)
+
+// The annotations that order a sync. Argo CD reads Helm's hooks as its own.
+const (
+	WaveAnnotation     = "argocd.argoproj.io/sync-wave"
+	hookAnnotation     = "argocd.argoproj.io/hook"
+	helmHookAnnotation = "helm.sh/hook"
+)
+
+// Wave is an object's sync wave. It is 0 for a hook of another phase, whose wave counts only within that phase.
+func Wave(annotations map[string]string) int {
+	wave, err := strconv.Atoi(annotations[WaveAnnotation])
+	if err != nil || !slices.Contains(phases(annotations), "Sync") {
+		return 0
+	}
+	return wave
+}
+
+func phases(annotations map[string]string) []string {
+	return strings.Split(strings.ReplaceAll(cmp.Or(annotations[hookAnnotation], "Sync"), " ", ""), ",")
+}
+
+// checkWaves notes what makes Argo CD wait for the generated pods. It takes no new commit meanwhile, not even their fix.
+func (s Stream) checkWaves(routes []*input.Object) {
+	const blocks = "so Argo CD waits for the generated pods, and one that cannot start blocks the commit that fixes it"
+	first := math.MaxInt
+	for _, r := range s.Resources {
+		for _, g := range r.Generated {
+			if g.Uses != nil {
+				first = min(first, g.Wave)
+			}
+		}
+	}
+	if first == math.MaxInt || s.ignores(codes.SyncWaits.Code) {
+		return
+	}
+	annotation := func(key string) string { return "metadata.annotations[" + key + "]" }
+	for _, o := range s.Own {
+		helmHook := o.Annotations[helmHookAnnotation]
+		switch wave := Wave(o.Annotations); {
+		case slices.Contains(phases(o.Annotations), "PostSync"):
+			o.Notef(codes.SyncWaits, annotation(hookAnnotation), "runs after the sync, %s; move it to an Application of its own", blocks)
+		case o.Annotations[hookAnnotation] == "" && (strings.Contains(helmHook, "post-install") || strings.Contains(helmHook, "post-upgrade")):
+			o.Notef(codes.SyncWaits, annotation(helmHookAnnotation), "is a PostSync hook under Argo CD, %s; move it to an Application of its own", blocks)
+		case wave > first:
+			o.Notef(codes.SyncWaits, annotation(WaveAnnotation), "is later than the generated objects' wave %d, %s; remove it", first, blocks)
+		case wave < first && slices.Contains(routes, o):
+			o.Notef(codes.SyncWaits, annotation(WaveAnnotation), "is earlier than wave %d, which has its Service, so Argo CD may wait for it for ever; use that wave", first)
+		}
+	}
+	for _, r := range s.Resources {
+		for _, g := range r.Generated {
+			if g.Wave > first && g.Uses == nil {
+				r.Notef(codes.SyncWaits, "spec", "puts %s in sync wave %d, after the pods' wave %d, %s; remove that annotation", g.Ref, g.Wave, first, blocks)
+			}
+		}
+	}
+}

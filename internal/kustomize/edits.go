@@ -1,0 +1,106 @@
+package kustomize
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/resource"
+	"sigs.k8s.io/kustomize/api/types"
+	k8syaml "sigs.k8s.io/yaml"
+
+	"github.com/awx-krm/awx-krm/generators"
+)
+
+// editKinds are the built-in plugins behind `patches`, `images` and `replicas`.
+var editKinds = []string{"PatchTransformer", "PatchJson6902Transformer", "PatchStrategicMergeTransformer", "ImageTagTransformer", "ReplicaCountTransformer"}
+
+// unwatched is kustomize's table as it came.
+var unwatched = sync.OnceValue(func() map[int]func() resmap.TransformerPlugin { return maps.Clone(builtinTransformers) })
+
+func watchEdits(b *build) {
+	for key, newPlugin := range unwatched() {
+		if slices.Contains(editKinds, strings.TrimSuffix(reflect.TypeOf(newPlugin()).Elem().Name(), "Plugin")) {
+			builtinTransformers[key] = func() resmap.TransformerPlugin { return &edit{plugin: newPlugin(), build: b} }
+		}
+	}
+}
+
+// edit runs one of those plugins, and remembers what it could see. Kustomize is silent about one that matches nothing.
+type edit struct {
+	Target *types.Selector `json:"target"`
+	Image  types.Image     `json:"imageTag"`
+
+	plugin resmap.TransformerPlugin
+	build  *build
+	// dir is the folder of its kustomization.
+	dir string
+	// seen are the objects that there were, and matched says whether it applied to one.
+	seen    map[*resource.Resource]bool
+	matched bool
+}
+
+func (e *edit) Config(helpers *resmap.PluginHelpers, config []byte) error {
+	e.dir = helpers.Loader().Root()
+	if err := e.plugin.Config(helpers, config); err != nil {
+		return err
+	}
+	return k8syaml.Unmarshal(config, e)
+}
+
+func (e *edit) Transform(resources resmap.ResMap) error {
+	e.seen = setOf(resources)
+	if e.Target != nil || e.Image.Name != "" {
+		e.matched = len(e.matches(resources)) > 0
+		e.build.edits = append(e.build.edits, e)
+	}
+	if err := e.plugin.Transform(resources); err != nil {
+		return e.explained(err, resources)
+	}
+	return nil
+}
+
+// matches lists the objects that the entry would change.
+func (e *edit) matches(resources resmap.ResMap) []*resource.Resource {
+	if e.Target != nil {
+		selected, _ := resources.Select(*e.Target) // the plugin reports a bad selector
+		return selected
+	}
+	return slices.DeleteFunc(resources.Resources(), func(res *resource.Resource) bool { return res.GetKind() == "ConfigMap" || !e.changesImageOf(res) })
+}
+
+func (e *edit) changesImageOf(res *resource.Resource) bool {
+	entry := generators.Entry{Item: generators.Item{Node: res.YNode()}, Ref: generators.Ref{Kind: res.GetKind()}}
+	return slices.ContainsFunc(generators.Result{Entries: []generators.Entry{entry}}.Images(), func(image string) bool {
+		version, matches := strings.CutPrefix(image, e.Image.Name)
+		return matches && (version == "" || strings.ContainsAny(version[:1], ":@")) &&
+			(e.Image.NewName != "" && e.Image.NewName != e.Image.Name || e.Image.NewTag != "" && version != ":"+e.Image.NewTag || e.Image.Digest != "" && version != "@"+e.Image.Digest)
+	})
+}
+
+// explained adds the likely cause to kustomize's error for an entry that names an object which is not there.
+func (e *edit) explained(err error, resources resmap.ResMap) error {
+	text := err.Error()
+	if !strings.Contains(text, "no matches for") && !strings.Contains(text, "does not match a config") && !strings.Contains(text, "no resource matches") {
+		return err
+	}
+	for _, r := range e.build.rendered {
+		if r.isIn(e.seen) && strings.Contains(text, r.Kind+".") {
+			return errors.Join(err, fmt.Errorf("a base has already rendered %s; %s", r.Ref, remedyForLate))
+		}
+	}
+	kinds := generators.Manual().Kinds
+	for _, res := range resources.Resources() {
+		for _, kind := range kinds {
+			if res.GetKind() == kind.Name && res.GetApiVersion() == kind.APIVersion && strings.Contains(text, res.OrgId().Name) && !strings.Contains(text, kind.Name+".") {
+				return errors.Join(err, fmt.Errorf("if that is an object of %s %s, it is generated only after this runs; %s", kind.Name, res.GetName(), remedyForEarly))
+			}
+		}
+	}
+	return err
+}

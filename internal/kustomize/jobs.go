@@ -1,0 +1,47 @@
+package kustomize
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/resource"
+)
+
+// keepJobName gives a new hash to a Job that an overlay has changed, since the API server refuses a change
+// under the old name. A Job that both Argo CD and Flux are told to replace needs none.
+func keepJobName(g *generated, resources resmap.ResMap) error {
+	annotations := g.now.GetAnnotations()
+	if slices.Contains(optionsIn(annotations), "Force=true") && annotations[fluxForce] == "enabled" {
+		return nil
+	}
+	fingerprint, err := jobFingerprint(g.now, resources)
+	if err != nil || fingerprint == g.jobFingerprint {
+		return err
+	}
+	hash := g.was.Name[strings.LastIndex(g.was.Name, "-")+1:]
+	changed := fmt.Sprintf("%x", sha256.Sum256([]byte(hash+fingerprint)))[:len(hash)]
+	return g.now.SetName(strings.Replace(g.now.GetName(), hash, changed, 1))
+}
+
+// jobFingerprint covers a Job's spec, and the Secrets and ConfigMaps whose name hashes kustomize will write into that.
+func jobFingerprint(job *resource.Resource, resources resmap.ResMap) (string, error) {
+	spec, err := job.Field("spec").Value.MarshalJSON()
+	if err != nil {
+		return "", err
+	}
+	parts := []any{string(spec)}
+	for _, res := range resources.Resources() {
+		if kind := res.GetKind(); kind != "Secret" && kind != "ConfigMap" || !res.NeedHashSuffix() {
+			continue
+		}
+		if strings.Contains(string(spec), `"`+res.OrgId().Name+`"`) || strings.Contains(string(spec), `"`+res.GetName()+`"`) {
+			parts = append(parts, res.GetDataMap(), res.GetBinaryDataMap())
+		}
+	}
+	text, err := json.Marshal(parts)
+	return fmt.Sprintf("%x", sha256.Sum256(text)), err
+}

@@ -1,0 +1,107 @@
+package kustomize
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/api/resource"
+
+	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/codes"
+)
+
+const (
+	remedyForEarly = "put it in an overlay on top of a kustomization that has a Renderer"
+	remedyForLate  = "move the Renderer to this overlay, or remove it, since build renders last by itself"
+)
+
+// checkEdits reports the patches and image entries that ran on the wrong side of a render.
+func (b *build) checkEdits(resources resmap.ResMap) {
+	for _, e := range b.edits {
+		matches := map[*resource.Resource]bool{}
+		for _, res := range e.matches(resources) {
+			matches[res] = true
+		}
+		for _, r := range b.rendered {
+			if r.isIn(e.seen) && e.checkLate(r) || !r.isIn(e.seen) && e.checkEarly(r, matches) {
+				break
+			}
+		}
+	}
+}
+
+// isIn says whether the resource's objects are in a set.
+func (r *rendered) isIn(set map[*resource.Resource]bool) bool {
+	return slices.ContainsFunc(r.objects, func(g *generated) bool { return set[g.now] })
+}
+
+// checkEarly says whether the entry would have changed one of the objects that r gave later.
+func (e *edit) checkEarly(r *rendered, matches map[*resource.Resource]bool) bool {
+	if !e.seen[r.resource] && (r.resource != nil || r.dir != e.dir) {
+		return false
+	}
+	i := slices.IndexFunc(r.objects, func(g *generated) bool { return matches[g.now] || e.selectsBeforePrefix(r, g) })
+	// A target with no kind, such as a name alone, has found the resource itself.
+	if i < 0 || e.Target != nil && r.resource != nil && e.selects(r.resource) {
+		return false
+	}
+	remedy := "set a field of " + r.Kind + " " + r.Name + ", or " + remedyForEarly
+	if e.Target == nil {
+		remedy = "set image_registry or the image's own field in the resource, or " + remedyForEarly
+	}
+	e.report(codes.PatchTooEarly, r, "would match %s, but runs before that is generated; %s", r.objects[i].was.Ref, remedy)
+	return true
+}
+
+// selectsBeforePrefix is for a target with the name that an object would have if kustomize had not renamed its resource.
+func (e *edit) selectsBeforePrefix(r *rendered, g *generated) bool {
+	if e.Target == nil || r.resource == nil || r.resource.OrgId().Name == r.Name {
+		return false
+	}
+	renamed := *e.Target
+	renamed.Name = strings.Replace(renamed.Name, r.resource.OrgId().Name, r.Name, 1)
+	return (&edit{Target: &renamed}).selects(g.now)
+}
+
+// checkLate says whether the entry missed something of r, which was rendered by then.
+func (e *edit) checkLate(r *rendered) bool {
+	if e.Target != nil {
+		// A target with no kind that matches something has no need of the resource.
+		late := r.resource != nil && (e.Target.Kind != "" || !e.matched) && e.selects(r.resource)
+		if late {
+			e.report(codes.PatchTooLate, r, "would match %s, but a base has already rendered that; %s", r.Ref, remedyForLate)
+		}
+		return late
+	}
+	late := slices.ContainsFunc(r.objects, func(g *generated) bool { return g.was.Kind == "ConfigMap" && e.changesImageOf(g.now) })
+	if late {
+		e.build.report(codes.PatchMissesSome.Code, e.diagnostic("does not reach the execution environments in the settings of %s; set image_registry, or control_plane_ee_image and ee_images", r.Ref),
+			r.annotations(), e.build.files.annotations[e.dir])
+	}
+	return late
+}
+
+func (e *edit) selects(res *resource.Resource) bool {
+	alone := resmap.New()
+	_ = alone.Append(res) // it fails only for a second object of one name
+	return len(e.matches(alone)) > 0
+}
+
+// report gives only a note for an entry that changed something, and so may be doing all that it was written for.
+func (e *edit) report(warning codes.Warning, r *rendered, format string, args ...any) {
+	code := warning.Code
+	if e.matched {
+		code = codes.PatchMissesSome.Code
+	}
+	e.build.report(code, e.diagnostic(format, args...), r.annotations(), e.build.files.annotations[e.dir])
+}
+
+func (e *edit) diagnostic(format string, args ...any) generators.Diagnostic {
+	field, entry := "images", "the entry for "+e.Image.Name
+	if t := e.Target; t != nil {
+		field, entry = "patches", "the patch for "+strings.Join(strings.Fields(t.Kind+" "+t.Name+" "+t.LabelSelector+" "+t.AnnotationSelector), " ")
+	}
+	return generators.Diagnostic{File: e.build.files.shownPath(e.dir), Field: field, Message: entry + " " + fmt.Sprintf(format, args...)}
+}

@@ -1,0 +1,92 @@
+package kustomize
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/api/resmap"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
+)
+
+const (
+	argoSyncOptions = "argocd.argoproj.io/sync-options"
+	fluxPrune       = "kustomize.toolkit.fluxcd.io/prune"
+	fluxForce       = "kustomize.toolkit.fluxcd.io/force"
+)
+
+// checkOverlays compares a resource's objects with what was rendered. It mends what it safely can, and reports the rest.
+func (b *build) checkOverlays(r *rendered, resources resmap.ResMap) error {
+	var extended []*generated
+	for _, g := range r.objects {
+		var err error
+		switch g.was.Kind {
+		case "PersistentVolumeClaim":
+			err = b.keepProtection(r, g)
+		case "Job":
+			err = keepJobName(g, resources)
+		case "Deployment", "StatefulSet", "DaemonSet":
+			if b.checkSelector(r, g) {
+				extended = append(extended, g)
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if extended != nil {
+		b.reportOn(r, extended[0], codes.SelectorExtended.Code, "an overlay adds labels to the selectors of its workloads, such as %s, which the API server refuses for those that exist; "+
+			"use `labels` without `includeSelectors`", extended[0].was.Ref)
+	}
+	isRenamed := func(g *generated) bool { return g.was.Kind == "Deployment" && g.now.GetName() != g.was.Name }
+	if i := slices.IndexFunc(r.objects, isRenamed); i >= 0 && r.Kind == "AWX" {
+		b.reportOn(r, r.objects[i], codes.RenamedAfterRender.Code, "an overlay renames %s to %s after the render, so the names in its settings are wrong and its pods refuse to start; "+
+			"put namePrefix and nameSuffix beside the Renderer, or move the Renderer to that overlay", r.objects[i].was.Ref, r.objects[i].now.GetName())
+	}
+	return nil
+}
+
+// keepProtection adds Argo CD's options again where an overlay has set others in their place, as commonAnnotations does
+// without meaning to. An overlay that removes or reverses them may mean it.
+func (b *build) keepProtection(r *rendered, g *generated) error {
+	was, now := yamlnode.Strings(g.was.Node(), "metadata", "annotations"), g.now.GetAnnotations()
+	options := optionsIn(now)
+	lost := slices.DeleteFunc(optionsIn(was), func(option string) bool { return slices.Contains(options, option) })
+	if len(lost) > 0 && len(options) > 0 && !slices.Contains(options, "Prune=true") && !slices.Contains(options, "Delete=true") && !codes.ProtectionLost.IgnoredBy(r.annotations()) {
+		b.reportOn(r, g, codes.ProtectionRestored.Code, "an overlay replaces the sync options of %s, so build adds %s again; kustomize itself would not", g.was.Ref, strings.Join(lost, ","))
+		now[argoSyncOptions], lost = strings.Join(append(options, lost...), ","), nil
+		if err := g.now.SetAnnotations(now); err != nil {
+			return err
+		}
+	}
+	if now[fluxPrune] != was[fluxPrune] {
+		lost = append(lost, fluxPrune+": "+was[fluxPrune])
+	}
+	switch {
+	case len(lost) > 0:
+		b.reportOn(r, g, codes.ProtectionLost.Code, "%s has lost %s in an overlay, so a GitOps tool may delete it with its data; keep those annotations", g.was.Ref, strings.Join(lost, " and "))
+	case slices.Contains(options, "Force=true") || now[fluxForce] == "enabled":
+		b.reportOn(r, g, codes.ProtectionLost.Code, "an overlay lets a GitOps tool force %s, which deletes it with its data when a change is refused; leave it out of that annotation", g.was.Ref)
+	}
+	return nil
+}
+
+func optionsIn(annotations map[string]string) []string {
+	return strings.Fields(strings.ReplaceAll(annotations[argoSyncOptions], ",", " "))
+}
+
+// checkSelector reports a selector that lost a label, and says whether it only gained some.
+func (b *build) checkSelector(r *rendered, g *generated) (extended bool) {
+	selector := func(n *yaml.Node) map[string]string { return yamlnode.Strings(n, "spec", "selector", "matchLabels") }
+	was, now := selector(g.was.Node()), selector(g.now.YNode())
+	for _, key := range slices.Sorted(maps.Keys(was)) {
+		if now[key] != was[key] {
+			b.reportOn(r, g, codes.SelectorChanged.Code, "an overlay changes %s in the selector of %s, which the API server refuses if it exists, and by which its pods are found; leave that label alone", key, g.was.Ref)
+			return false
+		}
+	}
+	return len(now) > len(was)
+}

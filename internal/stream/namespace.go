@@ -1,0 +1,31 @@
+package stream
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/openapi"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
+)
+
+// WriteNamespaces writes the default namespace into the objects that pass through and name
+// none, as kustomize would. Otherwise a Secret would be applied apart from the pods that read it.
+func WriteNamespaces(entries []generators.Entry) {
+	for i, entry := range entries {
+		metadata := yamlnode.Lookup(entry.Node, "metadata")
+		if entry.Ours || entry.Namespace == "" || yamlnode.Text(metadata, "namespace") != "" || metadata == nil || metadata.Kind != yaml.MappingNode {
+			continue
+		}
+		if openapi.IsCertainlyClusterScoped(yaml.TypeMeta{APIVersion: entry.APIVersion, Kind: entry.Kind}) {
+			continue
+		}
+		namespace := yamlnode.String(entry.Namespace)
+		if empty := yaml.NewRNode(metadata).Field("namespace"); empty != nil {
+			empty.Value.SetYNode(namespace)
+		} else {
+			metadata.Content = append(metadata.Content, yamlnode.String("namespace"), namespace)
+		}
+		makePrintable(yamlnode.Resolve(entry.Node), false)
+		entries[i].Text = nil
+	}
+}
