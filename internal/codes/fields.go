@@ -59,4 +59,7 @@ var (
 	TooManyProblems = warning("too-many-problems",
 		"One resource has more warnings than are shown.",
 		"Fix those that are shown, and run again.")
+	AWXMayBeTooOld = note("awx-may-be-too-old",
+		"The image is named like a copy of AWX's own, and its tag is that of a release whose Python cannot run the startup checks.",
+		"Upgrade AWX. Ignore this code if the tag does not give the version of AWX in the image.")
 )

@@ -20,4 +20,7 @@ var (
 	SecretNotDecryptable = warning("secret-not-decryptable",
 		"A Secret holds SOPS ciphertext without the `sops` section that Flux needs to decrypt it.",
 		"Encrypt a whole Secret manifest, not the input of a `secretGenerator`.")
+	NotAManifest = note("not-a-manifest",
+		"A file in a folder shows no sign of being a Kubernetes manifest, as with Helm values or a playbook, so it is skipped.",
+		"Nothing, if it is another tool's file. If it should be a manifest, name it on the command line to see what is wrong.")
 )

@@ -14,17 +14,33 @@ import (
 )
 
 func (r *Reader) objects(f file) ([]generators.Item, error) {
+	if f.inFolder && r.skips(f, f.foreignKind()) {
+		return nil, nil
+	}
 	sections, err := r.parse(f)
 	if err != nil {
+		if f.inFolder && !r.overLimit && r.skips(f, f.unparsedKind()) {
+			return nil, nil
+		}
 		return nil, err
 	}
-	found := collector{file: f.name}
+	found, skipped := collector{file: f.name}, 0
 	for _, s := range sections {
 		for _, document := range s.documents {
-			found.add(document, s.source)
+			// What follows a manifest may be its end, cut off by a stray ---.
+			if f.inFolder && found.isEmpty() && !mayBeManifest(document) {
+				skipped++
+			} else {
+				found.add(document, s.source)
+			}
 		}
 	}
-	if len(found.items)+len(found.problems) == 0 {
+	switch {
+	case skipped > 0 && found.isEmpty():
+		r.skips(f, "not a Kubernetes manifest")
+	case skipped > 0:
+		r.note(codes.NotAManifest, f.name, "what stands before the file's first manifest is not one, so it is skipped")
+	case found.isEmpty():
 		// An empty pipe is all that a shell shows of a failed command before it.
 		if f.isPipe {
 			return nil, fmt.Errorf("%s has no objects; check the command that writes to it", f.name)
@@ -32,6 +48,14 @@ func (r *Reader) objects(f file) ([]generators.Item, error) {
 		r.note(codes.EmptyFile, f.name, "the file has no objects; any that it had will be pruned")
 	}
 	return found.items, errors.Join(found.problems...)
+}
+
+// skips gives the note for a file of another tool. what is "" for a file that may be a manifest.
+func (r *Reader) skips(f file, what string) bool {
+	if what != "" {
+		r.note(codes.NotAManifest, f.name, "the file is "+what+", so it is skipped")
+	}
+	return what != ""
 }
 
 // verbatim returns the section's text if that can stand in any stream, and else nil.
@@ -69,6 +93,10 @@ type collector struct {
 	problems []error
 }
 
+func (c *collector) isEmpty() bool {
+	return len(c.items)+len(c.problems) == 0
+}
+
 func (c *collector) add(n *yaml.Node, text []byte) {
 	object := yamlnode.Lookup(n)
 	apiVersion, kind := yamlnode.Text(n, "apiVersion"), yamlnode.Text(n, "kind")
@@ -78,7 +106,7 @@ func (c *collector) add(n *yaml.Node, text []byte) {
 	case object.Kind == yaml.SequenceNode:
 		c.addMembers(object, "", "")
 	case apiVersion == "" || kind == "":
-		c.problems = append(c.problems, fmt.Errorf("%s:%d: not a Kubernetes object; it needs apiVersion and kind", c.file, object.Line))
+		c.problems = append(c.problems, fmt.Errorf("%s:%d: not a Kubernetes object; it needs apiVersion and kind%s", c.file, object.Line, misspeltHeader(object)))
 	case isList(kind, members, yamlnode.Text(n, "metadata", "name")):
 		c.addMembers(members, apiVersion, strings.TrimSuffix(kind, "List"))
 	default:
@@ -88,6 +116,17 @@ func (c *collector) add(n *yaml.Node, text []byte) {
 		}
 		c.items = append(c.items, generators.Item{Node: n, File: c.file, Text: text})
 	}
+}
+
+func misspeltHeader(object *yaml.Node) string {
+	for _, entry := range yamlnode.Entries(object) {
+		for _, key := range []string{"apiVersion", "kind"} {
+			if entry.Key != key && lettersOf(entry.Key) == lettersOf(key) {
+				return fmt.Sprintf(", so write %s for %+q", key, entry.Key)
+			}
+		}
+	}
+	return ""
 }
 
 // isList tells a List from a custom resource, such as an AllowList, which has a name.

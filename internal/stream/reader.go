@@ -39,6 +39,8 @@ type file struct {
 	name   string
 	text   []byte
 	isPipe bool
+	// inFolder says that no argument names the file, so it may be another tool's.
+	inFolder bool
 }
 
 // Read parses YAML or JSON documents into objects, and opens Lists.
@@ -56,11 +58,12 @@ func (r *Reader) ReadPaths(paths []string, stdin io.Reader) ([]generators.Item, 
 	manifests, err := r.findManifests(paths)
 	problems := []error{err}
 	var files []file
-	for _, path := range manifests {
+	for _, m := range manifests {
 		if r.overLimit {
 			break
 		}
-		f, err := r.loadPath(path, stdin)
+		f, err := r.loadPath(m.path, stdin)
+		f.inFolder = m.inFolder
 		if problems = append(problems, err); err == nil {
 			files = append(files, f)
 		}

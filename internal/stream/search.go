@@ -27,10 +27,16 @@ type search struct {
 	problems  []error
 }
 
+// candidate is a file to read.
+type candidate struct {
+	path     string
+	inFolder bool
+}
+
 // folderLink is a link to a folder, found while searching the argument root.
 type folderLink struct{ path, root string }
 
-func (r *Reader) findManifests(paths []string) ([]string, error) {
+func (r *Reader) findManifests(paths []string) ([]candidate, error) {
 	s := search{note: r.note, seen: map[string]bool{}}
 	if dir, err := os.Getwd(); err == nil {
 		s.workDir = s.realPath(dir)
@@ -38,14 +44,20 @@ func (r *Reader) findManifests(paths []string) ([]string, error) {
 	if r.OutputDir != "" {
 		s.outputDir = s.realPath(r.OutputDir)
 	}
+	named := map[string]bool{}
 	for _, path := range paths {
 		s.argument(path)
+		named[s.realPath(path)] = true
 	}
 	// Links come last, so that a folder keeps its own name and place when a link leads to it too.
 	for i := 0; i < len(s.links); i++ {
 		s.follow(s.links[i])
 	}
-	return s.manifests, errors.Join(s.problems...)
+	candidates := make([]candidate, len(s.manifests))
+	for i, path := range s.manifests {
+		candidates[i] = candidate{path, !named[s.realPath(path)]}
+	}
+	return candidates, errors.Join(s.problems...)
 }
 
 func (s *search) argument(path string) {

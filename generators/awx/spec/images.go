@@ -11,11 +11,12 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/check"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/image"
+	"github.com/awx-krm/awx-krm/internal/awxversion"
 	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // DefaultVersion is the last release of AWX.
-const DefaultVersion = "24.6.1"
+const DefaultVersion = awxversion.Newest
 
 // Images has the fields that choose images.
 type Images struct {
@@ -23,7 +24,7 @@ type Images struct {
 	ImageRegistry string `json:"image_registry"`
 	// The AWX image, with or without a tag. The default is `quay.io/ansible/awx`.
 	Image string `json:"image"`
-	// The tag or digest for `image`, and nothing without it. The default is 24.6.1.
+	// The tag or digest for `image`, and nothing without it. The default is 24.6.1, and the oldest AWX that runs is 24.1.0.
 	ImageVersion decode.Version `json:"image_version" format:"tag"`
 	// When the kubelet pulls, for every container.
 	ImagePullPolicy corev1.PullPolicy `json:"image_pull_policy" default:"IfNotPresent"`
@@ -86,13 +87,10 @@ func (a *AWX) finishImages() {
 		a.Source.Errorf("spec.postgres_image", "is required for the copy, since no default image has the tools for PostgreSQL %d; name one that has", a.PostgresMajorVersion)
 	}
 
-	_, tag, digest := image.Split(r.AWX)
-	if check.IsLabelValue(tag) {
+	if _, tag, _ := image.Split(r.AWX); check.IsLabelValue(tag) {
 		r.Version = tag
 	}
-	if digest == "" && slices.Contains(movingTags, strings.ToLower(tag)) {
-		a.Source.Warnf(codes.MovingTag, "spec.image_version", "%s is a moving tag: the migration would not run again when it moves, and new pods would wait for it; name a version or a digest", tag)
-	}
+	a.checkAWXTag()
 
 	if a.EEImages == nil {
 		for _, version := range []string{"latest", DefaultVersion} {
@@ -103,6 +101,26 @@ func (a *AWX) finishImages() {
 		a.ImagePullSecrets = []string{a.ImagePullSecret}
 	}
 	a.ImagePullSecrets = withoutRepeats(a.ImagePullSecrets) // server-side apply refuses them
+}
+
+func (a *AWX) checkAWXTag() {
+	field := "spec.image_version"
+	if image.IsVersioned(a.Image) {
+		field = "spec.image"
+	}
+	repository, tag, digest := image.Split(a.Refs.AWX)
+	if digest == "" && slices.Contains(movingTags, strings.ToLower(tag)) {
+		a.Source.Warnf(codes.MovingTag, field, "%s is a moving tag: the migration would not run again when it moves, and new pods would wait for it; name a version or a digest", tag)
+	}
+
+	release, certain := awxversion.OfImage(repository+":"+tag, a.ImageRegistry)
+	switch {
+	case release == nil || release.AtLeast(awxversion.Oldest):
+	case certain && digest == "": // a digest overrides the tag
+		a.Source.Errorf(field, "is AWX %s, and awx-krm needs %s or later, or no pod starts; use %s, and if the operator runs this instance, let it do that upgrade first", tag, awxversion.Oldest, DefaultVersion)
+	default:
+		a.Source.Notef(codes.AWXMayBeTooOld, field, "looks like AWX %s, and awx-krm needs %s or later; if it is, no pod starts, so use %s", tag, awxversion.Oldest, DefaultVersion)
+	}
 }
 
 func withoutRepeats(names []string) []string {

@@ -1,0 +1,52 @@
+// Package awxversion knows which releases of AWX awx-krm can run, and which release an image holds.
+package awxversion
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/version"
+)
+
+// Newest is the last release of AWX.
+const Newest = "24.6.1"
+
+// Oldest has the first image whose Python can run the gate. With an older one, web and task would never start.
+var Oldest = version.MustParseGeneric("24.1.0")
+
+// Parse returns nil for a word such as latest, and for a build from a branch, which calls itself 0.1.
+func Parse(text string) *version.Version {
+	parsed, err := version.ParseGeneric(text)
+	if err != nil || parsed.Major() == 0 {
+		return nil
+	}
+	return parsed
+}
+
+var (
+	awxImage = regexp.MustCompile(`^(?:(.*)/)?ansible/awx(?:_web|_task)?:(.+)$`)
+	// upstream has the registries that AWX publishes to. Docker Hub may go unnamed.
+	upstream = []string{"quay.io", "ghcr.io", "docker.io", "index.docker.io", "registry-1.docker.io", ""}
+	// releaseTag has the form of AWX's tags since 9.0.0. A private build's numbers are mostly lower, or a date.
+	releaseTag = regexp.MustCompile(`^(9|[12]\d)\.\d\d?\.\d$`)
+)
+
+// OfImage returns the release that an image's tag names, or nil: a private build may number its tags as it likes.
+// The release is certain if the image is AWX's own, or comes through a mirror: the given one, or one
+// that has the upstream registry in its path. Any other registry's ansible/awx is likely a copy too.
+func OfImage(image, mirror string) (release *version.Version, certain bool) {
+	match := awxImage.FindStringSubmatch(image)
+	if match == nil {
+		return nil, false
+	}
+	registry, tag := match[1], match[2]
+	switch {
+	case slices.Contains(upstream, registry):
+		return Parse(tag), true
+	case releaseTag.MatchString(tag):
+		return Parse(tag), registry == strings.TrimSuffix(mirror, "/") || slices.Contains(upstream, registry[strings.LastIndex(registry, "/")+1:])
+	default:
+		return nil, false
+	}
+}
