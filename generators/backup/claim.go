@@ -24,7 +24,7 @@ func loadClaim(o *input.Object) claim {
 	if !asksForClaim(o) || o.Find("PersistentVolumeClaim", c.name) != nil {
 		for _, field := range storageFields {
 			if o.Has("spec", field) {
-				o.Warnf(codes.UnusedField, "spec."+field, "has no effect, since the claim %s is yours; change that, or remove it and set create_backup_pvc: true", c.name)
+				o.Warnf(codes.UnusedField, "spec."+field, "has no effect, since the claim %s is yours; remove this field and set it on that claim, or, for a claim that does not exist yet, set create_backup_pvc: true and keep it out of the input", c.name)
 			}
 		}
 		return c
@@ -36,7 +36,7 @@ func loadClaim(o *input.Object) claim {
 	})
 	for _, field := range storageFields {
 		if o.Has("spec", field) && o.Written("spec", field) != owner.Written("spec", field) {
-			o.Errorf("spec."+field, "differs from that of AWXBackup %s, which shares the claim %s; make the two agree, or name another in backup_pvc", owner.Name, c.name)
+			o.Errorf("spec."+field, "differs from that of AWXBackup %s, which shares the claim %s; make the two agree, or name another in backup_pvc, with create_backup_pvc: true", owner.Name, c.name)
 		}
 	}
 	c.inOutput = owner == o

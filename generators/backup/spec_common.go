@@ -63,7 +63,7 @@ type target struct {
 
 func (c *Common) finish(o *input.Object, meta decode.Meta, a *spec.AWX) target {
 	if c.BackupPVCNamespace != "" && o.Namespace != "" && c.BackupPVCNamespace != o.Namespace && !flux.HasVariable(c.BackupPVCNamespace) {
-		o.Errorf("spec.backup_pvc_namespace", "is %s, but a pod in %s cannot mount a claim from there; bind the volume to a claim here, or use s3", c.BackupPVCNamespace, o.Namespace)
+		o.Errorf("spec.backup_pvc_namespace", "is %s, but a pod in %s cannot mount a claim from there; remove this field, and bind the volume to a claim here or use s3", c.BackupPVCNamespace, o.Namespace)
 	}
 	if c.PostgresSkipData && a.Managed {
 		o.Errorf("spec.postgres_skip_data", "is for an external database, which has backups of its own; remove it")

@@ -15,19 +15,21 @@ func TestTheVersionComesFromTheImageAndTheStatus(t *testing.T) {
 	const stock, own = "quay.io/ansible/awx", "example.com/our-awx"
 	digest := "@sha256:" + strings.Repeat("1", 64)
 	for name, c := range map[string]struct{ image, status, want string }{
-		"the oldest that works":           {stock + ":24.1.0", "24.1.0", ""},
-		"a tag and no status":             {stock + ":24.6.1", "", ""},
-		"latest on a new AWX":             {stock + ":latest", "24.6.1", ""},
-		"an own tag that looks old":       {own + ":1.2", "24.6.1", ""},
-		"an old tag":                      {stock + ":24.0.0", "24.6.1", "error: .*AWX 24.0.0 runs here"},
-		"latest on an old AWX":            {stock + ":latest", "23.9.0", "error: .*AWX 23.9.0 runs here"},
-		"devel on an old AWX":             {stock + ":devel", "23.9.1.dev4+g1a2b", "error: .*AWX 23.9.1 runs here"},
-		"an own tag that looks new":       {own + ":99.0", "23.9.0", "error: .*AWX 23.9.0 runs here"},
-		"a digest that overrides its tag": {stock + ":24.6.1" + digest, "23.9.0", "error: .*AWX 23.9.0 runs here"},
-		"an old tag with a digest":        {stock + ":23.9.0" + digest, "", "error: .*AWX 23.9.0 runs here"},
-		"an upgrade under way":            {stock + ":24.6.1", "23.9.0", "warning: .*is 23.9.0, but the image is AWX 24.6.1"},
-		"latest and no status":            {stock + ":latest", "", "warning: .*which AWX runs here"},
-		"a build from a branch":           {own + ":main", "0.1.dev34000+g1a2b", "warning: .*which AWX runs here"},
+		"the oldest that works":            {stock + ":24.1.0", "24.1.0", ""},
+		"a tag and no status":              {stock + ":24.6.1", "", ""},
+		"latest on a new AWX":              {stock + ":latest", "24.6.1", ""},
+		"an own tag that looks old":        {own + ":1.2", "24.6.1", ""},
+		"a private build under AWX's name": {"example.com/ansible/awx:1.2.0", "24.6.1", ""},
+		"an old tag on Docker Hub":         {"ansible/awx:17.1.0", "", "error: .*AWX 17.1.0 runs here"},
+		"an old tag":                       {stock + ":24.0.0", "24.6.1", "error: .*AWX 24.0.0 runs here"},
+		"latest on an old AWX":             {stock + ":latest", "23.9.0", "error: .*AWX 23.9.0 runs here"},
+		"devel on an old AWX":              {stock + ":devel", "23.9.1.dev4+g1a2b", "error: .*AWX 23.9.1 runs here"},
+		"an own tag that looks new":        {own + ":99.0", "23.9.0", "error: .*AWX 23.9.0 runs here"},
+		"a digest that overrides its tag":  {stock + ":24.6.1" + digest, "23.9.0", "error: .*AWX 23.9.0 runs here"},
+		"an old tag with a digest":         {stock + ":23.9.0" + digest, "", "error: .*AWX 23.9.0 runs here"},
+		"an upgrade under way":             {stock + ":24.6.1", "23.9.0", "warning: .*is 23.9.0, but the image is AWX 24.6.1"},
+		"latest and no status":             {stock + ":latest", "", "warning: .*which AWX runs here"},
+		"a build from a branch":            {own + ":main", "0.1.dev34000+g1a2b", "warning: .*which AWX runs here"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDump(t)
@@ -44,4 +46,15 @@ func TestTheVersionComesFromTheImageAndTheStatus(t *testing.T) {
 			assert.Equal(t, strings.HasPrefix(c.want, "error"), plan.Files == nil)
 		})
 	}
+}
+
+func TestAnOldVersionIsReportedOnce(t *testing.T) {
+	d := newDump(t)
+	d.spec("{image: quay.io/ansible/awx, image_version: 23.9.0}")
+	d.get(kindDeployment + "/awx-task").container("awx-task")["image"] = "quay.io/ansible/awx:23.9.0"
+
+	plan, err := d.try(Options{})
+
+	require.NoError(t, err)
+	assert.Equal(t, 1, strings.Count(messages(plan), "24.1.0"), messages(plan))
 }

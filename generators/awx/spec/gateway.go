@@ -46,10 +46,10 @@ func (a *AWX) validateGateway() {
 		if a.IngressTLSSecret == "" {
 			field = "spec.ingress_hosts"
 		}
-		o.Warnf(codes.UnusedField, field, "names a certificate, which an HTTPRoute cannot hold; put it in certificateRefs of the Gateway's listener")
+		o.Warnf(codes.UnusedField, field, "names a certificate, which an HTTPRoute cannot hold; move it to certificateRefs of the Gateway's listener")
 	}
 	if a.IngressClassName != "" {
-		o.Warnf(codes.UnusedField, "spec.ingress_class_name", "has no effect on an HTTPRoute; gateway_parent_refs chooses what serves it")
+		o.Warnf(codes.UnusedField, "spec.ingress_class_name", "has no effect on an HTTPRoute; remove it, since gateway_parent_refs chooses what serves the route")
 	}
 }
 
@@ -59,7 +59,7 @@ func (a *AWX) validateParentRefs() {
 	if len(refs) == 0 {
 		o.Errorf(field, "is required with ingress_type httproute; name the Gateway, as in [{name: public, namespace: gateways}]")
 	} else if len(refs) > maxParentRefs {
-		o.Errorf(field, "has %d entries, and an HTTPRoute takes %d; leave out sectionName to attach to all of a Gateway's listeners", len(refs), maxParentRefs)
+		o.Errorf(field, "has %d entries, and an HTTPRoute takes %d; name each Gateway once, with no sectionName, to attach to all of its listeners", len(refs), maxParentRefs)
 	}
 	for i, ref := range refs {
 		if slices.ContainsFunc(refs[:i], ref.overlaps) {

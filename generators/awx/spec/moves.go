@@ -54,7 +54,11 @@ func (a *AWX) finishMoves() {
 		}
 		a.Steps = append(a.Steps, CopyStep)
 	} else if name := a.Named("old-postgres-configuration"); o.Config("Secret", name) != nil {
-		o.Warnf(codes.OldDatabaseNotCopied, "spec.old_postgres_configuration_secret", "is not set, so the database in Secret %s is not copied, as the operator would; name it here, or remove it if it has been", name)
+		inPlaceOfUpgrade := ""
+		if a.PostgresUpgradeFrom != 0 {
+			inPlaceOfUpgrade = " and remove postgres_upgrade_from"
+		}
+		o.Warnf(codes.OldDatabaseNotCopied, "spec.old_postgres_configuration_secret", "is not set, so the database in Secret %s is not copied, as the operator would; remove that Secret if it has been, and else name it here%s", name, inPlaceOfUpgrade)
 	}
 	if !a.PostgresKeepPVCAfterUpgrade {
 		o.Warnf(codes.NoEffect, "spec.postgres_keep_pvc_after_upgrade", "has no effect: the old claim is always kept; delete it by hand when you no longer need it")
@@ -65,12 +69,13 @@ func (a *AWX) validateUpgrade() {
 	const field = "spec.postgres_upgrade_from"
 	o, old := a.Source, a.PostgresUpgradeFrom
 	switch {
+	case o.Failed("spec.postgres_managed"): // which may yet be true
 	case !a.Managed:
 		o.Errorf(field, "is for a managed database; upgrade an external one with its own tools, and remove the field")
 	case old >= a.PostgresMajorVersion:
-		o.Errorf(field, "is %d, which is not below postgres_major_version (%d); raise that, or remove the field", old, a.PostgresMajorVersion)
+		o.Errorf(field, "is %d, which is not below postgres_major_version (%d); set that to the version to move to, or, if there is nothing to move, to %[1]d and remove this field", old, a.PostgresMajorVersion)
 	case old == 12:
-		o.Errorf(field, "cannot be 12, whose server awx-krm cannot run; keep that one running, and copy it with old_postgres_configuration_secret")
+		o.Errorf(field, "cannot be 12, whose server awx-krm cannot run; keep that one running, and name its Secret in old_postgres_configuration_secret in place of this field")
 	case a.OldPostgresConfigurationSecret != "":
 		o.Errorf(field, "and old_postgres_configuration_secret would both fill the new database; remove that one if its copy is done, or else this one")
 	case a.PostgresUpgradeFromImage != "":

@@ -75,10 +75,11 @@ func (a *AWX) DatabaseSecurity() kube.Security {
 }
 
 func (a *AWX) validateSecurity() {
-	if escalation := a.SecurityContextSettings.AllowPrivilegeEscalation; a.TaskPrivileged && escalation != nil && !*escalation {
-		a.Source.Errorf("spec.task_privileged", "conflicts with allowPrivilegeEscalation: false in security_context_settings; remove one")
-	}
+	// This comes first, since a field gets one error, and the remedy below would not satisfy the standard.
 	if a.Restricted() {
 		a.validateRestricted()
+	}
+	if escalation := a.SecurityContextSettings.AllowPrivilegeEscalation; a.TaskPrivileged && escalation != nil && !*escalation {
+		a.Source.Errorf("spec.task_privileged", "conflicts with allowPrivilegeEscalation: false in security_context_settings; remove one")
 	}
 }

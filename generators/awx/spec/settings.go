@@ -89,9 +89,9 @@ func (a *AWX) validateSettingsFiles(list string, files []SettingsFile, taken map
 	for i, file := range files {
 		field := fmt.Sprintf("spec.extra_settings_files.%s[%d].key", list, i)
 		if taken[file.Key] {
-			a.Source.Errorf(field, "conf.d already has a file named %s; use another key", file.Key)
+			a.Source.Errorf(field, "conf.d already has a file named %s; rename the key, here and in its ConfigMap or Secret", file.Key)
 		} else if file.Key != "" && !strings.HasSuffix(file.Key, ".py") {
-			a.Source.Warnf(codes.SettingNotLoaded, field, "does not end in .py, so AWX will not load the file")
+			a.Source.Warnf(codes.SettingNotLoaded, field, "does not end in .py, so AWX will not load the file; rename the key, here and in its ConfigMap or Secret")
 		}
 		taken[file.Key] = true
 	}

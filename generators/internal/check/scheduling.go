@@ -16,9 +16,9 @@ func (at location) toleration(t *corev1.Toleration) {
 		return
 	}
 	exists := t.Operator == corev1.TolerationOpExists
-	at.errorIf(exists && t.Value != "", ".value", "must be empty with operator Exists; remove it, or use Equal")
+	at.errorIf(exists && t.Value != "", ".value", "must be empty with operator Exists; remove it, or use Equal with a key")
 	at.errorIf(!exists && t.Key == "", ".key", "is required unless the operator is Exists")
-	at.errorIf(t.TolerationSeconds != nil && t.Effect != corev1.TaintEffectNoExecute, ".effect", "must be NoExecute when tolerationSeconds is set")
+	at.errorIf(t.TolerationSeconds != nil && t.Effect != corev1.TaintEffectNoExecute, ".effect", "must be NoExecute when tolerationSeconds is set; to tolerate another effect, remove tolerationSeconds")
 }
 
 func (at location) spread(c *corev1.TopologySpreadConstraint) {

@@ -2,6 +2,7 @@ package decode
 
 import (
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,13 +15,14 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/check"
 	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
-	"github.com/awx-krm/awx-krm/generators/internal/suggest"
 	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 type decoder struct {
 	*input.Object
+	// spec is the type of the resource's spec.
+	spec         reflect.Type
 	allowUnknown bool
 	// written maps the path of a list that lost null or invalid entries to the original indexes of the rest.
 	written map[string][]int
@@ -96,14 +98,34 @@ func (d decoder) collection(path string, n *yaml.Node, kind yaml.Kind, t reflect
 func describeCollection(t reflect.Type, written *yaml.Node) string {
 	switch {
 	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.String && written.Kind == yaml.ScalarNode:
-		return "a list; write [" + strconv.Quote(written.Value) + "]"
+		return "a list; " + asList(written.Value)
 	case t.Kind() == reflect.Slice:
 		return "a list; begin each entry with `- `"
 	}
 	if key, value, ok := strings.Cut(strings.TrimSpace(written.Value), "="); ok && !strings.ContainsAny(value, "=\n") {
+		if !plainWord.MatchString(value) {
+			value = strconv.Quote(value)
+		}
 		return "a map; write `" + key + ": " + value + "`"
 	}
 	return "a map; write `key: value` lines"
+}
+
+var plainWord = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
+
+// asList splits text where its writer meant it to be: as one entry, a command with its arguments would not start.
+func asList(text string) string {
+	if strings.ContainsAny(text, `"'\;&|`) || strings.Contains(text, "sh -c ") {
+		return "write each name or argument as an entry of its own"
+	}
+	if !strings.Contains(text, "=") {
+		text = strings.ReplaceAll(text, ",", " ")
+	}
+	var entries []string
+	for entry := range strings.FieldsSeq(text) {
+		entries = append(entries, strconv.Quote(entry))
+	}
+	return "write [" + strings.Join(entries, ", ") + "]"
 }
 
 func (d decoder) structure(path string, n *yaml.Node, v reflect.Value) bool {
@@ -112,7 +134,7 @@ func (d decoder) structure(path string, n *yaml.Node, v reflect.Value) bool {
 	for _, entry := range d.entries(path, n) {
 		i := slices.IndexFunc(fields, func(f encode.Field) bool { return f.Key == entry.Key })
 		if i < 0 {
-			d.unknown(child(path, entry.Key), entry.Key, fields)
+			d.unknown(path, n, entry, fields)
 			continue
 		}
 		given[i] = d.value(child(path, entry.Key), entry.Value, v.FieldByIndex(fields[i].Index), fields[i].Tag)
@@ -147,24 +169,6 @@ func parseDefault(text string) *yaml.Node {
 		defaults.Store(text, n)
 	}
 	return n.(*yaml.Node)
-}
-
-func (d decoder) unknown(path, key string, fields []encode.Field) {
-	var known []string
-	for _, field := range fields {
-		if !d.TooManyDiagnostics() {
-			known = append(known, field.Key)
-		}
-	}
-	hint := suggest.Hint(key, known)
-	if d.allowUnknown {
-		d.Warnf(codes.UnknownField, path, "unknown field, ignored%s", hint)
-		return
-	}
-	if hint == "" {
-		hint = "; remove it, or annotate the resource with " + allowUnknownFields + `: "true"`
-	}
-	d.Errorf(path, "unknown field%s", hint)
 }
 
 func (d decoder) mapping(path string, n *yaml.Node, v reflect.Value, tag reflect.StructTag) bool {

@@ -65,7 +65,7 @@ type metadata struct {
 // treats a field that has one as absent, so that later checks can still run.
 func Resource[Spec any](o *input.Object) (Meta, Spec) {
 	var doc document[Spec]
-	d := decoder{Object: o, written: map[string][]int{}}
+	d := decoder{Object: o, spec: reflect.TypeFor[Spec](), written: map[string][]int{}}
 	d.allowUnknown, _ = Boolean(o.Annotations[allowUnknownFields])
 	d.structure("", o.Node, reflect.ValueOf(&doc).Elem())
 	o.Renumber(d.written)

@@ -50,6 +50,10 @@ func (d decoder) text(path string, n *yaml.Node, v reflect.Value, tag reflect.St
 	switch {
 	case allowed != nil && (!flux.HasVariable(text) || !AllowsVariable(v.Type(), tag)):
 		i := slices.IndexFunc(allowed, func(value string) bool { return strings.EqualFold(value, text) })
+		if instead := formerValue(d.Kind, path, text); instead != "" {
+			d.Errorf(path, "can no longer be %s; %s", text, instead)
+			return false
+		}
 		if i < 0 {
 			return d.mustBe(path, n, "one of "+strings.Join(allowed, ", "))
 		}

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/awx-krm/awx-krm/generators/internal/suggest"
 	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
@@ -22,8 +21,11 @@ func (m Manual) Explain(path string) (string, error) {
 		}
 		return out.String() + "Use \"awx-krm explain KIND[.FIELD]\" for a kind's fields, and\n\"awx-krm explain codes\" for the warnings and notes.\n", nil
 	}
-	if isAboutCodes(path) {
-		return explainCode(path)
+	if path == allCodes {
+		return listCodes(), nil
+	}
+	if c, known := codes.Find(path); known {
+		return explainCode(c), nil
 	}
 	kind, found, err := m.find(path)
 	if err != nil {
@@ -66,20 +68,12 @@ func (m Manual) Complete(text string) []string {
 
 // kind finds a kind by its name, in any letter case.
 func (m Manual) kind(name string) (Kind, error) {
-	var names, withField []string
 	for _, k := range m.Kinds {
 		if strings.EqualFold(k.Name, name) {
 			return k, nil
 		}
-		names = append(names, k.Name)
-		if slices.Contains(m.keys(k.Spec), name) {
-			withField = append(withField, k.Name+"."+name)
-		}
 	}
-	if withField != nil {
-		return Kind{}, fmt.Errorf("%s is a field, not a kind; did you mean %s?", name, strings.Join(withField, " or "))
-	}
-	return Kind{}, fmt.Errorf("%q is not one of the kinds %s%s", name, strings.Join(names, ", "), suggest.Hint(name, names))
+	return Kind{}, m.unknownName(name)
 }
 
 // find gives a whole spec as a field with no key.
@@ -99,7 +93,11 @@ func (m Manual) find(path string) (Kind, field, error) {
 		keys := m.keys(found.Type)
 		at := slices.Index(keys, key)
 		if at < 0 {
-			return kind, field{}, fmt.Errorf("%s has no field %q%s", walked, key, suggest.Hint(key, keys))
+			specOf := ""
+			if walked == kind.Name {
+				specOf = kind.Name
+			}
+			return kind, field{}, fmt.Errorf("%s has no field %q%s", walked, key, fieldHint(specOf, key, keys))
 		}
 		found, walked = m.fields(found.Type)[at], walked+"."+key
 	}

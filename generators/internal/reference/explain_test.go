@@ -62,6 +62,20 @@ func TestExplainSuggestsWhatWasMeant(t *testing.T) {
 		"awx.replicas.x":  `AWX.replicas has no field "x"`,
 		"awxs":            "did you mean AWX?",
 		"pod_security":    "did you mean AWX.pod_security?",
+
+		"awx.ldap":                     "did you mean ldap_cacert_secret or ldap_password_secret?",
+		"awx.spec.LDAP":                "did you mean ldap_cacert_secret or ldap_password_secret?",
+		"ldap":                         "did you mean AWX.ldap_cacert_secret or AWX.ldap_password_secret?",
+		"awx.postgres":                 "one of these?\n  postgres_image\n",
+		"awx.keepal":                   "\n  postgres_keepalives_idle\n",
+		"awx.ingress_hosts.tls":        "did you mean tls_secret?",
+		"awx.loadbalancer_annotations": "; use service_annotations",
+		"ingres_type":                  "AWX.ingress_type",
+		"backup":                       "one of these?\n  AWXBackup\n",
+		"edge-ingress":                 "did you mean EdgeIngress?",
+		"edge-ingres.replicas":         "did you mean EdgeIngress?",
+		"awx-backup":                   "did you mean AWXBackup?",
+		"moving-tags":                  "did you mean moving-tag?",
 	} {
 		_, err := generators.Manual().Explain(path)
 

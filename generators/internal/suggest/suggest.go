@@ -19,8 +19,7 @@ func Closest(written string, candidates []string) string {
 	if len(written) > maxNameLength {
 		return ""
 	}
-	// Operators before 0.10 put tower_ in front of every field.
-	word := fold(strings.TrimPrefix(written, "tower_"))
+	word := fold(written)
 	best, bestDistance := "", len(word)/4+2
 	for _, candidate := range candidates {
 		if d := distance(word, fold(candidate)); d < bestDistance || d == bestDistance && candidate < best {

@@ -1,0 +1,146 @@
+package generators_test
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/awx-krm/awx-krm/generators/internal/rendertest"
+)
+
+// onlyProblem returns the one error or warning of an input.
+func onlyProblem(t *testing.T, stream string) string {
+	t.Helper()
+	out := rendertest.Try(t, stream)
+	problems := slices.Concat(out.Errors, out.Warnings)
+	require.Len(t, problems, 1)
+	return problems[0]
+}
+
+func assertClean(t *testing.T, stream string) {
+	t.Helper()
+	out := rendertest.Try(t, stream)
+	assert.Empty(t, slices.Concat(out.Errors, out.Warnings, out.Notes), stream)
+}
+
+func TestAnAWXThatIsTooOld(t *testing.T) {
+	digest := "sha256:" + strings.Repeat("1", 64)
+	for spec, want := range map[string]string{
+		"{image: quay.io/ansible/awx, image_version: 23.9.0}":                       "error spec.image_version",
+		"{image: quay.io/ansible/awx, image_version: 24.0.0}":                       "error spec.image_version",
+		"image: quay.io/ansible/awx:23.9.0":                                         "error spec.image",
+		"image: ansible/awx:17.1.0":                                                 "error spec.image",
+		"image: docker.io/ansible/awx:9.3.0":                                        "error spec.image",
+		"image: ghcr.io/ansible/awx:23.0.0":                                         "error spec.image",
+		"image: example.com:5000/quay.io/ansible/awx:23.9.0":                        "error spec.image",
+		"{image_registry: example.com/m/, image: example.com/m/ansible/awx:23.9.0}": "error spec.image",
+		"image: example.com/ansible/awx:23.9.0":                                     "note spec.image",
+		"image: quay.io/ansible/awx:23.9.0@" + digest:                               "note spec.image",
+		"image: quay.io/ansible/awx:24.1.0":                                         "",
+		"image: quay.io/ansible/awx":                                                "",
+		"{image: quay.io/ansible/awx, image_version: '" + digest + "'}":             "",
+		"{image: quay.io/ansible/awx, image_version: release_4.5}":                  "",
+		"{image: quay.io/ansible/awx, image_version: '${TAG:-23.9.0}'}":             "",
+		"image: example.com/ansible/awx:1.2.0":                                      "",
+		"image: example.com/our-awx:23.9.0":                                         "",
+		"image: quay.io/other/awx:1.2.0":                                            "",
+	} {
+		out := rendertest.Try(t, rendertest.AWX(spec))
+
+		var found []string
+		for level, lines := range map[string][]string{"error": out.Errors, "warning": out.Warnings, "note": out.Notes} {
+			for _, line := range lines {
+				field, message, _ := strings.Cut(line, ": ")
+				found = append(found, level+" "+field)
+				assert.Contains(t, message, "24.1.0")
+			}
+		}
+		assert.Equal(t, want, strings.Join(found, ", "), spec)
+	}
+}
+
+func TestALoneVersionIsGivenOnlyAnImageThatHasIt(t *testing.T) {
+	toAdd := regexp.MustCompile("add `(.*)`")
+	for spec, want := range map[string]string{
+		"image_version: 24.2.0":                 "add `image: quay.io/ansible/awx`",
+		"image_version: 22.5.0":                 "remove it, since awx-krm needs AWX 24.1.0",
+		"image_version: 25.3.0":                 "an image of your own",
+		"image_version: latest":                 "an image of your own",
+		"redis_image_version: '6'":              "add `redis_image: docker.io/redis`",
+		"postgres_image_version: '13'":          "postgres_major_version chooses",
+		"postgres_image_version: '20240101'":    "add `postgres_image: quay.io/sclorg/postgresql-15-c9s`",
+		"init_container_image_version: stream8": "an image of your own",
+		"init_container_image_version: 24.2.0":  "add `init_container_image: quay.io/ansible/awx-ee`",
+
+		"metrics_utility_enabled: true\nmetrics_utility_image_version: 0.3.0": "an image of your own",
+	} {
+		t.Run(spec, func(t *testing.T) {
+			warning := onlyProblem(t, rendertest.AWX(spec))
+
+			assert.Contains(t, warning, want)
+			assert.Equal(t, toAdd.MatchString(want), toAdd.MatchString(warning))
+			if line := toAdd.FindStringSubmatch(warning); line != nil {
+				assertClean(t, rendertest.AWX(spec+"\n"+line[1]))
+			}
+		})
+	}
+}
+
+func TestWhatAMessageSaysToWriteWorks(t *testing.T) {
+	toWrite := regexp.MustCompile("; write `?([^`]*)`?$")
+	for written, want := range map[string]string{
+		"postgres_extra_args: -c max_connections=500": `["-c", "max_connections=500"]`,
+		"image_pull_secrets: one,two":                 `["one", "two"]`,
+		"node_selector: disk=ssd":                     "disk: ssd",
+		"node_selector: kernel=5.10":                  `kernel: "5.10"`,
+		"node_selector: worker=":                      `worker: ""`,
+	} {
+		t.Run(written, func(t *testing.T) {
+			match := toWrite.FindStringSubmatch(onlyProblem(t, rendertest.AWX(written)))
+
+			require.NotNil(t, match)
+			assert.Equal(t, want, match[1])
+			field, _, _ := strings.Cut(written, ":")
+			assertClean(t, rendertest.AWX(field+":\n  "+match[1]))
+		})
+	}
+}
+
+func TestFollowingARemedyEndsTheProblem(t *testing.T) {
+	backup := func(name, spec string) string {
+		return rendertest.Resource("awx.ansible.com/v1beta1", "AWXBackup", name, "deployment_name: demo\n"+spec)
+	}
+	old := rendertest.Secret("demo-old-postgres-configuration", "host: old")
+	const upgrade, noEscalation = "postgres_major_version: 16\npostgres_upgrade_from: 15", "pod_security: restricted\nsecurity_context_settings: {allowPrivilegeEscalation: false}"
+	small := backup("a", "backup_storage_requirements: 1Gi")
+	for _, c := range []struct{ before, remedy, after string }{
+		{rendertest.AWX("image: quay.io/ansible/awx:latest"), "^spec.image: .*name a version", rendertest.AWX("image: quay.io/ansible/awx:24.6.1")},
+		{rendertest.AWX("{image: a/b:1, image_version: '2'}"), "remove this field, or the version in image$", rendertest.AWX("{image: a/b, image_version: '2'}")},
+		{rendertest.AWX("ingress_type: NodePort"), "write service_type: NodePort in its place", rendertest.AWX("service_type: NodePort")},
+		{rendertest.AWX("web_command: /bin/sh -c 'sleep 1'"), "as an entry of its own", rendertest.AWX("web_command: [/bin/sh, -c, sleep 1]")},
+		{rendertest.AWX("postgres_upgrade_from: 16"), "to 16 and remove this field", rendertest.AWX("postgres_major_version: 16")},
+		{rendertest.AWX("postgres_upgrade_from: 12"), "in place of this field", rendertest.AWX("old_postgres_configuration_secret: old")},
+		{
+			rendertest.AWX(upgrade, old), "name it here and remove postgres_upgrade_from",
+			rendertest.AWX("postgres_major_version: 16\nold_postgres_configuration_secret: demo-old-postgres-configuration", old),
+		},
+		{
+			rendertest.AWX(upgrade + "\npostgres_configuration_secret: db"), "^spec.postgres_managed: is required",
+			rendertest.AWX(upgrade + "\npostgres_configuration_secret: db\npostgres_managed: true"),
+		},
+		{rendertest.AWX(noEscalation + "\ntask_privileged: true"), "pod_security: restricted forbids", rendertest.AWX(noEscalation)},
+		{
+			rendertest.AWX("{}", small, backup("b", "backup_storage_requirements: 2Gi")), "in backup_pvc, with create_backup_pvc: true",
+			rendertest.AWX("{}", small, backup("b", "backup_storage_requirements: 2Gi\nbackup_pvc: other\ncreate_backup_pvc: true")),
+		},
+	} {
+		t.Run(c.remedy, func(t *testing.T) {
+			assert.Regexp(t, c.remedy, onlyProblem(t, c.before))
+			assertClean(t, c.after)
+		})
+	}
+}
