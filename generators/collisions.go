@@ -22,11 +22,19 @@ func checkCollisions(objects []*input.Object, entries []Entry) {
 		for _, generated := range entries[i].Objects {
 			id := identify(generated.Ref)
 			if given[id] != nil {
-				o.Errorf("metadata.name", "would generate %s, which the input already has; remove or rename that one, and patch the generated one if it must differ", generated.Ref)
+				o.Errorf("metadata.name", "would generate %s, which the input already has; %s", generated.Ref, collisionRemedy(o, generated.Ref))
 			} else if other := generatedBy[id]; other != nil {
 				o.Errorf("metadata.name", "would generate %s, and so would %s; rename one of the two", generated.Ref, other.Ref)
 			}
 			generatedBy[id] = o
 		}
 	}
+}
+
+// collisionRemedy lets users keep their own PVC: a generated one in its place could not change its class or mode.
+func collisionRemedy(source *input.Object, generated Ref) string {
+	if generated.Kind == "PersistentVolumeClaim" && generated.Name == source.Name+"-projects-claim" {
+		return "name that one in projects_existing_claim"
+	}
+	return "remove or rename that one, and patch the generated one if it must differ"
 }

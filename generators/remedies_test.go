@@ -116,6 +116,7 @@ func TestFollowingARemedyEndsTheProblem(t *testing.T) {
 	}
 	old := rendertest.Secret("demo-old-postgres-configuration", "host: old")
 	const upgrade, noEscalation = "postgres_major_version: 16\npostgres_upgrade_from: 15", "pod_security: restricted\nsecurity_context_settings: {allowPrivilegeEscalation: false}"
+	claim := rendertest.Resource("v1", "PersistentVolumeClaim", "demo-projects-claim", "{}")
 	small := backup("a", "backup_storage_requirements: 1Gi")
 	for _, c := range []struct{ before, remedy, after string }{
 		{rendertest.AWX("image: quay.io/ansible/awx:latest"), "^spec.image: .*name a version", rendertest.AWX("image: quay.io/ansible/awx:24.6.1")},
@@ -131,6 +132,10 @@ func TestFollowingARemedyEndsTheProblem(t *testing.T) {
 		{
 			rendertest.AWX(upgrade + "\npostgres_configuration_secret: db"), "^spec.postgres_managed: is required",
 			rendertest.AWX(upgrade + "\npostgres_configuration_secret: db\npostgres_managed: true"),
+		},
+		{
+			rendertest.AWX("projects_persistence: true", claim), "name that one in projects_existing_claim",
+			rendertest.AWX("projects_persistence: true\nprojects_existing_claim: demo-projects-claim", claim),
 		},
 		{rendertest.AWX(noEscalation + "\ntask_privileged: true"), "pod_security: restricted forbids", rendertest.AWX(noEscalation)},
 		{
