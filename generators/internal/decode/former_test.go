@@ -2,6 +2,7 @@ package decode_test
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,6 +63,23 @@ func TestAHintStaysWithItsPod(t *testing.T) {
 		problems := rendertest.Try(t, rendertest.AWX(spec)).Errors
 		if assert.Len(t, problems, 1, spec) {
 			assert.Regexp(t, want, problems[0])
+		}
+	}
+}
+
+func TestASlipInAnyFieldLeadsBackToIt(t *testing.T) {
+	for _, kind := range generators.Manual().Kinds {
+		var keys []string
+		for _, path := range generators.Manual().Complete(kind.Name + ".") {
+			keys = append(keys, strings.TrimPrefix(path, kind.Name+"."))
+		}
+		for _, key := range keys {
+			// The letters at the start matter most, since they say which pod is meant.
+			for _, slip := range []string{key[1:], key[:1] + key[2:], key[1:2] + key[:1] + key[2:], key[:len(key)-1]} {
+				if advice, _ := decode.Successor(kind.Name, slip, keys); len(slip) > 3 && !slices.Contains(keys, slip) {
+					assert.Regexp(t, `\b`+key+`\b`, advice, slip)
+				}
+			}
 		}
 	}
 }

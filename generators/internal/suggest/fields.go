@@ -43,6 +43,10 @@ func Fields(written string, fields []string) (meant []string, lacking string) {
 			return []string{field}, ""
 		}
 	}
+	// A slip can hide the subject, as in wbe_replicas.
+	if field := slipOf(strings.Join(words, ""), fields); field != "" {
+		return []string{field}, ""
+	}
 	// The name may be short of a word, as init_extra_commands is.
 	longer := slices.DeleteFunc(WithWords(written, fields), func(field string) bool { return !isAbout(field, subject) })
 	if len(longer) == 1 && subject != "" {
@@ -81,18 +85,16 @@ func isAbout(field, subject string) bool {
 }
 
 func closestFields(words []string, subject string, fields []string) []string {
-	name := strings.Join(words, "")
 	var candidates, stems []string
 	for _, field := range fields {
-		// A slip can hide the subject, as in wbe_replicas.
-		if isAbout(field, subject) || subject == "" && IsSlip(name, field) && name[0] == field[0] {
+		if isAbout(field, subject) {
 			candidates = append(candidates, field)
 		}
 		if stem, ok := strings.CutPrefix(field, "web_"); ok && subject == "" && slices.Contains(fields, "task_"+stem) && !slices.Contains(fields, stem) {
 			stems = append(stems, stem)
 		}
 	}
-	switch closest := Closest(name, append(candidates, stems...)); {
+	switch closest := Closest(strings.Join(words, ""), append(candidates, stems...)); {
 	case closest == "":
 		return nil
 	case slices.Contains(stems, closest):
@@ -152,9 +154,23 @@ func find(name string, fields []string) string {
 	return ""
 }
 
+// slipOf prefers the longer field, since a lost letter is the commonest slip: we_extra_env is web's, not ee's.
+func slipOf(name string, fields []string) string {
+	found := ""
+	for _, field := range fields {
+		if IsSlip(name, field) && len(field) > len(found) {
+			found = field
+		}
+	}
+	return found
+}
+
 // IsSlip says whether two names differ by one letter, or by two that have changed places.
 func IsSlip(a, b string) bool {
 	a, b = fold(a), fold(b)
+	if max(len(a)-len(b), len(b)-len(a)) > 1 {
+		return false
+	}
 	d := distance(a, b)
 	return d < 2 || d == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(a))), slices.Sorted(slices.Values([]byte(b))))
 }
