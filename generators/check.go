@@ -19,15 +19,15 @@ import (
 // Overlaid is an object as it is after the last overlay.
 type Overlaid struct {
 	Item
-	// Was is the object as Render generated it, or nil for one of the user's own.
-	Was *Object
+	// From is the entry that it was generated for, or nil for one of the user's own.
+	From *Entry
 }
 
 // Check runs the checks of the whole stream that Options.Overlaid put off. The result has no entries.
 func Check(objects []Overlaid) Result {
 	var items []Item
 	for _, o := range objects {
-		if o.Was == nil {
+		if o.From == nil {
 			items = append(items, o.Item)
 		}
 	}
@@ -36,19 +36,15 @@ func Check(objects []Overlaid) Result {
 
 	indexes := map[*input.Object]int{}
 	for _, o := range objects {
-		if o.Was == nil {
+		if o.From == nil {
 			continue
 		}
 		now := overlaidSummary(o.Node)
-		if _, seen := indexes[o.Was.source]; !seen {
-			indexes[o.Was.source] = len(stream.Resources)
-			namespace := o.Was.source.Namespace
-			if now.Namespace != o.Was.Namespace {
-				namespace = now.Namespace
-			}
-			stream.Resources = append(stream.Resources, whole.Resource{Object: set.AddCopy(o.Was.source, namespace)})
+		if _, seen := indexes[o.From.source]; !seen {
+			indexes[o.From.source] = len(stream.Resources)
+			stream.Resources = append(stream.Resources, whole.Resource{Object: set.AddCopy(o.From.source, now.Namespace)})
 		}
-		resource := &stream.Resources[indexes[o.Was.source]]
+		resource := &stream.Resources[indexes[o.From.source]]
 		resource.Generated = append(resource.Generated, now)
 	}
 	stream.Check()

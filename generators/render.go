@@ -49,13 +49,14 @@ type Entry struct {
 	// Ours says that the item is of a kind that awx-krm renders, so Objects replace it. Other items pass through.
 	Ours    bool
 	Objects []Object
+
+	source *input.Object
 }
 
 // Object is a generated object.
 type Object struct {
 	Ref
 	packed encode.Packed
-	source *input.Object
 }
 
 // Node builds the object's YAML. Nodes are large, so they are built on demand and not kept.
@@ -73,7 +74,7 @@ func Render(items []Item, options Options) Result {
 	objects := input.NewSet(items, options).Objects
 	entries := make([]Entry, len(objects))
 	for i, o := range objects {
-		entries[i] = Entry{Item: o.Item, Ref: o.Ref, Ours: shouldRender(o)}
+		entries[i] = Entry{Item: o.Item, Ref: o.Ref, Ours: shouldRender(o), source: o}
 		checkIgnoredCodes(o)
 	}
 
@@ -121,7 +122,7 @@ func build(source *input.Object, b builder, wave int) ([]Object, []whole.Generat
 		setSyncWave(o, wave)
 		check.BuiltObject(source, o)
 		apiVersion, kind := o.GetObjectKind().GroupVersionKind().ToAPIVersionAndKind()
-		objects[i] = Object{Ref: Ref{APIVersion: apiVersion, Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}, packed: encode.Pack(o), source: source}
+		objects[i] = Object{Ref: Ref{APIVersion: apiVersion, Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}, packed: encode.Pack(o)}
 		summaries[i] = whole.Generated{Ref: objects[i].Ref, Wave: whole.Wave(o.GetAnnotations()), Node: objects[i].packed.Node}
 		if template := kube.PodOf(o); template != nil {
 			summaries[i].Uses = kube.Dependencies(&template.Spec)

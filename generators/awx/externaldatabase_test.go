@@ -34,7 +34,7 @@ func TestTheSecretsOfDatabaseOperatorsServeAsTheyAre(t *testing.T) {
 			for _, want := range c.want {
 				assert.Contains(t, rendertest.Get[corev1.ConfigMap](out, "ConfigMap", "demo-awx-configmap").Data["credentials.py"], want)
 			}
-			assert.NotEmpty(t, rendertest.Render(t, rendertest.AWX(external, rendertest.Secret("db", c.secret))).Warnings, "without the fields")
+			assert.NotEmpty(t, rendertest.Try(t, rendertest.AWX(external, rendertest.Secret("db", c.secret))).Errors, "without the fields")
 		})
 	}
 }
@@ -73,8 +73,8 @@ func TestProblemsOfAnExternalDatabase(t *testing.T) {
 		rendertest.AWX(external + "postgres_connection: {host: 'postgres://db'}"):               "spec.postgres_connection.host: must be a host name",
 		rendertest.AWX(certified + "postgres_connection: {sslmode: disable}"):                   "spec.postgres_client_cert_secret: needs TLS",
 		rendertest.AWX(certified, rendertest.Secret("db", login+", sslmode: disable")):          "spec.postgres_client_cert_secret: needs TLS",
-		rendertest.AWX(certified, rendertest.Secret("client", "tls.crt: c")):                    `has no key "tls.key"`,
-		rendertest.AWX(external, rendertest.Secret("db", login)):                                `has no key "password"`,
+		rendertest.AWX(certified, rendertest.Secret("client", "tls.crt: c")):                    "has no key tls.key",
+		rendertest.AWX(external, rendertest.Secret("db", login)):                                "has no key password",
 		rendertest.AWX(certified, rendertest.Secret("db", login)):                               "",
 		rendertest.AWX(external + "postgres_connection: {host: 'fd00::1'}"):                     "",
 		rendertest.AWX(external + "postgres_connection: {host: 'a.example.com,b.example.com'}"): "",

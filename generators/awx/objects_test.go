@@ -80,7 +80,7 @@ func TestWhetherTheDatabaseIsManaged(t *testing.T) {
 
 func TestSecretsJobMakesOnlyWhatNobodyElseProvides(t *testing.T) {
 	const named = "admin_password_secret: a\nsecret_key_secret: b\npostgres_managed: false"
-	given := []string{rendertest.Secret("demo-receptor-ca", "tls.crt: x"), rendertest.Secret("demo-receptor-work-signing", "k: x")}
+	given := []string{rendertest.Secret("demo-receptor-ca", "tls.crt: x, tls.key: x"), rendertest.Secret("demo-receptor-work-signing", "work-private-key.pem: x, work-public-key.pem: x")}
 
 	some := rendertest.Render(t, rendertest.AWX(named, given...))
 	config := rendertest.Get[corev1.ConfigMap](some, "ConfigMap", "demo-scripts").Data["secrets.json"]
@@ -180,7 +180,7 @@ func TestTheIngressOrRoutePointsAtAPortThatTheServiceHas(t *testing.T) {
 }
 
 func TestAnEdgeRouteRefersToItsCertificate(t *testing.T) {
-	out := rendertest.Render(t, rendertest.AWX("ingress_type: route\nroute_tls_secret: tls", rendertest.Secret("tls", "tls.key: private-text")))
+	out := rendertest.Render(t, rendertest.AWX("ingress_type: route\nroute_tls_secret: tls", rendertest.Secret("tls", "tls.crt: c, tls.key: private-text")+"type: kubernetes.io/tls"))
 
 	assert.Regexp(t, `externalCertificate:\s+name: tls`, out.Text("Route", "demo"))
 	assert.NotContains(t, out.Text("Route", "demo"), "private-text")

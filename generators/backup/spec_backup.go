@@ -86,7 +86,7 @@ func Load(o *input.Object, instances spec.Instances) *Backup {
 	b.S3.finish(o)
 	b.claim = loadClaim(o)
 	b.validateSchedule(o)
-	if b.Verify && b.PostgresSkipData {
+	if b.Verify && b.PostgresSkipData && !a.Managed {
 		o.Errorf("spec.verify", "needs a dump, and postgres_skip_data makes none; remove one of the two")
 	}
 	warnIfIdle(o, a)

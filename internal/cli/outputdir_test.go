@@ -132,7 +132,7 @@ func TestOnlyExposedSecretsGiveAWarning(t *testing.T) {
 		"stringData: {password: '${PASSWORD}'}":                              "",
 		"type: kubernetes.io/service-account-token":                          "",
 	} {
-		secret := "apiVersion: v1\nkind: Secret\nmetadata:\n    name: s # as written\n" + fields + "\n"
+		secret := "apiVersion: v1\nkind: Secret\nmetadata:\n    name: s # as written\n    namespace: awx\n" + fields + "\n"
 		dir := t.TempDir()
 
 		got := renderInto(dir, plainAWX+"---\n"+secret, "-n", "awx")

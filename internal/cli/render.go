@@ -33,7 +33,7 @@ func renderCommand() *cobra.Command {
 				return err
 			}
 			result := generators.Render(items, generators.Options{Namespace: flags.namespace})
-			stream.WriteNamespaces(result.Entries)
+			result.Notes = append(result.Notes, stream.WriteNamespaces(result.Entries)...)
 			return flags.deliver(cmd, result)
 		},
 	}

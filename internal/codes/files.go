@@ -14,6 +14,9 @@ var (
 	LinkNotFollowed = note("link-not-followed",
 		"A link is broken, or leads to a folder above the input. The manifests behind it are not read.",
 		"Link to the files or folders that you need.")
+	KptPipeline = note("kpt-pipeline",
+		"A Kptfile hides objects from awx-krm, which needs your Secrets and its own earlier output, or renames objects after it has run.",
+		"Give awx-krm no `selectors` or `exclude`, and put functions that rename before it.")
 	SecretNotEncrypted = warning("secret-not-encrypted",
 		"A Secret's value goes into the folder of `--output-dir` in clear, and such a folder is usually committed or published.",
 		"Encrypt the Secret with SOPS, or keep it out of the input.")

@@ -23,6 +23,9 @@ var (
 	ProtectionRestored = note("protection-restored",
 		"An overlay replaces Argo CD's sync options on a generated PVC. `awx-krm build` adds `Prune=false,Delete=false` again; kustomize itself does not.",
 		"Put those two in the overlay's value too, or set the options on the Application.")
+	JobExpires = note("job-expires",
+		"An overlay gives a generated Job a time to live. Argo CD or Flux then finds the Job missing, and runs it again.",
+		"Remove `ttlSecondsAfterFinished`, and let the tool prune old Jobs.")
 	SelectorExtended = note("selector-extended",
 		"An overlay adds labels to a generated selector. The API server refuses that for a workload that exists with other ones.",
 		"Use `labels` without `includeSelectors`. If the instance was installed with them, ignore this code.")

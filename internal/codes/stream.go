@@ -35,6 +35,9 @@ var (
 	NoSuchBackend = warning("no-such-backend",
 		"An Ingress or a route of yours points to a generated Service by a name or a port that it does not have.",
 		"Use the name or the port in the message.")
+	GatewayRefusesRoute = warning("gateway-refuses-route",
+		"The Gateway is in the input, and has no listener that takes the generated HTTPRoute.",
+		"Correct `sectionName` and `port`, or admit the instance's namespace in the listener's `allowedRoutes`.")
 	SyncWaits = note("sync-waits",
 		"A sync wave or a hook makes Argo CD wait for AWX's pods. It takes no new commit meanwhile, so a pod that cannot start blocks its own fix until `argocd app terminate-op`.",
 		"Remove the wave, or move the hook to another Application. Under another tool, ignore this code.")

@@ -3,6 +3,7 @@ package krm
 
 import (
 	"io"
+	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/fn/framework"
 	"sigs.k8s.io/kustomize/kyaml/kio"
@@ -31,7 +32,7 @@ func Run(in io.Reader, out io.Writer) ([]generators.Diagnostic, error) {
 	if !result.Failed() {
 		list.Items = items
 	}
-	diagnostics := append(result.Diagnostics, result.Notes...)
+	diagnostics := slices.Concat(result.Diagnostics, result.Notes)
 	for i := range diagnostics {
 		if inPackage {
 			diagnostics[i].Line = 0 // it counts in the ResourceList, not in the file

@@ -45,6 +45,7 @@ func renderPackage(list *framework.ResourceList) (generators.Result, []*yaml.RNo
 
 	var rendered []*yaml.RNode
 	for i, entry := range result.Entries {
+		result.Notes = append(result.Notes, pipelineNotes(entry)...)
 		pkg := annotation(entry.Node, packagePath)
 		if i < len(items) {
 			if entry.Ours {

@@ -75,8 +75,7 @@ func (e *edit) matches(resources resmap.ResMap) []*resource.Resource {
 }
 
 func (e *edit) changesImageOf(res *resource.Resource) bool {
-	entry := generators.Entry{Item: generators.Item{Node: res.YNode()}, Ref: generators.Ref{Kind: res.GetKind()}}
-	return slices.ContainsFunc(generators.Result{Entries: []generators.Entry{entry}}.Images(), func(image string) bool {
+	return slices.ContainsFunc(imagesOf(res.GetKind(), res.YNode()), func(image string) bool {
 		version, matches := strings.CutPrefix(image, e.Image.Name)
 		return matches && (version == "" || strings.ContainsAny(version[:1], ":@")) &&
 			(e.Image.NewName != "" && e.Image.NewName != e.Image.Name || e.Image.NewTag != "" && version != ":"+e.Image.NewTag || e.Image.Digest != "" && version != "@"+e.Image.Digest)

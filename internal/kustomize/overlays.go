@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -8,6 +9,8 @@ import (
 	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/awxversion"
 	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
@@ -27,6 +30,9 @@ func (b *build) checkOverlays(r *rendered, resources resmap.ResMap) error {
 		case "PersistentVolumeClaim":
 			err = b.keepProtection(r, g)
 		case "Job":
+			if yamlnode.Lookup(g.now.YNode(), "spec", "ttlSecondsAfterFinished") != nil {
+				b.reportOn(r, g, codes.JobExpires.Code, "an overlay gives %s a time to live, so a GitOps tool runs it again and again; remove ttlSecondsAfterFinished", g.was.Ref)
+			}
 			err = keepJobName(g, resources)
 		case "Deployment", "StatefulSet", "DaemonSet":
 			if b.checkSelector(r, g) {
@@ -41,12 +47,41 @@ func (b *build) checkOverlays(r *rendered, resources resmap.ResMap) error {
 		b.reportOn(r, extended[0], codes.SelectorExtended.Code, "an overlay adds labels to the selectors of its workloads, such as %s, which the API server refuses for those that exist; "+
 			"use `labels` without `includeSelectors`", extended[0].was.Ref)
 	}
+	if r.Kind == "AWX" {
+		b.checkNames(r)
+		b.checkRelease(r)
+	}
+	return nil
+}
+
+func (b *build) checkNames(r *rendered) {
 	isRenamed := func(g *generated) bool { return g.was.Kind == "Deployment" && g.now.GetName() != g.was.Name }
-	if i := slices.IndexFunc(r.objects, isRenamed); i >= 0 && r.Kind == "AWX" {
+	if i := slices.IndexFunc(r.objects, isRenamed); i >= 0 {
 		b.reportOn(r, r.objects[i], codes.RenamedAfterRender.Code, "an overlay renames %s to %s after the render, so the names in its settings are wrong and its pods refuse to start; "+
 			"put namePrefix and nameSuffix beside the Renderer, or move the Renderer to that overlay", r.objects[i].was.Ref, r.objects[i].now.GetName())
 	}
-	return nil
+}
+
+// checkRelease is for an image that an overlay has set. The render has checked the one in the resource.
+func (b *build) checkRelease(r *rendered) {
+	for _, g := range r.objects {
+		if g.was.Kind != "Deployment" {
+			continue
+		}
+		rendered := imagesOf(g.was.Kind, g.was.Node())
+		for _, image := range imagesOf(g.was.Kind, g.now.YNode()) {
+			release, certain := awxversion.OfImage(image, "")
+			if certain && release != nil && release.LessThan(awxversion.Oldest) && !strings.Contains(image, "@") && !slices.Contains(rendered, image) {
+				b.diagnostics = append(b.diagnostics, generators.Diagnostic{Ref: r.Ref, Message: fmt.Sprintf(
+					"an overlay sets the image %s, and awx-krm needs AWX %s or later, or no pod starts; use %s", image, awxversion.Oldest, awxversion.Newest)})
+				return
+			}
+		}
+	}
+}
+
+func imagesOf(kind string, object *yaml.Node) []string {
+	return generators.Result{Entries: []generators.Entry{{Item: generators.Item{Node: object}, Ref: generators.Ref{Kind: kind}}}}.Images()
 }
 
 // keepProtection adds Argo CD's options again where an overlay has set others in their place, as commonAnnotations does

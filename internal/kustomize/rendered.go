@@ -36,11 +36,11 @@ func (r *rendered) annotations() map[string]string {
 
 // finish runs after the last overlay, and before kustomize adds hashes to names.
 func (b *build) finish(resources resmap.ResMap) error {
-	left, was := setOf(resources), map[*resource.Resource]*generators.Object{}
+	left, from := setOf(resources), map[*resource.Resource]*generators.Entry{}
 	for _, r := range b.rendered {
 		r.objects = slices.DeleteFunc(r.objects, func(g *generated) bool { return !left[g.now] })
 		for _, g := range r.objects {
-			was[g.now] = g.was
+			from[g.now] = &r.Entry
 		}
 		if err := b.checkOverlays(r, resources); err != nil {
 			return err
@@ -50,7 +50,7 @@ func (b *build) finish(resources resmap.ResMap) error {
 
 	var objects []generators.Overlaid
 	for _, res := range resources.Resources() {
-		objects = append(objects, generators.Overlaid{Item: generators.Item{Node: res.YNode()}, Was: was[res]})
+		objects = append(objects, generators.Overlaid{Item: generators.Item{Node: res.YNode()}, From: from[res]})
 	}
 	return b.add(generators.Check(objects))
 }
@@ -59,7 +59,7 @@ func (b *build) finish(resources resmap.ResMap) error {
 func (b *build) add(result generators.Result) error {
 	b.diagnostics = append(b.diagnostics, result.Diagnostics...)
 	b.notes = append(b.notes, result.Notes...)
-	if result.Failed() {
+	if (generators.Result{Diagnostics: b.diagnostics}).Failed() {
 		return errRender
 	}
 	return nil

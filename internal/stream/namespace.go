@@ -5,18 +5,29 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // WriteNamespaces writes the default namespace into the objects that pass through and name
 // none, as kustomize would. Otherwise a Secret would be applied apart from the pods that read it.
-func WriteNamespaces(entries []generators.Entry) {
+// It returns a note for each that it has to leave as it is.
+func WriteNamespaces(entries []generators.Entry) (notes []generators.Diagnostic) {
 	for i, entry := range entries {
 		metadata := yamlnode.Lookup(entry.Node, "metadata")
 		if entry.Ours || entry.Namespace == "" || yamlnode.Text(metadata, "namespace") != "" || metadata == nil || metadata.Kind != yaml.MappingNode {
 			continue
 		}
 		if openapi.IsCertainlyClusterScoped(yaml.TypeMeta{APIVersion: entry.APIVersion, Kind: entry.Kind}) {
+			continue
+		}
+		if yamlnode.Lookup(entry.Node, "sops", "mac") != nil {
+			if !codes.NamespaceNotSet.IgnoredBy(yamlnode.Strings(metadata, "annotations")) {
+				notes = append(notes, generators.Diagnostic{
+					Warning: true, Note: true, Code: codes.NamespaceNotSet.Name, Ref: entry.Ref, File: entry.File,
+					Message: "is signed by SOPS, so its namespace is not written into it; add that with `sops edit`, unless it is the default where you apply this",
+				})
+			}
 			continue
 		}
 		namespace := yamlnode.String(entry.Namespace)
@@ -28,4 +39,5 @@ func WriteNamespaces(entries []generators.Entry) {
 		makePrintable(yamlnode.Resolve(entry.Node), false)
 		entries[i].Text = nil
 	}
+	return notes
 }

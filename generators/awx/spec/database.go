@@ -130,7 +130,7 @@ func (a *AWX) finishDatabase() {
 	keys := a.PostgresSecretKeys
 	a.expect("spec.postgres_configuration_secret", a.Secrets.Database, slices.Concat(
 		kube.If(!a.Managed && a.PostgresConnection.Host == "", keys.Host),
-		kube.If(a.PostgresConnection.Database == "", keys.Database),
+		kube.If(a.PostgresConnection.Database == "" && !a.Source.Failed("spec.postgres_connection.database"), keys.Database),
 		[]string{keys.Username},
 		kube.If(a.PostgresClientCertSecret == "", keys.Password),
 	)...)
@@ -191,14 +191,14 @@ func (a *AWX) validateManaged() {
 	o := a.Source
 	for _, field := range []string{"postgres_connection", "postgres_client_cert_secret"} {
 		if o.Has("spec", field) {
-			o.Errorf("spec."+field, "is for an external database; remove it, or set postgres_managed: false")
+			o.Errorf("spec."+field, "is for an external database; remove it, or set postgres_managed: false and name a Secret whose type is not managed")
 		}
 	}
 	if a.Secrets.Database.Generated && o.Has("spec", "postgres_secret_keys") {
 		o.Errorf("spec.postgres_secret_keys", "is for a Secret that you provide; name it in postgres_configuration_secret")
 	}
 	if a.PostgresImage == "" && !slices.Contains(versionsWithDefaultImage, a.PostgresMajorVersion) {
-		o.Errorf("spec.postgres_major_version", "has a default image only for %v; choose one of those, or set postgres_image", versionsWithDefaultImage)
+		o.Errorf("spec.postgres_major_version", "has a default image only for %v; set postgres_image, or for a new instance choose one of those", versionsWithDefaultImage)
 	}
 
 	host, _ := a.databaseValue(a.PostgresSecretKeys.Host)
@@ -207,10 +207,24 @@ func (a *AWX) validateManaged() {
 		return
 	}
 	if live, _ := strconv.Atoi(cmp.Or(match[1], "12")); live != a.PostgresMajorVersion && live != a.PostgresUpgradeFrom {
-		o.Errorf("spec.postgres_major_version", "is %d, but Secret %s points at PostgreSQL %d, and this would start an empty database beside it; "+
-			"set postgres_major_version: %[3]d to stay, or postgres_upgrade_from: %[3]d to move the data; after a move, change the Secret's host to %[4]s",
-			a.PostgresMajorVersion, a.Secrets.Database.Name, live, a.PostgresName(a.PostgresMajorVersion))
+		o.Errorf("spec.postgres_major_version", "is %d, but Secret %s points at PostgreSQL %d, and this would start an empty database beside it; %s",
+			a.PostgresMajorVersion, a.Secrets.Database.Name, live, a.waysFrom(live))
 	}
+}
+
+// waysFrom offers only what works for the major version that runs now.
+func (a *AWX) waysFrom(live int) string {
+	if live < 13 {
+		return "awx-krm cannot run that server, so keep it running, and copy it into a new instance with old_postgres_configuration_secret"
+	}
+	stay, move := fmt.Sprintf("postgres_major_version: %d", live), fmt.Sprintf("postgres_upgrade_from: %d", live)
+	if !slices.Contains(versionsWithDefaultImage, live) {
+		stay, move = stay+" and postgres_image", move+" and postgres_upgrade_from_image"
+	}
+	if live > a.PostgresMajorVersion {
+		return "set " + stay + " to stay"
+	}
+	return "set " + stay + " to stay, or " + move + " to move the data; after a move, change the Secret's host to " + a.PostgresName(a.PostgresMajorVersion)
 }
 
 func (a *AWX) databaseValue(key string) (value string, known bool) {

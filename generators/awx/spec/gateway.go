@@ -1,10 +1,15 @@
 package spec
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // ParentRef is a Gateway, or some of its listeners. The keys are Gateway API's.
@@ -65,6 +70,29 @@ func (a *AWX) validateParentRefs() {
 		if slices.ContainsFunc(refs[:i], ref.overlaps) {
 			o.Errorf(fmt.Sprintf("%s[%d]", field, i), "names %s %s again; give each of its entries a sectionName of its own", ref.Kind, ref.Name)
 		}
+		a.checkListeners(fmt.Sprintf("%s[%d]", field, i), ref)
+	}
+}
+
+// checkListeners is for a Gateway that is in the input.
+func (a *AWX) checkListeners(field string, ref ParentRef) {
+	gateway := a.Source.In(cmp.Or(ref.Namespace, a.Namespace)).Find("Gateway", ref.Name)
+	if gateway == nil || ref.Kind != "Gateway" || gateway.Group() != ref.Group || flux.HasVariable(ref.SectionName+ref.Namespace+a.Namespace) {
+		return
+	}
+	listeners := slices.DeleteFunc(slices.Clone(yamlnode.Items(gateway.Node, "spec", "listeners")), func(listener *yaml.Node) bool {
+		return ref.SectionName != "" && ref.SectionName != yamlnode.Text(listener, "name") || ref.Port != 0 && fmt.Sprint(ref.Port) != yamlnode.Text(listener, "port")
+	})
+	admitsOthers := func(listener *yaml.Node) bool {
+		return cmp.Or(yamlnode.Text(listener, "allowedRoutes", "namespaces", "from"), "Same") != "Same"
+	}
+	switch {
+	case gateway.Name != ref.Name:
+		a.Source.Warnf(codes.GatewayRefusesRoute, field+".name", "kustomize renames that Gateway to %s; write that name", gateway.Name)
+	case len(listeners) == 0:
+		a.Source.Warnf(codes.GatewayRefusesRoute, field, "%s has no listener of that name and port; name one that it has", gateway.Ref)
+	case a.Namespace != "" && gateway.Namespace != a.Namespace && !slices.ContainsFunc(listeners, admitsOthers):
+		a.Source.Warnf(codes.GatewayRefusesRoute, field, "%s takes routes from its own namespace only; admit %s in its listener's allowedRoutes", gateway.Ref, a.Namespace)
 	}
 }
 

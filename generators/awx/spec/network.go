@@ -103,7 +103,7 @@ func (a *AWX) finishNetwork() {
 	a.validateIngress()
 
 	if a.RouteTLSTerminationMechanism == "passthrough" && a.IngressType != "route" {
-		o.Warnf(codes.UnusedField, "spec.route_tls_termination_mechanism", "needs a Route, so AWX serves plain HTTP; set ingress_type: route, or remove it")
+		o.Warnf(codes.UnusedField, "spec.route_tls_termination_mechanism", "needs a Route, so AWX serves plain HTTP; set ingress_type: route and route_tls_secret, or remove it")
 	}
 	if a.Passthrough() && a.RouteTLSSecret == "" {
 		o.Errorf("spec.route_tls_secret", "is required with passthrough, where nginx serves the certificate; name a TLS Secret")
@@ -121,7 +121,7 @@ func (a *AWX) finishNetwork() {
 		o.Warnf(codes.NodePortRange, "spec.nodeport_port", "is outside 30000-32767, so the API server refuses it unless its --service-node-port-range is wider")
 	}
 	if a.PublicBaseURL != "" {
-		o.Warnf(codes.NoEffect, "spec.public_base_url", "has no effect; to set the address in AWX's links, use TOWER_URL_BASE in extra_settings")
+		o.Warnf(codes.NoEffect, "spec.public_base_url", `has no effect; to set the address in AWX's links, add {setting: TOWER_URL_BASE, value: '"https://HOST"'} to extra_settings`)
 	}
 }
 

@@ -2,9 +2,12 @@ package spec
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
+	"github.com/awx-krm/awx-krm/generators/internal/image"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
@@ -49,6 +52,10 @@ func (a *AWX) fitOperatedSecret() {
 			*key = theirs
 		}
 	}
+	// A backup's tools must not be older than the server.
+	if major := majorVersionOf(given.Source); major > a.PostgresMajorVersion && !a.Source.Has("spec", "postgres_major_version") {
+		a.PostgresMajorVersion = major
+	}
 	switch cluster := given.Source; cluster.Kind {
 	case cloudNativePG:
 		useKey("database", &a.PostgresSecretKeys.Database, "dbname")
@@ -63,6 +70,20 @@ func (a *AWX) fitOperatedSecret() {
 			a.Source.Errorf("spec.postgres_connection.database", "is required, because Secret %s names no database, and %s does not give its user exactly one; add it", given.Name, cluster.Ref)
 		}
 	}
+}
+
+var leadingMajor = regexp.MustCompile(`^(1\d)(\D|$)`)
+
+// majorVersionOf is 0 if the cluster does not show its version.
+func majorVersionOf(cluster *input.Object) int {
+	_, tag, _ := image.Split(cluster.Written("spec", "imageName"))
+	match := leadingMajor.FindStringSubmatch(cmp.Or(tag, cluster.Written("spec", "imageCatalogRef", "major"),
+		cluster.Written("spec", "postgresql", "version"), cluster.Written("spec", "postgresVersion")))
+	if match == nil {
+		return 0
+	}
+	major, _ := strconv.Atoi(match[1]) // it is two digits
+	return major
 }
 
 func onlyDatabaseOf(user string, cluster *input.Object) string {

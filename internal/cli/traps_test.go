@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+// outcome is what a run must report and print. Each is a list of regular expressions.
+type outcome struct {
+	// reports has one for each line on standard error.
+	reports       []string
+	prints, lacks []string
+}
+
+// check runs a command with --strict, and again without if that fails on a warning.
+func (want outcome) check(t *testing.T, stdin string, args ...string) string {
+	t.Helper()
+	got := callAsHost(stdin, append(args, "--strict")...)
+	hasError := strings.Contains(strings.Join(want.reports, "\n"), "error: ")
+	hasWarning := strings.Contains(strings.Join(want.reports, "\n"), "warning: ")
+	assert.Equal(t, hasError || hasWarning, got.code == 1, "with --strict: %s", got.stderr)
+	if hasWarning {
+		got = callAsHost(stdin, args...)
+		assert.Equal(t, hasError, got.code == 1, got.stderr)
+	}
+
+	lines := strings.FieldsFunc(got.stderr, func(c rune) bool { return c == '\n' })
+	require.Len(t, lines, len(want.reports), got.stderr)
+	for i, line := range lines {
+		assert.Regexp(t, want.reports[i], line)
+		if strings.Contains(line, "warning: ") || strings.Contains(line, "note: ") {
+			assert.Regexp(t, ` \[[a-z-]+\]$`, line)
+		}
+	}
+	for _, pattern := range want.prints {
+		assert.True(t, regexp.MustCompile(pattern).MatchString(got.stdout), "the output lacks %s", pattern)
+	}
+	for _, pattern := range want.lacks {
+		assert.Empty(t, regexp.MustCompile(pattern).FindString(got.stdout))
+	}
+	return got.stdout
+}
+
+func reports(lines ...string) outcome { return outcome{reports: lines} }
+
+func prints(patterns ...string) outcome { return outcome{prints: patterns} }
+
+// Each input has its right result at its top. The generators' tests look closer at those that are about pods.
+var traps = map[string]outcome{
+	"annotations-undo-protection": {
+		reports: []string{`note: .*demo-projects-claim.*\[protection-restored\]`},
+		prints:  []string{`ServerSideApply=true,Prune=false,Delete=false`},
+	},
+	"api-version-without-version.yaml":     reports(`error: AWX automation/demo: apiVersion: must be awx.ansible.com/v1beta1`),
+	"awx-inside-a-helmrelease.yaml":        reports(`warning: HelmRelease .* holds an AWX under values.AWX.*awx-krm adopt`),
+	"awx-too-old.yaml":                     reports(`error: .*spec.image_version: .*24.1.0`),
+	"backup-of-a-misspelt-awx.yaml":        reports(`warning: .*spec.deployment_name: .*did you mean demo, the only one`),
+	"backup-of-postgres-17.yaml":           {prints: []string{`sclorg/postgresql-18-c9s`}, lacks: []string{`postgresql-1[57]-c9s`}},
+	"contour-under-a-path.yaml":            prints(`projectcontour.io/websocket-routes: /awx/websocket\n`),
+	"docker-postgres-with-args.yaml":       {prints: []string{`- -c\n +- max_connections=600`}, lacks: []string{`- run-postgresql`}},
+	"external-secret-states-its-type.yaml": {prints: []string{`kind: Deployment`}, lacks: []string{`kind: StatefulSet`}},
+	"external-secret-with-suffix":          {prints: []string{`secretName: demo-secret-key-prod\n`}, lacks: []string{`demo-prod-secret-key"`, `"secret-key": "`}},
+	"image-changes-a-named-job":            prints(`name: before-upgrade-backup-[0-9a-f]{10}\n`),
+	"misleading-suggestions.yaml": reports(`error: .*postgres_init_container_commands`, `error: .*postgres_security_context_settings`,
+		`error: .*web_extra_volume_mounts.*task_extra_volume_mounts`),
+	"old-restore-and-new-major.yaml":   prints(`"managed_version": 16`),
+	"operator-still-in-the-input.yaml": reports(`warning: Deployment .*still installs the AWX Operator.*awx-krm adopt`),
+	"patch-that-reaches-nothing": reports(`kustomization.yaml: warning: patches: .*would match Deployment automation/demo-web, but runs before.*overlay`,
+		`kustomization.yaml: warning: images: .*quay.io/ansible/awx would match .*runs before.*image_registry`),
+	"quota-demands-limits.yaml":          {},
+	"read-only-root.yaml":                {},
+	"restore-with-ca-bundle.yaml":        prints(`secretName: corp-ca\n +optional: true`),
+	"restricted-with-own-job-pods.yaml":  reports(`warning: .*extra_settings\[0\]: replaces the restricted pod spec.*container_groups`),
+	"route-secret-of-wrong-type.yaml":    reports(`error: .*spec.route_tls_secret: .*kubernetes.io/tls`),
+	"secret-lacks-its-key.yaml":          reports(`error: .*spec.ldap_cacert_secret: Secret bind has no key ldap-ca.crt`),
+	"secret-left-without-namespace.yaml": prints(`name: demo-secret-key, namespace: automation`),
+	"settings-read-a-variable.yaml":      {},
+	"wildcard-under-prefix.yaml":         reports(`warning: .*spec.ingress_path: .*write / .*ImplementationSpecific`),
+}
+
+func TestEachTrapHasItsRightResult(t *testing.T) {
+	const dir = "testdata/traps"
+	entries, err := os.ReadDir(dir)
+	require.NoError(t, err)
+	require.Len(t, entries, len(traps))
+	for _, entry := range entries {
+		t.Run(entry.Name(), func(t *testing.T) {
+			require.Contains(t, traps, entry.Name())
+			command := "render"
+			if entry.IsDir() {
+				command = "build"
+			}
+			traps[entry.Name()].check(t, "", command, filepath.Join(dir, entry.Name()), "--namespace", "automation")
+		})
+	}
+}

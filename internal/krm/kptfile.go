@@ -1,0 +1,47 @@
+package krm
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
+)
+
+// pipelineNotes checks the place of awx-krm in a Kptfile's pipeline.
+func pipelineNotes(kptfile generators.Entry) []generators.Diagnostic {
+	if kptfile.Kind != "Kptfile" || codes.KptPipeline.IgnoredBy(yamlnode.Strings(kptfile.Node, "metadata", "annotations")) {
+		return nil
+	}
+	var notes []generators.Diagnostic
+	hasRendered := false
+	for i, function := range yamlnode.Items(kptfile.Node, "pipeline", "mutators") {
+		message := ""
+		switch name := functionName(function); {
+		case name == "awx-krm":
+			hasRendered = true
+			if len(yamlnode.Items(function, "selectors"))+len(yamlnode.Items(function, "exclude")) > 0 {
+				message = "may hide your Secrets or the earlier output from awx-krm; remove its selectors and exclude"
+			}
+		case name == "ensure-name-substring" && hasRendered:
+			message = "renames objects after the render, and the names in AWX's settings do not follow; put it before awx-krm"
+		}
+		if message != "" {
+			notes = append(notes, generators.Diagnostic{
+				Warning: true, Note: true, Code: codes.KptPipeline.Name,
+				Ref: kptfile.Ref, File: kptfile.File, Field: fmt.Sprintf("pipeline.mutators[%d]", i), Message: message,
+			})
+		}
+	}
+	return notes
+}
+
+func functionName(function *yaml.Node) string {
+	image, _, _ := strings.Cut(yamlnode.Text(function, "image")+yamlnode.Text(function, "exec"), "@")
+	name, _, _ := strings.Cut(path.Base(image), ":")
+	return name
+}
