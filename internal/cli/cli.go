@@ -15,12 +15,16 @@ import (
 )
 
 const (
-	exitBadInput = 1
-	exitBadUsage = 2
+	exitBadInput       = 1
+	exitBadUsage       = 2
+	exitNeedsAttention = 3
 )
 
 // errReported ends a command whose diagnostics have been printed.
 var errReported = errors.New("the input has problems")
+
+// errNeedsAttention ends a command that has printed its answer, when that answer is bad news.
+var errNeedsAttention = errors.New("the result needs attention")
 
 // usageError is a wrong use of the command line that a command finds itself.
 type usageError struct{ error }
@@ -54,6 +58,8 @@ func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		return 0
 	case errors.Is(err, errReported):
 		return exitBadInput
+	case errors.Is(err, errNeedsAttention):
+		return exitNeedsAttention
 	case !started || errors.As(err, &usageError{}):
 		root.PrintErrf("error: %v\nRun '%s --help' for usage.\n", err, command.CommandPath())
 		return exitBadUsage
