@@ -2,12 +2,11 @@ package adopt
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
-	"maps"
-	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/awx-krm/awx-krm/internal/diff/compare"
 )
 
 // change is what the hand-over does to an object that exists.
@@ -16,54 +15,42 @@ type change struct {
 	Lines  []string
 }
 
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
-
-// changes names fields and shows no values but images and counts, since a live object may hold a secret.
 func (a *adoption) changes() []change {
 	var changes []change
 	for _, want := range a.rendered.where(a.live.has) {
 		live := a.live.counterpart(want)
 		// Replacing removes whatever is not wanted. Applying removes only what was applied before.
-		removable := restorable(live).fields
+		removable := compare.LastApplied(live.fields)
 		if isWorkload(want) {
-			want = a.replacement(want)
-		} else {
-			removable = nil
-			_ = json.Unmarshal([]byte(live.text("metadata", "annotations", lastApplied)), &removable) // or else nothing is
+			want, removable = a.replacement(want), compare.Normal(restorable(live).fields)
 		}
-		if lines := differences("", live.fields, want.fields, removable); len(lines) > 0 {
+		after := compare.Normal(want.fields)
+		before := compare.Affected(compare.Normal(live.fields), after, removable)
+		if lines := describe(compare.Differences(before, after)); len(lines) > 0 {
 			changes = append(changes, change{want, lines})
 		}
 	}
 	return changes
 }
 
-// differences gives a line for each map or list with entries that are added, removed or changed.
-func differences(path string, live, want, removable fields) []string {
-	var added, removed, changed, deeper []string
-	for _, key := range slices.Sorted(maps.Keys(want)) {
-		before, after := entries(live[key]), entries(want[key])
-		switch {
-		case live[key] == nil:
-			if !isServerDefault(key, want[key]) {
-				added = append(added, key)
-			}
-		case before != nil && after != nil:
-			deeper = append(deeper, differences(path+"."+key, before, after, entries(removable[key]))...)
-		case covers(live[key], want[key]):
-		case key == "image" || key == "replicas":
-			changed = append(changed, fmt.Sprintf("%s from %v to %v", key, live[key], want[key]))
-		default:
-			changed = append(changed, key)
-		}
+// describe gives a line for each place. It shows no values but images and counts, since a live object may hold a secret.
+func describe(differences []compare.Difference) []string {
+	if len(differences) == 0 {
+		return nil
 	}
-	for _, key := range slices.Sorted(maps.Keys(removable)) {
+	place := differences[0].Place
+	var added, removed, changed []string
+	for _, d := range differences {
 		switch {
-		case want[key] != nil || live[key] == nil || isServerDefault(key, live[key]):
-		case key == "annotations":
-			deeper = append(deeper, differences(path+"."+key, entries(live[key]), nil, entries(removable[key]))...)
+		case d.Place != place:
+		case d.Before == nil:
+			added = append(added, d.Key)
+		case d.After == nil:
+			removed = append(removed, d.Key)
+		case d.Key == "image" || d.Key == "replicas":
+			changed = append(changed, fmt.Sprintf("%s from %v to %v", d.Key, d.Before, d.After))
 		default:
-			removed = append(removed, key)
+			changed = append(changed, d.Key)
 		}
 	}
 	var parts []string
@@ -72,77 +59,6 @@ func differences(path string, live, want, removable fields) []string {
 			parts = append(parts, []string{"adds ", "removes ", "changes "}[i]+strings.Join(keys, ", "))
 		}
 	}
-	if parts == nil {
-		return deeper
-	}
-	place := cmp.Or(strings.Replace(strings.TrimPrefix(path, "."), "spec.template.spec", "pod", 1), "object")
-	return append([]string{place + ": " + strings.Join(parts, "; ")}, deeper...)
-}
-
-// entries reads a map, or a list whose items have names, as a map. It is nil for anything else.
-func entries(value any) fields {
-	if inner, ok := value.(map[string]any); ok {
-		return inner
-	}
-	var byName fields
-	for _, item := range (fields{"": value}).list("") {
-		key := cmp.Or(item.text("mountPath"), item.text("name"), item.text("metadata", "name"))
-		if key == "" {
-			return nil
-		}
-		if byName == nil {
-			byName = fields{}
-		}
-		byName[key] = map[string]any(item)
-	}
-	return byName
-}
-
-// covers says whether live is want with no more than the API server's defaults added.
-func covers(live, want any) bool {
-	liveItems, _ := live.([]any)
-	if wantItems, ok := want.([]any); ok {
-		return slices.EqualFunc(liveItems, wantItems, covers)
-	}
-	if before, after := entries(live), entries(want); before != nil && after != nil {
-		return differences("", before, after, before) == nil
-	}
-	return reflect.DeepEqual(live, want)
-}
-
-// serverDefaults has, as JSON, what the API server fills in. "" stands for any value.
-var serverDefaults = map[string]string{
-	"apiGroup":                             "",
-	"apiVersion":                           "",
-	"concurrencyPolicy":                    `"Allow"`,
-	"defaultMode":                          "420",
-	"dnsPolicy":                            `"ClusterFirst"`,
-	"failedJobsHistoryLimit":               "1",
-	"kind":                                 "",
-	lastApplied:                            "",
-	"persistentVolumeClaimRetentionPolicy": `{"whenDeleted":"Retain","whenScaled":"Retain"}`,
-	"podManagementPolicy":                  `"OrderedReady"`,
-	"progressDeadlineSeconds":              "600",
-	"protocol":                             `"TCP"`,
-	"restartPolicy":                        `"Always"`,
-	"revisionHistoryLimit":                 "10",
-	"schedulerName":                        `"default-scheduler"`,
-	"serviceAccount":                       "",
-	"status":                               "",
-	"strategy":                             `{"rollingUpdate":{"maxSurge":"25%","maxUnavailable":"25%"},"type":"RollingUpdate"}`,
-	"successThreshold":                     "1",
-	"successfulJobsHistoryLimit":           "3",
-	"suspend":                              "false",
-	"targetPort":                           "5432",
-	"terminationGracePeriodSeconds":        "30",
-	"terminationMessagePath":               `"/dev/termination-log"`,
-	"terminationMessagePolicy":             `"File"`,
-	"updateStrategy":                       `{"type":"RollingUpdate"}`,
-	"volumeMode":                           `"Filesystem"`,
-}
-
-func isServerDefault(key string, value any) bool {
-	text := compact(value)
-	known, listed := serverDefaults[key]
-	return listed && (known == "" || known == text) || text == "null" || text == "{}" && key != "emptyDir"
+	rest := slices.DeleteFunc(differences, func(d compare.Difference) bool { return d.Place == place })
+	return append([]string{cmp.Or(place, "object") + ": " + strings.Join(parts, "; ")}, describe(rest)...)
 }

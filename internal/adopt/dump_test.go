@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/diff/compare"
 	"github.com/awx-krm/awx-krm/internal/stream"
 )
 
@@ -41,7 +42,7 @@ func (d *dump) store(node *yaml.Node) object {
 	o, err := newObject(node)
 	require.NoError(d.t, err)
 	if o.kind() == kindSecret {
-		o.meta().SetAnnotations(map[string]string{lastApplied: compact(o.fields)})
+		o.meta().SetAnnotations(map[string]string{compare.LastAppliedAnnotation: compact(o.fields)})
 		o.fields["data"] = map[string]any{}
 		for key := range o.at("stringData") {
 			o.at("data")[key] = base64.StdEncoding.EncodeToString([]byte(o.text("stringData", key)))
