@@ -33,6 +33,7 @@ and writes one to standard output.`,
 	root.AddCommand(
 		renderCommand(), buildCommand(), adoptCommand(), imagesCommand(), explainCommand(),
 		schemaCommand(), secretsCommand(), versionCommand(), completionCommand(),
+		diffCommand(),
 	)
 	return root
 }

@@ -32,12 +32,18 @@ type build struct {
 	rendered           []*rendered
 	edits              []*edit
 	diagnostics, notes []generators.Diagnostic
+	observe            func([]generators.Item, generators.Options)
 }
 
 // Build gives what kustomize would if the kustomization in dir ended with a Renderer, but for what checkOverlays mends.
 // Every entry passes through, since our resources are rendered by then. Objects that name
 // no namespace get the one given.
 func Build(dir, namespace string, reader *stream.Reader) (generators.Result, error) {
+	return BuildObserved(dir, namespace, reader, func([]generators.Item, generators.Options) {})
+}
+
+// BuildObserved is Build, and shows the input of each render to observe.
+func BuildObserved(dir, namespace string, reader *stream.Reader, observe func([]generators.Item, generators.Options)) (generators.Result, error) {
 	oneAtATime.Lock()
 	defer oneAtATime.Unlock()
 
@@ -48,7 +54,7 @@ func Build(dir, namespace string, reader *stream.Reader) (generators.Result, err
 	}
 	files := newHookedFiles(disk, root.String(), namespace, reader)
 	files.givenRoot = dir
-	b := &build{files: files}
+	b := &build{files: files, observe: observe}
 	watchEdits(b)
 	installHook(b)
 

@@ -100,7 +100,9 @@ func (h *hook) render(resources resmap.ResMap) error {
 		items = krm.WithConfig(items, config.YNode())
 	}
 
-	result := generators.Render(items, generators.Options{Normalized: true, Overlaid: true})
+	options := generators.Options{Normalized: true, Overlaid: true}
+	h.build.observe(items, options)
+	result := generators.Render(items, options)
 	if h.Last && h.build.hasRun && !result.Failed() &&
 		!slices.ContainsFunc(result.Entries, func(entry generators.Entry) bool { return entry.Ours }) {
 		return nil // the kustomization's own Renderer left nothing, which deserves no warning

@@ -1,0 +1,139 @@
+// Package diff says what going from one set of objects to another will do. It is pure.
+//
+// The effects come from the objects alone, so that a rendered folder or a dump gives the same
+// ones as the resources do. Only their causes need the resources.
+package diff
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Effect is what a change does to an object.
+type Effect string
+
+// The effects.
+const (
+	DataRisk Effect = "data-risk"
+	Refused  Effect = "refused"
+	Downtime Effect = "downtime"
+	Restart  Effect = "restart"
+	Run      Effect = "run"
+	Delete   Effect = "delete"
+	Create   Effect = "create"
+	Update   Effect = "update"
+)
+
+var worstFirst = []Effect{DataRisk, Refused, Downtime, Restart, Run, Delete, Create, Update}
+
+// Change is one effect on one object. Its texts hold no Secret's value.
+type Change struct {
+	Effect                Effect
+	Kind, Namespace, Name string
+	// Because names the user's fields, Secrets and files or, where a side has no resources, those of the object.
+	Because []string
+
+	// detail and steps have names and commands between backticks, and no other text of the user's.
+	detail string
+	steps  []string
+	// instance is the name of the AWX that the object belongs to, or "".
+	instance string
+}
+
+// NeedsAttention says whether the change would be refused, or puts data at risk.
+func (c Change) NeedsAttention() bool {
+	return c.Effect == Refused || c.Effect == DataRisk
+}
+
+// Report is the outcome of a comparison.
+type Report struct {
+	// Changes has those of an instance together, and the worst first.
+	Changes []Change
+	pairs   []pair
+}
+
+// NeedsAttention says whether any of the changes does.
+func (r Report) NeedsAttention() bool {
+	return slices.ContainsFunc(r.Changes, Change.NeedsAttention)
+}
+
+// Compare says what applying the new side over the old one will do, if what it lacks is pruned.
+func Compare(old, new *Side) Report {
+	report := predict(old, new)
+	findCauses(report.Changes, old, new)
+	sortChanges(report.Changes)
+	return report
+}
+
+// comparison holds what is known while a Report is worked out.
+type comparison struct {
+	old, new *Side
+	// pairs has the objects that differ.
+	pairs   []pair
+	changes []Change
+}
+
+func predict(old, new *Side) Report {
+	c := &comparison{old: old, new: new, pairs: pairUp(old, new)}
+	for _, p := range c.pairs {
+		c.addEffects(p)
+		c.addStorageRisks(p)
+	}
+	for _, was := range old.instances {
+		if is := new.instance(was.namespace, was.name); is != nil {
+			c.addDowntime(was, is)
+			c.addInstanceRisks(was, is)
+		} else {
+			c.addRemovalRisk(was)
+		}
+	}
+	return Report{Changes: c.changes, pairs: c.pairs}
+}
+
+// add records an effect. Each object has each effect once, so a second finding joins the first.
+func (c *comparison) add(o *object, found Change) {
+	found.Kind, found.Namespace, found.Name = o.kind, o.namespace, o.name
+	if found.instance == "" && (c.old.instance(o.namespace, o.partOf()) != nil || c.new.instance(o.namespace, o.partOf()) != nil) {
+		found.instance = o.partOf()
+	}
+	first := c.find(found.Effect, o)
+	if first == nil {
+		c.changes = append(c.changes, found)
+	} else if first.detail != found.detail {
+		first.detail += "; " + found.detail
+		first.steps = appendNew(first.steps, found.steps...)
+		first.Because = appendNew(first.Because, found.Because...)
+	}
+}
+
+func (c *comparison) find(effect Effect, o *object) *Change {
+	for i, change := range c.changes {
+		if change.Effect == effect && change.Kind == o.kind && change.Namespace == o.namespace && change.Name == o.name {
+			return &c.changes[i]
+		}
+	}
+	return nil
+}
+
+func appendNew(list []string, more ...string) []string {
+	for _, text := range more {
+		if !slices.Contains(list, text) {
+			list = append(list, text)
+		}
+	}
+	return list
+}
+
+func sortChanges(changes []Change) {
+	rank := func(c Change) int { return slices.Index(worstFirst, c.Effect) }
+	worst := map[string]int{}
+	for _, c := range changes {
+		if known, ok := worst[c.heading()]; !ok || rank(c) < known {
+			worst[c.heading()] = rank(c)
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int {
+		return cmp.Or(worst[a.heading()]-worst[b.heading()], cmp.Compare(a.heading(), b.heading()),
+			rank(a)-rank(b), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	})
+}

@@ -1,0 +1,129 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// addEffects says what the API server and the controllers do with one object.
+func (c *comparison) addEffects(p pair) {
+	o := p.object()
+	switch refusals := c.refusals(p); {
+	case len(refusals) > 0:
+		for _, refusal := range refusals {
+			c.add(o, refusal)
+		}
+	case p.new == nil && o.isKept():
+		c.add(o, Change{Effect: Delete, detail: "it leaves the manifests, but is annotated to stay in the cluster", steps: []string{"Delete it by hand when you no longer need it."}})
+	case p.new == nil:
+		c.add(o, Change{Effect: Delete})
+	case o.is("Job") && (p.old == nil || p.old.name != o.name || changesJob(p)):
+		c.add(o, Change{Effect: Run, detail: c.describeRun(p), Because: c.objectCauses(p)})
+	case p.old == nil:
+		c.add(o, Change{Effect: Create})
+	case replacesPods(p):
+		c.add(o, Change{Effect: Restart, detail: c.runningJobs(p), Because: c.objectCauses(p)})
+	case p.old.replicas() > p.new.replicas() && taskContainer(o) != nil:
+		c.add(o, Change{Effect: Update, detail: fmt.Sprintf("it scales from %d to %d; %s", p.old.replicas(), p.new.replicas(), c.runningJobs(p)), Because: c.objectCauses(p)})
+	case o.is("PersistentVolumeClaim") && p.differsAt("spec", "resources"):
+		c.add(o, Change{Effect: Update, detail: "it grows, if it is bound and its StorageClass has `allowVolumeExpansion`", Because: c.objectCauses(p)})
+	default:
+		c.add(o, Change{Effect: Update, Because: c.objectCauses(p)})
+	}
+}
+
+func replacesPods(p pair) bool {
+	return p.new.isWorkload() && p.differsAt("spec", "template") && p.old.replicas() > 0 && p.new.replicas() > 0 &&
+		p.new.text("spec", "updateStrategy", "type") != "OnDelete"
+}
+
+// runningJobs says what becomes of AWX's jobs when task pods stop. It is "" for other pods.
+func (c *comparison) runningJobs(p pair) string {
+	was, is := c.instancesOf(p.new)
+	if was == nil || is == nil || is.task.id != p.new.id {
+		return ""
+	}
+	// The pods that stop have the old spec. But in an upgrade it is the new migration Job that waits.
+	seconds := was.drainSeconds()
+	if changesVersion(was, is) {
+		seconds = is.drainSeconds()
+	}
+	switch {
+	case seconds > 0:
+		return fmt.Sprintf("running jobs are drained, for up to %d seconds", seconds)
+	case is.drainSeconds() > 0:
+		return "running jobs are killed, since the old pods lack `termination_grace_period_seconds`"
+	default:
+		return "running jobs are killed, since `termination_grace_period_seconds` is not set"
+	}
+}
+
+func (c *comparison) instancesOf(o *object) (was, is *instance) {
+	return c.old.instance(o.namespace, o.partOf()), c.new.instance(o.namespace, o.partOf())
+}
+
+// changesVersion is false for the same tag or digest from another registry.
+func changesVersion(was, is *instance) bool {
+	_, old := splitImage(was.image())
+	_, new := splitImage(is.image())
+	return old != new
+}
+
+// splitImage gives the last part of an image's name, and its tag and digest.
+func splitImage(image string) (name, version string) {
+	name, version, _ = strings.Cut(image[strings.LastIndex(image, "/")+1:], ":")
+	return strings.TrimSuffix(name, "@sha256"), version
+}
+
+func (c *comparison) describeRun(p pair) string {
+	was, is := c.instancesOf(p.new)
+	if p.old != nil && p.old.name == p.new.name {
+		return "it keeps its name, so Argo CD and Flux replace it, and `kubectl apply` fails until you delete it"
+	}
+	if is == nil {
+		return ""
+	}
+	if step := c.new.dataLoad(p.new).Step; step != "" {
+		if was != nil && p.old != nil && slices.Contains(was.description.Steps, step) {
+			return "it tries " + describeStep(step) + " again, unless that is done"
+		}
+		return "AWX is down until " + describeStep(step) + " is done"
+	}
+	switch strings.TrimPrefix(p.new.label("name"), is.description.Name+"-") {
+	case "secrets":
+		return "it creates the Secrets that are missing, and changes none"
+	case "backup":
+		return "it takes a backup, and does not stop AWX"
+	case "migration":
+		return describeMigration(was, is)
+	default:
+		return ""
+	}
+}
+
+func describeMigration(was, is *instance) string {
+	switch {
+	case was == nil:
+		return "it sets up the database, and AWX starts when it is done"
+	case len(is.description.Steps) > 0:
+		return "it migrates after the restore or database move, and AWX starts when it is done"
+	case !changesVersion(was, is):
+		return "it checks the database and updates the setup, and does not stop AWX"
+	case is.drainSeconds() > 0:
+		return "it migrates to the new version; meanwhile new jobs stay pending, and the old pods may answer with errors"
+	default:
+		return "it migrates to the new version; meanwhile the old pods may answer with errors"
+	}
+}
+
+func describeStep(step string) string {
+	switch kind, name, _ := strings.Cut(step, "/"); kind {
+	case "restore":
+		return "the restore " + code(name)
+	case "upgrade":
+		return "the PostgreSQL upgrade " + code(name)
+	default:
+		return "the database copy"
+	}
+}

@@ -1,0 +1,71 @@
+package diff
+
+import (
+	"fmt"
+	"strings"
+)
+
+// GitHub takes comments of up to 65,536 characters.
+const longestComment = 65000
+
+// Markdown is the report for a pull request, with the objects' diff folded below.
+func (r Report) Markdown() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "**%s**\n", r.verdict())
+	sections := r.sections()
+	for i, s := range sections {
+		text := s.markdown()
+		if out.Len()+len(text) > longestComment {
+			fmt.Fprintf(&out, "\n%d more instances do not fit in a comment.\n", len(sections)-i)
+			return out.String()
+		}
+		out.WriteString(text)
+	}
+	if len(r.pairs) == 0 {
+		return out.String()
+	}
+
+	fmt.Fprintf(&out, "\n<details>\n<summary>Changed objects: %d</summary>\n", len(r.pairs))
+	leftOut := 0
+	for _, p := range r.pairs {
+		o := p.object()
+		text := "\n" + code(o.kind+" "+qualified(o.namespace, unhashed(o.kind, o.name))) + "\n\n" + fenced(p.unifiedDiff())
+		if out.Len()+len(text) > longestComment {
+			leftOut++
+		} else {
+			out.WriteString(text)
+		}
+	}
+	if leftOut > 0 {
+		fmt.Fprintf(&out, "\n%d more do not fit in a comment.\n", leftOut)
+	}
+	return out.String() + "\n</details>\n"
+}
+
+func (s section) markdown() string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "\n### %s\n\n", s.heading)
+	for _, e := range s.entries {
+		fmt.Fprintf(&out, "- **%s** %s\n", e.Effect, e.headline())
+		if len(e.Because) > 0 {
+			fmt.Fprintf(&out, "  - Because of %s\n", codeList(e.Because))
+		}
+		for i, step := range e.steps {
+			marker := "-"
+			if len(e.steps) > 1 {
+				marker = fmt.Sprintf("%d.", i+1)
+			}
+			fmt.Fprintf(&out, "  %s %s\n", marker, step)
+		}
+	}
+	return out.String()
+}
+
+// fenced takes a fence that nothing in the text can close.
+func fenced(text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	return fence + "diff\n" + text + fence + "\n"
+}
