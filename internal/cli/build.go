@@ -28,7 +28,7 @@ As an Argo CD plugin, --namespace defaults to the Application's destination.`,
 			if err := flags.check(); err != nil {
 				return err
 			}
-			result, err := kustomize.Build(args[0], flags.namespace, newReader(cmd, ""))
+			result, err := kustomize.BuildObserved(args[0], flags.namespace, newReader(cmd, ""), flags.noteInput)
 			if err != nil {
 				return err
 			}

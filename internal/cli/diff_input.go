@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/diff"
 	"github.com/awx-krm/awx-krm/internal/kustomize"
 	"github.com/awx-krm/awx-krm/internal/stream"
@@ -59,17 +60,14 @@ func (in *diffInput) read(cmd *cobra.Command) (err error) {
 
 func (in *diffInput) render(cmd *cobra.Command, namespace string) (err error) {
 	var result generators.Result
-	var renders []diff.Input
-	observe := func(items []generators.Item, options generators.Options) {
-		renders = append(renders, diff.Input{Items: items, Options: options})
-	}
+	var inputs diff.Inputs
 	switch options := (generators.Options{Namespace: namespace}); {
 	case in.path != "" && isKustomization(in.path):
-		if result, err = kustomize.BuildObserved(in.path, namespace, in.reader(cmd), observe); err != nil {
+		if result, err = kustomize.BuildObserved(in.path, namespace, in.reader(cmd), inputs.Add); err != nil {
 			return err
 		}
 	case diff.NeedsRender(in.items):
-		observe(in.items, options)
+		inputs.Add(in.items, options)
 		result = generators.Render(in.items, options)
 	default:
 		in.side = diff.Objects(in.items, namespace)
@@ -77,14 +75,16 @@ func (in *diffInput) render(cmd *cobra.Command, namespace string) (err error) {
 	}
 
 	// The old side's warnings are past mending, and rendered objects rightly hold no resource.
-	diagnostics := slices.DeleteFunc(result.Diagnostics, func(d generators.Diagnostic) bool { return d.Warning && (!in.isNew || d.Kind == "") })
+	diagnostics := slices.DeleteFunc(append(result.Diagnostics, result.Notes...), func(d generators.Diagnostic) bool {
+		return d.Warning && !in.isNew || d.Code == codes.NothingToRender.Name
+	})
 	for i := range diagnostics {
 		diagnostics[i].File = in.renamed(diagnostics[i].File)
 	}
 	if report(cmd, diagnostics, false) != nil {
 		return errors.New("it does not render")
 	}
-	in.side = diff.Rendered(result.Entries, namespace, renders...)
+	in.side = diff.Rendered(result.Entries, namespace, inputs)
 	return nil
 }
 

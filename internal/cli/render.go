@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/diff"
 	"github.com/awx-krm/awx-krm/internal/outdir"
 	"github.com/awx-krm/awx-krm/internal/stream"
 )
@@ -32,7 +33,9 @@ func renderCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			result := generators.Render(items, generators.Options{Namespace: flags.namespace})
+			options := generators.Options{Namespace: flags.namespace}
+			flags.noteInput(items, options)
+			result := generators.Render(items, options)
 			result.Notes = append(result.Notes, stream.WriteNamespaces(result.Entries)...)
 			return flags.deliver(cmd, result)
 		},
@@ -45,6 +48,8 @@ func renderCommand() *cobra.Command {
 type renderFlags struct {
 	namespace, outputDir string
 	strict               bool
+	// inputs has the resources behind the notes of --output-dir, whose annotations may silence those.
+	inputs diff.Inputs
 }
 
 func (f *renderFlags) addTo(command *cobra.Command) {
@@ -85,6 +90,7 @@ func (f *renderFlags) checkOutside(inputs []string) error {
 func (f *renderFlags) deliver(cmd *cobra.Command, result generators.Result) error {
 	if f.outputDir != "" {
 		result.Diagnostics = append(result.Diagnostics, outdir.SecretWarnings(result.Entries)...)
+		result.Notes = append(result.Notes, f.changeNotes(result)...)
 	}
 	if err := report(cmd, append(result.Diagnostics, result.Notes...), f.strict); err != nil {
 		return err

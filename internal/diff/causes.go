@@ -86,7 +86,9 @@ func tryEdits(was, is family) map[outcome][]string {
 
 	causes, alone := map[outcome][]string{}, map[outcome][]string{}
 	if was.nodes == nil || is.nodes == nil {
-		blame(causes, old, new, slices.DeleteFunc(edits, func(e edit) bool { return !isResourceID(e.id) })...)
+		// The whole family comes or goes. If it has an AWX, its other resources only follow.
+		hasAWX := slices.ContainsFunc(edits, func(e edit) bool { return e.id.kind == "AWX" })
+		blame(causes, old, new, slices.DeleteFunc(edits, func(e edit) bool { return !isResourceID(e.id) || hasAWX && e.id.kind != "AWX" })...)
 		return causes
 	}
 	var validOnlyTogether []edit
@@ -108,7 +110,7 @@ func tryEdits(was, is family) map[outcome][]string {
 
 func listEdits(was, is family) []edit {
 	ids := slices.AppendSeq(slices.Collect(maps.Keys(was.nodes)), maps.Keys(is.nodes))
-	slices.SortFunc(ids, func(a, b id) int { return cmp.Compare(a.String(), b.String()) })
+	slices.SortFunc(ids, id.compare)
 	var edits []edit
 	for _, key := range slices.Compact(ids) {
 		old, new := plain(was.nodes[key]), plain(is.nodes[key])
@@ -154,12 +156,8 @@ func replaced(n *yaml.Node, path []string, value *yaml.Node) *yaml.Node {
 		return value
 	}
 	copied := &yaml.Node{Kind: yaml.MappingNode}
-	for _, entry := range append(yamlnode.Entries(n), yamlnode.Entry{}) {
-		if entry.Value == nil {
-			entry = yamlnode.Entry{Key: path[0], Value: replaced(yamlnode.Lookup(n, path[0]), path[1:], value)}
-		} else if entry.Key == path[0] {
-			continue
-		}
+	others := slices.DeleteFunc(yamlnode.Entries(n), func(entry yamlnode.Entry) bool { return entry.Key == path[0] })
+	for _, entry := range append(others, yamlnode.Entry{Key: path[0], Value: replaced(yamlnode.Lookup(n, path[0]), path[1:], value)}) {
 		if entry.Value != nil {
 			copied.Content = append(copied.Content, yaml.NewStringRNode(entry.Key).YNode(), entry.Value)
 		}
@@ -170,18 +168,18 @@ func replaced(n *yaml.Node, path []string, value *yaml.Node) *yaml.Node {
 // render is nil if the input has an error.
 func (f family) render() *Side {
 	var items []generators.Item
-	for _, key := range slices.SortedFunc(maps.Keys(f.nodes), func(a, b id) int { return cmp.Compare(a.String(), b.String()) }) {
+	for _, key := range slices.SortedFunc(maps.Keys(f.nodes), id.compare) {
 		items = append(items, generators.Item{Node: f.nodes[key]})
 	}
 	result := generators.Render(items, f.options)
 	if result.Failed() {
 		return nil
 	}
-	return Rendered(result.Entries, f.options.Namespace)
+	return Rendered(result.Entries, f.options.Namespace, nil)
 }
 
 func (s *Side) hasResources() bool {
-	return slices.ContainsFunc(s.renders, func(in Input) bool { return slices.ContainsFunc(in.Items, isResource) })
+	return slices.ContainsFunc(s.inputs, func(in input) bool { return slices.ContainsFunc(in.items, isResource) })
 }
 
 // The kinds that a render looks into.
@@ -190,15 +188,15 @@ var consultedKinds = []string{"Secret", "ConfigMap", "SealedSecret", "ExternalSe
 // families splits the input, so that a trial renders one instance and not all.
 func (s *Side) families() map[string]family {
 	families := map[string]family{}
-	for _, in := range s.renders {
-		entries := generators.Render(in.Items, in.Options).Entries
+	for _, in := range s.inputs {
+		entries := generators.Render(in.items, in.options).Entries
 		for _, entry := range entries {
 			if !entry.Ours || entry.Kind == "Renderer" {
 				continue
 			}
 			key := familyKey(entry)
 			if families[key].nodes == nil {
-				families[key] = family{map[id]*yaml.Node{}, in.Options}
+				families[key] = family{map[id]*yaml.Node{}, in.options}
 				for _, other := range entries {
 					if slices.Contains(consultedKinds, other.Kind) && (other.Namespace == entry.Namespace || other.Namespace == "") {
 						families[key].nodes[idOf(other.Ref)] = other.Node

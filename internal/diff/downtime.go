@@ -28,7 +28,7 @@ func (c *comparison) downtime(p pair, was, is *instance) Change {
 			return Change{detail: "its Service takes the new selector, which the running pods do not match"}
 		}
 	case p.old.replicas() > 0 && p.new.replicas() == 0:
-		return Change{detail: "it is scaled to 0, and stays down"}
+		return Change{detail: "no pod runs until the number of replicas is raised again"}
 	case !restarts:
 	case p.new.is("StatefulSet"):
 		return Change{detail: "AWX has no database until its one pod has restarted"}

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 	"strconv"
@@ -63,14 +62,7 @@ func (s *Side) mountedConfigMap(o *object, volume string) *object {
 }
 
 func (a *instance) objects(kinds ...string) []*object {
-	var found []*object
-	for _, o := range a.side.objects {
-		if o.namespace == a.namespace && o.is(kinds...) && o.partOf() == a.name {
-			found = append(found, o)
-		}
-	}
-	slices.SortFunc(found, func(x, y *object) int { return cmp.Compare(x.name, y.name) })
-	return found
+	return slices.DeleteFunc(slices.Clone(a.side.parts[[2]string{a.namespace, a.name}]), func(o *object) bool { return !o.is(kinds...) })
 }
 
 // major is the version of a managed database, which ends its host name.

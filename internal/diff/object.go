@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -22,7 +23,9 @@ type object struct {
 
 type id struct{ group, kind, namespace, name string }
 
-func (i id) String() string { return strings.Join([]string{i.namespace, i.kind, i.group, i.name}, "/") }
+func (i id) compare(other id) int {
+	return cmp.Or(cmp.Compare(i.namespace, other.namespace), cmp.Compare(i.kind, other.kind), cmp.Compare(i.group, other.group), cmp.Compare(i.name, other.name))
+}
 
 // newObject gives the namespace to an object that names none.
 func newObject(node *yaml.Node, namespace string) *object {

@@ -35,7 +35,8 @@ func pairUp(old, new *Side) []pair {
 			continue
 		}
 		if i := slices.IndexFunc(gone, func(o *object) bool { return was == nil && replaces(is, o) }); i >= 0 {
-			was, gone = gone[i], slices.Delete(gone, i, i+1)
+			was = gone[i]
+			gone = slices.Delete(gone, i, i+1)
 		}
 		if was != nil && reflect.DeepEqual(was.fields, is.fields) {
 			continue

@@ -59,6 +59,10 @@ func (c *comparison) addRemovalRisk(was *instance) {
 		found.detail = "the instance is removed or renamed, and one with another name or namespace does not find its volumes and generated Secrets"
 		found.steps = []string{"Keep the name and the namespace. Or take a backup first, and give the new instance an AWXRestore of it."}
 	}
+	if slices.ContainsFunc(c.new.instances, func(is *instance) bool { return is.name == was.name && (is.namespace == "" || was.namespace == "") }) {
+		found.detail = "only one side names its namespace, and in another one the instance does not find its volumes and generated Secrets"
+		found.steps = []string{"Make sure that it is applied to the same namespace, and name that with `--namespace`."}
+	}
 	c.add(o, found)
 }
 
@@ -76,11 +80,14 @@ func (c *comparison) addInstanceRisks(was, is *instance) {
 	restores := false
 	for _, job := range is.objects("Job") {
 		if c.replacesData(job, was) {
-			restores = true
-			risk(job, Change{
+			found := Change{
 				detail: "the restore replaces AWX's data with the backup's, and all that is newer is lost", Because: []string{"spec.force_drop_db"},
 				steps: []string{"If you may want today's data again, take a backup first, in a commit of its own."},
-			})
+			}
+			if restores = !c.new.dataLoad(job).SkipData; !restores {
+				found.detail = "the restore replaces the generated Secrets with the backup's, the secret key among them"
+			}
+			risk(job, found)
 		}
 	}
 	if restores {

@@ -19,18 +19,26 @@ type Side struct {
 	objects   map[id]*object
 	instances []*instance
 	isDump    bool
-	// renders has the input of each render that gave the objects, if that is known.
-	renders []Input
+	// parts has the objects by their namespace and their label part-of.
+	parts  map[[2]string][]*object
+	inputs Inputs
 }
 
-// Input is what one render was given.
-type Input struct {
-	Items   []generators.Item
-	Options generators.Options
+// Inputs has what each render of a side was given. A kustomization may render more than once.
+type Inputs []input
+
+type input struct {
+	items   []generators.Item
+	options generators.Options
+}
+
+// Add records a render.
+func (all *Inputs) Add(items []generators.Item, options generators.Options) {
+	*all = append(*all, input{items, options})
 }
 
 // Rendered makes a side of a render's entries. namespace is that of objects that name none.
-func Rendered(entries []generators.Entry, namespace string, renders ...Input) *Side {
+func Rendered(entries []generators.Entry, namespace string, inputs Inputs) *Side {
 	var objects []*object
 	for _, entry := range entries {
 		if !entry.Ours {
@@ -41,7 +49,7 @@ func Rendered(entries []generators.Entry, namespace string, renders ...Input) *S
 		}
 	}
 	s := newSide(slices.DeleteFunc(objects, isLocalConfig))
-	s.renders = renders
+	s.inputs = inputs
 	return s
 }
 
@@ -51,7 +59,7 @@ func Objects(items []generators.Item, namespace string) *Side {
 	for i, item := range items {
 		entries[i].Item = item
 	}
-	return Rendered(entries, namespace)
+	return Rendered(entries, namespace, nil)
 }
 
 // Dump makes a side of what kubectl printed.
@@ -75,11 +83,16 @@ func Dump(items []generators.Item) (*Side, error) {
 }
 
 func newSide(objects []*object) *Side {
-	s := &Side{objects: map[id]*object{}}
+	s := &Side{objects: map[id]*object{}, parts: map[[2]string][]*object{}}
 	for _, o := range objects {
 		s.objects[o.id] = o
 	}
-	for _, o := range s.sorted() {
+	sorted := s.sorted()
+	for _, o := range sorted {
+		key := [2]string{o.namespace, o.partOf()}
+		s.parts[key] = append(s.parts[key], o)
+	}
+	for _, o := range sorted {
 		if found := s.readInstance(o); found != nil {
 			s.instances = append(s.instances, found)
 		}
@@ -136,7 +149,7 @@ func isClusterScoped(o *object) bool {
 }
 
 func (s *Side) sorted() []*object {
-	return slices.SortedFunc(maps.Values(s.objects), func(a, b *object) int { return strings.Compare(a.String(), b.String()) })
+	return slices.SortedFunc(maps.Values(s.objects), func(a, b *object) int { return a.compare(b.id) })
 }
 
 // core finds a Secret, a ConfigMap or a PVC.

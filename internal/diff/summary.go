@@ -121,7 +121,12 @@ func (c Change) Remedy() string {
 	if len(c.steps) == 0 {
 		return ""
 	}
-	parts := []string{strings.ToUpper(c.detail[:1]) + c.detail[1:] + "."}
+	advice := c.advice()
+	return strings.ToUpper(advice[:1]) + advice[1:]
+}
+
+func (c Change) advice() string {
+	parts := []string{c.detail + "."}
 	for i, step := range c.steps {
 		if len(c.steps) > 1 {
 			step = fmt.Sprintf("(%d) %s", i+1, step)
