@@ -10,15 +10,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	kyaml "sigs.k8s.io/kustomize/kyaml/yaml"
 	"sigs.k8s.io/yaml"
 
 	"github.com/awx-krm/awx-krm/generators"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/encode"
-	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/generators/internal/reference"
 	"github.com/awx-krm/awx-krm/generators/internal/rendertest"
 )
@@ -27,6 +24,7 @@ func TestEveryFieldChangesTheOutputOrSaysWhyNot(t *testing.T) {
 	var trials struct {
 		Settings map[string][]map[string]any
 		Samples  map[string]any
+		Types    map[string][]any
 	}
 	text, err := os.ReadFile("testdata/field-samples.yaml")
 	require.NoError(t, err)
@@ -39,7 +37,7 @@ func TestEveryFieldChangesTheOutputOrSaysWhyNot(t *testing.T) {
 				t.Parallel()
 				entry, err := manual.Explain(kind.Name + "." + field.Key)
 				require.NoError(t, err)
-				samples := samplesOfType(t, field)
+				samples := samplesOfType(field, trials.Types)
 				if sample, ok := trials.Samples[field.Key]; ok {
 					samples = []any{sample}
 					if several, ok := sample.([]any); ok && field.Type.Kind() == reflect.String {
@@ -109,26 +107,7 @@ func fingerprint(out rendertest.Output) string {
 	return text.String()
 }
 
-var samplesByType = map[reflect.Type]string{
-	reflect.TypeFor[bool]():                              "[true, false]",
-	reflect.TypeFor[int]():                               "[7]",
-	reflect.TypeFor[int32]():                             "[7]",
-	reflect.TypeFor[int64]():                             "[7]",
-	reflect.TypeFor[string]():                            `[sample, 192.0.2.1, "@weekly"]`,
-	reflect.TypeFor[decode.Version]():                    "[v7]",
-	reflect.TypeFor[[]string]():                          "[[sample]]",
-	reflect.TypeFor[map[string]string]():                 "[{sample: a}]",
-	reflect.TypeFor[resource.Quantity]():                 "[3Gi]",
-	reflect.TypeFor[kube.Security]():                     "[{runAsUser: 7}]",
-	reflect.TypeFor[corev1.ResourceRequirements]():       "[{requests: {cpu: 7m}}]",
-	reflect.TypeFor[[]corev1.EnvVar]():                   "[[{name: SAMPLE, value: a}]]",
-	reflect.TypeFor[[]corev1.Toleration]():               "[[{operator: Exists}]]",
-	reflect.TypeFor[[]corev1.TopologySpreadConstraint](): "[[{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: ScheduleAnyway}]]",
-	reflect.TypeFor[[]corev1.Volume]():                   "[[{name: sample, emptyDir: {}}]]",
-	reflect.TypeFor[[]corev1.VolumeMount]():              "[[{name: sample, mountPath: /sample}]]",
-}
-
-func samplesOfType(t *testing.T, field encode.Field) (samples []any) {
+func samplesOfType(field encode.Field, byType map[string][]any) (samples []any) {
 	plain := field.Type
 	if plain.Kind() == reflect.Pointer {
 		plain = plain.Elem()
@@ -141,7 +120,7 @@ func samplesOfType(t *testing.T, field encode.Field) (samples []any) {
 		}
 	}
 	if samples == nil {
-		require.NoError(t, yaml.Unmarshal([]byte(samplesByType[plain]), &samples))
+		return byType[plain.String()]
 	}
 	return samples
 }

@@ -1,5 +1,5 @@
-# What effect_test.go tries. A field has an effect if, in one of its kind's
-# settings, leaving it out or giving it a sample gives other objects.
+# What effect_test.go and e2e/diff_test.go try. A field has an effect if, in one of
+# its kind's settings, leaving it out or giving it a sample gives other objects.
 settings:
   AWX:
     - {}
@@ -41,6 +41,29 @@ settings:
       cluster: a
       clusters: {a: {namespace: ns}, sample: {namespace: ns, method: helm}}
     - {<<: *federation, cluster: sample}
+
+# By Go type. A field with an `enum` tag gets its values.
+types:
+  bool: [true, false]
+  int: [7]
+  int32: [7]
+  int64: [7]
+  string: [sample, 192.0.2.1, "@weekly"]
+  decode.Version: [v7]
+  "[]string": [[sample]]
+  map[string]string: [{sample: a}]
+  resource.Quantity: [3Gi]
+  kube.Security: [{runAsUser: 7}]
+  v1.PathType: [Prefix, Exact]
+  v1.PersistentVolumeAccessMode: [ReadWriteOnce, ReadWriteMany]
+  v1.PullPolicy: [Always, IfNotPresent]
+  v1.ResourceRequirements: [{requests: {cpu: 7m}}]
+  v1.ServiceType: [ClusterIP, NodePort, LoadBalancer]
+  "[]v1.EnvVar": [[{name: SAMPLE, value: a}]]
+  "[]v1.Toleration": [[{operator: Exists}]]
+  "[]v1.TopologySpreadConstraint": [[{maxSkew: 1, topologyKey: zone, whenUnsatisfiable: ScheduleAnyway}]]
+  "[]v1.Volume": [[{name: sample, emptyDir: {}}]]
+  "[]v1.VolumeMount": [[{name: sample, mountPath: /sample}]]
 
 # For fields that the sample of their type does not suit.
 samples:

@@ -30,7 +30,7 @@ the change, or if it puts data at risk. It never contacts a cluster.`,
   awx-krm diff rendered overlays/production --format markdown
 
   kinds=$(kubectl api-resources --namespaced --verbs=list,patch -o name | paste -sd, -)
-  kubectl get "$kinds" --namespace awx -o yaml | awx-krm diff - awx.yaml`,
+  kubectl get "$kinds" --namespace awx -o yaml --show-managed-fields | awx-krm diff - awx.yaml`,
 		Args: func(cmd *cobra.Command, paths []string) error {
 			switch fromRef := cmd.Flags().Changed("from-ref"); {
 			case !slices.Contains(diffFormats, format):

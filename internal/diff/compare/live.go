@@ -41,10 +41,13 @@ var assigned = [][]string{
 	{"spec", "volumeName"},
 }
 
-// ProbablyApplied is LastApplied or, after a server-side apply, which leaves no record in a dump, all that
-// the cluster would not have added. It is nil for a custom kind, whose defaults only its CRD knows.
+// ProbablyApplied is what a client-side or a server-side apply recorded. With no record it is all that the
+// cluster would not have added, or nil for a custom kind, whose defaults only its CRD knows.
 func ProbablyApplied(live map[string]any) map[string]any {
-	if applied := LastApplied(live); applied != nil || !isBuiltIn(live) {
+	if applied := LastApplied(live); applied != nil {
+		return applied
+	}
+	if applied := serverSideApplied(live); applied != nil || !isBuiltIn(live) {
 		return applied
 	}
 	applied := Normal(live)
