@@ -43,7 +43,7 @@ lint:
 	mypy --allow-subclassing-any e2e/doubles
 	mypy kustomization-tests/parity
 	git grep -lE '^#!(/bin/|/usr/bin/env )(ba)?sh' -- ':!*.go' ':!*.md' ':!*.yaml' ':!*.tmpl' | xargs shellcheck
-	actionlint .github/workflows/*.yaml examples/flux/workflows/*.yaml
+	actionlint .github/workflows/*.yaml examples/*/workflows/*.yaml
 
 # Uses the cluster that KUBECONFIG names. DOUBLES=1 adds the tests that need the stand-in images.
 # One after the other, because two of them delete the operator's CRDs.

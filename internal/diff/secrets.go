@@ -19,12 +19,14 @@ type secretValue struct {
 	// text is the value if isPlain, and else what stands for it.
 	text    string
 	isPlain bool
+	// fallback is what AWX takes if the Secret lacks the key.
+	fallback string
 }
 
-func (a *instance) secretValue(secret, key string) secretValue {
-	v := secretValue{secret: secret, key: key, source: a.side.core("Secret", a.namespace, secret)}
+func (a *instance) secretValue(secret, key, fallback string) secretValue {
+	v := secretValue{secret: secret, key: key, fallback: fallback, source: a.side.core("Secret", a.namespace, secret)}
 	if v.source != nil {
-		v.text = decoded(compare.Get[string](compare.SecretData(v.source.fields), key))
+		v.text = cmp.Or(decoded(compare.Get[string](compare.SecretData(v.source.fields), key)), fallback)
 		v.isPlain = !placeholder.MatchString(v.text)
 		return v
 	}
@@ -57,6 +59,9 @@ const (
 )
 
 func compareValues(was, is *instance, old, new secretValue) verdict {
+	if new.source == nil && was.side.isDump {
+		new = was.secretValue(new.secret, new.key, new.fallback) // pods will read the one in the cluster
+	}
 	switch {
 	case old.isPlain && new.isPlain && old.text != new.text:
 		return differs
@@ -79,7 +84,7 @@ const keepSecret = "Keep it in the input. Or first annotate it with `argocd.argo
 
 func keyRisk(was, is *instance) Change {
 	const loss = ", and under another key AWX cannot read its stored credentials"
-	old, new := was.secretValue(was.keySecret, "secret_key"), is.secretValue(is.keySecret, "secret_key")
+	old, new := was.secretValue(was.keySecret, "secret_key", ""), is.secretValue(is.keySecret, "secret_key", "")
 	found := Change{Because: []string{"Secret " + is.keySecret}, steps: []string{"Make sure that the new Secret holds the key that is in the cluster now."}}
 	verdict := compareValues(was, is, old, new)
 	if verdict == same && was.generated["secret-key"] != "" && new.source != nil && !is.side.isDump && !(old.isPlain && new.isPlain) {
@@ -112,10 +117,7 @@ func (a *instance) connection() []secretValue {
 	for _, part := range []struct{ fixed, key, fallback string }{{db.Address.Host, db.Keys.Host, ""}, {port, db.Keys.Port, "5432"}, {db.Address.Database, db.Keys.Database, ""}} {
 		v := secretValue{source: a.task, text: part.fixed, isPlain: true}
 		if part.fixed == "" {
-			v = a.secretValue(a.databaseSecret, part.key)
-		}
-		if v.isPlain {
-			v.text = cmp.Or(v.text, part.fallback)
+			v = a.secretValue(a.databaseSecret, part.key, part.fallback)
 		}
 		values = append(values, v)
 	}

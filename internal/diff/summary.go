@@ -122,6 +122,9 @@ func (c Change) Remedy() string {
 		return ""
 	}
 	advice := c.advice()
+	if strings.HasPrefix(c.detail, "`") {
+		return advice // a field keeps its case
+	}
 	return strings.ToUpper(advice[:1]) + advice[1:]
 }
 
