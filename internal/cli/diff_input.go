@@ -76,7 +76,7 @@ func (in *diffInput) render(cmd *cobra.Command, namespace string) (err error) {
 
 	// The old side's warnings are past mending, and rendered objects rightly hold no resource.
 	diagnostics := slices.DeleteFunc(append(result.Diagnostics, result.Notes...), func(d generators.Diagnostic) bool {
-		return d.Warning && !in.isNew || d.Code == codes.NothingToRender.Name
+		return d.Warning && !in.isNew || d.Code == codes.NothingToRender.Name || d.Code == codes.AlreadyRendered.Name
 	})
 	for i := range diagnostics {
 		diagnostics[i].File = in.renamed(diagnostics[i].File)

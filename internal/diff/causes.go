@@ -182,13 +182,17 @@ func (s *Side) hasResources() bool {
 	return slices.ContainsFunc(s.inputs, func(in input) bool { return slices.ContainsFunc(in.items, isResource) })
 }
 
-// The kinds that a render looks into.
-var consultedKinds = []string{"Secret", "ConfigMap", "SealedSecret", "ExternalSecret", "Certificate", "PersistentVolumeClaim"}
+// mayBeConsulted says whether a render may look into an object that passes through. Custom kinds make Secrets and databases.
+func mayBeConsulted(entry generators.Entry) bool {
+	return !entry.Ours && (slices.Contains([]string{"Secret", "ConfigMap", "PersistentVolumeClaim"}, entry.Kind) ||
+		strings.Contains(entry.Group(), ".") && !strings.HasSuffix(entry.Group(), ".k8s.io"))
+}
 
 // families splits the input, so that a trial renders one instance and not all.
 func (s *Side) families() map[string]family {
 	families := map[string]family{}
 	for _, in := range s.inputs {
+		in.options.Overlaid = true // which leaves out the checks of the whole stream, since a family is only a part
 		entries := generators.Render(in.items, in.options).Entries
 		for _, entry := range entries {
 			if !entry.Ours || entry.Kind == "Renderer" {
@@ -198,7 +202,7 @@ func (s *Side) families() map[string]family {
 			if families[key].nodes == nil {
 				families[key] = family{map[id]*yaml.Node{}, in.options}
 				for _, other := range entries {
-					if slices.Contains(consultedKinds, other.Kind) && (other.Namespace == entry.Namespace || other.Namespace == "") {
+					if mayBeConsulted(other) && (other.Namespace == entry.Namespace || other.Namespace == "") {
 						families[key].nodes[idOf(other.Ref)] = other.Node
 					}
 				}

@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -34,41 +36,51 @@ func (c *comparison) objectCauses(p pair) []string {
 
 // changedFiles lists the Secrets and ConfigMaps that a pod reads, with those of their keys that change.
 func (c *comparison) changedFiles(o *object) []string {
+	read := map[id][]string{}
+	findReferences(o.pod(), o.namespace, read)
 	var files []string
-	for _, p := range c.pairs {
-		if p.old == nil || !p.new.is("Secret", "ConfigMap") || p.new.namespace != o.namespace {
+	for _, source := range slices.SortedFunc(maps.Keys(read), id.compare) {
+		i, differs := slices.BinarySearchFunc(c.pairs, source, func(p pair, source id) int { return p.object().compare(source) })
+		if !differs || c.pairs[i].old == nil || c.pairs[i].new == nil {
 			continue
 		}
-		keys := slices.DeleteFunc(changedKeys(p.old.fields, p.new.fields), func(key string) bool { return !reads(o.pod(), p.new, key) })
+		keys := slices.DeleteFunc(changedKeys(c.pairs[i].old.fields, c.pairs[i].new.fields), func(key string) bool {
+			return !slices.Contains(read[source], key) && !slices.Contains(read[source], everyKey)
+		})
 		if len(keys) > 0 {
-			files = append(files, withKeys(p.new.kind+" "+p.new.name, keys))
+			files = append(files, withKeys(source.kind+" "+source.name, keys))
 		}
 	}
 	return files
 }
 
-var referenceFields = map[string][]string{
-	"Secret":    {"secret", "secretRef", "secretKeyRef"},
-	"ConfigMap": {"configMap", "configMapRef", "configMapKeyRef"},
+const everyKey = ""
+
+var referencedKinds = map[string]string{
+	"secret": "Secret", "secretRef": "Secret", "secretKeyRef": "Secret",
+	"configMap": "ConfigMap", "configMapRef": "ConfigMap", "configMapKeyRef": "ConfigMap",
 }
 
-// reads says whether a volume or a variable, anywhere in a part of a pod, takes the key of a Secret or ConfigMap.
-func reads(part any, source *object, key string) bool {
+// findReferences records the keys that the volumes and variables take, anywhere in a part of a pod.
+func findReferences(part any, namespace string, read map[id][]string) {
+	for _, item := range compare.Get[[]any](part) {
+		findReferences(item, namespace, read)
+	}
 	for field, value := range compare.Get[map[string]any](part) {
-		if slices.Contains(referenceFields[source.kind], field) && compare.Get[string](value, "name")+compare.Get[string](value, "secretName") == source.name {
-			items := compare.Get[[]any](value, "items")
-			if len(items) == 0 {
-				items = []any{value}
-			}
-			if slices.ContainsFunc(items, func(item any) bool { return slices.Contains([]string{"", key}, compare.Get[string](item, "key")) }) {
-				return true
-			}
+		kind, isReference := referencedKinds[field]
+		if !isReference {
+			findReferences(value, namespace, read)
+			continue
 		}
-		if reads(value, source, key) {
-			return true
+		source := id{"", kind, namespace, cmp.Or(compare.Get[string](value, "name"), compare.Get[string](value, "secretName"))}
+		items := compare.Get[[]any](value, "items")
+		if len(items) == 0 {
+			items = []any{value}
+		}
+		for _, item := range items {
+			read[source] = append(read[source], compare.Get[string](item, "key"))
 		}
 	}
-	return slices.ContainsFunc(compare.Get[[]any](part), func(item any) bool { return reads(item, source, key) })
 }
 
 func changedKeys(old, new any) []string {

@@ -25,7 +25,7 @@ func (p pair) differsAt(path ...string) bool {
 	return !reflect.DeepEqual(p.old.get(path...), p.new.get(path...))
 }
 
-// pairUp gives a Job that replaces another as one pair.
+// pairUp sorts the pairs by their object. A Job that replaces another is one pair with it.
 func pairUp(old, new *Side) []pair {
 	gone := slices.DeleteFunc(old.sorted(), func(o *object) bool { return new.objects[o.id] != nil || !old.manages(o) })
 	var pairs []pair
@@ -48,6 +48,7 @@ func pairUp(old, new *Side) []pair {
 	for _, was := range gone {
 		pairs = append(pairs, pair{old: old.normal(was, nil)})
 	}
+	slices.SortFunc(pairs, func(a, b pair) int { return a.object().compare(b.object().id) })
 	return pairs
 }
 

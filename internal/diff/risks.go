@@ -10,11 +10,18 @@ import (
 	"github.com/awx-krm/awx-krm/internal/diff/compare"
 )
 
+const keepAdvice = "Keep it in the input. Or first annotate it with `argocd.argoproj.io/sync-options: Prune=false` and `kustomize.toolkit.fluxcd.io/prune: disabled`, in a commit of its own."
+
+// holdsData knows the databases of CloudNativePG, Zalando and Crunchy Data too, whose volumes go with them.
+func holdsData(o *object) bool {
+	return o.is("PersistentVolumeClaim", "PersistentVolume", "Namespace") ||
+		slices.Contains([]string{"Cluster.postgresql.cnpg.io", "postgresql.acid.zalan.do", "PostgresCluster.postgres-operator.crunchydata.com"}, o.kind+"."+o.group)
+}
+
 // addStorageRisks finds the volumes that a change to one object deletes or leaves behind.
 func (c *comparison) addStorageRisks(p pair) {
-	const keep = "To keep it, first annotate it with `argocd.argoproj.io/sync-options: Prune=false` and `kustomize.toolkit.fluxcd.io/prune: disabled`, in a commit of its own."
-	if p.new == nil && p.old.is("PersistentVolumeClaim", "PersistentVolume", "Namespace") && !p.old.isKept() {
-		c.add(p.old, Change{Effect: DataRisk, detail: "it is pruned, with the data in it", steps: []string{keep}})
+	if p.new == nil && holdsData(p.old) && !p.old.isKept() {
+		c.add(p.old, Change{Effect: DataRisk, detail: "it is pruned, with the data in it", steps: []string{keepAdvice}})
 	}
 	if p.old == nil || p.new == nil {
 		return

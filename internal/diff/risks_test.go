@@ -16,6 +16,11 @@ const (
 	ciphertext = "'ENC[AES256_GCM,data:abc]'"
 )
 
+func fromStore(remoteKey, interval string) string {
+	return "---\n{apiVersion: external-secrets.io/v1, kind: ExternalSecret, metadata: {name: key}, spec: {target: {name: awx-secret-key}, refreshInterval: " +
+		interval + ", data: [{secretKey: secret_key, remoteRef: {key: " + remoteKey + "}}]}}\n"
+}
+
 func TestWhatPutsDataAtRisk(t *testing.T) {
 	const database, key = "StatefulSet awx-postgres-15 <- ", "Secret awx-secret-key <- "
 	for name, c := range map[string]struct{ old, new, want, says string }{
@@ -44,8 +49,10 @@ func TestWhatPutsDataAtRisk(t *testing.T) {
 		"dropped projects": {awxWith(projects), awxWith(""), "PersistentVolumeClaim awx-projects-claim <- spec.projects_persistence", "no longer mounted"},
 		"another backup PVC": {awxWith("") + backupWith(""), awxWith("") + backupWith("backup_pvc: mine"),
 			"PersistentVolumeClaim awx-backup-claim <- AWXBackup nightly: spec.backup_pvc", "no longer mounted"},
-		"a pruned PVC":     {awxWith("") + core("PersistentVolumeClaim", "mine", ""), awxWith(""), "PersistentVolumeClaim mine <- PersistentVolumeClaim mine", "pruned"},
-		"a forced restore": {awxWith(""), awxWith("") + restoreWith("force_drop_db: true"), "Job undo-restore <- AWXRestore undo", "replaces AWX's data"},
+		"a pruned PVC":                        {awxWith("") + core("PersistentVolumeClaim", "mine", ""), awxWith(""), "PersistentVolumeClaim mine <- PersistentVolumeClaim mine", "pruned"},
+		"a pruned database of an operator's":  {awxWith(external) + "---\n{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {name: pg}}", awxWith(external), "Cluster pg <- Cluster pg", "pruned"},
+		"a key from another place in a store": {awxWith("") + fromStore("a", "1h"), awxWith("") + fromStore("b", "1h"), key + "ExternalSecret key", "cannot be compared"},
+		"a forced restore":                    {awxWith(""), awxWith("") + restoreWith("force_drop_db: true"), "Job undo-restore <- AWXRestore undo", "replaces AWX's data"},
 		"a restore that is forced later": {awxWith("") + restoreWith(""), awxWith("") + restoreWith("force_drop_db: true"),
 			"Job undo-restore <- AWXRestore undo: spec.force_drop_db", "replaces AWX's data"},
 		"a downgrade":                {awxWith(""), awxWith(oldVersion), "Deployment awx-task <- spec.image, spec.image_version", "from 24.6.1 to 24.5.0"},
@@ -70,23 +77,24 @@ func TestWhatIsNoRisk(t *testing.T) {
 	const move = "postgres_major_version: 16, postgres_upgrade_from: 15"
 	keptKey := strings.Replace(secret("awx-secret-key", "secret_key: a"), "}", ", annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}", 1)
 	for name, c := range map[string]struct{ old, new string }{
-		"a new instance":             {secret("a", ""), secret("a", "") + awxWith("") + restoreWith("force_drop_db: true")},
-		"a planned move":             {awxWith(""), awxWith(move)},
-		"the end of a move":          {awxWith(move), awxWith("postgres_major_version: 16")},
-		"a planned copy":             {awxWith(external), awxWith("old_postgres_configuration_secret: db")},
-		"an upgrade of AWX":          {awxWith(oldVersion), awxWith("")},
-		"an image of one's own":      {awxWith(""), awxWith("image: example.com/custom, image_version: 1.2.0")},
-		"a minor of PostgreSQL":      {awxWith("postgres_image: 'postgres:15.1'"), awxWith("postgres_image: 'postgres:15.2'")},
-		"a restore that has run":     {awxWith("") + restoreWith("force_drop_db: true"), awxWith("node_selector: {a: b}") + restoreWith("force_drop_db: true")},
-		"a new database password":    {awxWith(external) + secret("db", login+"host: a"), awxWith(external) + secret("db", "username: u, password: new, database: awx, host: a, port: '5432'")},
-		"a database Secret resealed": {awxWith(external) + sealed("db", "host: a"), awxWith(external) + sealed("db", "host: b")},
-		"a host moved into the spec": {awxWith(external) + secret("db", login+"host: a"), awxWith(external+"postgres_connection: {host: a}") + secret("db", login)},
-		"the key under another name": {awxWith("secret_key_secret: a") + secret("a", "secret_key: k"), awxWith("secret_key_secret: b") + secret("b", `secret_key: "k\n"`)},
-		"the key's own name":         {awxWith(""), awxWith("secret_key_secret: awx-secret-key")},
-		"an encrypted key":           {awxWith("") + secret("awx-secret-key", "secret_key: "+ciphertext), awxWith("replicas: 2") + secret("awx-secret-key", "secret_key: "+ciphertext)},
-		"a key that is not pruned":   {awxWith("") + keptKey, awxWith("")},
-		"a first projects volume":    {awxWith(""), awxWith(projects)},
-		"a backup that leaves":       {awxWith("") + backupWith(""), awxWith("")},
+		"a new instance":                   {secret("a", ""), secret("a", "") + awxWith("") + restoreWith("force_drop_db: true")},
+		"a planned move":                   {awxWith(""), awxWith(move)},
+		"the end of a move":                {awxWith(move), awxWith("postgres_major_version: 16")},
+		"a planned copy":                   {awxWith(external), awxWith("old_postgres_configuration_secret: db")},
+		"an upgrade of AWX":                {awxWith(oldVersion), awxWith("")},
+		"an image of one's own":            {awxWith(""), awxWith("image: example.com/custom, image_version: 1.2.0")},
+		"a minor of PostgreSQL":            {awxWith("postgres_image: 'postgres:15.1'"), awxWith("postgres_image: 'postgres:15.2'")},
+		"a restore that has run":           {awxWith("") + restoreWith("force_drop_db: true"), awxWith("node_selector: {a: b}") + restoreWith("force_drop_db: true")},
+		"a new database password":          {awxWith(external) + secret("db", login+"host: a"), awxWith(external) + secret("db", "username: u, password: new, database: awx, host: a, port: '5432'")},
+		"a database Secret resealed":       {awxWith(external) + sealed("db", login+"host: a"), awxWith(external) + sealed("db", login+"host: b")},
+		"a host moved into the spec":       {awxWith(external) + secret("db", login+"host: a"), awxWith(external+"postgres_connection: {host: a}") + secret("db", login)},
+		"the key under another name":       {awxWith("secret_key_secret: a") + secret("a", "secret_key: k"), awxWith("secret_key_secret: b") + secret("b", `secret_key: "k\n"`)},
+		"the key's own name":               {awxWith(""), awxWith("secret_key_secret: awx-secret-key")},
+		"an encrypted key":                 {awxWith("") + secret("awx-secret-key", "secret_key: "+ciphertext), awxWith("replicas: 2") + secret("awx-secret-key", "secret_key: "+ciphertext)},
+		"a key that is not pruned":         {awxWith("") + keptKey, awxWith("")},
+		"a key that is fetched more often": {awxWith("") + fromStore("a", "1h"), awxWith("") + fromStore("a", "1m")},
+		"a first projects volume":          {awxWith(""), awxWith(projects)},
+		"a backup that leaves":             {awxWith("") + backupWith(""), awxWith("")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

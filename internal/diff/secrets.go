@@ -2,9 +2,10 @@ package diff
 
 import (
 	"cmp"
-	"encoding/json"
+	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/awx-krm/awx-krm/internal/diff/compare"
 )
@@ -31,18 +32,35 @@ func (a *instance) secretValue(secret, key, fallback string) secretValue {
 		return v
 	}
 	for _, o := range a.side.objects {
-		if o.namespace != a.namespace || v.source != nil && v.source.name < o.name {
-			continue
-		}
-		switch {
-		case o.kind == "SealedSecret" && cmp.Or(o.text("spec", "template", "metadata", "name"), o.name) == secret:
-			v.source, v.text = o, o.text("spec", "encryptedData", key)
-		case o.kind == "ExternalSecret" && cmp.Or(o.text("spec", "target", "name"), o.name) == secret:
-			origin, _ := json.Marshal([]any{o.get("spec", "secretStoreRef"), o.get("spec", "data"), o.get("spec", "dataFrom"), o.get("spec", "target", "template")})
-			v.source, v.text = o, string(origin)
+		if o.namespace == a.namespace && makes(o, secret) && (v.source == nil || o.compare(v.source.id) < 0) {
+			v.source = o
 		}
 	}
+	switch {
+	case v.source == nil:
+	case v.source.kind == "SealedSecret":
+		v.text = v.source.text("spec", "encryptedData", key)
+	default:
+		origin := []any{v.source.kind, compare.Get[any](named(secretTemplates(v.source), secret), "stringData", key)}
+		for _, field := range []string{"secretStoreRef", "data", "dataFrom", "mount", "path", "itemPath", "vault"} {
+			origin = append(origin, v.source.get("spec", field))
+		}
+		v.text = fmt.Sprint(origin...)
+	}
 	return v
+}
+
+// makes says whether a controller makes the Secret from the object, as from a SealedSecret or an ExternalSecret.
+func makes(o *object, secret string) bool {
+	if o.group == "" || !strings.HasSuffix(o.kind, "Secret") && o.kind != "OnePasswordItem" {
+		return false
+	}
+	return named(secretTemplates(o), secret) != nil ||
+		secret == cmp.Or(o.text("spec", "target", "name"), o.text("spec", "destination", "name"), o.text("spec", "output", "secret", "name"), o.name)
+}
+
+func secretTemplates(sopsSecret *object) []any {
+	return compare.Get[[]any](sopsSecret.get("spec", "secretTemplates"))
 }
 
 // verdict is how two versions of a value compare.
@@ -80,8 +98,6 @@ func compareValues(was, is *instance, old, new secretValue) verdict {
 	}
 }
 
-const keepSecret = "Keep it in the input. Or first annotate it with `argocd.argoproj.io/sync-options: Prune=false` and `kustomize.toolkit.fluxcd.io/prune: disabled`, in a commit of its own."
-
 func keyRisk(was, is *instance) Change {
 	const loss = ", and under another key AWX cannot read its stored credentials"
 	old, new := was.secretValue(was.keySecret, "secret_key", ""), is.secretValue(is.keySecret, "secret_key", "")
@@ -101,7 +117,7 @@ func keyRisk(was, is *instance) Change {
 	case rewritten:
 		found.detail = "the secret key is overwritten with a value that cannot be compared" + loss
 	case pruned:
-		found.detail, found.steps = "the secret key is pruned"+loss, []string{keepSecret}
+		found.detail, found.steps = "the secret key is pruned"+loss, []string{keepAdvice}
 	}
 	return found
 }
@@ -153,7 +169,7 @@ func connectionRisk(was, is *instance) Change {
 		case elsewhere:
 			found.detail = cmp.Or(found.detail, "the database's "+part+" comes from another place, and the input does not show that it is the same")
 		case pruned:
-			found.detail, found.steps = "it is pruned, and AWX reaches its database with it", []string{keepSecret}
+			found.detail, found.steps = "it is pruned, and AWX reaches its database with it", []string{keepAdvice}
 		case same, rewritten:
 		}
 	}
