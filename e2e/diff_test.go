@@ -217,14 +217,16 @@ func tryChanges(t *testing.T, ns *harness.Namespace, start *startingPoint, appli
 	outcomes, workloads := make([][]string, len(changed)), []string{marker}
 	for i := range changed {
 		for _, o := range changed[i] {
-			name := regexp.MustCompile(`(?im)^` + o.Kind + `(\..*)?/` + o.Name + `$`)
-			// Whether a cluster allows privileged containers is its own choice, which no input shows. Such a pod is at least a new one.
-			if !name.MatchString(accepted[i]) && start.changes[i].field == "task_privileged" && strings.Contains(refusals.Error(), "privileged: Forbidden: disallowed by cluster policy") {
+			switch {
+			case regexp.MustCompile(`(?im)^` + o.Kind + `(\..*)?/` + o.Name + `$`).MatchString(accepted[i]):
+				if o.APIVersion == "apps/v1" {
+					workloads = append(workloads, o.YAML)
+				}
+			// Whether a cluster allows privileged containers is its own choice, which no input shows.
+			case start.changes[i].field == "task_privileged" && strings.Contains(refusals.Error(), "privileged: Forbidden: disallowed by cluster policy"):
 				outcomes[i] = append(outcomes[i], "restart "+o.Kind+" "+o.Name)
-			} else if !name.MatchString(accepted[i]) {
+			default:
 				outcomes[i] = append(outcomes[i], "refused "+o.Kind+" "+o.Name)
-			} else if o.APIVersion == "apps/v1" {
-				workloads = append(workloads, o.YAML)
 			}
 		}
 		workloads = append(workloads, marker)

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -194,7 +195,7 @@ func serverRisk(was, is *object) Change {
 func dataMounts(container any) []string {
 	var mounts []string
 	for _, mount := range compare.Get[[]any](container, "volumeMounts") {
-		if at := strings.TrimSuffix(compare.Get[string](mount, "mountPath"), "/"); strings.HasPrefix("/var/lib/pgsql/data/userdata/", at+"/") && strings.Contains(at, "/data") {
+		if at := path.Clean(compare.Get[string](mount, "mountPath")); at == "/var/lib/pgsql/data" || at == "/var/lib/pgsql/data/userdata" {
 			mounts = append(mounts, at+" "+compare.Get[string](mount, "name")+" "+compare.Get[string](mount, "subPath"))
 		}
 	}

@@ -103,8 +103,9 @@ func keyRisk(was, is *instance) Change {
 	old, new := was.secretValue(was.keySecret, "secret_key", ""), is.secretValue(is.keySecret, "secret_key", "")
 	found := Change{Because: []string{"Secret " + is.keySecret}, steps: []string{"Make sure that the new Secret holds the key that is in the cluster now."}}
 	verdict := compareValues(was, is, old, new)
-	if verdict == same && was.generated["secret-key"] != "" && new.source != nil && !is.side.isDump && !(old.isPlain && new.isPlain) {
-		verdict = rewritten // the one case that a dump shows without the values
+	compared := old.isPlain && new.isPlain
+	if verdict == same && !compared && was.generated["secret-key"] != "" && new.source != nil && !is.side.isDump {
+		verdict = rewritten // Git takes over a key that the secrets Job made, which even a dump shows
 	}
 	switch verdict {
 	case same:
