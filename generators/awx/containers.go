@@ -45,14 +45,15 @@ func redis(a *spec.AWX) kube.Container {
 	return c
 }
 
-func rsyslog(a *spec.AWX) kube.Container {
+// rsyslog is the sidecar of "web" or "task".
+func rsyslog(a *spec.AWX, component string) kube.Container {
 	c := awxContainer(a, a.Named("rsyslog"))
 	c.Command, c.Args = a.RsyslogCommand, a.RsyslogArgs
 	c.Resources = a.RsyslogResourceRequirements
 	c.Env = slices.Concat(c.Env, []corev1.EnvVar{supervisorEnv("rsyslog")}, a.RsyslogExtraEnv)
 	c.Mounts = append(c.Mounts, socketMounts(a)...)
-	c.VolumeMounts = a.RsyslogExtraVolumeMounts
-	return c
+	c.VolumeMounts, c.Scratch = a.RsyslogExtraVolumeMounts, rsyslogScratch()
+	return inheritInRsyslog(a, component, c)
 }
 
 // userInit is an init container that runs the script, then init_container_extra_commands.
@@ -75,12 +76,15 @@ func trustInit(a *spec.AWX) []kube.Container {
 }
 
 func initContainer(a *spec.AWX, name, image, commands string) kube.Container {
-	return kube.Container{Container: corev1.Container{
-		Name:      name,
-		Image:     image,
-		Command:   kube.Shell(strings.TrimLeft(commands, "\n")),
-		Resources: a.InitContainerResourceRequirements,
-	}}
+	return kube.Container{
+		Container: corev1.Container{
+			Name:      name,
+			Image:     image,
+			Command:   kube.Shell(strings.TrimLeft(commands, "\n")),
+			Resources: a.InitContainerResourceRequirements,
+		},
+		Scratch: scratch("init", "/tmp"),
+	}
 }
 
 func supervisorConfig(component string) string {

@@ -12,12 +12,21 @@ import (
 
 // gate is the init container that keeps a web or task pod waiting until the database is migrated and any
 // restore is done. It fails the pod if the database is the wrong one, such as one with another secret key.
-func gate(a *spec.AWX, component string) kube.Container {
+func gate(a *spec.AWX, component string, env ...corev1.EnvVar) kube.Container {
 	c := containerWithGateChecks(a, component, "init-database", scriptsMount(a, "gate", append(scripts.Python("gate"), "gate.json")...))
 	// Command and not Args, so that applying this over a Deployment that the operator made replaces the operator's command.
 	c.Command = []string{"dumb-init", "--", "awx-python", scripts.Dir, "gate"}
-	c.Resources = a.InitContainerResourceRequirements
-	return c
+	c.Env = append(c.Env, env...)
+	c.Resources = gateResources(a)
+	return inheritInGate(a, component, c)
+}
+
+// aroundGate orders the gate and the container with the user's init commands, which run once the database is ready if they can.
+func aroundGate(a *spec.AWX, gate kube.Container, userInit ...kube.Container) []kube.Container {
+	if settingsNeedUserInit(a) {
+		return append(userInit, gate)
+	}
+	return append([]kube.Container{gate}, userInit...)
 }
 
 // containerWithGateChecks has the variables and mounts that the gate's checks read. The migration Job runs them too.

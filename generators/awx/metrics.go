@@ -39,7 +39,8 @@ func metricsContainer(a *spec.AWX, command, target string) kube.Container {
 	c.Image = a.MetricsUtilityImage
 	c.ImagePullPolicy = a.MetricsUtilityImagePullPolicy
 	c.Command = kube.Shell(command)
-	c.Resources = kube.Requests("100m", "100Mi")
+	c.Resources = metricsResources(a)
+	c.Scratch = []kube.Mount{tempMount()}
 	configMap := &corev1.ConfigMapEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: a.MetricsUtilityConfigMap}}
 	secret := &corev1.SecretEnvSource{LocalObjectReference: corev1.LocalObjectReference{Name: a.MetricsUtilitySecret}}
 	c.EnvFrom = append([]corev1.EnvFromSource{{ConfigMapRef: configMap}}, kube.If(secret.Name != "", corev1.EnvFromSource{SecretRef: secret})...)
@@ -54,7 +55,8 @@ func metricsCronJob(a *spec.AWX, job, schedule string, c kube.Container) *batchv
 	pod := JobPod(a, component)
 	// As under the operator, these pods have no scheduling rules, so that they can run wherever their volume is.
 	pod.Placement, pod.HostAliases = kube.Placement{}, nil
-	pod.Containers = []kube.Container{c}
+	inheritInJob(a, &pod, c)
+	limitInit(&pod)
 	template := pod.Template()
 	template.Spec.RestartPolicy = corev1.RestartPolicyOnFailure
 	return &batchv1.CronJob{

@@ -22,8 +22,7 @@ func migrationJob(a *spec.AWX) []kube.Object {
 	c := containerWithGateChecks(a, "migration", "migration-job", scriptsMount(a, "migration", files...))
 	c.Args = []string{"awx-python", "-u", scripts.Dir, "migrate"}
 	c.Env = slices.Concat(c.Env, RefusalEnv(), drainEnv(a))
-	// No limits: a first migration takes minutes of CPU time.
-	c.Resources.Requests = a.InitContainerResourceRequirements.Requests
+	c.Resources = DataJobResources(a)
 	c.Mounts = slices.Concat(c.Mounts, executionEnvironmentMounts(a),
 		[]kube.Mount{secretMount("admin", a.Secrets.AdminPassword.Name, "password")},
 		kube.If(a.EEPullCredentialsSecret != "", secretMount("registry", a.EEPullCredentialsSecret)),
@@ -31,7 +30,8 @@ func migrationJob(a *spec.AWX) []kube.Object {
 
 	pod := JobPod(a, "migration")
 	pod.ServiceAccount = a.Named("migration")
-	pod.Containers = []kube.Container{c}
+	inheritInJob(a, &pod, c)
+	limitInit(&pod)
 	job := kube.Job(componentMeta(a, "migration", kube.ForceReplaceAnnotations()), pod)
 	job.Spec.PodFailurePolicy = kube.FailOnExitCode(RefusalReported)
 	return append(

@@ -49,9 +49,12 @@ func executionEnvironmentMounts(a *spec.AWX) []kube.Mount {
 }
 
 func ldapMounts(a *spec.AWX) []kube.Mount {
+	return append([]kube.Mount{confDFile(a, "ldap.py")}, ldapSecretMounts(a)...)
+}
+
+func ldapSecretMounts(a *spec.AWX) []kube.Mount {
 	ca := kube.SecretVolume(a.Named("ldap-cacert"), a.LDAPCACertSecret, kube.Keys("ldap-ca.crt")...)
 	return slices.Concat(
-		[]kube.Mount{confDFile(a, "ldap.py")},
 		kube.If(a.LDAPCACertSecret != "", ca.FileAt("ldap-ca.crt", "/etc/openldap/certs/ldap-ca.crt")),
 		kube.If(a.LDAPPasswordSecret != "", secretMount("ldap", a.LDAPPasswordSecret, "ldap-password")),
 	)

@@ -78,9 +78,9 @@ func postgresPod(a *spec.AWX) kube.Pod {
 func postgresServer(a *spec.AWX, security *corev1.SecurityContext) kube.Container {
 	secret, keys := a.Secrets.Database.Name, a.PostgresSecretKeys
 	c := postgresContainer(a, "postgres")
-	c.Command, c.Args = kube.If(len(a.PostgresExtraArgs) > 0, "run-postgresql"), a.PostgresExtraArgs
+	c.Command, c.Args = postgresCommand(a)
 	c.Resources = a.PostgresResourceRequirements
-	c.SecurityContext = security
+	c.SecurityContext, c.Scratch = security, postgresScratch()
 	c.Ports = []corev1.ContainerPort{{Name: postgresVolume(a), ContainerPort: spec.PostgresPort}}
 	// Over TCP, because the server that sets up a new database listens on a socket only.
 	c.ReadinessProbe = &corev1.Probe{ProbeHandler: kube.Exec("pg_isready", "--quiet", "--host=127.0.0.1"), PeriodSeconds: 5, TimeoutSeconds: 5, FailureThreshold: 6}
@@ -106,7 +106,7 @@ func postgresServer(a *spec.AWX, security *corev1.SecurityContext) kube.Containe
 func postgresInit(a *spec.AWX) kube.Container {
 	c := postgresContainer(a, "init")
 	c.Command = kube.Shell(a.PostgresInitContainerCommands)
-	c.Resources = *a.PostgresInitContainerResourceRequirements
+	c.Resources, c.Scratch = *a.PostgresInitContainerResourceRequirements, scratch("init", "/tmp")
 	c.SecurityContext = &corev1.SecurityContext{RunAsUser: new(int64(0))}
 	if a.PostgresSecurityContextSettings.Capabilities != nil {
 		// The user may have dropped these, and root needs them to chown the data folder.

@@ -26,12 +26,18 @@ func receptor(a *spec.AWX) kube.Container {
 			receptorTLSMount(a),
 			meshCACertificate(a),
 		}),
+		Scratch: receptorScratch(),
 	}
 }
 
 // receptorInit issues the pod's certificate. It also runs the user's init commands, as under the operator.
 func receptorInit(a *spec.AWX) kube.Container {
-	c := userInit(a, "init-receptor", IssueCertificate())
+	script := IssueCertificate()
+	if a.SecurityContextSettings.HasReadOnlyRoot() {
+		script += scripts.Text("copy-passwd.sh")
+	}
+	c := userInit(a, "init-receptor", script)
+	c.Scratch = append(c.Scratch, passwdVolume().At(passwdDir))
 	c.Env = []corev1.EnvVar{kube.FieldEnv("MY_POD_NAME", "metadata.name"), kube.FieldEnv("NODE_ID", "metadata.name")}
 	c.Mounts = slices.Concat(c.Mounts, []kube.Mount{receptorTLSMount(a)}, MeshCAMounts(a))
 	return c

@@ -24,10 +24,11 @@ func secretsJob(a *spec.AWX) []kube.Object {
 			Name:                     "secrets",
 			Image:                    a.Refs.AWX,
 			Args:                     []string{"awx-python", scripts.Dir, "make_secrets"},
-			Resources:                corev1.ResourceRequirements{Requests: a.InitContainerResourceRequirements.Requests},
+			Resources:                secretsJobResources(a),
 			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		},
-		Mounts: []kube.Mount{scriptsMount(a, "secrets", append(secretsScripts(), "secrets.json")...)},
+		Mounts:  []kube.Mount{scriptsMount(a, "secrets", append(secretsScripts(), "secrets.json")...)},
+		Scratch: []kube.Mount{tempMount()},
 	}}
 	return append(
 		kube.ServiceAccountWithRole(meta(a, pod.ServiceAccount), nil, kube.Allow("secrets", nil, "create")),

@@ -20,15 +20,14 @@ func task(a *spec.AWX) *appsv1.Deployment {
 
 func taskPod(a *spec.AWX) kube.Pod {
 	pod := appPod(a, "task", a.TaskPlacement(), a.TaskPodAnnotations())
-	taskGate := gate(a, "task")
-	taskGate.Env = append(taskGate.Env, drainEnv(a)...)
-	pod.Init = slices.Concat(trustInit(a), []kube.Container{taskGate, receptorInit(a)}, projectsInit(a))
+	pod.Init = slices.Concat(trustInit(a), aroundGate(a, gate(a, "task", drainEnv(a)...), receptorInit(a)), projectsInit(a))
 	pod.Containers = []kube.Container{
 		withWaitForJobDrain(a, redis(a)),
 		withJobDrain(a, taskContainer(a)),
 		withWaitForJobDrain(a, receptor(a)),
-		withWaitForJobDrain(a, rsyslog(a)),
+		withWaitForJobDrain(a, rsyslog(a, "task")),
 	}
+	limitInit(&pod)
 	if a.SharesProjectsByGroup() {
 		pod.Security.FSGroup = cmp.Or(pod.Security.FSGroup, new(int64(projectsGroup)))
 	}
@@ -44,16 +43,20 @@ func taskContainer(a *spec.AWX) kube.Container {
 	// A rollout stops the old pod when the new one is ready, and AWX refuses launches while it has no ready node.
 	c.ReadinessProbe = a.TaskReadiness(kube.Exec("awx-python", scripts.Dir, "task_ready"))
 	c.SecurityContext = &corev1.SecurityContext{Privileged: kube.OrNil(a.TaskPrivileged)}
-	c.Env = slices.Concat(c.Env, []corev1.EnvVar{
+	c.Env = slices.Concat(c.Env, taskEnv(), a.TaskExtraEnv)
+	c.Mounts = slices.Concat(c.Mounts, executionEnvironmentMounts(a), ldapMounts(a), socketMounts(a), receptorSharedMounts(a))
+	c.Mounts = append(c.Mounts, scriptsMount(a, "task", taskScripts(a)...))
+	c.VolumeMounts, c.Scratch = a.TaskExtraVolumeMounts, taskScratch()
+	return inheritInMain(a, "task", c)
+}
+
+func taskEnv() []corev1.EnvVar {
+	return []corev1.EnvVar{
 		{Name: "AWX_COMPONENT", Value: "task"},
 		supervisorEnv("task"),
 		{Name: "AWX_SKIP_MIGRATIONS", Value: "1"},
 		kube.FieldEnv("MY_POD_UID", "metadata.uid"),
 		kube.FieldEnv("MY_POD_IP", "status.podIP"),
 		kube.FieldEnv("MY_POD_NAMESPACE", "metadata.namespace"),
-	}, a.TaskExtraEnv)
-	c.Mounts = slices.Concat(c.Mounts, executionEnvironmentMounts(a), ldapMounts(a), socketMounts(a), receptorSharedMounts(a))
-	c.Mounts = append(c.Mounts, scriptsMount(a, "task", taskScripts(a)...))
-	c.VolumeMounts = a.TaskExtraVolumeMounts
-	return c
+	}
 }

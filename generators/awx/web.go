@@ -26,11 +26,11 @@ func webPod(a *spec.AWX) kube.Pod {
 	pod := appPod(a, "web", a.WebPlacement(), a.WebPodAnnotations())
 	pod.Init = slices.Concat(
 		trustInit(a),
-		[]kube.Container{gate(a, "web")},
-		kube.If(a.InitContainerExtraCommands != "", userInit(a, "init", "")),
+		aroundGate(a, gate(a, "web"), kube.If(a.InitContainerExtraCommands != "", userInit(a, "init", ""))...),
 		projectsInit(a),
 	)
-	pod.Containers = []kube.Container{withRequestDrain(a, redis(a)), withRequestDrain(a, webContainer(a)), withRequestDrain(a, rsyslog(a))}
+	pod.Containers = []kube.Container{withRequestDrain(a, redis(a)), withRequestDrain(a, webContainer(a)), withRequestDrain(a, rsyslog(a, "web"))}
+	limitInit(&pod)
 	if a.SharesProjectsByGroup() && a.Restricted() {
 		// Without init-projects only fsGroup makes the volume writable, and the kubelet may apply it only for the first pod that mounts it.
 		pod.Security.FSGroup = cmp.Or(pod.Security.FSGroup, new(int64(projectsGroup)))
@@ -50,13 +50,7 @@ func webContainer(a *spec.AWX) kube.Container {
 	c.LivenessProbe = a.WebLiveness(allProcessesRun("web"))
 	c.StartupProbe = startupProbe(c.LivenessProbe)
 	c.ReadinessProbe = a.WebReadiness(ping(a))
-	c.Env = slices.Concat(c.Env, []corev1.EnvVar{
-		{Name: "AWX_COMPONENT", Value: "web"},
-		supervisorEnv("web"),
-		kube.FieldEnv("MY_POD_NAMESPACE", "metadata.namespace"),
-		kube.FieldEnv("MY_POD_IP", "status.podIP"),
-		{Name: "UWSGI_MOUNT_PATH", Value: a.AppPath},
-	}, a.WebExtraEnv)
+	c.Env = slices.Concat(c.Env, webEnv(a), a.WebExtraEnv)
 
 	certificate := kube.SecretVolume(a.Named("nginx-certs"), a.RouteTLSSecret, kube.Item("tls.key", "web.key"), kube.Item("tls.crt", "web.crt"))
 	c.Mounts = slices.Concat(c.Mounts, executionEnvironmentMounts(a), ldapMounts(a), socketMounts(a),
@@ -70,8 +64,18 @@ func webContainer(a *spec.AWX) kube.Container {
 		kube.If(a.Passthrough(), certificate.At("/etc/nginx/pki")),
 		kube.If(a.ProjectsPersistence, projectsMount(a)),
 	)
-	c.VolumeMounts = a.WebExtraVolumeMounts
-	return c
+	c.VolumeMounts, c.Scratch = a.WebExtraVolumeMounts, webScratch()
+	return inheritInMain(a, "web", c)
+}
+
+func webEnv(a *spec.AWX) []corev1.EnvVar {
+	return []corev1.EnvVar{
+		{Name: "AWX_COMPONENT", Value: "web"},
+		supervisorEnv("web"),
+		kube.FieldEnv("MY_POD_NAMESPACE", "metadata.namespace"),
+		kube.FieldEnv("MY_POD_IP", "status.podIP"),
+		{Name: "UWSGI_MOUNT_PATH", Value: a.AppPath},
+	}
 }
 
 func ping(a *spec.AWX) corev1.ProbeHandler {

@@ -53,6 +53,7 @@ func newJob(a *spec.AWX, name, component string) *job {
 	j := &job{awx: a, name: name, postgresImage: a.Refs.Postgres, pod: awx.JobPod(a, component), config: map[string]any{}, files: map[string]string{}}
 	j.pod.ServiceAccount, j.pod.Security = name, security(a)
 	j.pod.Init = nil // the scripts add the CA bundle themselves, since a restore may be what brings it back
+	j.inputs = awx.CATrustBundleMounts(a)
 	return j
 }
 

@@ -1,6 +1,7 @@
 package backup
 
 import (
+	"github.com/awx-krm/awx-krm/generators/awx"
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
@@ -25,7 +26,7 @@ func BuildMoves(a *spec.AWX) []kube.Object {
 
 func moveJob(a *spec.AWX, component string) *job {
 	j := newJob(a, a.Named(component), component)
-	j.resources.Requests = a.InitContainerResourceRequirements.Requests
+	j.resources = awx.DataJobResources(a)
 	j.data = []kube.Mount{scratchMount()}
 	return j
 }

@@ -22,7 +22,7 @@ func backendDeployment(e *Edge) *appsv1.Deployment {
 			ProbeHandler:  corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromString("http")}},
 			PeriodSeconds: 5,
 		},
-		Resources: kube.Requests("10m", "32Mi"),
+		Resources: limitedLikeController(e, kube.Requests("10m", "32Mi"), "256Mi"),
 	}
 	if server.Image == "" {
 		// With no routes Traefik answers 404 to everything, so no second image is needed.

@@ -57,6 +57,11 @@ func pod(e *Edge, component string, containers ...kube.Container) kube.Pod {
 	}
 }
 
+// limitedLikeController adds the kinds of limit that the controller has. That of CPU is ample, since a throttled keepalived loses the address.
+func limitedLikeController(e *Edge, requests corev1.ResourceRequirements, memory string) corev1.ResourceRequirements {
+	return kube.LimitedByAny(e.Resources).Limit(requests, kube.Amounts("500m", memory))
+}
+
 // daemonSet keeps the default update strategy: one node at a time, with no surge, as host ports demand.
 func daemonSet(e *Edge, component string, template corev1.PodTemplateSpec) *appsv1.DaemonSet {
 	template.Spec.PriorityClassName = e.PriorityClassName

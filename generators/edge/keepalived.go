@@ -62,7 +62,7 @@ func keepalivedContainer(e *Edge) kube.Container {
 			Command:   []string{"/bin/bash", scripts.Dir + "/run-keepalived.sh"},
 			Args:      e.FloatingIP.Peers,
 			Env:       []corev1.EnvVar{kube.FieldEnv("NODE_IP", "status.hostIP")},
-			Resources: kube.Requests("20m", "32Mi"),
+			Resources: limitedLikeController(e, kube.Requests("20m", "32Mi"), "128Mi"),
 			SecurityContext: &corev1.SecurityContext{
 				// Kubernetes gives added capabilities to root alone.
 				RunAsUser: new(int64(0)), RunAsGroup: new(int64(0)), RunAsNonRoot: new(false),
@@ -89,7 +89,7 @@ func hookContainer(e *Edge) kube.Container {
 				{Name: "INTERVAL_SECONDS", Value: strconv.Itoa(hook.IntervalSeconds)},
 				{Name: "HOME", Value: "/tmp"},
 			}, hook.Env...),
-			Resources: kube.Requests("10m", "32Mi"),
+			Resources: limitedLikeController(e, kube.Requests("10m", "32Mi"), "512Mi"),
 		},
 		Mounts: []kube.Mount{
 			scriptsMount(e),

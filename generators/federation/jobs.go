@@ -56,6 +56,17 @@ func job(f *Federation, component string, pod kube.Pod) *batchv1.Job {
 	return j
 }
 
+// jobResources has the kinds of limit that the user gives StackRox's pods in the same namespace.
+func jobResources(f *Federation) corev1.ResourceRequirements {
+	var given []corev1.ResourceRequirements
+	for _, r := range []*corev1.ResourceRequirements{f.Member.AdmissionResources, f.Member.SensorResources, f.Member.CollectorResources} {
+		if r != nil {
+			given = append(given, *r)
+		}
+	}
+	return kube.LimitedByAny(given...).Limit(kube.Requests("10m", "32Mi"), kube.Amounts("500m", "256Mi"))
+}
+
 func jobPod(f *Federation, component string) kube.Pod {
 	security := kube.Security{ReadOnlyRootFilesystem: new(true)}.Restricted()
 	if f.Member.Platform != "openshift" {
@@ -71,7 +82,7 @@ func jobPod(f *Federation, component string) kube.Pod {
 				Name:                     component,
 				Image:                    f.Image,
 				Command:                  []string{"python3", "-u", scripts.Dir, component},
-				Resources:                kube.Requests("10m", "32Mi"),
+				Resources:                jobResources(f),
 				TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 			},
 			Mounts: []kube.Mount{

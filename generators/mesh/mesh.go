@@ -75,7 +75,8 @@ func receptor(h *Hop) kube.Container {
 				kube.If(h.ExternalHostname != "", "dnsname="+h.ExternalHostname),
 				kube.If(h.ExternalIPAddress != "", "ipaddress="+h.ExternalIPAddress),
 			),
-			Env: []corev1.EnvVar{{Name: "NODE_ID", Value: h.Name}},
+			Env:       []corev1.EnvVar{{Name: "NODE_ID", Value: h.Name}},
+			Resources: awx.HopNodeResources(h.AWX),
 		},
 		Mounts: append([]kube.Mount{
 			config.FileAt("receptor.conf", "/etc/receptor/receptor.conf"),

@@ -43,6 +43,8 @@ type AWX struct {
 	TaskLimits struct{ CPU, Memory string }
 	// DatabaseClientCert is the Secret of postgres_client_cert_secret.
 	DatabaseClientCert Secret
+	// SettingsReads has the variables and files that the user's settings read.
+	SettingsReads SettingsReads
 
 	// HopNodes are added by the instance's AWXMeshIngress resources.
 	HopNodes []HopNode
@@ -91,4 +93,5 @@ func (a *AWX) finish() {
 	a.finishMetrics()
 	a.validateSecurity()
 	a.validateSettings()
+	a.SettingsReads = a.findSettingsReads()
 }

@@ -93,14 +93,6 @@ func Route(meta metav1.ObjectMeta, host, service, port string, tls map[string]an
 	return NewCustom("route.openshift.io/v1", "Route", meta, spec)
 }
 
-// Requests builds resource requests from constants.
-func Requests(cpu, memory string) corev1.ResourceRequirements {
-	return corev1.ResourceRequirements{Requests: corev1.ResourceList{
-		corev1.ResourceCPU:    resource.MustParse(cpu),
-		corev1.ResourceMemory: resource.MustParse(memory),
-	}}
-}
-
 // OrNil returns a pointer to the value, or nil for the zero value, so that an unset field stays out of the output.
 func OrNil[T comparable](value T) *T {
 	var zero T

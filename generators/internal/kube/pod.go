@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"path"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -37,6 +38,17 @@ type Placement struct {
 type Container struct {
 	corev1.Container
 	Mounts []Mount
+	// Inherited are the user's mounts for another container.
+	Inherited []corev1.VolumeMount
+	// Scratch is where the container writes. It is mounted if the root file system is read-only, and the path is free.
+	Scratch []Mount
+}
+
+// IsMounted says whether something is mounted at exactly that path.
+func (c Container) IsMounted(at string) bool {
+	at = path.Clean(at)
+	return slices.ContainsFunc(c.Mounts, func(m Mount) bool { return path.Clean(m.Path) == at }) ||
+		slices.ContainsFunc(slices.Concat(c.VolumeMounts, c.Inherited), func(m corev1.VolumeMount) bool { return path.Clean(m.MountPath) == at })
 }
 
 // Template builds the pod template.
@@ -71,7 +83,7 @@ func (p Pod) Template() corev1.PodTemplateSpec {
 func (p Pod) MountedVolumes() []corev1.Volume {
 	var volumes []corev1.Volume
 	for _, c := range slices.Concat(p.Init, p.Containers) {
-		for _, mount := range c.Mounts {
+		for _, mount := range p.mounts(c) {
 			known := slices.ContainsFunc(volumes, func(v corev1.Volume) bool { return v.Name == mount.Volume.Name })
 			if !known && !mount.Volume.isClaimTemplate() {
 				volumes = append(volumes, corev1.Volume(mount.Volume))
@@ -81,25 +93,32 @@ func (p Pod) MountedVolumes() []corev1.Volume {
 	return volumes
 }
 
+func (p Pod) mounts(c Container) []Mount {
+	if !p.Security.HasReadOnlyRoot() {
+		return c.Mounts
+	}
+	return slices.Concat(c.Mounts, slices.DeleteFunc(slices.Clone(c.Scratch), func(m Mount) bool { return c.IsMounted(m.Path) }))
+}
+
 func (p Pod) container(c Container) corev1.Container {
 	built := c.Container
 	if built.ImagePullPolicy == "" {
 		built.ImagePullPolicy = p.PullPolicy
 	}
-	built.Env = lastOfEachName(c.Env)
+	built.Env = LastOfEachName(c.Env)
 	built.SecurityContext = p.Security.forContainer(c.SecurityContext)
 	built.VolumeMounts = make([]corev1.VolumeMount, 0, len(c.Mounts)+len(c.VolumeMounts))
-	for _, mount := range c.Mounts {
+	for _, mount := range p.mounts(c) {
 		built.VolumeMounts = append(built.VolumeMounts, corev1.VolumeMount{
 			Name: mount.Volume.Name, MountPath: mount.Path, SubPath: mount.SubPath, ReadOnly: mount.ReadOnly,
 		})
 	}
-	built.VolumeMounts = append(built.VolumeMounts, c.VolumeMounts...)
+	built.VolumeMounts = slices.Concat(built.VolumeMounts, c.VolumeMounts, c.Inherited)
 	return built
 }
 
-// lastOfEachName keeps the variable that would win. Server-side apply refuses repeats.
-func lastOfEachName(env []corev1.EnvVar) []corev1.EnvVar {
+// LastOfEachName keeps the variable that would win. Server-side apply refuses repeats.
+func LastOfEachName(env []corev1.EnvVar) []corev1.EnvVar {
 	last := make(map[string]int, len(env))
 	for i, variable := range env {
 		last[variable.Name] = i

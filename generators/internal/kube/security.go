@@ -29,6 +29,11 @@ func (s Security) Restricted() Security {
 	return s
 }
 
+// HasReadOnlyRoot says whether the containers can write only to their volumes.
+func (s Security) HasReadOnlyRoot() bool {
+	return s.ReadOnlyRootFilesystem != nil && *s.ReadOnlyRootFilesystem
+}
+
 // Split moves the keys that exist at both levels, such as runAsUser, from the pod to a context for one container.
 func (s Security) Split() (Security, *corev1.SecurityContext) {
 	container := corev1.SecurityContext{

@@ -1,0 +1,39 @@
+package awx
+
+import (
+	"path"
+	"regexp"
+	"slices"
+
+	"github.com/awx-krm/awx-krm/generators/awx/spec"
+	"github.com/awx-krm/awx-krm/generators/internal/image"
+	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/scripts"
+)
+
+// sclorg's and Red Hat's images start the server with run-postgresql. Docker's image, and those
+// built on it, have an entry point that takes the server's arguments.
+var (
+	sclorgRepository = regexp.MustCompile(`sclorg|(^|/)postgresql-\d+[^/]*$`)
+	dockerRepository = regexp.MustCompile(`^(docker\.io/)?postgres$|(^|/)(library/postgres|postgis/postgis|pgvector/pgvector|timescale/timescaledb)$`)
+)
+
+// postgresCommand passes postgres_extra_args to the server.
+func postgresCommand(a *spec.AWX) (command, args []string) {
+	repository, _, _ := image.Split(a.Refs.Postgres)
+	if sclorgRepository.MatchString(repository) {
+		return kube.If(len(a.PostgresExtraArgs) > 0, "run-postgresql"), a.PostgresExtraArgs
+	}
+	isDockers := dockerRepository.MatchString(repository)
+	if isDockers || path.Base(repository) == "postgres" {
+		// Docker's image does not read the folder with postgres_extra_settings.
+		for _, s := range a.PostgresExtraSettings {
+			args = append(args, "-c", s.Setting+"="+s.Value)
+		}
+	}
+	args = slices.Concat(args, a.PostgresExtraArgs)
+	if isDockers || len(args) == 0 {
+		return nil, args
+	}
+	return append(kube.Shell(scripts.Text("run-postgres.sh")), "postgres"), args
+}
