@@ -18,18 +18,56 @@ import (
 
 const enforceRestricted = "pod-security.kubernetes.io/enforce=restricted"
 
+const quotaOnLimits = `{apiVersion: v1, kind: ResourceQuota, metadata: {name: limits},
+  spec: {hard: {requests.cpu: 10, requests.memory: 10Gi, limits.cpu: 100, limits.memory: 100Gi}}}`
+
+// Only web is given the variable and the file that the settings require.
+const hardenedSpec = `
+pod_security: restricted
+projects_persistence: true
+pod_disruption_budget: true
+network_policies: true
+security_context_settings: &readOnly {readOnlyRootFilesystem: true}
+postgres_security_context_settings: *readOnly
+
+web_resource_requirements: &sized {requests: {cpu: 10m, memory: 1Mi}, limits: {cpu: 2, memory: 2Gi}}
+task_resource_requirements: *sized
+ee_resource_requirements: *sized
+redis_resource_requirements: *sized
+rsyslog_resource_requirements: *sized
+postgres_resource_requirements: *sized
+
+web_extra_env: [{name: OIDC_KEY, valueFrom: {secretKeyRef: {name: oidc, key: key}}}]
+extra_volumes: [{name: oidc, secret: {secretName: oidc}}]
+web_extra_volume_mounts: [{name: oidc, mountPath: /etc/oidc}]
+extra_settings:
+  - {setting: SOCIAL_AUTH_OIDC_KEY, value: 'os.environ["OIDC_KEY"]'}
+  - {setting: SOCIAL_AUTH_OIDC_SECRET, value: 'open("/etc/oidc/secret").read()'}
+`
+
 func TestARestrictedInstanceRunsInAnEnforcingNamespace(t *testing.T) {
 	t.Parallel()
 	ns := harness.New(t, enforceRestricted)
-	awx := harness.AWX(t, "awx", "{pod_security: restricted, projects_persistence: true, pod_disruption_budget: true, network_policies: true}")
+	ns.Apply(quotaOnLimits)
+	ns.Apply(harness.Secret(t, "oidc", map[string]string{"key": "a", "secret": "b"}))
+	ns.Wait("resourcequota/limits", "jsonpath={.status.hard.limits\\.cpu}=100")
 
-	ns.Install(awx, hopNodeOf(t, "awx", "hop", "none"))
+	ns.Install(harness.AWX(t, "awx", hardenedSpec), hopNodeOf(t, "awx", "hop", "none"))
 
 	ns.Exec("deployment/awx-task", "awx-ee", "touch", "/var/lib/awx/projects/written")
 	ns.Exec("deployment/awx-web", "awx-web", "ls", "/var/lib/awx/projects/written")
+	checkTheRootIsReadOnlyAndSSHFindsItsUser(t, ns)
 	checkThePodOfAJobIsAdmitted(t, ns)
 	checkTheSecretsCommandMatchesTheJob(t, ns)
 	checkASingleReplicaCanBeEvicted(t, ns)
+}
+
+func checkTheRootIsReadOnlyAndSSHFindsItsUser(t *testing.T, ns *harness.Namespace) {
+	t.Helper()
+	_, err := ns.TryKubectl("", "exec", "deployment/awx-web", "-c", "awx-web", "--", "touch", "/var/lib/awx/written")
+	assert.ErrorContains(t, err, "Read-only file system")
+	// As the entry point of the stock image does.
+	assert.Equal(t, "runner", ns.Exec("deployment/awx-task", "awx-ee", "sh", "-c", "echo runner:x:1000:0::/runner:/bin/sh >>/etc/passwd && id -un"))
 }
 
 func checkThePodOfAJobIsAdmitted(t *testing.T, ns *harness.Namespace) {
@@ -42,6 +80,8 @@ func checkThePodOfAJobIsAdmitted(t *testing.T, ns *harness.Namespace) {
 		return err
 	}
 
+	assert.ErrorContains(t, create(), "must specify limits.cpu", "the quota demands nothing")
+	pod.Spec.Containers[0].Resources.Limits = pod.Spec.Containers[0].Resources.Requests
 	assert.NoError(t, create())
 	pod.Spec.SecurityContext = nil
 	assert.ErrorContains(t, create(), "violates PodSecurity", "the namespace enforces nothing")
@@ -54,7 +94,7 @@ func checkTheSecretsCommandMatchesTheJob(t *testing.T, ns *harness.Namespace) {
 	printed, err := harness.TryCommand(t, "", "secrets", "awx")
 	require.NoError(t, err)
 	var made corev1.SecretList
-	require.NoError(t, json.Unmarshal([]byte(ns.Kubectl("get", "secrets", "-o", "json")), &made))
+	require.NoError(t, json.Unmarshal([]byte(ns.Kubectl("get", "secrets", "--field-selector=metadata.name!=oidc", "-o", "json")), &made))
 	require.Len(t, harness.Objects(t, printed), len(made.Items))
 
 	for _, want := range made.Items {

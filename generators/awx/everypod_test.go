@@ -1,10 +1,12 @@
 package awx_test
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/awx-krm/awx-krm/generators/internal/rendertest"
@@ -47,6 +49,33 @@ func everyPod(t *testing.T, fields string) []rendertest.Output {
 		outputs = append(outputs, render("postgres_upgrade_from: 13"))
 	}
 	return outputs
+}
+
+func renderFile(t *testing.T, name string) rendertest.Output {
+	t.Helper()
+	text, err := os.ReadFile("testdata/" + name)
+	require.NoError(t, err)
+	return rendertest.Render(t, string(text))
+}
+
+// everyContainerOf has each container by "pod/container", without the "demo-" in either name.
+func everyContainerOf(outputs ...rendertest.Output) map[string]corev1.Container {
+	containers := map[string]corev1.Container{}
+	for name, pod := range podsOf(outputs...) {
+		for _, c := range containersOf(pod) {
+			containers[strings.ReplaceAll(name+"/"+c.Name, "demo-", "")] = c
+		}
+	}
+	return containers
+}
+
+// mountsOf has the volume at each path.
+func mountsOf(c corev1.Container) map[string]string {
+	mounts := map[string]string{}
+	for _, mount := range c.VolumeMounts {
+		mounts[mount.MountPath] = mount.Name
+	}
+	return mounts
 }
 
 // podsOf has the pod template of each workload, by its name without a Job's hash.

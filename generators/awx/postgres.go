@@ -106,7 +106,7 @@ func postgresServer(a *spec.AWX, security *corev1.SecurityContext) kube.Containe
 func postgresInit(a *spec.AWX) kube.Container {
 	c := postgresContainer(a, "init")
 	c.Command = kube.Shell(a.PostgresInitContainerCommands)
-	c.Resources, c.Scratch = *a.PostgresInitContainerResourceRequirements, scratch("init", "/tmp")
+	c.Resources, c.Scratch = CompleteLimits(a, *a.PostgresInitContainerResourceRequirements), scratch("init", "/tmp")
 	c.SecurityContext = &corev1.SecurityContext{RunAsUser: new(int64(0))}
 	if a.PostgresSecurityContextSettings.Capabilities != nil {
 		// The user may have dropped these, and root needs them to chown the data folder.

@@ -31,6 +31,14 @@ func HopNodeResources(a *spec.AWX) corev1.ResourceRequirements {
 	return limited(a).Limit(corev1.ResourceRequirements{}, smallNeeds, a.EEResourceRequirements)
 }
 
+// CompleteLimits is for a short-lived container that has a field of its own. That stands as
+// written, unless it lacks a limit that all of web's and task's containers have.
+func CompleteLimits(a *spec.AWX, r corev1.ResourceRequirements) corev1.ResourceRequirements {
+	return kube.LimitedByAll(
+		a.WebResourceRequirements, a.TaskResourceRequirements, a.EEResourceRequirements, a.RedisResourceRequirements, a.RsyslogResourceRequirements,
+	).Limit(r, migrationNeeds, a.TaskResourceRequirements)
+}
+
 func secretsJobResources(a *spec.AWX) corev1.ResourceRequirements {
 	return limited(a).Limit(jobRequests(a), smallNeeds, a.InitContainerResourceRequirements)
 }

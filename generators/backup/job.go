@@ -60,7 +60,7 @@ func newJob(a *spec.AWX, name, component string) *job {
 // job starts the resource's Job, which is named <resource>-<component>.
 func (c *Common) job(s target, component string, resources corev1.ResourceRequirements) *job {
 	j := newJob(s.awx, s.Name+"-"+component, component)
-	j.postgresImage, j.resources = s.postgresImage, resources
+	j.postgresImage, j.resources = s.postgresImage, awx.CompleteLimits(s.awx, resources)
 	j.pod.PullPolicy = c.ImagePullPolicy
 	if len(c.DBManagementPodNodeSelector) > 0 {
 		j.pod.Placement.NodeSelector = c.DBManagementPodNodeSelector

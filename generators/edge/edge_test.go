@@ -122,3 +122,14 @@ func TestRegistryMovesOnlyDefaultImages(t *testing.T) {
 	assert.Equal(t, "pages.example/errors:1", backend.Image)
 	assert.Empty(t, backend.Args)
 }
+
+func TestEveryContainerHasTheKindsOfLimitThatTheControllerHas(t *testing.T) {
+	const floating = "floating_ip: {address: 192.0.2.10, interface: eth0, hook: {command: [a]}}\n"
+	for limits, want := range map[string]int{"{}": 0, "{memory: 1Gi}": 1, "{cpu: 1, memory: 1Gi}": 2} {
+		out := rendertest.Render(t, edge(floating+"resources: {limits: "+limits+"}"))
+
+		for _, c := range append(out.Pod("DaemonSet", "edge-keepalived").Spec.Containers, out.Pod("Deployment", "edge-default-backend").Spec.Containers...) {
+			assert.Len(t, c.Resources.Limits, want, "%s with %s", c.Name, limits)
+		}
+	}
+}

@@ -161,3 +161,13 @@ func TestNamespace(t *testing.T) {
 		}
 	}
 }
+
+func TestTheJobsHaveTheKindsOfLimitThatStackRoxIsGiven(t *testing.T) {
+	for fields, want := range map[string]int{"": 0, "sensor_resources: {limits: {cpu: 2, memory: 4Gi}}": 2} {
+		out := rendertest.Render(t, federation(endpoint, token, chosen(fields)))
+
+		for _, job := range []string{"enrol", "health"} {
+			assert.Len(t, out.Container("Job", "fleet-"+job, job).Resources.Limits, want, "%s with %q", job, fields)
+		}
+	}
+}

@@ -21,7 +21,7 @@ type SettingsReads struct {
 
 var (
 	environment  = regexp.MustCompile(`\b(environ|getenv)\b`)
-	variableRead = regexp.MustCompile(`\b(environ\[|environ\.get\(|getenv\()\s*["'](\w+)["']`)
+	variableRead = regexp.MustCompile(`\b(environ\[|environ\.get\(|getenv\()\s*["'](\w+)["']\s*[\]),]`)
 	absolutePath = regexp.MustCompile(`(\bopen\(\s*["']|^|["'\s:=,])(/[\w.@+-][\w.@+/-]*)`)
 	// Python and libpq read these.
 	libraryVariable = regexp.MustCompile(`^(PYTHON|PG|DJANGO_|AWX_SETTINGS_)`)

@@ -52,7 +52,7 @@ func (l Limited) Limit(r corev1.ResourceRequirements, needs corev1.ResourceList,
 		}
 		// Kubernetes would take a missing request to be the limit, and refuses one above it.
 		if request, has := r.Requests[name]; !has || flux.IsVariableQuantity(request) {
-			r.Requests = with(r.Requests, name, Amounts("10m", "32Mi")[name])
+			r.Requests = with(r.Requests, name, Amounts("100m", "128Mi")[name])
 		}
 		sizes := []resource.Quantity{needs[name], r.Requests[name]}
 		for _, peer := range peers {
