@@ -869,6 +869,8 @@ config.py: |
       generated: dict[str, str]  # the role of each Secret that awx-krm may generate
       provided: list[str]  # the Secrets that the input holds
       labels: dict[str, str]
+copy-passwd.sh: |
+  cp /etc/passwd /var/run/awx-krm-passwd/passwd && chmod g+w /var/run/awx-krm-passwd/passwd || exit
 copy_in.py: |
   """Copies in the database that old_postgres_configuration_secret points at. It writes nothing there."""
 
@@ -2710,6 +2712,10 @@ run-keepalived.sh: |
   exec keepalived --dont-fork --log-console --no-syslog --vrrp \
     --use-file /opt/awx-krm/keepalived.conf --config-id "$self" \
     --pid /run/edge/keepalived.pid --vrrp_pid /run/edge/vrrp.pid
+run-postgres.sh: |
+  # For an image whose name does not show whether it is built on sclorg's or on Docker's.
+  command -v run-postgresql >/dev/null && exec run-postgresql "$@"
+  exec docker-entrypoint.sh "$@"
 run-receptor.sh: |
   config=/etc/receptor/receptor.conf
   # AWX rewrites this file as the mesh changes, so a restart must keep it.

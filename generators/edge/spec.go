@@ -39,7 +39,7 @@ type Spec struct {
 	PublishAddresses []string `json:"publish_addresses"`
 	// More arguments for Traefik, each as `--name=value`.
 	ExtraArgs []string `json:"extra_args"`
-	// Requests and limits of the controller.
+	// Requests and limits of the controller. With a limit on CPU or memory, the other containers get one too.
 	Resources corev1.ResourceRequirements `json:"resources" default:"{requests: {cpu: 100m, memory: 128Mi}}"`
 
 	// An address that keepalived holds on one of the nodes whose controller answers.

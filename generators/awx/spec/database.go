@@ -55,7 +55,7 @@ type Database struct {
 	PostgresTolerations []corev1.Toleration `json:"postgres_tolerations"`
 	// The PriorityClass of the PostgreSQL pod.
 	PostgresPriorityClass string `json:"postgres_priority_class" format:"name"`
-	// Arguments for the PostgreSQL server.
+	// Arguments for the PostgreSQL server, in sclorg's image or in Docker's.
 	PostgresExtraArgs []string `json:"postgres_extra_args"`
 	// Lines for `postgresql.conf`. A change restarts the server.
 	PostgresExtraSettings []PostgresSetting `json:"postgres_extra_settings"`

@@ -12,9 +12,9 @@ import (
 type Security struct {
 	// `restricted` makes every pod pass that Pod Security Standard, those that AWX starts for jobs included. A field that conflicts with it is an error.
 	PodSecurity string `json:"pod_security" enum:"restricted"`
-	// The security context of web, task and the Jobs. Keys that only containers have go to each container.
+	// The security context of web, task and the Jobs. Keys that only containers have go to each container. `readOnlyRootFilesystem` adds volumes where they write.
 	SecurityContextSettings kube.Security `json:"security_context_settings"`
-	// The security context of PostgreSQL, and of the Jobs that run its image. Keys that only pods have go to the pod.
+	// The security context of PostgreSQL, and of the Jobs that run its image. Keys that only pods have go to the pod. `readOnlyRootFilesystem` adds volumes where it writes.
 	PostgresSecurityContextSettings kube.Security `json:"postgres_security_context_settings"`
 	// Runs the task container privileged.
 	TaskPrivileged bool `json:"task_privileged"`

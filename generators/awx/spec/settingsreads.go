@@ -87,5 +87,5 @@ func (a *AWX) settingsCode() (code string, complete bool) {
 }
 
 func isSettingsFile(mount corev1.VolumeMount) bool {
-	return strings.HasPrefix(path.Clean(mount.MountPath), "/etc/tower/conf.d/")
+	return strings.HasPrefix(path.Clean(mount.MountPath)+"/", "/etc/tower/conf.d/")
 }

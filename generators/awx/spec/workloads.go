@@ -47,20 +47,20 @@ type Workloads struct {
 	// Shell commands that run in an init container of web and of task.
 	InitContainerExtraCommands string `json:"init_container_extra_commands"`
 
-	// More variables for the web container.
+	// More variables for the web container. Its startup checks, the migration Job and the metrics CronJobs get them too.
 	WebExtraEnv []corev1.EnvVar `json:"web_extra_env"`
-	// More variables for the task container.
+	// More variables for the task container. Its startup checks, the migration Job and the metrics CronJobs get them too.
 	TaskExtraEnv []corev1.EnvVar `json:"task_extra_env"`
 	// More variables for the task pod's receptor container.
 	EEExtraEnv []corev1.EnvVar `json:"ee_extra_env"`
-	// More variables for the rsyslog containers.
+	// More variables for the rsyslog containers, beyond those of web or task that the settings read.
 	RsyslogExtraEnv []corev1.EnvVar `json:"rsyslog_extra_env"`
 
 	// More volumes for the web and task pods.
 	ExtraVolumes []corev1.Volume `json:"extra_volumes"`
-	// More mounts for the web container.
+	// More mounts for the web container. The other containers that load the settings get those that they may need.
 	WebExtraVolumeMounts []corev1.VolumeMount `json:"web_extra_volume_mounts"`
-	// More mounts for the task container.
+	// More mounts for the task container. The other containers that load the settings get those that they may need.
 	TaskExtraVolumeMounts []corev1.VolumeMount `json:"task_extra_volume_mounts"`
 	// More mounts for the task pod's receptor container.
 	EEExtraVolumeMounts []corev1.VolumeMount `json:"ee_extra_volume_mounts"`
@@ -79,7 +79,7 @@ type Workloads struct {
 	RedisResourceRequirements corev1.ResourceRequirements `json:"redis_resource_requirements" default:"requests: {cpu: 50m, memory: 64Mi}"`
 	// Requests and limits of the rsyslog containers.
 	RsyslogResourceRequirements corev1.ResourceRequirements `json:"rsyslog_resource_requirements" default:"requests: {cpu: 100m, memory: 128Mi}"`
-	// Requests and limits of the init containers. The secrets and migration Jobs take the requests.
+	// Requests and limits of the init containers. The Jobs take the requests, and get limits that are large enough for them.
 	InitContainerResourceRequirements corev1.ResourceRequirements `json:"init_container_resource_requirements" default:"requests: {cpu: 100m, memory: 128Mi}"`
 }
 
