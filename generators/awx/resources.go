@@ -11,7 +11,6 @@ import (
 
 var (
 	smallNeeds     = kube.Amounts("500m", "256Mi")
-	gateNeeds      = kube.Amounts("500m", "384Mi")
 	migrationNeeds = kube.Amounts("1", "1Gi")
 )
 
@@ -48,7 +47,7 @@ func metricsResources(a *spec.AWX) corev1.ResourceRequirements {
 }
 
 func gateResources(a *spec.AWX) corev1.ResourceRequirements {
-	return kube.WithMemoryLimitOfAtLeast(a.InitContainerResourceRequirements, *gateNeeds.Memory())
+	return kube.WithMemoryLimitOfAtLeast(a.InitContainerResourceRequirements, *smallNeeds.Memory())
 }
 
 func jobRequests(a *spec.AWX) corev1.ResourceRequirements {
@@ -63,6 +62,6 @@ func limitInit(pod *kube.Pod) {
 		others = append(others, c.Resources)
 	}
 	for i := range pod.Init {
-		pod.Init[i].Resources = kube.LimitedByAll(others...).Limit(pod.Init[i].Resources, gateNeeds, others...)
+		pod.Init[i].Resources = kube.LimitedByAll(others...).Limit(pod.Init[i].Resources, smallNeeds, others...)
 	}
 }

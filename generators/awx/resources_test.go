@@ -44,7 +44,7 @@ func TestLimitsOfContainersWithoutAField(t *testing.T) {
 		"not for a hop node":      {"", "inner/inner-mesh-ingress", "0", "0"},
 		"a migration is fed":      {tinyInit, migration, "1", "1Gi"},
 		"and so is a move":        {tinyInit, "postgres-upgrade/load", "1", "1Gi"},
-		"a gate fits":             {tinyInit, webGate, "50m", "384Mi"},
+		"a gate fits":             {tinyInit, webGate, "50m", "256Mi"},
 		"the field stands":        {tinyInit, "task/init-receptor", "50m", "64Mi"},
 		"a large task":            {tinyInit + "task_resource_requirements: {limits: {cpu: 4, memory: 8Gi}}", migration, "4", "8Gi"},
 		"memory alone":            {"web_resource_requirements: {limits: {memory: 3Gi}}", migration, "0", "1Gi"},
@@ -66,5 +66,5 @@ func TestARequestThatFluxFillsInCannotExceedALimit(t *testing.T) {
 	assert.Equal(t, "128Mi", job.Requests.Memory().String())
 	assert.Equal(t, "1Gi", job.Limits.Memory().String())
 	assert.Contains(t, out.Text("Deployment", "demo-web"), "memory: ${B}")
-	assert.NotContains(t, out.Text("Deployment", "demo-web"), "384Mi")
+	assert.NotContains(t, out.Text("Deployment", "demo-web"), "256Mi")
 }
