@@ -31,9 +31,8 @@ and writes one to standard output.`,
 	}
 	root.SetVersionTemplate("awx-krm {{.Version}}\n")
 	root.AddCommand(
-		renderCommand(), buildCommand(), adoptCommand(), imagesCommand(), explainCommand(),
-		schemaCommand(), secretsCommand(), versionCommand(), completionCommand(),
-		diffCommand(),
+		renderCommand(), buildCommand(), diffCommand(), statusCommand(), adoptCommand(), imagesCommand(),
+		explainCommand(), schemaCommand(), secretsCommand(), versionCommand(), completionCommand(),
 	)
 	return root
 }

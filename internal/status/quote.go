@@ -1,0 +1,57 @@
+package status
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+const (
+	longestQuote = 600
+	// Hiding a shorter value would only garble the words that happen to contain it.
+	shortestSecret = 4
+)
+
+// addressKeys say where a database is. An error about a connection makes no sense without them.
+var addressKeys = []string{"host", "port", "database", "dbname", "username", "user", "type", "sslmode", "target_session_attrs"}
+
+// quote makes text from a log or an event fit to print: one line, with no control characters and no value of a Secret.
+func (in *instance) quote(text string) string {
+	for _, value := range in.secretValues() {
+		text = strings.ReplaceAll(text, value, "[hidden]")
+	}
+	text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " ")
+	if runes := []rune(text); len(runes) > longestQuote {
+		return string(runes[:longestQuote]) + "..."
+	}
+	return text
+}
+
+// secretValues has each line of each value, longest first, since one may contain another.
+func (in *instance) secretValues() []string {
+	var values []string
+	for _, s := range list[*secret](in.Snapshot, in.namespace) {
+		for key := range s.Data {
+			for line := range strings.Lines(s.value(key)) {
+				if line = strings.TrimSpace(line); len(line) >= shortestSecret && !slices.Contains(addressKeys, key) {
+					values = append(values, line)
+				}
+			}
+		}
+	}
+	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	return values
+}
+
+func lastLine(text string) string {
+	text = strings.TrimSpace(text)
+	return text[strings.LastIndexByte(text, '\n')+1:]
+}
+
+func sentence(text string) string {
+	if strings.HasSuffix(text, ".") || strings.HasSuffix(text, "?") {
+		return text
+	}
+	return text + "."
+}

@@ -1,0 +1,120 @@
+package status
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+)
+
+// rolloutCause says why a Deployment or a StatefulSet is not as it should be, or is nil.
+func (in *instance) rolloutCause(w *workload) *Cause {
+	var onItsWay *Cause
+	for _, pod := range w.pods {
+		// A node that refuses pods leaves a trail of failed ones. Older ones have been replaced.
+		if pod.Status.Phase == corev1.PodFailed && (w.rolledOut || in.age(pod.CreationTimestamp.Time) > brief) {
+			continue
+		}
+		c := in.podCause(w, pod)
+		if c != nil && !c.isProgress() {
+			return cmp.Or(in.outdatedPod(w, pod), c)
+		}
+		onItsWay = cmp.Or(onItsWay, c)
+	}
+	if w.rolledOut {
+		return nil
+	}
+	return cmp.Or(in.heldBack(w), onItsWay, progress(codeStarting, "%s is rolling out", w))
+}
+
+// outdatedPod explains a failing pod whose StatefulSet has been changed since.
+func (in *instance) outdatedPod(w *workload, pod *corev1.Pod) *Cause {
+	set, ok := w.Object.(*appsv1.StatefulSet)
+	if !ok || w.ready > 0 || set.Status.UpdateRevision == "" || pod.Labels[appsv1.StatefulSetRevisionLabel] == set.Status.UpdateRevision {
+		return nil
+	}
+	return problem(codeStuck, brief, "Pod %s is from before the last change to %s, which replaces no pod that is not ready", pod.Name, w).
+		fix("Run %s.", in.kubectl("delete pod", pod.Name))
+}
+
+// heldBack says why the controller makes no more pods, or is nil.
+func (in *instance) heldBack(w *workload) *Cause {
+	d, ok := w.Object.(*appsv1.Deployment)
+	if !ok {
+		if len(w.pods) > 0 || w.desired == 0 {
+			return nil
+		}
+		return in.failedCreate(w)
+	}
+	if d.Status.ObservedGeneration < d.Generation {
+		return nil
+	}
+	if d.Spec.Paused {
+		return problem(codeStuck, final, "The rollout of %s is paused", w).fix("Run %s.", in.kubectl("rollout resume deployment", d.Name))
+	}
+	// The Deployment may repeat the failure of an old ReplicaSet, so the new one has the last word.
+	if set := in.newReplicaSet(d); set != nil {
+		for _, c := range set.Status.Conditions {
+			if c.Type == appsv1.ReplicaSetReplicaFailure && c.Status == corev1.ConditionTrue {
+				return in.admissionCause(w, c.Message)
+			}
+		}
+		return nil
+	}
+	for _, c := range d.Status.Conditions {
+		if c.Type == appsv1.DeploymentReplicaFailure && c.Status == corev1.ConditionTrue || c.Reason == "ReplicaSetCreateError" {
+			return in.admissionCause(w, c.Message)
+		}
+	}
+	return nil
+}
+
+// failedCreate finds the refusal of a Job's or a StatefulSet's pod, of which only an event tells.
+func (in *instance) failedCreate(w *workload) *Cause {
+	e := in.event(w.kind, w, func(e *corev1.Event) bool { return strings.HasSuffix(e.Reason, "Create") })
+	if e != nil && isWarning(e) && (len(w.pods) == 0 || lastSeen(e).After(w.pods[0].CreationTimestamp.Time)) {
+		return in.admissionCause(w, e.Message)
+	}
+	if w.job != nil && w.job.Status.Active == 0 && w.job.Status.Failed == 0 && in.age(w.GetCreationTimestamp().Time) > long {
+		return problem(codeStuck, long, "%s has no pod", w).fix("See %s.", in.kubectl("describe job", w.GetName()))
+	}
+	return nil
+}
+
+var (
+	// forbiddenPrefix is what controllers put before the API server's reason.
+	forbiddenPrefix = regexp.MustCompile(`^.*? is forbidden: `)
+	limitRange      = regexp.MustCompile(`(maximum|minimum) \S+ usage per|limit to request ratio`)
+)
+
+// admissionCause explains why the API server refuses a workload's pods.
+func (in *instance) admissionCause(w *workload, message string) *Cause {
+	reason := in.quote(forbiddenPrefix.ReplaceAllString(message, ""))
+	refusedBy := func(code, who string) *Cause {
+		return problem(code, final, "%s refuses the pods of %s: %s", who, w, reason)
+	}
+	switch {
+	case strings.Contains(message, "exceeded quota"):
+		c := refusedBy(codeQuota, "A quota").fix("Raise the quota, or lower %s. A rollout needs room for the old pod and the new one.", w.resourceFields())
+		c.patience = brief // a pod that ends makes room
+		return c
+	case strings.Contains(message, "failed quota"):
+		return refusedBy(codeQuota, "A quota").fix("Set what it asks for in %s, or give the namespace a LimitRange with defaults.", w.resourceFields())
+	case limitRange.MatchString(message):
+		return refusedBy(codeQuota, "A LimitRange").fix("Change %s to fit it.", w.resourceFields())
+	case strings.Contains(message, "violates PodSecurity"):
+		return refusedBy(codePolicy, "A policy").fix("Set spec.pod_security: restricted, or lower the namespace's label pod-security.kubernetes.io/enforce.")
+	case strings.Contains(message, "security context constraint"):
+		return refusedBy(codePolicy, "A policy").fix("Set spec.platform: openshift, and take fixed user ids out of %s.", w.securityField())
+	case strings.Contains(message, "denied"):
+		return refusedBy(codePolicy, "A policy").fix("Change the spec as the policy asks, or have these pods exempted from it.")
+	case strings.Contains(message, "no PriorityClass"):
+		return problem(codeMissingObject, brief, "%s cannot create pods: %s", w, reason).fix("Create that class, or correct %s.", w.priorityField())
+	case in.age(w.GetCreationTimestamp().Time) < brief:
+		return nil // such as a ServiceAccount that is applied a moment later
+	default:
+		return problem(codeStuck, long, "%s cannot create pods: %s", w, reason).fix("See %s.", in.kubectl("events --types=Warning"))
+	}
+}

@@ -1,0 +1,72 @@
+package status
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/duration"
+)
+
+// Text is the report for people.
+func (r Report) Text() string {
+	var parts []string
+	for _, in := range r.Instances {
+		parts = append(parts, in.text())
+	}
+	for _, note := range r.Notes {
+		parts = append(parts, "Note: "+note+"\n")
+	}
+	return strings.Join(parts, "\n")
+}
+
+func (in Instance) text() string {
+	var text strings.Builder
+	row := func(label, value string) {
+		if value != "" {
+			fmt.Fprintf(&text, "  %-13s%s\n", label, value)
+		}
+	}
+	fmt.Fprintf(&text, "AWX %s in namespace %s is %s.\n\n", in.Name, in.Namespace, in.State)
+	if in.Cause != nil {
+		row("Cause", in.Cause.Message+" ["+in.Cause.Code+"]")
+		row("Remedy", in.Cause.Remedy)
+		text.WriteString("\n")
+	}
+	if in.OldVersion != "" {
+		row("Version", in.Version+", and "+in.OldVersion+" still runs")
+	} else {
+		row("Version", in.Version)
+	}
+	row("Address", cmp.Or(in.Address, "unknown"))
+	row("", in.PortForward)
+	for _, c := range in.Components {
+		row(strings.ToUpper(c.Role[:1])+c.Role[1:], c.text())
+	}
+	if in.Migrations != nil {
+		row("Migration", in.Migrations.String())
+	}
+	row("Last backup", in.LastBackup.text())
+	row("Admin", in.AdminUser)
+	row("Password", in.PasswordCommand)
+	for _, note := range in.Notes {
+		row("Note", note)
+	}
+	return text.String()
+}
+
+func (c Component) text() string {
+	if c.Name == "" {
+		return c.State
+	}
+	return fmt.Sprintf("%s, %d/%d (%s)", c.State, c.Ready, c.Desired, c.Name)
+}
+
+func (b *Backup) text() string {
+	if b == nil {
+		return "none found"
+	}
+	age := duration.HumanDuration(time.Duration(b.AgeSeconds) * time.Second)
+	return fmt.Sprintf("%s ago, at %s (%s)", age, b.Time.Format("2006-01-02 15:04 MST"), b.Name)
+}
