@@ -110,11 +110,15 @@ def migration_at_work(db: Database) -> str | None:
     return None
 
 
+def pending_migrations() -> int:
+    executor = MigrationExecutor(connection)
+    return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
 def left_for_migration(it: Instance, waited: float) -> str | None:
     check_data(it)
-    executor = MigrationExecutor(connection)
-    if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        return f"{len(pending)} migrations are pending"
+    if pending := pending_migrations():
+        return f"{pending} migrations are pending"
     # A new version need not change the schema, but its first task pod still stops the old ones.
     if waited < drain_seconds() and not is_at_stage(it.db, TAKING_OVER):
         return "another version of AWX may be running jobs" if nodes_of_another_version(it.db) else None

@@ -34,6 +34,8 @@ def wait(obstacle: Callable[[], str | None], limit: float = float("inf")) -> Non
         except psycopg.OperationalError as error:
             waiting_for = "the database: " + " ".join(str(error).split())
         if not waiting_for:
+            if said:
+                print("Done waiting.")  # awx-krm status takes a log's last line for the present
             return
         if time.monotonic() - started > limit:
             sys.exit(f"Gave up waiting for {waiting_for}")

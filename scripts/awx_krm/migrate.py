@@ -29,6 +29,7 @@ def record_state(it: Instance, hop_nodes: list[str]) -> None:
 
 
 def migrate(it: Instance) -> None:
+    print("Migrations to apply:", gate.pending_migrations(), flush=True)  # awx-krm status reads this line
     if subprocess.call(["awx-manage", "migrate", "--noinput"]):
         sys.exit("The migration failed. The next try goes on from where it stopped.")
 
