@@ -18,8 +18,9 @@ func (in *instance) waitCause(w *workload, log string) *Cause {
 		return nil
 	}
 	c := in.obstacle(w, what)
-	// The line may be out of date just after the database has come up or a Job has ended. A rejected login is not.
-	if !c.isProgress() && !rejectedLogin.MatchString(what) && in.hasJustMovedOn(w) {
+	// Just after the database has come up or a Job has ended, a line that waits for it is out of date.
+	awaitsEarlier := c.Code == codeGateWaits || awaitedStep.MatchString(what) || c.Code == codeDatabase && !rejectedLogin.MatchString(what)
+	if !c.isProgress() && awaitsEarlier && in.hasJustMovedOn(w) {
 		return progress(codeStarting, "%s is starting", w)
 	}
 	return c.asSymptom()
