@@ -106,7 +106,8 @@ func (f *statusFlags) readCluster(cmd *cobra.Command) (*status.Snapshot, error) 
 	if err != nil {
 		return nil, err
 	}
-	return snapshot, cluster.addRoutes(snapshot)
+	cluster.addRoutes(snapshot)
+	return snapshot, nil
 }
 
 // await prints progress to standard error, and returns the snapshot that ended the wait.

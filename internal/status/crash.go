@@ -82,8 +82,7 @@ func (in *instance) crashCause(w *workload, pod *corev1.Pod, c corev1.ContainerS
 	if text := refusalText(ended); text != "" {
 		// The migration Job runs the same checks, so its word counts if it is the later one.
 		if job := in.workload(roleMigration); job != nil && latest(job.GetCreationTimestamp().Time, job.doneAt()).After(ended.FinishedAt.Time) {
-			return progress(codeStarting, "Pod %s refused to start earlier, and tries again within five minutes", pod.Name).
-				fix("To have it sooner, run %s.", in.kubectl("delete pod", pod.Name))
+			return in.triesAgain(pod)
 		}
 		return in.refusal("Pod "+pod.Name, text)
 	}
@@ -91,6 +90,9 @@ func (in *instance) crashCause(w *workload, pod *corev1.Pod, c corev1.ContainerS
 	log := cmp.Or(ended.Message, in.logs[Log{pod.Namespace, pod.Name, c.Name}])
 	if file := missingFile.FindStringSubmatch(log); file != nil {
 		if ref := first(references(pod), func(r reference) bool { return r.volume == "awx-krm-"+file[1] }); ref.name != "" {
+			if w.job == nil && hasKey(in.object(ref.kind, ref.name), file[2]) {
+				return in.triesAgain(pod)
+			}
 			return in.missingKey(w, ref, file[2])
 		}
 	}
@@ -99,6 +101,12 @@ func (in *instance) crashCause(w *workload, pod *corev1.Pod, c corev1.ContainerS
 		cause = problem(codeCrash, long, "Container %s of pod %s exited with %d: %s", c.Name, pod.Name, ended.ExitCode, in.quote(line))
 	}
 	return cause.asSymptom().fix("%s", w.adviceOn(log)).then("See " + in.kubectl("logs", pod.Name, "-c", c.Name) + ".")
+}
+
+// triesAgain is for a container that backs off after a failure whose cause has gone.
+func (in *instance) triesAgain(pod *corev1.Pod) *Cause {
+	return progress(codeStarting, "Pod %s failed earlier, and tries again within five minutes", pod.Name).
+		fix("To have it sooner, run %s.", in.kubectl("delete pod", pod.Name))
 }
 
 // errorLine picks one line of a log. The lines of a traceback stay out, since they may quote a settings file that is a Secret.

@@ -13,9 +13,10 @@ import (
 // DumpCommand prints all that FromDump reads, but for the Routes.
 const DumpCommand = "kubectl get all,pvc,ingress,events,configmaps,secrets -o yaml"
 
-// A namespace with an AWX has objects of these kinds, so a dump with none has left the kind out.
+// A namespace with an AWX has objects of these kinds, so a dump with none has most likely left the kind out.
 var expectedKinds = map[string]string{
 	"Pod": "pods", "Job": "jobs", "ReplicaSet": "replicasets", "Service": "services", "Secret": "secrets", "ConfigMap": "configmaps",
+	"Event": "events",
 }
 
 // FromDump makes a snapshot of what kubectl get printed at the given time.

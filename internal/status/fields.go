@@ -79,10 +79,7 @@ func (w *workload) resourceFields() string {
 			fields = append(fields, field)
 		}
 	}
-	if last := len(fields) - 1; last > 0 {
-		return strings.Join(fields[:last], ", ") + " or " + fields[last]
-	}
-	return strings.Join(fields, "")
+	return oneOf(fields)
 }
 
 func (w *workload) placementFields() string {

@@ -21,7 +21,7 @@ func (in *instance) jobCause(w *workload) *Cause {
 		return in.failedJob(w, failure, lastTry).then(in.runAgain(w))
 	}
 	if len(w.pods) > 0 && w.pods[0] != lastTry {
-		return cmp.Or(in.podCause(w, w.pods[0]), w.atWork())
+		return cmp.Or(in.podCause(w, w.pods[0]), in.atWork(w))
 	}
 	if c := in.failedCreate(w); c != nil {
 		return c
@@ -29,7 +29,7 @@ func (in *instance) jobCause(w *workload) *Cause {
 	if lastTry != nil {
 		return in.podCause(w, lastTry)
 	}
-	return w.atWork()
+	return in.atWork(w)
 }
 
 // jobRefusal is the text of a refusal, which a Job's first pod has before the Job does.
@@ -70,7 +70,7 @@ func (in *instance) runAgain(w *workload) string {
 	if w.role == roleBackup && !w.isSingleBackup() {
 		return "To back up before the next scheduled time, run " + in.kubectl("create job", w.GetName()+"-again", "--from=cronjob/"+w.origin()) + "."
 	}
-	return "Unless the fix changes the spec, then run " + in.kubectl("delete job", w.GetName()) + " and apply again."
+	return "If your fix gives no new Job, run " + in.kubectl("delete job", w.GetName()) + " and apply again."
 }
 
 func (c *Cause) then(step string) *Cause {
@@ -79,8 +79,11 @@ func (c *Cause) then(step string) *Cause {
 }
 
 // atWork is the cause for a Job that shows no trouble.
-func (w *workload) atWork() *Cause {
+func (in *instance) atWork(w *workload) *Cause {
 	switch {
+	case in.isDump, in.unread["pods"], in.unread["pods/log"]:
+		return progress(codeStarting, "%s has not finished", w).
+			fix("%s says how far it is, or what it waits for.", in.kubectl("logs job/"+w.GetName(), "--all-containers --ignore-errors"))
 	case w.role == roleSecrets:
 		return progress(codeStarting, "%s is creating the Secrets", w)
 	case w.role == roleMigration:

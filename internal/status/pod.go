@@ -144,13 +144,21 @@ func (in *instance) creationCause(pod *corev1.Pod) *Cause {
 			reason = cmp.Or(c.State.Waiting.Message, reason)
 		}
 	}
-	// The kubelet tries a failed mount again after two minutes at most, so a young pod's warning may be out of date.
-	if reason == "" && in.age(lastStart(pod)) < 3*long || in.age(pod.CreationTimestamp.Time) < 2*brief {
+	// The kubelet tries a failed mount again after two minutes at most, and until then its warning may be out of date.
+	missed := missedSecret.FindStringSubmatch(reason)
+	mayBeOver := in.age(pod.CreationTimestamp.Time) < 2*brief || missed != nil && in.object("Secret", missed[1]) != nil
+	describe := in.kubectl("describe pod", pod.Name)
+	switch {
+	case mayBeOver, reason == "" && in.age(lastStart(pod)) < 3*long:
 		return progress(codeStarting, "Pod %s is starting", pod.Name)
+	case reason == "":
+		return problem(codeStuck, long, "Pod %s does not start, and no event says why", pod.Name).asSymptom().fix("See %s.", describe)
+	default:
+		return problem(codeStuck, long, "Pod %s does not start: %s", pod.Name, in.quote(reason)).fix("See %s.", describe)
 	}
-	return problem(codeStuck, long, "Pod %s does not start: %s", pod.Name, in.quote(cmp.Or(reason, "no event says why"))).
-		fix("See %s.", in.kubectl("describe pod", pod.Name))
 }
+
+var missedSecret = regexp.MustCompile(`secret "(.+)" not found`)
 
 func onlySidecarsRun(w *workload, pod *corev1.Pod) bool {
 	ownRuns, sidecarRuns := false, false

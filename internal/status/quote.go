@@ -55,3 +55,11 @@ func sentence(text string) string {
 	}
 	return text + "."
 }
+
+// oneOf gives "a, b or c".
+func oneOf(words []string) string {
+	if last := len(words) - 1; last > 0 {
+		return strings.Join(words[:last], ", ") + " or " + words[last]
+	}
+	return strings.Join(words, "")
+}

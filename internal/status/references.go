@@ -169,7 +169,7 @@ func (in *instance) missingReference(w *workload, ref reference, when time.Time)
 	c := problem(codeMissingSecret, brief, "Secret %s does not exist, and %s needs it", ref.name, w)
 	generated := maker != nil && maker.role == roleSecrets
 	switch {
-	case generated && field == secretKeyField:
+	case maker != nil && field == secretKeyField:
 		return c.fix("Put the original back: under a new key AWX cannot read its stored credentials. A backup has it in secrets.yml.")
 	case generated:
 		return c.fix("Put it back. To have a new one generated, run %s and apply again.", in.kubectl("delete job", maker.GetName()))

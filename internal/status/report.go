@@ -2,15 +2,10 @@ package status
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/duration"
 )
 
@@ -61,10 +56,11 @@ func Diagnose(s *Snapshot, namespace, name string) (Report, error) {
 	if len(instances) == 0 {
 		return Report{}, s.noInstance(namespace, name)
 	}
-	report := Report{Notes: s.gaps()}
+	var report Report
 	for _, in := range instances {
 		report.Instances = append(report.Instances, in.report())
 	}
+	report.Notes = s.gaps(report.Healthy())
 	return report, nil
 }
 
@@ -190,53 +186,4 @@ func (in *instance) pastKills() []string {
 		}
 	}
 	return notes
-}
-
-// gaps says what could not be read, and what follows from that.
-func (s *Snapshot) gaps() []string {
-	notes := []string{}
-	if len(s.unread) == 0 {
-		return notes
-	}
-	lead := "You may not read "
-	if s.isDump {
-		lead = "The dump has no "
-	}
-	note := lead + strings.Join(slices.Sorted(maps.Keys(s.unread)), ", ")
-	for resource := range s.unread {
-		if resource != "secrets" && resource != "configmaps" || s.unread["events"] {
-			return append(notes, note+", so this report may miss a cause.")
-		}
-	}
-	return append(notes, note+", so a missing one shows only in the events of a pod that needs it.")
-}
-
-func (s *Snapshot) noInstance(namespace, name string) error {
-	where := "in the namespace of kubectl's context"
-	switch {
-	case s.isDump && namespace != "":
-		where = "in the dump for namespace " + namespace
-	case s.isDump:
-		where = "in the dump"
-	case namespace != "":
-		where = "in namespace " + namespace
-	}
-	var others []string
-	for _, in := range s.instances("", "") {
-		others = append(others, in.namespace+"/"+in.name)
-	}
-	isOperators := func(d *appsv1.Deployment) bool {
-		return slices.ContainsFunc(d.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.Kind == "AWX" })
-	}
-	missing := strings.TrimSpace("there is no AWX instance "+name) + " " + where
-	switch {
-	case others != nil:
-		return fmt.Errorf("%s; it has %s", missing, strings.Join(others, ", "))
-	case slices.ContainsFunc(list[*appsv1.Deployment](s, namespace), isOperators):
-		return errors.New(missing + " that awx-krm rendered; the operator runs the one that is there, and `awx-krm adopt` takes it over")
-	case s.isDump:
-		return fmt.Errorf("%s; make one with `%s`", missing, DumpCommand)
-	default:
-		return errors.New(missing + "; apply the manifests first, or name another namespace with --namespace")
-	}
 }

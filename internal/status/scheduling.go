@@ -8,11 +8,15 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-var blamesClaim = regexp.MustCompile(`(?i)PersistentVolumeClaim|persistent volumes to bind|VolumeBinding`)
+var (
+	blamesClaim = regexp.MustCompile(`(?i)PersistentVolumeClaim|persistent volumes to bind|VolumeBinding`)
+	// afterthoughts say what else the scheduler has tried.
+	afterthoughts = regexp.MustCompile(` (no new claims to deallocate|preemption:).*`)
+)
 
 // schedulingCause is for a pod that has no node.
 func (in *instance) schedulingCause(w *workload, pod *corev1.Pod) *Cause {
-	verdict, _, _ := strings.Cut(podCondition(pod, corev1.PodScheduled).Message, " preemption:")
+	verdict := afterthoughts.ReplaceAllString(podCondition(pod, corev1.PodScheduled).Message, "")
 	// The scheduler gives no verdict while a volume is being made for the node that it chose.
 	if verdict == "" || blamesClaim.MatchString(verdict) {
 		for _, volume := range pod.Spec.Volumes {

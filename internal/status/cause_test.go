@@ -1,0 +1,431 @@
+package status
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+)
+
+const (
+	external      = "postgres_managed: false, postgres_configuration_secret: db"
+	forMigration  = "Waiting for the migration Job to start: 294 migrations are pending.\n"
+	forDatabase   = "Waiting for the database: connection failed: Connection refused\n"
+	wrongPassword = `Waiting for the database: FATAL: password authentication failed for user "awx"` + "\n"
+	wrongKey      = "Waiting for the database: x\nRefusing to start: the key is wrong. Put it back. (If this is wrong, add secret_key to skip_checks.)\n"
+)
+
+var restore = resource("AWXRestore", "back", "deployment_name: awx, backup_pvc: old, backup_dir: any")
+
+type causeCase struct {
+	input   string
+	breakIt func(c cluster)
+	code    string
+	// says are parts of the message or the remedy.
+	says     []string
+	patience time.Duration
+	// liveOnly says that a dump lacks what shows it.
+	liveOnly bool
+}
+
+// holdUp makes the pods wait as they do while the database is away.
+func holdUp(c cluster) {
+	c.logging("awx-migration", "migration-job", forDatabase)
+	c.logging("awx-web", gateContainer, forDatabase)
+	c.logging("awx-task", gateContainer, forDatabase)
+}
+
+func unbind(c cluster) *corev1.PersistentVolumeClaim {
+	holdUp(c)
+	c.unscheduled("awx-postgres", "0/3 nodes are available: pod has unbound immediate PersistentVolumeClaims. preemption: 0/3 nodes are available.")
+	claim := find[*corev1.PersistentVolumeClaim](c, "data")
+	claim.Status.Phase = corev1.ClaimPending
+	return claim
+}
+
+var causeCases = map[string]causeCase{
+	"a Secret of the user's is missing": {
+		awx("ldap_password_secret: ldap"), func(c cluster) { c.remove("Secret", "ldap"); c.creating("awx-web") },
+		codeMissingSecret, []string{"Secret ldap does not exist", `key "ldap-password"`, "spec.ldap_password_secret"}, brief, false,
+	},
+	"a Secret is missing, and only an event says so": {
+		awx("bundle_cacert_secret: ca"), func(c cluster) {
+			c.Forbid("secrets")
+			c.remove("Secret", "")
+			c.warn("Pod", c.creating("awx-task"), "FailedMount", `MountVolume.SetUp failed for volume "awx-bundle-cacert" : secret "ca" not found`)
+		}, codeMissingSecret, []string{"Secret ca", "spec.bundle_cacert_secret"}, 3 * brief, false,
+	},
+	"the generated secret key is deleted under running pods": {
+		awx(""), func(c cluster) { c.remove("Secret", "awx-secret-key") },
+		codeMissingSecret, []string{"Put the original back"}, brief, true,
+	},
+	"a generated Secret is yet to come": {
+		awx(""), func(c cluster) {
+			c.remove("Secret", "awx-")
+			c.logging("awx-secrets", "secrets", "")
+			c.creating("awx-web")
+		}, codeStarting, []string{"Job awx-secrets-"}, endless, false,
+	},
+	"an event about a generated Secret is out of date": {
+		awx(""), func(c cluster) {
+			c.Forbid("secrets")
+			pod := c.creating("awx-web")
+			c.warn("Pod", pod, "FailedMount", `MountVolume.SetUp failed for volume "awx-secret-key" : secret "awx-secret-key" not found`).LastTimestamp = ago(4 * time.Hour)
+			pod.CreationTimestamp = ago(time.Minute)
+		}, codeStarting, []string{"Deployment awx-web waits for Secret"}, endless, true,
+	},
+	"a Secret has come, and the kubelet has not looked again": {
+		awx(""), func(c cluster) {
+			c.warn("Pod", c.creating("awx-web"), "FailedMount", `secret "awx-secret-key" not found`)
+		},
+		codeStarting, []string{"Pod awx-web-0 is starting"}, endless, false,
+	},
+	"a Secret with a generated one's name is the user's to make": {
+		awx("postgres_managed: true, postgres_configuration_secret: awx-postgres-configuration"), func(c cluster) {
+			c.remove("Secret", "awx-postgres")
+			c.logging("awx-secrets", "secrets", "")
+			c.at("awx-postgres", "postgres", waiting("CreateContainerConfigError", `secret "awx-postgres-configuration" not found`))
+		}, codeMissingSecret, []string{"Create it, or correct spec.postgres_configuration_secret"}, brief, false,
+	},
+	"the secrets Job has failed": {
+		awx(""), func(c cluster) {
+			c.remove("Secret", "awx-")
+			c.creating("awx-web")
+			c.failTry("awx-secrets", "secrets", exited(1, "Error", "Traceback\nrequests.exceptions.HTTPError: 403 Client Error: Forbidden\n"))
+			c.failJob("awx-secrets", "BackoffLimitExceeded", "")
+		}, codeJobFailed, []string{"403 Client Error", "allow it", "delete job awx-secrets-"}, final, false,
+	},
+	"a mounted key is missing": {
+		awx("admin_password_secret: admin"), func(c cluster) {
+			delete(find[*secret](c, "admin").Data, "password")
+			c.creating("awx-migration")
+		}, codeMissingKey, []string{`Secret admin has no key "password"`, "spec.admin_password_secret"}, brief, false,
+	},
+	"a key that the settings read is missing": {
+		awx(external), func(c cluster) {
+			c.backingOff("awx-web", gateContainer, exited(1, "Error", "FileNotFoundError: [Errno 2] No such file or directory: '/etc/awx-krm/database/host'"))
+		}, codeMissingKey, []string{`Secret db has no key "host"`, "spec.postgres_secret_keys"}, brief, false,
+	},
+	"a ConfigMap of the user's is missing": {
+		awx("extra_settings_files: {configmaps: [{name: mine, key: a.py}]}"), func(c cluster) { c.creating("awx-migration") },
+		codeMissingObject, []string{"ConfigMap mine", "spec.extra_settings_files.configmaps"}, brief, false,
+	},
+	"a Deployment is missing": {
+		awx(""), func(c cluster) { c.remove("Deployment", "awx-web") }, codeMissingObject, []string{"Deployment awx-web does not exist"}, brief, false,
+	},
+	"an image does not exist, while the migration runs": {
+		awx(""), func(c cluster) {
+			c.logging("awx-migration", "migration-job", "")
+			pod := c.at("awx-task", "awx-ee", waiting("ImagePullBackOff", "Back-off pulling image"))
+			c.warn("Pod", pod, "Failed", `Failed to pull image "quay.io/ansible/awx-ee:24.6.1": rpc error: code = NotFound desc = not found`)
+		}, codeImage, []string{"awx-ee:24.6.1", "NotFound", "spec.control_plane_ee_image"}, final, false,
+	},
+	"a registry wants a login": {
+		awx(""), func(c cluster) { c.at("awx-web", "redis", waiting("ErrImagePull", "401 Unauthorized")) },
+		codeImage, []string{"spec.redis_image", "spec.image_pull_secrets"}, brief, false,
+	},
+	"a registry is out of reach": {
+		awx(""), func(c cluster) { holdUp(c); c.at("awx-postgres", "postgres", waiting("ErrImagePull", "i/o timeout")) },
+		codeImage, []string{"spec.postgres_image", "reach the registry"}, long, false,
+	},
+	"the database's pod has outlived a wrong image": {
+		awx(""), func(c cluster) {
+			c.at("awx-postgres", "postgres", waiting("ErrImagePull", "not found"))
+			find[*appsv1.StatefulSet](c, "awx").Status.UpdateRevision = "fixed"
+		}, codeStuck, []string{"delete pod awx-postgres-15-0"}, brief, false,
+	},
+	"there is no default StorageClass": {
+		awx(""), func(c cluster) { unbind(c) },
+		codeClaim, []string{"PVC data", "no StorageClass", "spec.postgres_storage_class", "statefulset/awx-postgres-15 pvc/data"}, brief, false,
+	},
+	"a provisioner fails": {
+		awx("postgres_storage_class: fast"), func(c cluster) { c.warn("PersistentVolumeClaim", unbind(c), "ProvisioningFailed", "the pool is full") },
+		codeClaim, []string{"the pool is full", "spec.postgres_storage_requirements"}, long, false,
+	},
+	"a volume is being made": {
+		awx("postgres_storage_class: fast"), func(c cluster) { unbind(c).CreationTimestamp = ago(time.Second) },
+		codeStarting, []string{"PVC data waits for a volume"}, endless, false,
+	},
+	"a PVC waits for a pod that fits no node": {
+		awx("postgres_storage_class: fast"), func(c cluster) {
+			unbind(c)
+			c.unscheduled("awx-postgres", "0/1 nodes are available: 1 Insufficient cpu.")
+		},
+		codeUnschedulable, []string{"Insufficient cpu", "spec.postgres_resource_requirements"}, long, false,
+	},
+	"a PVC of the user's is missing": {
+		awx("projects_persistence: true, projects_existing_claim: mine"),
+		func(c cluster) {
+			c.unscheduled("awx-web", `0/1 nodes are available: persistentvolumeclaim "mine" not found.`)
+		},
+		codeClaim, []string{"PVC mine does not exist", "spec.projects_existing_claim"}, brief, false,
+	},
+	"a hop node fits no node": {
+		awx("") + resource("AWXMeshIngress", "hop", "deployment_name: awx"),
+		func(c cluster) { c.unscheduled("hop", "0/1 nodes are available: 1 node(s) had untolerated taint(s).") },
+		codeUnschedulable, []string{"pod hop-0", "spec.tolerations", "of the AWXMeshIngress"}, long, false,
+	},
+	"a quota is full": {
+		awx(""), func(c cluster) { c.refusePods("awx-task", "exceeded quota: q, requested: memory=1Gi") },
+		codeQuota, []string{"Deployment awx-task: exceeded quota: q", "spec.task_resource_requirements", "spec.ee_resource_requirements"}, brief, false,
+	},
+	"a quota demands limits of a Job": {
+		awx(""), func(c cluster) {
+			c.remove("Pod", c.unready("awx-migration").Name)
+			c.warn("Job", find[*batchv1.Job](c, "awx-migration"), "FailedCreate", `Error creating: pods "x" is forbidden: failed quota: q: must specify limits.cpu`)
+			c.logging("awx-web", gateContainer, forMigration)
+		}, codeQuota, []string{"must specify limits.cpu", "LimitRange"}, final, false,
+	},
+	"a webhook refuses": {
+		awx(""), func(c cluster) {
+			c.refusePods("awx-web", `admission webhook "policy.example.com" denied the request: no`)
+		},
+		codePolicy, []string{"policy.example.com"}, final, false,
+	},
+	"OpenShift refuses": {
+		awx(""), func(c cluster) { c.refusePods("awx-web", "unable to validate against any security context constraint") },
+		codePolicy, []string{"spec.platform: openshift"}, final, false,
+	},
+	"the node refuses a sysctl": {
+		awx(""), func(c cluster) {
+			pod := c.unready("awx-web")
+			pod.CreationTimestamp, pod.Status = ago(time.Second), corev1.PodStatus{Phase: corev1.PodFailed, Reason: "SysctlForbidden", Message: "net.core.somaxconn"}
+		}, codePolicy, []string{"spec.uwsgi_listen_queue_size"}, final, false,
+	},
+	"a container is killed at its limit": {
+		awx("task_resource_requirements: {limits: {memory: 1Gi}}"), func(c cluster) { c.backingOff("awx-task", "awx-task", exited(137, "OOMKilled", "")) },
+		codeMemory, []string{"limit of 1Gi", "limits.memory in spec.task_resource_requirements"}, brief, false,
+	},
+	"a container runs again after its node ran out of memory": {
+		awx(""), func(c cluster) {
+			c.status(find[*corev1.Pod](c, "awx-web"), "awx-rsyslog").LastTerminationState = exited(137, "OOMKilled", "")
+		}, codeMemory, []string{"requests.memory in spec.rsyslog_resource_requirements"}, brief, false,
+	},
+	"the database's volume is full, and task crashes of that": {
+		awx(""), func(c cluster) {
+			c.backingOff("awx-task", "awx-task", exited(1, "Error", ""))
+			c.backingOff("awx-postgres", "postgres", exited(1, "Error", ""))
+			c.AddLog(Log{"ns", "awx-postgres-15-0", "postgres"}, "2030-06-15 [1] FATAL:  could not write: No space left on device\nstopped waiting\n")
+		}, codeCrash, []string{"FATAL: could not write", "spec.postgres_storage_requirements"}, long, true,
+	},
+	"task crashes while the database restarts": {
+		awx(""), func(c cluster) {
+			c.backingOff("awx-task", "awx-task", exited(1, "Error", ""))
+			c.at("awx-postgres", "postgres", running(time.Second))
+		}, codeStarting, []string{"Pod awx-postgres-15-0 is starting"}, endless, false,
+	},
+	"a pod runs, but is never ready": {
+		awx(""), func(c cluster) {
+			pod := c.at("awx-web", "awx-web", running(time.Hour))
+			pod.Status.InitContainerStatuses[0].State.Terminated.FinishedAt = ago(time.Hour)
+			c.warn("Pod", pod, "Unhealthy", "Readiness probe failed: statuscode: 500")
+		}, codeStuck, []string{"statuscode: 500", "logs awx-web-0 -c awx-web"}, long, false,
+	},
+	"a volume cannot be attached": {
+		awx(""), func(c cluster) { c.warn("Pod", c.creating("awx-postgres"), "FailedAttachVolume", "Multi-Attach error") },
+		codeStuck, []string{"Multi-Attach error"}, long, false,
+	},
+	"a sidecar keeps a Job from ending": {
+		awx(""), func(c cluster) {
+			pod := c.at("awx-migration", "migration-job", exited(0, "Completed", ""))
+			pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, corev1.ContainerStatus{Name: "proxy", State: running(time.Hour)})
+		}, codeStuck, []string{"injection of sidecars"}, brief, false,
+	},
+	"the gate refuses": {
+		awx(""), func(c cluster) { c.backingOff("awx-web", gateContainer, exited(3, "Error", wrongKey)) },
+		codeRefused, []string{"Pod awx-web-0 refuses to go on: the key is wrong. Put it back.", "skip_checks"}, final, false,
+	},
+	"the gate refused before the migration Job passed the same checks": {
+		awx(""), func(c cluster) {
+			c.backingOff("awx-web", gateContainer, exited(3, "Error", wrongKey))
+			find[*batchv1.Job](c, "awx-migration").Status.CompletionTime = new(ago(time.Second))
+		}, codeStarting, []string{"tries again", "delete pod awx-web-0"}, endless, false,
+	},
+	"a Job's first pod refuses": {
+		awx(""), func(c cluster) { c.failTry("awx-migration", "migration-job", exited(3, "Error", wrongKey)) },
+		codeRefused, []string{"the key is wrong", "delete job awx-migration-"}, final, false,
+	},
+	"the database rejects the password": {
+		awx(""), func(c cluster) { c.logging("awx-web", gateContainer, wrongPassword) },
+		codeDatabase, []string{"password authentication failed", "delete pod awx-postgres-15-0"}, brief, true,
+	},
+	"an external database does not answer": {
+		awx(external), holdUp, codeDatabase, []string{"Job awx-migration-", "Connection refused", "spec.postgres_connection"}, long, true,
+	},
+	"the database has only just come up": {
+		awx(""), func(c cluster) {
+			holdUp(c)
+			find[*corev1.Pod](c, "awx-postgres").Status.Conditions[0].LastTransitionTime = ago(time.Second)
+		}, codeStarting, nil, endless, true,
+	},
+	"the gate waits for a migration Job that has ended": {
+		awx(""), func(c cluster) { c.logging("awx-task", gateContainer, forMigration) },
+		codeGateWaits, []string{"294 migrations are pending", "delete job awx-migration-"}, brief, true,
+	},
+	"an upgrade waits for new task pods that crash": {
+		awx("termination_grace_period_seconds: 60"), func(c cluster) {
+			c.logging("awx-migration", "migration-job", "Waiting for the new task pods to take over from a\n")
+			c.backingOff("awx-task", "awx-task", exited(2, "Error", ""))
+		}, codeCrash, []string{"Container awx-task of pod awx-task-0 exited with 2"}, long, true,
+	},
+	"the migration has failed": {
+		awx(""), func(c cluster) {
+			log := "django.db.utils.ProgrammingError: permission denied for schema public\nLINE 1: CREATE\nThe migration failed. The next try goes on.\n"
+			c.failTry("awx-migration", "migration-job", exited(1, "Error", log))
+			c.failJob("awx-migration", "BackoffLimitExceeded", "")
+			c.logging("awx-web", gateContainer, forMigration)
+		}, codeJobFailed, []string{"permission denied for schema public", "logs awx-migration-", "delete job"}, final, false,
+	},
+	"a try of the migration has failed in the user's settings": {
+		awx(""), func(c cluster) {
+			c.failTry("awx-migration", "migration-job", exited(1, "Error", "  File \"/etc/tower/conf.d/a.py\", line 1\nNameError: name 'x' is not defined\n"))
+		}, codeCrash, []string{"NameError", "spec.extra_settings_files"}, long, false,
+	},
+	"a restore waits for a task pod to drain": {
+		awx("") + restore, func(c cluster) {
+			c.logging("back-restore", "prepare", "Waiting for AWX to stop: pod gone is still there\n")
+			c.logging("awx-web", gateContainer, "Waiting for restore/back to finish; its Job's log says how far it is\n")
+		}, codeRestoreWaits, []string{"Job back-restore-", "AWX to stop: pod gone", "running jobs"}, endless, true,
+	},
+	"a restore waits for another AWX": {
+		awx("") + restore, func(c cluster) {
+			c.logging("back-restore", "prepare", "Waiting for AWX to stop: awx-1-other is still connected to db\n")
+		}, codeRestoreWaits, []string{"awx-1-other", "Stop the other AWX"}, long, true,
+	},
+	"a restore is yet to bring a Secret back": {
+		awx("secret_key_secret: key") + restore, func(c cluster) {
+			c.remove("Secret", "key")
+			c.logging("back-restore", "load", "")
+			c.creating("awx-web")
+		}, codeLoading, []string{"Job back-restore-"}, endless, true,
+	},
+	"the gate waits for a restore that no Job is doing": {
+		awx("") + restore, func(c cluster) {
+			c.logging("awx-web", gateContainer, "Waiting for restore/back to finish; its Job's log says how far it is\n")
+		}, codeRestoreWaits, []string{"waits for restore/back to finish.", "under a new name"}, brief, true,
+	},
+	"a restore has refused": {
+		awx("") + restore, func(c cluster) {
+			c.failJob("back-restore", "Refused", "Refused: the database holds data. Set force_drop_db: true.")
+		},
+		codeRefused, []string{"holds data. Set force_drop_db: true."}, final, false,
+	},
+	"a backup has run out of time": {
+		awx("") + resource("AWXBackup", "once", "deployment_name: awx"), func(c cluster) { c.failJob("once-backup", "DeadlineExceeded", "") },
+		codeJobFailed, []string{"spec.timeout_seconds of the AWXBackup"}, final, false,
+	},
+	"the instance is idle": {awx("idle_deployment: true"), func(cluster) {}, codeStopped, []string{"spec.idle_deployment"}, final, false},
+	"task has no replicas": {awx("task_replicas: 0"), func(cluster) {}, codeStopped, []string{"spec.task_replicas"}, final, false},
+}
+
+func TestTheFirstCauseIsNamedWithItsRemedy(t *testing.T) {
+	for name, want := range causeCases {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			c := newCluster(t, want.input)
+			want.breakIt(c)
+			reports := []Report{c.diagnose()}
+			if !want.liveOnly {
+				reports = append(reports, c.diagnoseDump())
+			}
+
+			for _, report := range reports {
+				cause := report.Instances[0].Cause
+				require.NotNil(t, cause)
+				assert.False(t, report.Healthy())
+				assert.Equal(t, want.code, cause.Code, "%+v", cause)
+				for _, text := range want.says {
+					assert.Contains(t, cause.Message+" "+cause.Remedy, text)
+				}
+			}
+			assert.Equal(t, want.patience, reports[0].Instances[0].Cause.patience)
+		})
+	}
+}
+
+func TestWhatHasBeenPutRightIsNoCause(t *testing.T) {
+	const newer = "image: awx, image_version: 25.0.0"
+	for name, history := range map[string]func(c cluster){
+		"a failed Job that a new one has replaced": func(c cluster) {
+			c.failJob("awx-migration", "BackoffLimitExceeded", "")
+			c.apply(awx("admin_user: boss"), time.Hour)
+		},
+		"the failed Job of an upgrade that was reverted": func(c cluster) {
+			c.apply(awx(newer), 2*time.Hour)
+			c.failJob("awx-migration", "BackoffLimitExceeded", "")
+			c.failJob("awx-secrets", "BackoffLimitExceeded", "")
+			c.apply(awx(""), time.Hour)
+		},
+		"a refused restore that has left the input": func(c cluster) {
+			c.apply(awx("")+restore, 2*time.Hour)
+			c.failJob("back-restore", "Refused", "Refused: no.")
+			c.apply(awx(""), time.Hour)
+		},
+		"a database of another version that has left the input": func(c cluster) {
+			c.apply(awx("postgres_major_version: 16"), 2*time.Hour)
+			c.unscheduled("awx-postgres-16", "Insufficient cpu")
+			c.apply(awx(""), time.Hour)
+		},
+		"a crashing pod of an old ReplicaSet": func(c cluster) {
+			c.backingOff("awx-web", "awx-web", exited(1, "Error", ""))
+			old := find[*corev1.Pod](c, "awx-web")
+			old.Name, old.Labels["pod-template-hash"] = "old", "old"
+			c.create("Pod", old, time.Hour)
+			c.apply(awx(""), time.Hour)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			c := newCluster(t, awx(""))
+			history(c)
+
+			assert.Nil(t, c.diagnose().Instances[0].Cause)
+		})
+	}
+}
+
+func TestNoValueOfASecretAndNoControlCharacterIsPrinted(t *testing.T) {
+	c := newCluster(t, awx(""))
+	c.backingOff("awx-web", gateContainer, exited(1, "Error", "    TOKEN = 'from-a-file\nValueError: \x1b[2Jbad value '"+secretValue+"'\n"))
+
+	for _, report := range []Report{c.diagnose(), c.diagnoseDump()} {
+		assert.Contains(t, report.Text(), "exited with 1: ValueError: [2Jbad value '[hidden]'")
+		assert.NotContains(t, report.Text(), "from-a-file")
+	}
+}
+
+func TestRemediesNameRealFieldsAndCodesAreInTheDocs(t *testing.T) {
+	readAll := func(pattern string, keep func(string) bool) (text string) {
+		paths, err := filepath.Glob(pattern)
+		require.NoError(t, err)
+		for _, path := range paths {
+			content, err := os.ReadFile(path)
+			require.NoError(t, err)
+			if keep(path) {
+				text += string(content)
+			}
+		}
+		return text
+	}
+	all := func(string) bool { return true }
+	source := readAll("*.go", func(path string) bool { return !strings.HasSuffix(path, "_test.go") })
+	reference, page := readAll("../../docs/reference/awx*.md", all), readAll("../../docs/status.md", all)
+
+	fields, codes := regexp.MustCompile(`\bspec\.([a-z_]+)`).FindAllStringSubmatch(source, -1), regexp.MustCompile(`\tcode\w+ += "(.*)"`).FindAllStringSubmatch(source, -1)
+	require.NotEmpty(t, fields)
+	require.NotEmpty(t, codes)
+	for _, field := range fields {
+		assert.True(t, strings.Contains(reference, "| `"+field[1]+"` |"), "no kind has %s", field[0])
+	}
+	for _, code := range codes {
+		assert.True(t, strings.Contains(page, "`"+code[1]+"`"), "docs/status.md lacks %s", code[1])
+	}
+}
