@@ -30,9 +30,15 @@ type kubectl struct {
 // kubectlError is what a kubectl that failed wrote to standard error.
 type kubectlError string
 
-func (e kubectlError) Error() string { return "kubectl failed: " + lastLineOf(string(e)) }
+func (e kubectlError) Error() string {
+	return "kubectl failed: " + strings.TrimSpace(retryLine.ReplaceAllString(string(e), ""))
+}
 
-var forbidden = regexp.MustCompile(`cannot (?:list|get) resource "([^"]+)"`)
+var (
+	forbidden = regexp.MustCompile(`cannot (?:list|get) resource "([^"]+)"`)
+	// retryLine is what kubectl logs for each try, before it sums them up.
+	retryLine = regexp.MustCompile(`(?m)^[EW]\d{4} .*\n`)
+)
 
 // snapshot reads what the instance of this name needs, or all instances if it is empty.
 func (k kubectl) snapshot(name string) (*status.Snapshot, error) {
@@ -113,10 +119,4 @@ func (k kubectl) run(verb string, args ...string) ([]byte, error) {
 	default:
 		return text, kubectlError(cmp.Or(stderr.String(), err.Error()))
 	}
-}
-
-// lastLineOf drops the lines that kubectl logs for each try, before it sums them up.
-func lastLineOf(text string) string {
-	text = strings.TrimSpace(text)
-	return text[strings.LastIndexByte(text, '\n')+1:]
 }

@@ -402,6 +402,17 @@ func TestNoValueOfASecretAndNoControlCharacterIsPrinted(t *testing.T) {
 	}
 }
 
+func TestTheDatabasesAddressAndUserAreHiddenToo(t *testing.T) {
+	in := newCluster(t, awx("")).instances("", "")[0]
+
+	for text, want := range map[string]string{
+		`connection to server at "db.corp" (192.0.2.1), port 5432 failed: FATAL: role "me" does not exist`: "connection to server at [hidden], port 5432 failed: FATAL: role [hidden] does not exist",
+		"the Secret describes an external one at db.corp. Set it.":                                         "the Secret describes an external one at [hidden]. Set it.",
+	} {
+		assert.Equal(t, want, in.quote(text))
+	}
+}
+
 func TestRemediesNameRealFieldsAndCodesAreInTheDocs(t *testing.T) {
 	readAll := func(pattern string, keep func(string) bool) (text string) {
 		paths, err := filepath.Glob(pattern)

@@ -2,6 +2,7 @@ package status
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -13,11 +14,16 @@ const (
 	shortestSecret = 4
 )
 
-// addressKeys say where a database is. An error about a connection makes no sense without them.
-var addressKeys = []string{"host", "port", "database", "dbname", "username", "user", "type", "sslmode", "target_session_attrs"}
+var (
+	// wordKeys of a database's Secret hold everyday words, such as awx and managed, which would be hidden all over.
+	wordKeys = []string{"host", "port", "database", "dbname", "username", "user", "type", "sslmode", "target_session_attrs"}
+	// connectionDetail finds those values where PostgreSQL and the startup checks name them.
+	connectionDetail = regexp.MustCompile(`\b((?:user|role|database|host name|server at) )"[^"]*"(?: \([\da-f.:]+\))?|(external one at )\S*[^\s.]`)
+)
 
 // quote makes text from a log or an event fit to print: one line, with no control characters and no value of a Secret.
 func (in *instance) quote(text string) string {
+	text = connectionDetail.ReplaceAllString(text, "$1$2[hidden]")
 	for _, value := range in.secretValues() {
 		text = strings.ReplaceAll(text, value, "[hidden]")
 	}
@@ -34,7 +40,7 @@ func (in *instance) secretValues() []string {
 	for _, s := range list[*secret](in.Snapshot, in.namespace) {
 		for key := range s.Data {
 			for line := range strings.Lines(s.value(key)) {
-				if line = strings.TrimSpace(line); len(line) >= shortestSecret && !slices.Contains(addressKeys, key) {
+				if line = strings.TrimSpace(line); len(line) >= shortestSecret && !slices.Contains(wordKeys, key) {
 					values = append(values, line)
 				}
 			}
