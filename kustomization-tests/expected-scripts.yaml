@@ -1535,11 +1535,15 @@ gate.py: |
       return None
 
 
+  def pending_migrations() -> int:
+      executor = MigrationExecutor(connection)
+      return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
   def left_for_migration(it: Instance, waited: float) -> str | None:
       check_data(it)
-      executor = MigrationExecutor(connection)
-      if pending := executor.migration_plan(executor.loader.graph.leaf_nodes()):
-          return f"{len(pending)} migrations are pending"
+      if pending := pending_migrations():
+          return f"{pending} migrations are pending"
       # A new version need not change the schema, but its first task pod still stops the old ones.
       if waited < drain_seconds() and not is_at_stage(it.db, TAKING_OVER):
           return "another version of AWX may be running jobs" if nodes_of_another_version(it.db) else None
@@ -1703,6 +1707,8 @@ job.py: |
           except psycopg.OperationalError as error:
               waiting_for = "the database: " + " ".join(str(error).split())
           if not waiting_for:
+              if said:
+                  print("Done waiting.")  # awx-krm status takes a log's last line for the present
               return
           if time.monotonic() - started > limit:
               sys.exit(f"Gave up waiting for {waiting_for}")
@@ -2180,6 +2186,7 @@ migrate.py: |
 
 
   def migrate(it: Instance) -> None:
+      print("Migrations to apply:", gate.pending_migrations(), flush=True)  # awx-krm status reads this line
       if subprocess.call(["awx-manage", "migrate", "--noinput"]):
           sys.exit("The migration failed. The next try goes on from where it stopped.")
 

@@ -459,7 +459,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
@@ -512,7 +512,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -616,7 +616,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b2247a5d4cd4b4fdff9a81b50bc4d1a2
+        awx-krm.dev/checksum: 21637ddca2a0292f575719203f008f8e
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -994,7 +994,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: de448520684fd375c07c7883c8d5f9c0
+        awx-krm.dev/checksum: 0aedb875e3427b06528eebea5128bf79
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1432,7 +1432,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-0857c2d239
+  name: awx-migration-30fb45252d
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1445,7 +1445,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 95c7cddacb26e5c502b5d7e4159fcd9d
+        awx-krm.dev/checksum: 30f02d1cc42f96c6d8a3d9f4dc6c8572
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

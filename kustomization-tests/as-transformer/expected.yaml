@@ -459,7 +459,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
@@ -512,7 +512,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -604,7 +604,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7ebe7627563ab7ac64a50ce870d4095c
+        awx-krm.dev/checksum: ace04ab8220666b67ce41334c77879ca
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -982,7 +982,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 75816ba18b33b7274f1653a313a9a792
+        awx-krm.dev/checksum: bbccf574dff3eac9376411eea098de2b
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1314,7 +1314,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-f0c338073e
+  name: awx-migration-dc91ffafdc
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1327,7 +1327,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 173480d2ef842591efa4db468c1c7e6e
+        awx-krm.dev/checksum: 319f832740ac91fca6e2c75678b32721
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

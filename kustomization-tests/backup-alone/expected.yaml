@@ -101,7 +101,7 @@ data:
       "skip_data": false,
       "verify": false
     }
-  job.py: <job.py in expected-scripts.yaml, sha256 c4daf7b7e0bd81f6>
+  job.py: <job.py in expected-scripts.yaml, sha256 e8630a961f0f63c1>
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   partitions.py: <partitions.py in expected-scripts.yaml, sha256 2c92086388901bb2>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>

@@ -726,7 +726,7 @@ data:
       "old_host": "prod-awx-postgres-13",
       "step": "upgrade/13-to-15"
     }
-  job.py: <job.py in expected-scripts.yaml, sha256 c4daf7b7e0bd81f6>
+  job.py: <job.py in expected-scripts.yaml, sha256 e8630a961f0f63c1>
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   load.sh: <load.sh in expected-scripts.yaml, sha256 a234a0a940683c2a>
   load.sql: <load.sql in expected-scripts.yaml, sha256 b703d63fb0dc0d26>
@@ -770,7 +770,7 @@ data:
         "restore/prod-recover"
       ]
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
@@ -826,7 +826,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -930,7 +930,7 @@ data:
       "skip_data": false,
       "verify": false
     }
-  job.py: <job.py in expected-scripts.yaml, sha256 c4daf7b7e0bd81f6>
+  job.py: <job.py in expected-scripts.yaml, sha256 e8630a961f0f63c1>
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   partitions.py: <partitions.py in expected-scripts.yaml, sha256 2c92086388901bb2>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
@@ -1036,7 +1036,7 @@ data:
       "skip_data": false,
       "step": "restore/prod-recover"
     }
-  job.py: <job.py in expected-scripts.yaml, sha256 c4daf7b7e0bd81f6>
+  job.py: <job.py in expected-scripts.yaml, sha256 e8630a961f0f63c1>
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   load.sh: <load.sh in expected-scripts.yaml, sha256 a234a0a940683c2a>
   load.sql: <load.sql in expected-scripts.yaml, sha256 b703d63fb0dc0d26>
@@ -1182,7 +1182,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: 214610189f00bd63136929ff0cc8aacb
+        awx-krm.dev/checksum: b858e3a235b8f9f7caa29cd183f644d7
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1566,7 +1566,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: 24cc2c80127714bdfc5532d83f9401c6
+        awx-krm.dev/checksum: f6cd8cbdccea491b824efe22b86d7cab
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2110,7 +2110,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-e991007a73
+  name: prod-awx-migration-a2b290ef6f
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2123,7 +2123,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 89ce56259fe2bebe1fa4558ec3af3caa
+        awx-krm.dev/checksum: 5e7728faf1f278caebbce62ec4fcd9ad
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2280,7 +2280,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-d7b6b8e990
+  name: prod-awx-postgres-upgrade-d542cdd9a0
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2293,7 +2293,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7e1aefb7d70374594502f1d157b1c770
+        awx-krm.dev/checksum: 748ecbaa72ea91dc88daa162aba3e4c1
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2575,7 +2575,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-6b21e4ad0b
+  name: prod-once-backup-718acb630b
   namespace: awx
 spec:
   activeDeadlineSeconds: 82800
@@ -2583,7 +2583,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ac8c8215b0ac9ff457919d7efb0ff6d4
+        awx-krm.dev/checksum: 5d381a7f02e547b9fb75758fa67f2bd5
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2770,7 +2770,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-4edb101a8c
+  name: prod-recover-restore-b286026c6c
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2783,7 +2783,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 07a001113f0d66e12525ae36d714e68f
+        awx-krm.dev/checksum: 8ab93f2ee97e9ec4ff48510d76211647
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -463,7 +463,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
@@ -520,7 +520,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -599,7 +599,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a4c2d6a8ea8fe78a90728e340fe48dcb
+        awx-krm.dev/checksum: fbdf1ed3f1beeb775bd7cfcc7401cb7f
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -990,7 +990,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b3132156874711b160a5208889828211
+        awx-krm.dev/checksum: 90df3c2cfee6addf879cc652122d081b
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1335,7 +1335,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-5a3ac1e721
+  name: awx-migration-783ec0a38f
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1348,7 +1348,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3ff9e91d3f393b6e1b0150cc437ead02
+        awx-krm.dev/checksum: 908ce6c35199d75cbbf5355b975c7fc8
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

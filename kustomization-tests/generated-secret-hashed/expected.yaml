@@ -459,7 +459,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
@@ -512,7 +512,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -628,7 +628,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: abb41b9358b804725a962ac76683b61c
+        awx-krm.dev/checksum: b431cbe9ec17809e9ec58bef16cc57aa
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1006,7 +1006,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7549b4473d4b0b40ae27c38822ed6367
+        awx-krm.dev/checksum: c278310a258bf8a2ae28fd83be07929f
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1446,7 +1446,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-32d149979b
+  name: awx-migration-05e01b86c1
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1459,7 +1459,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 77bf8167116717f33a58020406236951
+        awx-krm.dev/checksum: f910dbf95307e7037275f6452cc1f138
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -459,7 +459,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
@@ -512,7 +512,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -634,7 +634,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0ff4841d79ca93c7b75cc0ccaf58dc10
+        awx-krm.dev/checksum: 023b2637803da72e8d9bf925f1fd6c2b
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1034,7 +1034,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 957e00072d32a68660d58224cc90c6b5
+        awx-krm.dev/checksum: 19d38b4bc67bec77e4f47c7fcd6578e8
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1496,7 +1496,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-3b86553c09
+  name: awx-migration-fc440d6016
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1509,7 +1509,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a5c5c3211b8268d3341811a2ff9a3d64
+        awx-krm.dev/checksum: 98ca3d0a450dd16fb74b888a56151aab
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -474,7 +474,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
@@ -527,7 +527,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -702,7 +702,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 35afcb31e0b59def57a1e823c1ac5294
+        awx-krm.dev/checksum: 4f99c26ef006ec651db86709990452d6
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1102,7 +1102,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7e0138b28c76fc7f87ea96047681c72d
+        awx-krm.dev/checksum: 92b2021340f3b54f784dec555514b471
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1635,7 +1635,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-af3b44df4a
+  name: blue-awx-migration-87929bd56c
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1648,7 +1648,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c0966562ff333feaf76b45879fdd495a
+        awx-krm.dev/checksum: 1f3fb6e36b68bd1fd77c50756d6cf02e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -462,7 +462,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
@@ -519,7 +519,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -613,7 +613,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d484f2be8794edec001577a44b7730ff
+        awx-krm.dev/checksum: 79a81c639e2002e74a46f595248d6c7e
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1051,7 +1051,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 75816ba18b33b7274f1653a313a9a792
+        awx-krm.dev/checksum: bbccf574dff3eac9376411eea098de2b
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1383,7 +1383,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-234421aced
+  name: awx-migration-9e0df08eed
   namespace: production
 spec:
   podFailurePolicy:
@@ -1396,7 +1396,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9039a6e85153295f3c04ff21fecdec5c
+        awx-krm.dev/checksum: ca33e9f93ee132ea42ca55e0db333f2b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -466,7 +466,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
@@ -519,7 +519,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -632,7 +632,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7f845e7a6c21017790e806cc3b678743
+        awx-krm.dev/checksum: 1904afb59f50a08bb4c67c58d794f1bf
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1113,7 +1113,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 38b5feb736e81e6ec248b0ec7f928475
+        awx-krm.dev/checksum: 5a167ab48bc80ab85dbdd37a7a8401c9
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1649,7 +1649,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-26924790d0
+  name: awx-migration-443a1741b9
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1662,7 +1662,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d442003e6dbeecafe90a28ffdbde9fc5
+        awx-krm.dev/checksum: 90b588f5d872378804a00ac45a574cf3
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

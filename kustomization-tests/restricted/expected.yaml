@@ -475,7 +475,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
@@ -528,7 +528,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -695,7 +695,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: cdf8eb94b966047843dfb80dc3c48a55
+        awx-krm.dev/checksum: 7f6627b6a8d0128e94950657a8fed062
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1111,7 +1111,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 41b35719270bd986c209c9354b0c6d39
+        awx-krm.dev/checksum: 8292a747effb3d516d0a577594b561a7
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1670,7 +1670,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-f13fd75d3a
+  name: awx-migration-a5fdc5f05c
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1683,7 +1683,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d95649aabecc13c247f9f5b8f0f9689c
+        awx-krm.dev/checksum: 533bd65bf7328428355c02499222edec
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -679,7 +679,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
@@ -736,7 +736,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -1053,7 +1053,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
@@ -1106,7 +1106,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -1253,7 +1253,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7676a57e1e0641418d1f8de56a45f878
+        awx-krm.dev/checksum: db66735f82884512fef0d9393c078f69
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -1631,7 +1631,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 958288b610a92b433b4475cc1042e594
+        awx-krm.dev/checksum: d9a29f9d7fc1e8af70931d7b59d39ce3
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -1973,7 +1973,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 85113dfc581be6c6b56107bd7c0cc554
+        awx-krm.dev/checksum: 83ef0ed37c4abebb4115ca801cde96b0
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2351,7 +2351,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: acf84548a0c469f92fc993caf5c03d51
+        awx-krm.dev/checksum: a702933b2c77ebf2ace4a2d64d9217d7
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -2892,7 +2892,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-3108de39f1
+  name: green-migration-67548b1f52
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2905,7 +2905,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5525aacf6fd697c0c1f52a964abb8850
+        awx-krm.dev/checksum: fc2a0955bb4f48baf4f91bd49524076e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3128,7 +3128,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-4faee4d94d
+  name: red-migration-a8a0c7ebcb
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3141,7 +3141,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9dcbe19d3d42d86883ea7437d3d08d96
+        awx-krm.dev/checksum: 5b5f73842364efc56edfbd2e21f7ee49
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

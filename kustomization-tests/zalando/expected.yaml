@@ -459,7 +459,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
@@ -512,7 +512,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -591,7 +591,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b97f209711221d4d0cfcc2aedcdc6ee2
+        awx-krm.dev/checksum: 16bfb99156c1e84e29e88fd60dd96b5d
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -969,7 +969,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fdff1ca3296d5c15f52358bf549deb1b
+        awx-krm.dev/checksum: 8c314501bdd38eb2fda7d242bf1dbfab
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1301,7 +1301,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-d63a655de2
+  name: awx-migration-231e5908f9
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1314,7 +1314,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a3b9b7da00b02e53db154178a369db24
+        awx-krm.dev/checksum: 20c77eb714f472f79ba8fc7ee86c19d1
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
