@@ -57,11 +57,7 @@ func overlaidSummary(object *yaml.Node) whole.Generated {
 		Wave: whole.Wave(yamlnode.Strings(object, "metadata", "annotations")),
 		Node: func() *yaml.Node { return object },
 	}
-	workload := yamlnode.Lookup(object, "spec")
-	if job := yamlnode.Lookup(workload, "jobTemplate", "spec"); job != nil {
-		workload = job
-	}
-	if node := yamlnode.Lookup(workload, "template", "spec"); node != nil {
+	if node := whole.PodSpec(object); node != nil {
 		pod := decode.Lenient[corev1.PodSpec](node)
 		summary.Uses = kube.Dependencies(&pod)
 	}

@@ -73,14 +73,14 @@ var traps = map[string]outcome{
 	"operator-still-in-the-input.yaml": reports(`warning: Deployment .*still installs the AWX Operator.*awx-krm adopt`),
 	"patch-that-reaches-nothing": reports(`kustomization.yaml: warning: patches: .*would match Deployment automation/demo-web, but runs before.*overlay`,
 		`kustomization.yaml: warning: images: .*quay.io/ansible/awx would match .*runs before.*image_registry`),
-	"quota-demands-limits.yaml":          {},
-	"read-only-root.yaml":                {},
+	"quota-demands-limits.yaml":          {lacks: []string{`resources:\n +requests:\n +cpu`}},
+	"read-only-root.yaml":                prints(`mountPath: /tmp\n`, `mountPath: /var/run/supervisor\n`, `mountPath: /var/lib/nginx`),
 	"restore-with-ca-bundle.yaml":        prints(`secretName: corp-ca\n +optional: true`),
 	"restricted-with-own-job-pods.yaml":  reports(`warning: .*extra_settings\[0\]: replaces the restricted pod spec.*container_groups`),
 	"route-secret-of-wrong-type.yaml":    reports(`error: .*spec.route_tls_secret: .*kubernetes.io/tls`),
 	"secret-lacks-its-key.yaml":          reports(`error: .*spec.ldap_cacert_secret: Secret bind has no key ldap-ca.crt`),
 	"secret-left-without-namespace.yaml": prints(`name: demo-secret-key, namespace: automation`),
-	"settings-read-a-variable.yaml":      {},
+	"settings-read-a-variable.yaml":      prints(`name: OIDC_SECRET(?s:.*name: OIDC_SECRET){6}`),
 	"wildcard-under-prefix.yaml":         reports(`warning: .*spec.ingress_path: .*write / .*ImplementationSpecific`),
 }
 

@@ -196,6 +196,7 @@ func TestTheUsersOwnObjectsFitOurs(t *testing.T) {
 	annotated := func(annotations string) string {
 		return awxWith("") + object("batch/v1", "Job", "ns/mine, annotations: {"+annotations+"}", "")
 	}
+	quota := object("v1", "ResourceQuota", "ns/q", "spec: {hard: {limits.memory: 8Gi}}")
 	const wave = "argocd.argoproj.io/sync-wave"
 	checkStreams(t, map[string]streamCase{
 		"an Ingress's port":          {awxWith("") + ingress("ns/i", "number: 8052"), reports(`warning: Ingress .*has no port 8052; use 80 \[no-such-backend\]`)},
@@ -208,6 +209,8 @@ func TestTheUsersOwnObjectsFitOurs(t *testing.T) {
 		"a Gateway's namespaces":     {gateway("name: https"), reports(`warning: .*its own namespace only`)},
 		"a Gateway's listeners":      {gateway("name: tls"), reports(`warning: .*has no listener`)},
 		"a good Gateway":             {gateway("name: https, allowedRoutes: {namespaces: {from: All}}"), outcome{}},
+		"a quota on limits":          {awxWith("") + quota, reports(`note: .*demo-web.*postgres.*\[quota-needs-limits\]`)},
+		"a quota and a LimitRange":   {awxWith("") + quota + object("v1", "LimitRange", "ns/l", ""), outcome{}},
 		"a later wave":               {annotated(wave + ": '1'"), reports(`note: Job ns/mine: .*\[sync-waits\]`)},
 		"a PostSync hook":            {annotated("argocd.argoproj.io/hook: PostSync"), reports(`note: .*\[sync-waits\]`)},
 		"a Helm hook":                {annotated("helm.sh/hook: post-install"), reports(`note: .*\[sync-waits\]`)},

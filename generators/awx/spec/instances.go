@@ -25,7 +25,7 @@ func (i Instances) Require(o *input.Object, field, name string) *AWX {
 func remedyForMissing(o *input.Object, name string) string {
 	siblings := o.Siblings("AWX")
 	if elsewhere := o.Elsewhere("AWX", name); len(elsewhere) > 0 {
-		return ", but it has " + elsewhere[0].Ref.String() + "; give the two the same namespace"
+		return ", but it has " + elsewhere[0].String() + "; give the two the same namespace"
 	}
 	hint := suggest.Hint(name, siblings)
 	if hint == "" && len(siblings) == 1 {

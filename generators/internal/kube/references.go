@@ -97,9 +97,9 @@ func variableReferences(c *corev1.Container) []Reference {
 	return refs
 }
 
-// Dependencies adds to References the pod's claims, and the Secrets that the kubelet reads to start it.
+// Dependencies adds to References the pod's claims, and the Secrets that the kubelet reads to start it. It is never nil.
 func Dependencies(pod *corev1.PodSpec) []Reference {
-	refs := References(pod)
+	refs := append([]Reference{}, References(pod)...)
 	for i := range pod.ImagePullSecrets {
 		login := reference("Secret", &pod.ImagePullSecrets[i].Name, nil)
 		login.ForPull = true

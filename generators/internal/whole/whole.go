@@ -22,7 +22,7 @@ type Generated struct {
 	input.Ref
 	// Wave is its sync wave in Argo CD.
 	Wave int
-	// Uses is what its pods depend on.
+	// Uses is what its pods depend on. It is nil for an object without pods, and for no other.
 	Uses []kube.Reference
 	// Node is costly, so it is called only for an object that one of the user's points to.
 	Node func() *yaml.Node
@@ -41,6 +41,7 @@ type Stream struct {
 func (s Stream) Check() {
 	s.checkNeeds()
 	s.checkBackups()
+	s.checkQuotas()
 	s.checkWaves(s.checkRoutes())
 	s.checkForOperator()
 }
