@@ -114,7 +114,7 @@ func TestFollowingARemedyEndsTheProblem(t *testing.T) {
 	backup := func(name, spec string) string {
 		return rendertest.Resource("awx.ansible.com/v1beta1", "AWXBackup", name, "deployment_name: demo\n"+spec)
 	}
-	old := rendertest.Secret("demo-old-postgres-configuration", "host: old")
+	old := rendertest.Secret("demo-old-postgres-configuration", "host: old, database: awx, username: awx")
 	const upgrade, noEscalation = "postgres_major_version: 16\npostgres_upgrade_from: 15", "pod_security: restricted\nsecurity_context_settings: {allowPrivilegeEscalation: false}"
 	claim := rendertest.Resource("v1", "PersistentVolumeClaim", "demo-projects-claim", "{}")
 	small := backup("a", "backup_storage_requirements: 1Gi")

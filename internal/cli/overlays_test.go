@@ -119,14 +119,14 @@ func TestReferencesFollowPrefixesAndSuffixes(t *testing.T) {
 			beside(awxWith("ldap_cacert_secret: mine")+secretWith("ns/mine", "ldap-ca.crt: x"), suffix),
 			outcome{prints: []string{`"name": "mine-x"`}, lacks: []string{`"mine"`}},
 		},
-		"a fixed target": {beside(awxWith("")+externalSecret("ns/e", "target: {name: demo-secret-key}"), suffix), prints(`secretName: demo-secret-key\n`)},
+		"a fixed target": {beside(awxWith("")+externalSecret("ns/e", "target: {name: demo-secret-key}"), suffix), printing(`secretName: demo-secret-key\n`)},
 		"a SealedSecret": {
 			beside(awxWith("")+sealedSecret("ns/demo-secret-key", "encryptedData: {secret_key: AgB}, template: {metadata: {name: demo-secret-key}}"), suffix),
 			outcome{reports: []string{`note: .*\[sealed-secret-renamed\]`}, prints: []string{`secretName: demo-secret-key-x\n`}},
 		},
 		"a database cluster": {
 			beside(awxWith("postgres_configuration_secret: pg-app")+object("postgresql.cnpg.io/v1", "Cluster", "ns/pg", "spec: {}"), suffix),
-			prints(`secretName: pg-x-app\n`),
+			printing(`secretName: pg-x-app\n`),
 		},
 		"the user's Ingress cannot": {
 			beside(awxWith("")+object("networking.k8s.io/v1", "Ingress", "ns/i", "spec: {defaultBackend: {service: {name: demo-service, port: {number: 80}}}}"), suffix),

@@ -49,7 +49,7 @@ func (want outcome) check(t *testing.T, stdin string, args ...string) string {
 
 func reports(lines ...string) outcome { return outcome{reports: lines} }
 
-func prints(patterns ...string) outcome { return outcome{prints: patterns} }
+func printing(patterns ...string) outcome { return outcome{prints: patterns} }
 
 // Each input has its right result at its top. The generators' tests look closer at those that are about pods.
 var traps = map[string]outcome{
@@ -62,25 +62,25 @@ var traps = map[string]outcome{
 	"awx-too-old.yaml":                     reports(`error: .*spec.image_version: .*24.1.0`),
 	"backup-of-a-misspelt-awx.yaml":        reports(`warning: .*spec.deployment_name: .*did you mean demo, the only one`),
 	"backup-of-postgres-17.yaml":           {prints: []string{`sclorg/postgresql-18-c9s`}, lacks: []string{`postgresql-1[57]-c9s`}},
-	"contour-under-a-path.yaml":            prints(`projectcontour.io/websocket-routes: /awx/websocket\n`),
+	"contour-under-a-path.yaml":            printing(`projectcontour.io/websocket-routes: /awx/websocket\n`),
 	"docker-postgres-with-args.yaml":       {prints: []string{`- -c\n +- max_connections=600`}, lacks: []string{`- run-postgresql`}},
 	"external-secret-states-its-type.yaml": {prints: []string{`kind: Deployment`}, lacks: []string{`kind: StatefulSet`}},
 	"external-secret-with-suffix":          {prints: []string{`secretName: demo-secret-key-prod\n`}, lacks: []string{`demo-prod-secret-key"`, `"secret-key": "`}},
-	"image-changes-a-named-job":            prints(`name: before-upgrade-backup-[0-9a-f]{10}\n`),
+	"image-changes-a-named-job":            printing(`name: before-upgrade-backup-[0-9a-f]{10}\n`),
 	"misleading-suggestions.yaml": reports(`error: .*postgres_init_container_commands`, `error: .*postgres_security_context_settings`,
 		`error: .*web_extra_volume_mounts.*task_extra_volume_mounts`),
-	"old-restore-and-new-major.yaml":   prints(`"managed_version": 16`),
+	"old-restore-and-new-major.yaml":   printing(`"managed_version": 16`),
 	"operator-still-in-the-input.yaml": reports(`warning: Deployment .*still installs the AWX Operator.*awx-krm adopt`),
 	"patch-that-reaches-nothing": reports(`kustomization.yaml: warning: patches: .*would match Deployment automation/demo-web, but runs before.*overlay`,
 		`kustomization.yaml: warning: images: .*quay.io/ansible/awx would match .*runs before.*image_registry`),
 	"quota-demands-limits.yaml":          {lacks: []string{`resources:\n +requests:\n +cpu`}},
-	"read-only-root.yaml":                prints(`mountPath: /tmp\n`, `mountPath: /var/run/supervisor\n`, `mountPath: /var/lib/nginx`),
-	"restore-with-ca-bundle.yaml":        prints(`secretName: corp-ca\n +optional: true`),
+	"read-only-root.yaml":                printing(`mountPath: /tmp\n`, `mountPath: /var/run/supervisor\n`, `mountPath: /var/lib/nginx`),
+	"restore-with-ca-bundle.yaml":        printing(`secretName: corp-ca\n +optional: true`),
 	"restricted-with-own-job-pods.yaml":  reports(`warning: .*extra_settings\[0\]: replaces the restricted pod spec.*container_groups`),
 	"route-secret-of-wrong-type.yaml":    reports(`error: .*spec.route_tls_secret: .*kubernetes.io/tls`),
 	"secret-lacks-its-key.yaml":          reports(`error: .*spec.ldap_cacert_secret: Secret bind has no key ldap-ca.crt`),
-	"secret-left-without-namespace.yaml": prints(`name: demo-secret-key, namespace: automation`),
-	"settings-read-a-variable.yaml":      prints(`name: OIDC_SECRET(?s:.*name: OIDC_SECRET){6}`),
+	"secret-left-without-namespace.yaml": printing(`name: demo-secret-key, namespace: automation`),
+	"settings-read-a-variable.yaml":      printing(`name: OIDC_SECRET(?s:.*name: OIDC_SECRET){6}`),
 	"wildcard-under-prefix.yaml":         reports(`warning: .*spec.ingress_path: .*write / .*ImplementationSpecific`),
 }
 

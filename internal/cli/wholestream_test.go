@@ -102,8 +102,8 @@ func TestWhatAPodNeedsIsNotMissedByNameOrNamespace(t *testing.T) {
 	const key, makesKey = "secret_key: k", `"secret-key": "demo-secret-key"`
 	checkStreams(t, map[string]streamCase{
 		"the key in another namespace": {awxWith("") + secretWith("other/demo-secret-key", key), reports(`error: .*secret_key_secret: .*is in other.*random key`)},
-		"unless that is meant":         {awxAt("ns/demo, annotations: {awx-krm.dev/ignore: other-namespace}", "") + secretWith("other/demo-secret-key", key), prints(makesKey)},
-		"the key of another AWX":       {awxWith("") + awxAt("other/demo", "") + secretWith("other/demo-secret-key", key), prints(makesKey)},
+		"unless that is meant":         {awxAt("ns/demo, annotations: {awx-krm.dev/ignore: other-namespace}", "") + secretWith("other/demo-secret-key", key), printing(makesKey)},
+		"the key of another AWX":       {awxWith("") + awxAt("other/demo", "") + secretWith("other/demo-secret-key", key), printing(makesKey)},
 		"an AWX with no namespace":     {awxAt("demo", "") + secretWith("ns/demo-secret-key", key), outcome{reports: []string{`note: .*\[namespace-not-set\]`}, lacks: []string{makesKey}}},
 		"a key with no namespace":      {awxWith("") + secretWith("demo-secret-key", key), outcome{reports: []string{`note: .*\[namespace-not-set\]`}, lacks: []string{makesKey}}},
 		"a key under another name":     {awxWith("") + secretWith("ns/awx-secret-key", key), reports(`warning: .*random key.*awx-secret-key.*\[secret-has-other-name\]`)},
@@ -145,7 +145,7 @@ func TestWhatAPodNeedsIsNotMissedByNameOrNamespace(t *testing.T) {
 
 func TestTheInputShowsWhetherTheDatabaseIsManaged(t *testing.T) {
 	const named, login = "postgres_configuration_secret: db", "host: h, database: d, username: u, password: 'ENC[AES256_GCM,data:AA==]'"
-	external, managed := outcome{lacks: []string{"kind: StatefulSet"}}, prints("kind: StatefulSet")
+	external, managed := outcome{lacks: []string{"kind: StatefulSet"}}, printing("kind: StatefulSet")
 	required := reports(`error: .*postgres_managed: is required`)
 	zalando := func(databases string) string {
 		return awxWith("postgres_configuration_secret: awx-user.acid.credentials.postgresql.acid.zalan.do") +

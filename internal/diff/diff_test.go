@@ -86,6 +86,7 @@ func TestEachEffectNamesItsOwnCauses(t *testing.T) {
 			"restart Deployment awx-task <- spec.task_resource_requirements",
 			"restart Deployment awx-web <- spec.task_resource_requirements",
 			"run Job awx-migration <- spec.task_resource_requirements",
+			"run Job awx-secrets <- spec.task_resource_requirements",
 		}},
 		"three fields at once": {awxWith(""), awxWith("nginx_worker_processes: 3, admin_user: boss, no_log: true, task_annotations: {a: b}"), []string{
 			"restart Deployment awx-task <- spec.task_annotations",
