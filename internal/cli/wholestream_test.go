@@ -90,6 +90,10 @@ func TestWhatAPodNeedsHasItsKeysAndType(t *testing.T) {
 		"the user says it is added":   {awxWith(ldap) + secretWith("ns/bind, annotations: {awx-krm.dev/ignore: key-not-shown}", "a: b"), outcome{}},
 		"a registry login's type":     {awxWith("image_pull_secrets: [login]") + secretWith("ns/login", "a: b"), reports(`warning: .*image_pull_secrets\[0\]: .*Opaque.*\[pull-secret-type\]`)},
 		"a good registry login":       {awxWith("image_pull_secrets: [login]") + secretWith("ns/login", ".dockerconfigjson: b") + "type: kubernetes.io/dockerconfigjson", outcome{}},
+		"an Ingress's certificate": {
+			awxWith("ingress_type: ingress, ingress_hosts: [{hostname: a.test, tls_secret: tls}]") + secretWith("ns/tls", "tls.crt: c"),
+			reports(`warning: .*ingress_hosts\[0\].tls_secret: .*no key tls.key.*\[certificate-lacks-key\]`),
+		},
 		"a hop node's login": {
 			awxWith("") + object("awx.ansible.com/v1alpha1", "AWXMeshIngress", "ns/hop", "spec: {deployment_name: demo, image_pull_secrets: [login]}") + secretWith("ns/login", "a: b"),
 			reports(`warning: AWXMeshIngress .*\[pull-secret-type\]`),
@@ -127,6 +131,7 @@ func TestWhatAPodNeedsIsNotMissedByNameOrNamespace(t *testing.T) {
 			reports(`warning: .*projects_existing_claim: PersistentVolumeClaim mine is in other`),
 		},
 		"a misspelt name":     {awxWith("bundle_cacert_secret: corp-bundel") + secretWith("ns/corp-bundle", "a: b"), reports(`note: .*did you mean corp-bundle`)},
+		"another kind":        {awxWith("bundle_cacert_secret: ca") + object("v1", "ConfigMap", "ns/ca", ""), reports(`note: .*make it a Secret`)},
 		"not there at all":    {awxWith("bundle_cacert_secret: corp-bundle") + secretWith("ns/unrelated", "a: b"), outcome{}},
 		"a backup's AWX":      {awxWith("") + backupAt("other/b", "deployment_name: demo"), reports(`warning: .*for the one in ns, move the backup there`)},
 		"a backup anywhere":   {awxWith("") + backupAt("b", "deployment_name: demo"), reports(`note: .*\[namespace-not-set\]`)},

@@ -11,6 +11,9 @@ var (
 	KeyNotShown = note("key-not-shown",
 		"A Secret or ConfigMap in the input lacks a key that a pod needs, but is empty or is marked for a controller to fill. Without such a sign, this is an error.",
 		"Add the key. If something in the cluster adds it, ignore this code, which lifts that error too.")
+	CertificateLacksKey = warning("certificate-lacks-key",
+		"The TLS Secret of the Ingress is in the input, without `tls.crt` or `tls.key`, so the controller serves another certificate or none.",
+		"Make the Secret with `kubectl create secret tls`.")
 	PullSecretType = warning("pull-secret-type",
 		"The kubelet logs in to a registry only with a Secret of the type `kubernetes.io/dockerconfigjson` or `kubernetes.io/dockercfg`.",
 		"Make the Secret with `kubectl create secret docker-registry`.")

@@ -130,8 +130,7 @@ func (a *AWX) validateIngress() {
 		return
 	}
 	for _, host := range a.IngressHosts {
-		// No keys, since controllers differ in those that they take.
-		a.Source.Expect(input.Need{Kind: "Secret", Name: host.TLSSecret})
+		a.Source.Expect(input.Need{Kind: "Secret", Name: host.TLSSecret, Keys: []string{"tls.crt", "tls.key"}, ForIngress: true})
 	}
 	// With either annotation, ingress-nginx reads every path as a regular expression.
 	isRegex := a.IngressAnnotations["nginx.ingress.kubernetes.io/use-regex"] == "true" || a.IngressAnnotations["nginx.ingress.kubernetes.io/rewrite-target"] != ""

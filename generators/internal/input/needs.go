@@ -9,6 +9,8 @@ type Need struct {
 	Keys []string
 	// Type is the type that a Secret must have, if any.
 	Type string
+	// ForIngress says that it is the certificate of an Ingress, whose controller serves one of its own in place of a bad one.
+	ForIngress bool
 	// Role is set for one of the Secrets that every AWX needs, as in "secret-key".
 	Role string
 	// Generated says that the input lacks it, so a Job makes it.

@@ -94,6 +94,10 @@ func (n need) checkAbsent(unused unused) {
 	if n.Kind == claimKind || n.resource.TooManyDiagnostics() {
 		return
 	}
+	otherKind := map[string]string{"Secret": "ConfigMap", "ConfigMap": "Secret"}[n.Kind]
+	if other := view.Config(otherKind, n.Name); other != nil && unused.has(other.Source) && !n.Generated {
+		n.notef(codes.SimilarName, "the input has no %s %s, so it has to be in the cluster; if the %s of that name is meant, make it a %[1]s", n.Kind, n.Name, otherKind)
+	}
 	var names []string
 	for _, c := range unused.configs(n.Kind) {
 		if !maybeSameNamespace(c.Source.Namespace, n.namespace) {

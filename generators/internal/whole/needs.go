@@ -72,7 +72,7 @@ func needsOf(r Resource) []need {
 }
 
 func (n need) covers(other input.Need) bool {
-	return n.Kind == other.Kind && n.Name == other.Name && (other.Type == "" || other.Type == n.Type) && other.Role == "" &&
+	return n.Kind == other.Kind && n.Name == other.Name && (other.Type == "" || other.Type == n.Type) && other.Role == "" && n.ForIngress == other.ForIngress &&
 		!slices.ContainsFunc(other.Keys, func(key string) bool { return !slices.Contains(n.Keys, key) })
 }
 
@@ -108,7 +108,8 @@ func (n need) fit(path, text string) int {
 		return 0
 	}
 	switch {
-	case len(n.Keys) > 0 && path == "spec."+fieldsByKey[n.Keys[0]], n.Type == pullType && strings.Contains(path, "image_pull_secret"):
+	case len(n.Keys) > 0 && path == "spec."+fieldsByKey[n.Keys[0]], n.Type == pullType && strings.Contains(path, "image_pull_secret"),
+		n.ForIngress && strings.HasPrefix(path, "spec.ingress_") && strings.HasSuffix(path, "tls_secret"):
 		return 3
 	case strings.Contains(path, "extra_"):
 		return 2
@@ -147,7 +148,8 @@ func describe(kind string, c *input.Config) string {
 
 func (n need) checkKeys() {
 	lacking := n.supplied.Lacks(n.Keys)
-	if len(lacking) == 0 {
+	// Istio takes cert and key in place of the usual two.
+	if len(lacking) == 0 || n.ForIngress && n.supplied.Has("cert") {
 		return
 	}
 	what, keys := describe(n.Kind, n.supplied), strings.Join(lacking, " and no key ")
@@ -155,6 +157,10 @@ func (n need) checkKeys() {
 		if !codes.KeyNotShown.IgnoredBy(n.supplied.Source.Annotations) {
 			n.notef(codes.KeyNotShown, "%s has no key %s in the input; unless something in the cluster adds it, add it there", what, keys)
 		}
+		return
+	}
+	if n.ForIngress {
+		n.warnf(codes.CertificateLacksKey, "%s has no key %s, so the Ingress is not served with it; add what it lacks", what, keys)
 		return
 	}
 	has := n.supplied.Keys()
