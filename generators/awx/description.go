@@ -16,6 +16,8 @@ type Description struct {
 	Steps    []string            `json:"steps"`
 	Database databaseDescription `json:"database"`
 	Secrets  []SecretUse         `json:"secrets"`
+	// Proxy has the proxy's variables, apart from those in proxy_secret.
+	Proxy map[string]string `json:"proxy,omitempty"`
 }
 
 type databaseDescription struct {
@@ -38,6 +40,7 @@ func Describe(a *spec.AWX) Description {
 		Steps:    append([]string{}, a.Steps...),
 		Database: databaseDescription{Managed: a.Managed, Keys: a.PostgresSecretKeys, Address: a.Address(), CAFile: a.CATrustBundle},
 		Secrets:  secretUses(a),
+		Proxy:    describeProxy(a),
 	}
 }
 
@@ -57,6 +60,7 @@ func secretUses(a *spec.AWX) []SecretUse {
 		{"ee_pull_credentials_secret", a.EEPullCredentialsSecret},
 		{"postgres_client_cert_secret", a.PostgresClientCertSecret},
 		{"metrics_utility_secret", a.MetricsUtilitySecret},
+		{"proxy_secret", a.ProxySecret},
 	}
 	others := slices.Clone(a.ImagePullSecrets)
 	for _, host := range a.IngressHosts {

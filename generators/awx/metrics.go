@@ -56,6 +56,7 @@ func metricsCronJob(a *spec.AWX, job, schedule string, c kube.Container) *batchv
 	// As under the operator, these pods have no scheduling rules, so that they can run wherever their volume is.
 	pod.Placement, pod.HostAliases = kube.Placement{}, nil
 	inheritInJob(a, &pod, c)
+	addProxy(a, &pod)
 	limitInit(&pod)
 	template := pod.Template()
 	template.Spec.RestartPolicy = corev1.RestartPolicyOnFailure

@@ -31,6 +31,7 @@ func migrationJob(a *spec.AWX) []kube.Object {
 	pod := JobPod(a, "migration")
 	pod.ServiceAccount = a.Named("migration")
 	inheritInJob(a, &pod, c)
+	addProxy(a, &pod)
 	limitInit(&pod)
 	job := kube.Job(componentMeta(a, "migration", kube.ForceReplaceAnnotations()), pod)
 	job.Spec.PodFailurePolicy = kube.FailOnExitCode(RefusalReported)

@@ -27,6 +27,7 @@ func taskPod(a *spec.AWX) kube.Pod {
 		withWaitForJobDrain(a, receptor(a)),
 		withWaitForJobDrain(a, rsyslog(a, "task")),
 	}
+	addProxy(a, &pod)
 	limitInit(&pod)
 	if a.SharesProjectsByGroup() {
 		pod.Security.FSGroup = cmp.Or(pod.Security.FSGroup, new(int64(projectsGroup)))

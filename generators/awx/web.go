@@ -30,6 +30,7 @@ func webPod(a *spec.AWX) kube.Pod {
 		projectsInit(a),
 	)
 	pod.Containers = []kube.Container{withRequestDrain(a, redis(a)), withRequestDrain(a, webContainer(a)), withRequestDrain(a, rsyslog(a, "web"))}
+	addProxy(a, &pod)
 	limitInit(&pod)
 	if a.SharesProjectsByGroup() && a.Restricted() {
 		// Without init-projects only fsGroup makes the volume writable, and the kubelet may apply it only for the first pod that mounts it.

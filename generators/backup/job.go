@@ -45,8 +45,10 @@ type job struct {
 	rules         []rbacv1.PolicyRule
 	// inputs are mounted in the Python containers only, and data in every container.
 	inputs, data []kube.Mount
-	config       map[string]any
-	files        map[string]string
+	// env is for the Python containers only.
+	env    []corev1.EnvVar
+	config map[string]any
+	files  map[string]string
 }
 
 func newJob(a *spec.AWX, name, component string) *job {
@@ -110,6 +112,7 @@ func (j *job) addS3(s3 *S3) {
 	if s3 != nil {
 		j.addScripts(scripts.Python("bucket")...)
 		j.addSecret("s3", s3.CredentialsSecret)
+		j.env = awx.ProxyEnv(j.awx)
 	}
 }
 
@@ -139,7 +142,7 @@ func isShell(name string) bool {
 func (j *job) python(module, stage string) kube.Container {
 	c := j.container(stage, j.awx.Refs.AWX)
 	c.Args = []string{"awx-python", "-Bu", scripts.Dir, module, stage}
-	c.Env = append(c.Env, awx.RefusalEnv()...)
+	c.Env = slices.Concat(c.Env, awx.RefusalEnv(), j.env)
 	c.Mounts = append(c.Mounts, j.inputs...)
 	return c
 }

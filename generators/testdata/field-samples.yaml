@@ -22,6 +22,7 @@ settings:
     - {ingress_type: httproute, gateway_parent_refs: [{name: gateway}]}
     - {old_postgres_configuration_secret: old}
     - {postgres_upgrade_from: 13}
+    - {proxy_secret: proxy}
   AWXMeshIngress:
     - {deployment_name: one, external_hostname: hop.example.com, ingress_type: ingress}
     - {deployment_name: one, external_hostname: hop.example.com, ingress_type: ingressroutetcp}
@@ -93,6 +94,10 @@ samples:
   postgres_storage_requirements: {requests: {storage: 3Gi}}
   postgres_upgrade_from: 13
   public_base_url: https://sample.example.com
+  external_url: https://sample.example.com
+  http_proxy: http://sample.example.com:3128
+  https_proxy: http://sample.example.com:3128
+  no_proxy: .sample.example.com
   redis_capabilities: [CHOWN]
   backup_dir: /backups/sample
   time_zone: Europe/Paris

@@ -68,7 +68,7 @@ type Network struct {
 	APIURLPatternPrefix string `json:"api_urlpattern_prefix" format:"word"`
 	// Keeps nginx from listening on IPv6, for nodes that lack it.
 	IPv6Disabled bool `json:"ipv6_disabled"`
-	// No effect: in later operators it replaces the UI with a redirect to another product.
+	// No effect: in later operators it replaces the UI with a redirect to another product. For the address that people type, see `external_url`.
 	PublicBaseURL string `json:"public_base_url"`
 }
 
@@ -121,7 +121,7 @@ func (a *AWX) finishNetwork() {
 		o.Warnf(codes.NodePortRange, "spec.nodeport_port", "is outside 30000-32767, so the API server refuses it unless its --service-node-port-range is wider")
 	}
 	if a.PublicBaseURL != "" {
-		o.Warnf(codes.NoEffect, "spec.public_base_url", `has no effect; to set the address in AWX's links, add {setting: TOWER_URL_BASE, value: '"https://HOST"'} to extra_settings`)
+		o.Warnf(codes.NoEffect, "spec.public_base_url", "has no effect; to set the address in AWX's links, use external_url")
 	}
 }
 

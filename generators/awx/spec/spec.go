@@ -16,6 +16,8 @@ type Spec struct {
 	Scheduling
 	Security
 	Network
+	ExternalAddress
+	Proxy
 	Database
 	Moves
 	Projects
@@ -87,6 +89,8 @@ func (a *AWX) finish() {
 	a.finishMoves()
 	a.finishImages()
 	a.finishNetwork()
+	a.finishExternalURL()
+	a.finishProxy()
 	a.finishWorkloads()
 	a.finishProbes()
 	a.finishProjects()

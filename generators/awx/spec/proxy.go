@@ -1,0 +1,92 @@
+package spec
+
+import (
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/awx-krm/awx-krm/generators/internal/flux"
+	"github.com/awx-krm/awx-krm/internal/codes"
+)
+
+// Proxy has the fields of the proxy for everything that goes out.
+type Proxy struct {
+	// The proxy for `http://` addresses, such as `http://proxy.example.com:3128`. It serves the pods, project updates, jobs, and backups to S3.
+	HTTPProxy string `json:"http_proxy"`
+	// The proxy for `https://` addresses, which is usually the same.
+	HTTPSProxy string `json:"https_proxy"`
+	// Hosts, domains and addresses that are reached directly, with commas between them. Loopback, the API server and the cluster's Services are added.
+	NoProxy string `json:"no_proxy"`
+	// A Secret with the keys `http_proxy` and `https_proxy`, in place of those fields, for addresses that hold a password.
+	ProxySecret string `json:"proxy_secret" format:"name"`
+}
+
+// UsesProxy says whether a proxy is set, in either way.
+func (p *Proxy) UsesProxy() bool {
+	return p.HTTPProxy != "" || p.HTTPSProxy != "" || p.ProxySecret != ""
+}
+
+// No message here quotes a value, since it may hold a password.
+func (a *AWX) finishProxy() {
+	o := a.Source
+	a.ProxySecret = o.SecretName(a.ProxySecret)
+	a.HTTPProxy = a.proxyAddress("http_proxy", a.HTTPProxy)
+	a.HTTPSProxy = a.proxyAddress("https_proxy", a.HTTPSProxy)
+	a.NoProxy = a.directHosts()
+	switch {
+	case a.NoProxy != "" && !a.UsesProxy():
+		o.Warnf(codes.UnusedField, "spec.no_proxy", "needs a proxy; set http_proxy and https_proxy, or proxy_secret, or remove it")
+	case a.HTTPProxy != "" && a.HTTPSProxy == "" && a.ProxySecret == "":
+		o.Notef(codes.ProxyForHTTPOnly, "spec.http_proxy", "serves http:// addresses only, so Git, Galaxy and S3 over HTTPS go out directly; set https_proxy too")
+	}
+}
+
+// proxyAddress adds the scheme if it is missing, since clients differ in what they assume.
+func (a *AWX) proxyAddress(key, address string) string {
+	if address = strings.TrimSpace(address); address == "" {
+		return ""
+	}
+	if !strings.Contains(address, "://") && !strings.HasPrefix(address, "${") {
+		address = "http://" + address
+	}
+	switch field := "spec." + key; {
+	case strings.Contains(address, "@"):
+		a.Source.Errorf(field, "has a login, which would be in the output; put the whole address in a Secret under the key %s, and name that in proxy_secret", key)
+	case a.ProxySecret != "":
+		a.Source.Errorf(field, "cannot be set beside proxy_secret; move it into that Secret, under the key %s", key)
+	case !flux.HasVariable(address) && !isServerAddress(strings.TrimSuffix(address, "/")):
+		a.Source.Errorf(field, "must be an address such as http://proxy.example.com:3128, with http or https and no path")
+	}
+	return address
+}
+
+var serverAddress = regexp.MustCompile(`^(?i:https?)://(\w[\w.-]*|\[[[:xdigit:]:.]+\])(:\d+)?$`)
+
+// isServerAddress says whether text is a scheme, a host and perhaps a port.
+func isServerAddress(text string) bool {
+	address, err := url.Parse(text)
+	if err != nil || !serverAddress.MatchString(text) {
+		return false
+	}
+	port, err := strconv.ParseUint(address.Port(), 10, 16)
+	return address.Port() == "" || err == nil && port > 0
+}
+
+var (
+	hostSeparator  = regexp.MustCompile(`[,\s]+`)
+	domainWildcard = regexp.MustCompile(`(^|,)\*\.`)
+	directHost     = regexp.MustCompile(`^([\w.:\[\]-]+(/\d+)?)?$`)
+)
+
+// directHosts writes no_proxy in the form that every client reads: commas only, and .example.com for *.example.com.
+func (a *AWX) directHosts() string {
+	hosts := strings.Trim(hostSeparator.ReplaceAllString(a.NoProxy, ","), ",")
+	hosts = domainWildcard.ReplaceAllString(hosts, "$1.")
+	for i, host := range strings.Split(flux.Replace(hosts, "0"), ",") {
+		if !directHost.MatchString(host) {
+			a.Source.Errorf("spec.no_proxy", "entry %d must be a host, a domain such as .example.com, or an address or range such as 10.0.0.0/8, with no scheme or wildcard", i+1)
+		}
+	}
+	return hosts
+}
