@@ -289,23 +289,41 @@ bucket.py: |
   """Backups in an S3-compatible store."""
 
   import contextlib
+  import json
+  import os
   import shutil
   from pathlib import Path
+  from urllib.parse import urlsplit
 
   import boto3
   from boto3.s3.transfer import TransferConfig
   from botocore.config import Config
   from botocore.exceptions import ClientError
 
-  from . import database, job, store
+  from . import database, evidence, job, save_secrets, store
   from .config import S3
 
   # Few parts at a time, so that memory does not grow with the dump.
   TRANSFER = TransferConfig(max_concurrency=2)
 
 
+  def prepare_proxy(endpoint: str) -> None:
+      """Completes the variables that boto3 reads. A backup that was rendered apart from its AWX starts with none."""
+      instance = json.loads(evidence.mounted("instance/instance.json") or "{}")
+      if "proxy" in instance:
+          saved, _ = save_secrets.read(instance)
+          secret = save_secrets.values(saved, "proxy_secret")
+          os.environ.update(instance["proxy"])
+          os.environ.update({key: secret[key].decode().strip() for key in ("http_proxy", "https_proxy") if key in secret})
+      # A proxy cannot look up the short name of a Service.
+      host = urlsplit(endpoint).hostname or ""
+      if "no_proxy" in os.environ and host.replace("-", "").isalnum():
+          os.environ["no_proxy"] += "," + host
+
+
   class Bucket:
       def __init__(self, config: S3, bundle: job.Values) -> None:
+          prepare_proxy(config["endpoint"])
           secret = job.mounted("s3")
           login = {}
           if config["credentials_secret"]:

@@ -587,7 +587,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
@@ -645,7 +645,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -790,7 +790,7 @@ data:
       "skip_data": false,
       "verify": false
     }
-  job.py: <job.py in expected-scripts.yaml, sha256 c4daf7b7e0bd81f6>
+  job.py: <job.py in expected-scripts.yaml, sha256 e8630a961f0f63c1>
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   partitions.py: <partitions.py in expected-scripts.yaml, sha256 2c92086388901bb2>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
@@ -921,7 +921,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b2bb58cf0f2f79eb48f2b5a808e5b0eb
+        awx-krm.dev/checksum: b25f85950fa6427bba15abd86842b874
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1364,7 +1364,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 454b851d864d5e5c44d37f741cf03174
+        awx-krm.dev/checksum: 9f1d7efa531a0b2b17538d390ed41979
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2158,7 +2158,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-14d71ea4dc
+  name: awx-migration-857051dfe4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2171,7 +2171,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4b927a43be8311d2f45e902ccc098a54
+        awx-krm.dev/checksum: 537172445d0107374480fe111ffece17
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
