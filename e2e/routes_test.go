@@ -19,9 +19,13 @@ import (
 )
 
 // crdFiles are within the modules that crd-modules.txt pins.
-var crdFiles = map[string]string{
-	"sigs.k8s.io/gateway-api":       "config/crd/standard/gateway.networking.k8s.io_httproutes.yaml",
-	"github.com/traefik/traefik/v3": "docs/content/reference/dynamic-configuration/traefik.io_ingressroutetcps.yaml",
+var crdFiles = map[string][]string{
+	"sigs.k8s.io/gateway-api":       {"config/crd/standard/gateway.networking.k8s.io_httproutes.yaml"},
+	"github.com/traefik/traefik/v3": {"docs/content/reference/dynamic-configuration/traefik.io_ingressroutetcps.yaml"},
+	"github.com/prometheus-operator/prometheus-operator": {
+		"example/prometheus-operator-crd/monitoring.coreos.com_servicemonitors.yaml",
+		"example/prometheus-operator-crd/monitoring.coreos.com_prometheusrules.yaml",
+	},
 }
 
 func installMakersCRDs(t *testing.T, ns *harness.Namespace) {
@@ -34,14 +38,16 @@ func installMakersCRDs(t *testing.T, ns *harness.Namespace) {
 		var downloaded struct{ Path, Dir string }
 		require.NoError(t, json.Unmarshal(out, &downloaded))
 
-		crd, err := os.ReadFile(filepath.Join(downloaded.Dir, crdFiles[downloaded.Path]))
-		require.NoError(t, err)
-		ns.DefineKinds(string(crd))
+		for _, file := range crdFiles[downloaded.Path] {
+			crd, err := os.ReadFile(filepath.Join(downloaded.Dir, file))
+			require.NoError(t, err)
+			ns.DefineKinds(string(crd))
+		}
 	}
 }
 
 // It is not parallel, so that no other test has CRDs of these names meanwhile.
-func TestTheMakersCRDsAcceptOurRoutes(t *testing.T) {
+func TestTheMakersCRDsAcceptOurObjects(t *testing.T) {
 	ns := harness.New(t)
 	installMakersCRDs(t, ns)
 	manifests := ns.Render(
@@ -55,9 +61,12 @@ gateway_parent_refs:
   - {name: public, namespace: gateways, sectionName: https, port: 443}
   - {name: team, kind: ListenerSet}`),
 		hopNodeOf(t, "gateway", "hop-traefik", "IngressRouteTCP"),
+		harness.AWX(t, "monitored", "{monitoring: {labels: {release: prometheus}}}"),
+		harness.AWX(t, "passthrough", "{monitoring: true, ingress_type: route, route_tls_termination_mechanism: passthrough, route_tls_secret: tls}"),
 	)
-	routes := slices.DeleteFunc(harness.Objects(t, manifests), func(o harness.Object) bool { return !strings.Contains(o.Kind, "Route") })
-	require.Len(t, routes, 3)
+	kinds := []string{"HTTPRoute", "IngressRouteTCP", "ServiceMonitor", "PrometheusRule"}
+	objects := slices.DeleteFunc(harness.Objects(t, manifests), func(o harness.Object) bool { return !slices.Contains(kinds, o.Kind) })
+	require.Len(t, objects, 7)
 
 	dryRun := func(manifest string) (string, error) {
 		return ns.TryKubectl(manifest, "create", "--dry-run=server", "--validate=strict", "-o", "yaml", "-f", "-")
@@ -67,13 +76,13 @@ gateway_parent_refs:
 		require.NoError(t, yaml.Unmarshal([]byte(manifest), &object))
 		return object.Spec
 	}
-	for _, route := range routes {
-		stored, err := dryRun(route.YAML)
+	for _, o := range objects {
+		stored, err := dryRun(o.YAML)
 		require.NoError(t, err)
-		assert.Equal(t, specOf(route.YAML), specOf(stored), "a default that the server adds to %s would show as drift", route.Name)
+		assert.Equal(t, specOf(o.YAML), specOf(stored), "a default that the server adds to %s would show as drift", o.Name)
 
-		_, err = dryRun(strings.Replace(route.YAML, "\nspec:\n", "\nspec:\n  misspelt: 1\n", 1))
-		assert.ErrorContains(t, err, "spec.misspelt", "the CRD of %s checks nothing", route.Kind)
+		_, err = dryRun(strings.Replace(o.YAML, "\nspec:\n", "\nspec:\n  misspelt: 1\n", 1))
+		assert.ErrorContains(t, err, "spec.misspelt", "the CRD of %s checks nothing", o.Kind)
 	}
 }
 

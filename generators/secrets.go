@@ -20,6 +20,7 @@ type Instance struct {
 	Name, Namespace      string
 	PostgresMajorVersion int
 	ExternalDatabase     bool
+	Monitoring           bool
 }
 
 // Secrets builds the Secrets that the instance's secrets Job would make. This package uses no randomness,
@@ -30,7 +31,7 @@ func Secrets(instance Instance, secretValues func(role string) (map[string]strin
 		return nil, err
 	}
 	var nodes []*yaml.Node
-	for _, wanted := range a.Secrets.All() {
+	for _, wanted := range append(a.Secrets.All(), a.MonitoringToken) {
 		if !wanted.Generated {
 			continue
 		}
@@ -73,6 +74,9 @@ func (i Instance) load() (*spec.AWX, error) {
 	s := decode.Defaults[spec.Spec]()
 	s.PostgresManaged, s.PostgresMajorVersion = new(!i.ExternalDatabase), i.PostgresMajorVersion
 	s.PostgresImage = "any" // so that the version need not have a default image
+	if i.Monitoring {
+		s.Monitoring = &spec.Monitoring{}
+	}
 	a := spec.FromSpec(o, s)
 	var problems []error
 	for _, d := range o.Diagnostics() {

@@ -26,6 +26,7 @@ func Build(a *spec.AWX) []kube.Object {
 		route(a),
 		httpRoute(a),
 		metrics(a),
+		monitoring(a),
 	)
 }
 

@@ -10,7 +10,11 @@ import (
 )
 
 func migrationScripts(a *spec.AWX) []string {
-	return scripts.Python(append([]string{"migrate", "bootstrap"}, kube.If(drainsJobs(a), "version_change")...)...)
+	return scripts.Python(slices.Concat(
+		[]string{"migrate", "bootstrap"},
+		kube.If(drainsJobs(a), "version_change"),
+		kube.If(a.Monitoring != nil, "monitoring"),
+	)...)
 }
 
 func migrationJob(a *spec.AWX) []kube.Object {
@@ -26,6 +30,7 @@ func migrationJob(a *spec.AWX) []kube.Object {
 	c.Mounts = slices.Concat(c.Mounts, executionEnvironmentMounts(a),
 		[]kube.Mount{secretMount("admin", a.Secrets.AdminPassword.Name, "password")},
 		kube.If(a.EEPullCredentialsSecret != "", secretMount("registry", a.EEPullCredentialsSecret)),
+		monitoringMounts(a),
 	)
 
 	pod := JobPod(a, "migration")

@@ -15,18 +15,17 @@ import (
 // Running pods from an earlier release of awx-krm see the new scripts too, but only the keys that they mount.
 // So a key must stay, and its script must work without the files that were added later.
 func scriptsConfigMap(a *spec.AWX) *corev1.ConfigMap {
-	makesSecrets := len(generatedSecrets(a)) > 0
 	data := kube.ScriptData(slices.Concat(
 		migrationScripts(a),
 		taskScripts(a),
 		[]string{finishRequestsScript},
-		kube.If(makesSecrets, secretsScripts()...),
+		kube.If(makesSecrets(a), secretsScripts(a)...),
 		kube.If(drainsJobs(a), awaitDrainScript),
 	)...)
 	data["gate.json"] = kube.JSON(gateConfig(a))
 	data["bootstrap.json"] = kube.JSON(bootstrapConfig(a))
 	data[DescriptionFile] = kube.JSON(Describe(a))
-	if makesSecrets {
+	if makesSecrets(a) {
 		data["secrets.json"] = kube.JSON(secretsConfig(a))
 	}
 	return &corev1.ConfigMap{ObjectMeta: meta(a, a.Named("scripts")), Data: data}

@@ -13,7 +13,7 @@ import (
 // secretsJob makes the Secrets that nobody else provides. It may create but not
 // read, change or delete any, so it can neither leak a value nor lose one.
 func secretsJob(a *spec.AWX) []kube.Object {
-	if len(generatedSecrets(a)) == 0 {
+	if !makesSecrets(a) {
 		return nil
 	}
 	pod := JobPod(a, "secrets")
@@ -23,11 +23,11 @@ func secretsJob(a *spec.AWX) []kube.Object {
 		Container: corev1.Container{
 			Name:                     "secrets",
 			Image:                    a.Refs.AWX,
-			Args:                     []string{"awx-python", scripts.Dir, "make_secrets"},
+			Args:                     []string{"awx-python", scripts.Dir, secretsModule(a)},
 			Resources:                secretsJobResources(a),
 			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		},
-		Mounts:  []kube.Mount{scriptsMount(a, "secrets", append(secretsScripts(), "secrets.json")...)},
+		Mounts:  []kube.Mount{scriptsMount(a, "secrets", append(secretsScripts(a), "secrets.json")...)},
 		Scratch: []kube.Mount{tempMount()},
 	}}
 	return append(
@@ -36,8 +36,19 @@ func secretsJob(a *spec.AWX) []kube.Object {
 	)
 }
 
-func secretsScripts() []string {
-	return scripts.Python("make_secrets")
+func makesSecrets(a *spec.AWX) bool {
+	return len(generatedSecrets(a)) > 0 || a.MonitoringToken.Generated
+}
+
+func secretsModule(a *spec.AWX) string {
+	if a.MonitoringToken.Generated {
+		return "make_token"
+	}
+	return "make_secrets"
+}
+
+func secretsScripts(a *spec.AWX) []string {
+	return scripts.Python(secretsModule(a))
 }
 
 // generatedSecrets maps the role of each Secret to make to its name. With an AWXRestore that is only the
@@ -53,7 +64,7 @@ func generatedSecrets(a *spec.AWX) map[string]string {
 }
 
 func secretsConfig(a *spec.AWX) map[string]any {
-	return map[string]any{
+	config := map[string]any{
 		"instance": a.Name,
 		"labels":   a.CommonLabels(),
 		"secrets":  generatedSecrets(a),
@@ -65,4 +76,8 @@ func secretsConfig(a *spec.AWX) map[string]any {
 			"username": a.DeploymentType,
 		},
 	}
+	if a.MonitoringToken.Generated {
+		config["monitoring_token"] = a.MonitoringToken.Name
+	}
+	return config
 }

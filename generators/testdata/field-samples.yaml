@@ -93,6 +93,7 @@ samples:
   postgres_secret_keys: {database: dbname}
   postgres_storage_requirements: {requests: {storage: 3Gi}}
   postgres_upgrade_from: 13
+  monitoring: {labels: {release: sample}}
   public_base_url: https://sample.example.com
   external_url: https://sample.example.com
   http_proxy: http://sample.example.com:3128

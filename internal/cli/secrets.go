@@ -40,5 +40,6 @@ running instance: under a new secret key it cannot read its stored credentials.`
 	flags.StringVarP(&instance.Namespace, "namespace", "n", "", "the namespace to write into the Secrets")
 	flags.IntVar(&instance.PostgresMajorVersion, "postgres-major-version", 15, "the AWX's postgres_major_version, which is part of the database's host name")
 	flags.BoolVar(&instance.ExternalDatabase, "external-database", false, "leave out the database Secret")
+	flags.BoolVar(&instance.Monitoring, "monitoring", false, "add the Secret with the token of the AWX's monitoring")
 	return command
 }

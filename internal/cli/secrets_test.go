@@ -28,12 +28,12 @@ func secretsByName(t *testing.T, stream string) map[string]corev1.Secret {
 
 // Each run makes two large keys, so the checks share two runs.
 func TestSecrets(t *testing.T) {
-	printed := callAsHost("", "secrets", "demo", "--namespace", "ns", "--postgres-major-version", "16").ok(t)
+	printed := callAsHost("", "secrets", "demo", "--namespace", "ns", "--postgres-major-version", "16", "--monitoring").ok(t)
 	secrets := secretsByName(t, printed)
 	again := secretsByName(t, callAsHost("", "secrets", "demo", "--external-database").ok(t))
 
 	t.Run("take the place of the secrets Job", func(t *testing.T) {
-		awx := plainAWX + "spec: {postgres_major_version: 16}\n"
+		awx := plainAWX + "spec: {postgres_major_version: 16, monitoring: true}\n"
 
 		assert.Contains(t, callAsHost(awx, "render", "-n", "ns", "-").ok(t), "name: demo-secrets")
 		output := callAsHost(awx+"---\n"+printed, "render", "-n", "ns", "-").ok(t)
@@ -41,14 +41,15 @@ func TestSecrets(t *testing.T) {
 		assert.Contains(t, output, "kind: StatefulSet")
 	})
 	t.Run("differ from each other and from run to run", func(t *testing.T) {
-		assert.Len(t, again, len(secrets)-1)
+		assert.Len(t, again, len(secrets)-2)
+		assert.NotContains(t, again, "demo-monitoring-token")
 		assert.NotContains(t, again, "demo-postgres-configuration")
 		for name, secret := range again {
 			for key, value := range secret.StringData {
 				assert.NotEqual(t, value, secrets[name].StringData[key])
 			}
 		}
-		for name, key := range map[string]string{"admin-password": "password", "secret-key": "secret_key", "broadcast-websocket": "secret", "postgres-configuration": "password"} {
+		for name, key := range map[string]string{"admin-password": "password", "secret-key": "secret_key", "broadcast-websocket": "secret", "postgres-configuration": "password", "monitoring-token": "token"} {
 			password := secrets["demo-"+name].StringData[key]
 			assert.Regexp(t, "^[A-Za-z0-9]{32}$", password)
 			assert.Equal(t, 1, strings.Count(printed, password))

@@ -29,6 +29,8 @@ func Values(instance, role string) (map[string]string, error) {
 		return password("secret_key")
 	case "broadcast-websocket":
 		return password("secret")
+	case "monitoring-token":
+		return password("token")
 	case "receptor-ca":
 		return meshAuthority(instance)
 	case "receptor-work-signing":

@@ -3,6 +3,7 @@
 Start from the module that a container runs:
 
     make_secrets      the secrets Job
+    make_token        the same Job with monitoring
     migrate           the migration Job
     gate              the init container of web and task
     task_ready, drain the task container's probe, and its last act

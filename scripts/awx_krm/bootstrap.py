@@ -9,6 +9,9 @@ from django.db import transaction
 
 from . import evidence, hop_nodes
 
+# The password field of Prometheus's user. It matches no password, and AWX's API cannot set it. It must never change.
+MONITORING_MARK = "!awx-krm-monitoring"
+
 
 class Config(TypedDict):
     admin_user: str
@@ -46,12 +49,22 @@ def register_execution_environments() -> None:
     call_command("register_default_execution_environments", **login)
 
 
+def set_up_monitoring() -> None:
+    if (evidence.MOUNTS / "monitoring").exists():
+        from . import monitoring  # only there with that field
+
+        monitoring.set_up()
+    elif User.objects.filter(password=MONITORING_MARK).delete()[0]:
+        print("Removed Prometheus's login.")
+
+
 def run(db: evidence.Database) -> list[str]:
     """Returns the names of the input's hop nodes."""
     config: Config = evidence.read_config("bootstrap.json")
     wanted = {node["name"]: node["external"] for node in config["hop_nodes"]}
     with transaction.atomic():
         set_up_admin(config)  # first: without an admin the demo data is left half made
+        set_up_monitoring()
         register_execution_environments()
         if config["create_preload_data"]:
             call_command("create_preload_data")

@@ -23,6 +23,7 @@ type Spec struct {
 	Projects
 	Settings
 	Metrics
+	Observability
 }
 
 // AWX is an AWX resource that has been decoded, defaulted and validated. Builders read it and never change it.
@@ -36,6 +37,8 @@ type AWX struct {
 	Refs ImageRefs
 	// Secrets has the Secrets to use, whether named in the spec, found in the input or generated.
 	Secrets Secrets
+	// MonitoringToken is the Secret with which Prometheus logs in, if monitoring is on. Backups leave it out.
+	MonitoringToken Secret
 	// Managed says that PostgreSQL is part of the output, and not an external database.
 	Managed bool
 	// AppPath is where the application is served: ingress_path without its wildcard.
@@ -95,6 +98,7 @@ func (a *AWX) finish() {
 	a.finishProbes()
 	a.finishProjects()
 	a.finishMetrics()
+	a.finishMonitoring()
 	a.validateSecurity()
 	a.validateSettings()
 	a.SettingsReads = a.findSettingsReads()

@@ -59,6 +59,9 @@ func (d decoder) value(path string, n *yaml.Node, v reflect.Value, tag reflect.S
 		v.SetZero()
 		return false
 	case reflect.Struct:
+		if IsSwitch(tag) && isWord(n) {
+			return d.switched(path, n, v)
+		}
 		n = d.collection(path, n, yaml.MappingNode, v.Type())
 		return n != nil && d.structure(path, n, v)
 	case reflect.Map:

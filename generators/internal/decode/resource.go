@@ -9,6 +9,7 @@
 //	required:"true"  absence is an error
 //	enum:"a,b"       the allowed values, in any letter case
 //	flux:"true"      a Flux variable may stand for a value of the enum, since no code looks at it
+//	switch:"true"    a pointer to a struct may be written as true or false
 //	min:"0" max:"9"  the bounds of a number
 //	format:"name"    a rule of package check, for text, each item of a list, or a map; "size" is a quantity above 0
 package decode

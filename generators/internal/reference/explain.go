@@ -113,7 +113,7 @@ func (m Manual) keys(t reflect.Type) []string {
 }
 
 func (f field) signature() string {
-	text := f.Key + " <" + typeName(f.Type) + ">"
+	text := f.Key + " <" + f.typeName() + ">"
 	if f.required() {
 		return text + " -required-"
 	}

@@ -81,6 +81,13 @@ var specialTypes = map[reflect.Type]string{
 	reflect.TypeFor[intstr.IntOrString](): "integer or string",
 }
 
+func (f field) typeName() string {
+	if decode.IsSwitch(f.Tag) {
+		return "boolean or " + typeName(f.Type)
+	}
+	return typeName(f.Type)
+}
+
 func typeName(t reflect.Type) string {
 	switch {
 	case specialTypes[t] != "":

@@ -72,7 +72,7 @@ func (m Manual) rows(parent string, f field) string {
 		description += " Allowed: " + allowed + "."
 	}
 	path := parent + f.Key
-	rows := row(code(path), typeName(f.Type), defaultText, description)
+	rows := row(code(path), f.typeName(), defaultText, description)
 	if isKubernetes(innermost(f.Type)) {
 		return rows
 	}

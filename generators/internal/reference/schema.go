@@ -76,6 +76,9 @@ func (b schemaBuilder) value(t reflect.Type, tag reflect.StructTag) schema {
 	}
 	switch t.Kind() {
 	case reflect.Pointer:
+		if decode.IsSwitch(tag) {
+			return schema{"anyOf": []schema{b.value(t.Elem(), ""), refer("boolean")}}
+		}
 		return b.value(t.Elem(), tag)
 	case reflect.Struct:
 		name := qualifiedName(t)

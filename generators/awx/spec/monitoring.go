@@ -1,0 +1,27 @@
+package spec
+
+const monitoringTokenRole = "monitoring-token"
+
+// Observability has the field that connects the instance to Prometheus.
+type Observability struct {
+	// `true`, or a map, adds a ServiceMonitor for AWX's metrics, a login for it, and a PrometheusRule with alerts. The cluster needs the Prometheus Operator.
+	Monitoring *Monitoring `json:"monitoring" switch:"true"`
+}
+
+// Monitoring has the options of the ServiceMonitor and the PrometheusRule.
+type Monitoring struct {
+	// Labels for the ServiceMonitor and the PrometheusRule, by which your Prometheus selects them.
+	Labels map[string]string `json:"labels" format:"labels"`
+}
+
+func (a *AWX) finishMonitoring() {
+	if a.Monitoring == nil {
+		return
+	}
+	a.MonitoringToken = a.secret(monitoringTokenRole, "")
+	a.expect("spec.monitoring", a.MonitoringToken, "token")
+	if given := a.MonitoringToken.Given; given != nil && given.Source.WillBeHashed() {
+		a.Source.Errorf("spec.monitoring", "Secret %s is generated with a name hash, which kustomize does not write into a ServiceMonitor; "+
+			"give its secretGenerator `options: {disableNameSuffixHash: true}`", given.Name)
+	}
+}
