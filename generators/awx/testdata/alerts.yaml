@@ -1,4 +1,5 @@
 # What alerts_test.go gives to promtool. Samples are five minutes apart, time starts at 0, and `_` is no sample.
+# Write a row of zeros as 0+0x99, since YAML reads 0x99 as a number.
 
 # The AWX demo is monitored in the namespaces a and b. One of that name in c is not, and all is wrong with it.
 healthy:
@@ -29,16 +30,16 @@ healthy:
   kube_service_info{namespace="c", service="demo-service"}: 1x99
   kube_deployment_spec_replicas{namespace="c", deployment="demo-task"}: 1x99
   kube_deployment_status_replicas_available{namespace="c", deployment="demo-web"}: 1x99
-  kube_deployment_status_replicas_available{namespace="c", deployment="demo-task"}: 0x99
+  kube_deployment_status_replicas_available{namespace="c", deployment="demo-task"}: 0+0x99
   kube_job_status_active{namespace="c", job_name="demo-migration-0123456789"}: 0x3 1x99
-  kube_job_status_start_time{namespace="c", job_name="demo-migration-0123456789"}: 0x99
+  kube_job_status_start_time{namespace="c", job_name="demo-migration-0123456789"}: 0+0x99
   kube_job_info{namespace="c", job_name="demo-secrets-0123456789"}: 1x99
-  kube_job_status_start_time{namespace="c", job_name="demo-secrets-0123456789"}: 0x99
+  kube_job_status_start_time{namespace="c", job_name="demo-secrets-0123456789"}: 0+0x99
   kube_job_failed{namespace="c", job_name="demo-secrets-0123456789", condition="true"}: 1x99
   kube_configmap_info{namespace="c", configmap="nightly-backup"}: 1x99
-  kube_cronjob_next_schedule_time{namespace="c", cronjob="nightly-backup"}: 0x99
+  kube_cronjob_next_schedule_time{namespace="c", cronjob="nightly-backup"}: 0+0x99
   kube_job_owner{namespace="c", job_name="nightly-backup-1", owner_kind="CronJob", owner_name="nightly-backup"}: 1x99
-  kube_job_status_start_time{namespace="c", job_name="nightly-backup-1"}: 0x99
+  kube_job_status_start_time{namespace="c", job_name="nightly-backup-1"}: 0+0x99
   kube_job_failed{namespace="c", job_name="nightly-backup-1", condition="true"}: 1x99
   kubelet_volume_stats_capacity_bytes{namespace="c", persistentvolumeclaim="postgres-15-demo-postgres-15-0"}: 10000x99
   kubelet_volume_stats_available_bytes{namespace="c", persistentvolumeclaim="postgres-15-demo-postgres-15-0"}: 1x99
@@ -55,11 +56,11 @@ cases:
 
   - name: task is down in both namespaces, and two kube-state-metrics report it
     series:
-      kube_deployment_status_replicas_available{namespace="a", deployment="demo-task"}: 0x99
-      kube_deployment_status_replicas_available{namespace="a", deployment="demo-task", instance="second"}: 0x99
+      kube_deployment_status_replicas_available{namespace="a", deployment="demo-task"}: 0+0x99
+      kube_deployment_status_replicas_available{namespace="a", deployment="demo-task", instance="second"}: 0+0x99
       kube_service_info{namespace="a", service="demo-monitoring", instance="second"}: 1x99
       awx_instance_remaining_capacity{namespace="a", job="demo-monitoring", node_type="control"}: _
-      kube_deployment_status_replicas_available{namespace="b", deployment="demo-task"}: 0x99
+      kube_deployment_status_replicas_available{namespace="b", deployment="demo-task"}: 0+0x99
     firing:
       30m:
         - '{alertname="AWXTaskDown", namespace="a", deployment="demo-task"}'
@@ -67,10 +68,10 @@ cases:
 
   - name: scaled to zero on purpose
     series:
-      kube_deployment_spec_replicas{namespace="a", deployment="demo-web"}: 0x99
-      kube_deployment_spec_replicas{namespace="a", deployment="demo-task"}: 0x99
-      kube_deployment_status_replicas_available{namespace="a", deployment="demo-web"}: 0x99
-      kube_deployment_status_replicas_available{namespace="a", deployment="demo-task"}: 0x99
+      kube_deployment_spec_replicas{namespace="a", deployment="demo-web"}: 0+0x99
+      kube_deployment_spec_replicas{namespace="a", deployment="demo-task"}: 0+0x99
+      kube_deployment_status_replicas_available{namespace="a", deployment="demo-web"}: 0+0x99
+      kube_deployment_status_replicas_available{namespace="a", deployment="demo-task"}: 0+0x99
       up{namespace="a", job="demo-monitoring", pod="one"}: _
       awx_instance_remaining_capacity{namespace="a", job="demo-monitoring", node_type="control"}: _
     firing: {2h: []}
@@ -85,10 +86,10 @@ cases:
 
   - name: a migration has an hour, and excuses only its own namespace
     series:
-      kube_deployment_status_replicas_available{namespace="a", deployment="demo-web"}: 0x99
-      kube_deployment_status_replicas_available{namespace="b", deployment="demo-web"}: 0x99
+      kube_deployment_status_replicas_available{namespace="a", deployment="demo-web"}: 0+0x99
+      kube_deployment_status_replicas_available{namespace="b", deployment="demo-web"}: 0+0x99
       kube_job_status_active{namespace="a", job_name="demo-migration-0123456789"}: 1x99
-      kube_job_status_start_time{namespace="a", job_name="demo-migration-0123456789"}: 0x99
+      kube_job_status_start_time{namespace="a", job_name="demo-migration-0123456789"}: 0+0x99
     firing:
       65m: ['{alertname="AWXWebDown", namespace="b", deployment="demo-web"}']
       70m:
@@ -97,7 +98,7 @@ cases:
 
   - name: the control nodes are full, whatever an execution node has
     series:
-      awx_instance_remaining_capacity{namespace="a", job="demo-monitoring", node_type="control"}: 0x99
+      awx_instance_remaining_capacity{namespace="a", job="demo-monitoring", node_type="control"}: 0+0x99
       awx_instance_remaining_capacity{namespace="a", job="demo-monitoring", node_type="execution"}: 50x99
     firing: {10m: [], 15m: ['{alertname="AWXNoCapacity", namespace="a", job="demo-monitoring"}']}
 
@@ -105,21 +106,21 @@ cases:
     series:
       awx_instance_remaining_capacity{namespace="a", job="demo-monitoring", node_type="control"}: _
       kube_job_status_active{namespace="a", job_name="demo-migration-0123456789"}: 1x24 0x99
-      kube_job_status_start_time{namespace="a", job_name="demo-migration-0123456789"}: 0x99
+      kube_job_status_start_time{namespace="a", job_name="demo-migration-0123456789"}: 0+0x99
     firing: {2h: [], 150m: ['{alertname="AWXNoCapacity", namespace="a", job="demo-monitoring"}']}
 
   - name: the login is refused
     series:
-      up{namespace="a", job="demo-monitoring", pod="one"}: 0x99
+      up{namespace="a", job="demo-monitoring", pod="one"}: 0+0x99
       awx_instance_remaining_capacity{namespace="a", job="demo-monitoring", node_type="control"}: _
     firing: {10m: [], 30m: ['{alertname="AWXMetricsDown", namespace="a", deployment="demo-web"}']}
 
   - name: a failed Job counts until a later one of its name has succeeded
     series:
       kube_job_info{namespace="a", job_name="demo-migration-aaaaaaaaaa"}: 1x99
-      kube_job_status_start_time{namespace="a", job_name="demo-migration-aaaaaaaaaa"}: 0x99
+      kube_job_status_start_time{namespace="a", job_name="demo-migration-aaaaaaaaaa"}: 0+0x99
       kube_job_failed{namespace="a", job_name="demo-migration-aaaaaaaaaa", condition="true"}: 1x99
-      kube_job_failed{namespace="a", job_name="demo-migration-aaaaaaaaaa", condition="false"}: 0x99
+      kube_job_failed{namespace="a", job_name="demo-migration-aaaaaaaaaa", condition="false"}: 0+0x99
       kube_job_info{namespace="a", job_name="demo-migration-bbbbbbbbbb"}: _x4 1x99
       kube_job_status_start_time{namespace="a", job_name="demo-migration-bbbbbbbbbb"}: _x4 1200x99
       kube_job_complete{namespace="a", job_name="demo-migration-bbbbbbbbbb", condition="true"}: _x8 1x99
@@ -131,16 +132,16 @@ cases:
   - name: the other Jobs fail, and so does one of another instance
     series:
       kube_job_info{namespace="a", job_name="recover-restore-0123456789"}: 1x99
-      kube_job_status_start_time{namespace="a", job_name="recover-restore-0123456789"}: 0x99
+      kube_job_status_start_time{namespace="a", job_name="recover-restore-0123456789"}: 0+0x99
       kube_job_failed{namespace="a", job_name="recover-restore-0123456789", condition="true"}: 1x99
       kube_job_info{namespace="a", job_name="demo-postgres-upgrade-0123456789"}: 1x99
-      kube_job_status_start_time{namespace="a", job_name="demo-postgres-upgrade-0123456789"}: 0x99
+      kube_job_status_start_time{namespace="a", job_name="demo-postgres-upgrade-0123456789"}: 0+0x99
       kube_job_failed{namespace="a", job_name="demo-postgres-upgrade-0123456789", condition="true"}: 1x99
       kube_job_info{namespace="a", job_name="demo-metrics-utility-gather-29000000"}: 1x99
-      kube_job_status_start_time{namespace="a", job_name="demo-metrics-utility-gather-29000000"}: 0x99
+      kube_job_status_start_time{namespace="a", job_name="demo-metrics-utility-gather-29000000"}: 0+0x99
       kube_job_failed{namespace="a", job_name="demo-metrics-utility-gather-29000000", condition="true"}: 1x99
       kube_job_info{namespace="a", job_name="demo-two-migration-0123456789"}: 1x99
-      kube_job_status_start_time{namespace="a", job_name="demo-two-migration-0123456789"}: 0x99
+      kube_job_status_start_time{namespace="a", job_name="demo-two-migration-0123456789"}: 0+0x99
       kube_job_failed{namespace="a", job_name="demo-two-migration-0123456789", condition="true"}: 1x99
     firing:
       10m:
@@ -151,7 +152,7 @@ cases:
   - name: a scheduled backup fails although the other namespace has a later one, until one by hand succeeds
     series:
       kube_job_owner{namespace="a", job_name="nightly-backup-0", owner_kind="CronJob", owner_name="nightly-backup"}: 1x99
-      kube_job_status_start_time{namespace="a", job_name="nightly-backup-0"}: 0x99
+      kube_job_status_start_time{namespace="a", job_name="nightly-backup-0"}: 0+0x99
       kube_job_complete{namespace="a", job_name="nightly-backup-0", condition="true"}: 1x99
       kube_job_owner{namespace="a", job_name="nightly-backup-1", owner_kind="CronJob", owner_name="nightly-backup"}: 1x99
       kube_job_status_start_time{namespace="a", job_name="nightly-backup-1"}: 10x99
@@ -165,26 +166,26 @@ cases:
   - name: a single backup fails, and so does a CronJob that is no AWXBackup
     series:
       kube_job_info{namespace="a", job_name="once-backup-0123456789"}: 1x99
-      kube_job_status_start_time{namespace="a", job_name="once-backup-0123456789"}: 0x99
+      kube_job_status_start_time{namespace="a", job_name="once-backup-0123456789"}: 0+0x99
       kube_job_failed{namespace="a", job_name="once-backup-0123456789", condition="true"}: 1x99
       kube_job_info{namespace="a", job_name="wiki-backup-29000000"}: 1x99
       kube_job_owner{namespace="a", job_name="wiki-backup-29000000", owner_kind="CronJob", owner_name="wiki-backup"}: 1x99
-      kube_job_status_start_time{namespace="a", job_name="wiki-backup-29000000"}: 0x99
+      kube_job_status_start_time{namespace="a", job_name="wiki-backup-29000000"}: 0+0x99
       kube_job_failed{namespace="a", job_name="wiki-backup-29000000", condition="true"}: 1x99
-      kube_cronjob_next_schedule_time{namespace="a", cronjob="wiki-backup"}: 0x99
+      kube_cronjob_next_schedule_time{namespace="a", cronjob="wiki-backup"}: 0+0x99
     firing: {2h: ['{alertname="AWXBackupFailed", namespace="a", job_name="once-backup-0123456789"}']}
 
   - name: a backup does not start
     series:
-      kube_cronjob_next_schedule_time{namespace="a", cronjob="nightly-backup"}: 0x99
+      kube_cronjob_next_schedule_time{namespace="a", cronjob="nightly-backup"}: 0+0x99
     firing: {90m: [], 95m: ['{alertname="AWXBackupOverdue", namespace="a", cronjob="nightly-backup"}']}
 
   - name: a first backup hangs, while that of the other namespace has succeeded
     series:
       kube_cronjob_next_schedule_time{namespace="a", cronjob="nightly-backup"}: 86400x99
-      kube_cronjob_status_last_schedule_time{namespace="a", cronjob="nightly-backup"}: 0x99
+      kube_cronjob_status_last_schedule_time{namespace="a", cronjob="nightly-backup"}: 0+0x99
       kube_cronjob_next_schedule_time{namespace="b", cronjob="nightly-backup"}: 86400x99
-      kube_cronjob_status_last_schedule_time{namespace="b", cronjob="nightly-backup"}: 0x99
+      kube_cronjob_status_last_schedule_time{namespace="b", cronjob="nightly-backup"}: 0+0x99
     firing: {6h: [], 7h: ['{alertname="AWXBackupOverdue", namespace="a", cronjob="nightly-backup"}']}
 
   - name: a later backup hangs, and a suspended one is not due
