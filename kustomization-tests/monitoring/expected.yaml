@@ -1,0 +1,1904 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx
+  namespace: automation
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-migration
+  namespace: automation
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-secrets
+  namespace: automation
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx
+  namespace: automation
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - ""
+  resources:
+  - pods/log
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
+  - pods/attach
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - get
+  - create
+  - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-migration
+  namespace: automation
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - configmaps
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resourceNames:
+  - awx-state
+  resources:
+  - configmaps
+  verbs:
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+- apiGroups:
+  - batch
+  resources:
+  - jobs/status
+  verbs:
+  - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-secrets
+  namespace: automation
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - create
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx
+  namespace: automation
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: awx
+subjects:
+- kind: ServiceAccount
+  name: awx
+  namespace: automation
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-migration
+  namespace: automation
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: awx-migration
+subjects:
+- kind: ServiceAccount
+  name: awx-migration
+  namespace: automation
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-secrets
+  namespace: automation
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: awx-secrets
+subjects:
+- kind: ServiceAccount
+  name: awx-secrets
+  namespace: automation
+---
+apiVersion: v1
+data:
+  credentials.py: |
+    import os
+
+
+    def _secret(path: str, default: "str | None" = None) -> str:
+        path = "/etc/awx-krm/" + path
+        if default is not None and not os.path.exists(path):
+            return default
+        with open(path, encoding="utf-8", newline="") as file:
+            return file.read()
+
+
+    def _database(key: str, default: "str | None" = None) -> str:
+        return _secret("database/" + key, default).strip() or default or ""
+
+
+    _options = {"sslmode": _database("sslmode", "prefer")}
+    if _options["sslmode"] in ("verify-ca", "verify-full"):
+        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+
+    _listener_options = {
+        "keepalives": 1,
+        "keepalives_idle": 5,
+        "keepalives_interval": 5,
+        "keepalives_count": 5,
+    }
+    if _target := _database("target_session_attrs", ""):
+        _options["target_session_attrs"] = _listener_options["target_session_attrs"] = _target
+
+    DATABASES = {
+        "default": {
+            "ENGINE": "awx.main.db.profiled_pg",
+            "ATOMIC_REQUESTS": True,
+            "HOST": "awx-postgres-15",
+            "PORT": "5432",
+            "NAME": _database("database"),
+            "USER": _database("username"),
+            "PASSWORD": _secret("database/password"),
+            "OPTIONS": _options,
+        }
+    }
+    LISTENER_DATABASES = {"default": {"OPTIONS": _listener_options}}
+    BROADCAST_WEBSOCKET_SECRET = _secret("broadcast-websocket/secret")
+  execution_environments.py: |
+    CONTROL_PLANE_EXECUTION_ENVIRONMENT = "quay.io/ansible/awx-ee:24.6.1"
+    GLOBAL_JOB_EXECUTION_ENVIRONMENTS = [
+        {"name": "AWX EE (latest)", "image": "quay.io/ansible/awx-ee:latest"},
+        {"name": "AWX EE (24.6.1)", "image": "quay.io/ansible/awx-ee:24.6.1"},
+    ]
+  ldap.py: |
+    AUTH_LDAP_GLOBAL_OPTIONS = {}
+  nginx_conf: |
+    pid /tmp/nginx.pid;
+    worker_processes 1;
+    worker_cpu_affinity auto;
+
+    events {
+        worker_connections 1024;
+    }
+
+    http {
+        include /etc/nginx/mime.types;
+        default_type application/octet-stream;
+        sendfile on;
+        server_tokens off;
+        keepalive_timeout 65;
+        client_max_body_size 5M;
+
+        log_format main '$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent "$http_referer" "$http_user_agent" "$http_x_forwarded_for"';
+        access_log /dev/stdout main;
+
+        map $http_upgrade $connection_upgrade {
+            "" close;
+            default upgrade;
+        }
+
+        upstream uwsgi {
+            server 127.0.0.1:8050;
+        }
+
+        upstream daphne {
+            server 127.0.0.1:8051;
+        }
+
+        server {
+            listen 8052 default_server;
+            listen [::]:8052 default_server;
+
+            add_header Strict-Transport-Security max-age=15768000;
+            add_header X-Content-Type-Options nosniff;
+            add_header X-Frame-Options DENY;
+
+            # While the pod stops, each request makes a detour that adds "Connection: close" to its answer.
+            if (-f /tmp/stopping) {
+                rewrite ^ /.stopping$uri;
+            }
+
+            location /.stopping/ {
+                internal;
+                keepalive_timeout 0;
+                rewrite ^/\.stopping(.*) $1 last;
+            }
+
+            location /nginx_status {
+                stub_status on;
+                access_log off;
+                allow 127.0.0.1;
+                deny all;
+            }
+
+            location /awx/static/ {
+                alias /var/lib/awx/public/static/;
+            }
+
+            location /awx/locales/ {
+                alias /var/lib/awx/public/static/awx/locales/;
+            }
+
+            location = /awx/favicon.ico {
+                alias /var/lib/awx/public/static/media/favicon.ico;
+            }
+
+            # Daphne knows no prefix, and the task pods' relay sends none.
+            location ~ ^(/awx)?/(api/)?websocket/ {
+                rewrite ^/awx(/(api/)?websocket/.*) $1 break;
+                proxy_pass http://daphne;
+                proxy_http_version 1.1;
+                proxy_buffering off;
+                proxy_redirect off;
+                proxy_set_header Host $http_host;
+                proxy_set_header Connection $connection_upgrade;
+                proxy_set_header Upgrade $http_upgrade;
+                proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
+                proxy_set_header X-Forwarded-Proto https;
+            }
+
+            location /awx {
+                uwsgi_pass uwsgi;
+                uwsgi_read_timeout 120s;
+                include /etc/nginx/uwsgi_params;
+                include /etc/nginx/conf.d/*.conf;
+                uwsgi_param HTTP_X_FORWARDED_PORT 443;
+
+                # A block with headers of its own inherits none.
+                add_header Strict-Transport-Security max-age=15768000;
+                add_header X-Content-Type-Options nosniff;
+                add_header X-Frame-Options DENY;
+                add_header Cache-Control "no-cache, no-store, must-revalidate";
+                add_header Expires 0;
+                add_header Pragma no-cache;
+            }
+        }
+    }
+  receptor_conf: |
+    - local-only: null
+    - log-level: info
+    - node:
+        firewallrules:
+          - {action: reject, tonode: HOSTNAME, toservice: control}
+    - control-service:
+        service: control
+        filename: /var/run/receptor/receptor.sock
+        permissions: "0660"
+    - work-command:
+        worktype: local
+        command: ansible-runner
+        params: worker
+        allowruntimeparams: true
+    - work-kubernetes:
+        worktype: kubernetes-runtime-auth
+        authmethod: runtime
+        allowruntimeauth: true
+        allowruntimeparams: true
+        allowruntimepod: true
+    - work-kubernetes:
+        worktype: kubernetes-incluster-auth
+        authmethod: incluster
+        allowruntimeauth: true
+        allowruntimeparams: true
+        allowruntimepod: true
+    - tls-client:
+        name: tlsclient
+        cert: /etc/receptor/tls/receptor.crt
+        key: /etc/receptor/tls/receptor.key
+        rootcas: /etc/receptor/tls/ca/mesh-CA.crt
+        mintls13: false
+    - work-signing:
+        privatekey: /etc/receptor/work_private_key.pem
+        tokenexpiration: 1m
+  redis_conf: |
+    port 0
+    bind 127.0.0.1
+    unixsocket /var/run/redis/redis.sock
+    unixsocketperm 777
+  settings: |
+    import os
+    import socket
+
+    try:
+        from django_auth_ldap.config import *  # for extra_settings to use
+    except ImportError:
+        pass  # some builds of AWX have no LDAP
+
+    with open("/etc/tower/SECRET_KEY", "rb") as _file:
+        SECRET_KEY = _file.read().strip()
+
+    IS_K8S = True
+    AWX_AUTO_DEPROVISION_INSTANCES = True
+    CLUSTER_HOST_ID = socket.gethostname()
+    SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
+    RECEPTOR_LOG_LEVEL = "info"
+
+    PROJECTS_ROOT = "/var/lib/awx/projects"
+    JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
+    STATIC_ROOT = "/var/lib/awx/public/static"
+
+    STATIC_URL = "/awx/static/"
+    INTERNAL_API_URL = "http://127.0.0.1:8052"
+    BROADCAST_WEBSOCKET_PROTOCOL = "http"
+    BROADCAST_WEBSOCKET_PORT = 8052
+    ALLOWED_HOSTS = ["*"]
+    USE_X_FORWARDED_PORT = True
+    CSRF_COOKIE_SECURE = False
+    SESSION_COOKIE_SECURE = False
+
+    ADMINS = ()
+    DEFAULT_FROM_EMAIL = "webmaster@localhost"
+    SERVER_EMAIL = "root@localhost"
+    EMAIL_HOST = "localhost"
+    EMAIL_PORT = 25
+    EMAIL_USE_TLS = False
+    EMAIL_HOST_USER = ""
+    EMAIL_HOST_PASSWORD = ""
+    EMAIL_SUBJECT_PREFIX = "[AWX] "
+  uwsgi_conf: |
+    [uwsgi]
+    master = true
+    master-fifo = /var/lib/awx/awxfifo
+    socket = 127.0.0.1:8050
+    listen = 128
+    processes = 5
+    max-requests = 1000
+    buffer-size = 32768
+    lazy-apps = true
+    no-orphans = true
+    vacuum = true
+    manage-script-name = true
+    mount = $(UWSGI_MOUNT_PATH)=awx.wsgi:application
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-awx-configmap
+  namespace: automation
+---
+apiVersion: v1
+data:
+  __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
+  bootstrap.json: |
+    {
+      "admin_email": "test@example.com",
+      "admin_password_sync": false,
+      "admin_user": "admin",
+      "create_preload_data": true,
+      "hop_nodes": []
+    }
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
+  gate.json: |
+    {
+      "host_key": "host",
+      "instance": "awx",
+      "managed_version": 15,
+      "skip_checks": [],
+      "steps": []
+    }
+  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
+  instance.json: |
+    {
+      "name": "awx",
+      "steps": [],
+      "database": {
+        "managed": true,
+        "keys": {
+          "host": "host",
+          "port": "port",
+          "database": "database",
+          "username": "username",
+          "password": "password",
+          "sslmode": "sslmode"
+        },
+        "address": {
+          "host": "awx-postgres-15",
+          "port": 5432,
+          "database": "",
+          "sslmode": ""
+        },
+        "ca_file": ""
+      },
+      "secrets": [
+        {
+          "key": "secretKeySecret",
+          "name": "awx-secret-key"
+        },
+        {
+          "key": "adminPasswordSecret",
+          "name": "awx-admin-password"
+        },
+        {
+          "key": "broadcastWebsocketSecret",
+          "name": "awx-broadcast-websocket"
+        },
+        {
+          "key": "postgresConfigurationSecret",
+          "name": "awx-postgres-configuration"
+        },
+        {
+          "key": "awx-receptor-ca",
+          "name": "awx-receptor-ca"
+        },
+        {
+          "key": "awx-receptor-work-signing",
+          "name": "awx-receptor-work-signing"
+        }
+      ]
+    }
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
+  make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
+  make_token.py: <make_token.py in expected-scripts.yaml, sha256 89780103dc2cabbd>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  monitoring.py: <monitoring.py in expected-scripts.yaml, sha256 bbd59f865ee8dfc5>
+  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
+  secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
+  secrets.json: |
+    {
+      "database": {
+        "database": "awx",
+        "host": "awx-postgres-15",
+        "port": "5432",
+        "type": "managed",
+        "username": "awx"
+      },
+      "instance": "awx",
+      "labels": {
+        "app.kubernetes.io/component": "awx",
+        "app.kubernetes.io/managed-by": "awx-operator",
+        "app.kubernetes.io/part-of": "awx"
+      },
+      "monitoring_token": "awx-monitoring-token",
+      "secrets": {
+        "admin-password": "awx-admin-password",
+        "broadcast-websocket": "awx-broadcast-websocket",
+        "postgres-configuration": "awx-postgres-configuration",
+        "receptor-ca": "awx-receptor-ca",
+        "receptor-work-signing": "awx-receptor-work-signing",
+        "secret-key": "awx-secret-key"
+      }
+    }
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-scripts
+  namespace: automation
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    awx-krm.dev/monitoring: awx
+  name: awx-monitoring
+  namespace: automation
+spec:
+  clusterIP: None
+  ports:
+  - name: metrics
+    port: 8052
+    protocol: TCP
+    targetPort: 8052
+  selector:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: awx-web
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app.kubernetes.io/component: database
+    app.kubernetes.io/instance: postgres-15-awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: postgres-15
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-15
+  namespace: automation
+spec:
+  clusterIP: None
+  ports:
+  - port: 5432
+  publishNotReadyAddresses: true
+  selector:
+    app.kubernetes.io/component: database
+    app.kubernetes.io/instance: postgres-15-awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: postgres-15
+    app.kubernetes.io/part-of: awx
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-service
+  namespace: automation
+spec:
+  ports:
+  - name: http
+    port: 80
+    protocol: TCP
+    targetPort: 8052
+  selector:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: awx-web
+  type: ClusterIP
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: awx-task
+    app.kubernetes.io/part-of: awx
+    app.kubernetes.io/version: 24.6.1
+  name: awx-task
+  namespace: automation
+spec:
+  progressDeadlineSeconds: 86400
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: awx
+      app.kubernetes.io/managed-by: awx-operator
+      app.kubernetes.io/name: awx-task
+  template:
+    metadata:
+      annotations:
+        awx-krm.dev/checksum: bfbd4ebd509ec1255451800d020bdc03
+        kubectl.kubernetes.io/default-container: awx-task
+      labels:
+        app.kubernetes.io/component: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: awx-task
+        app.kubernetes.io/part-of: awx
+        app.kubernetes.io/version: 24.6.1
+    spec:
+      containers:
+      - args:
+        - redis-server
+        - /etc/redis.conf
+        image: docker.io/redis:7
+        imagePullPolicy: IfNotPresent
+        name: redis
+        resources:
+          requests:
+            cpu: 50m
+            memory: 64Mi
+        volumeMounts:
+        - mountPath: /etc/redis.conf
+          name: awx-redis-config
+          readOnly: true
+          subPath: redis.conf
+        - mountPath: /var/run/redis
+          name: awx-redis-socket
+        - mountPath: /data
+          name: awx-redis-data
+      - args:
+        - /usr/bin/launch_awx_task.sh
+        env:
+        - name: AWX_COMPONENT
+          value: task
+        - name: SUPERVISOR_CONFIG_PATH
+          value: /etc/supervisord_task.conf
+        - name: AWX_SKIP_MIGRATIONS
+          value: "1"
+        - name: MY_POD_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.uid
+        - name: MY_POD_IP
+          valueFrom:
+            fieldRef:
+              fieldPath: status.podIP
+        - name: MY_POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.namespace
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: awx-task
+        readinessProbe:
+          exec:
+            command:
+            - awx-python
+            - /opt/awx-krm
+            - task_ready
+          failureThreshold: 3
+          initialDelaySeconds: 20
+          periodSeconds: 10
+          timeoutSeconds: 10
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /etc/tower/conf.d/execution_environments.py
+          name: awx-application-credentials
+          readOnly: true
+          subPath: execution_environments.py
+        - mountPath: /etc/tower/conf.d/ldap.py
+          name: awx-application-credentials
+          readOnly: true
+          subPath: ldap.py
+        - mountPath: /var/run/redis
+          name: awx-redis-socket
+        - mountPath: /var/run/awx-rsyslog
+          name: rsyslog-socket
+        - mountPath: /etc/receptor/
+          name: awx-receptor-config
+        - mountPath: /etc/receptor/work_private_key.pem
+          name: awx-receptor-work-signing
+          readOnly: true
+          subPath: work-private-key.pem
+        - mountPath: /var/run/receptor
+          name: receptor-socket
+        - mountPath: /var/lib/awx/projects
+          name: awx-projects
+        - mountPath: /opt/awx-krm
+          name: awx-krm-task
+          readOnly: true
+      - args:
+        - /bin/sh
+        - -c
+        - <run-receptor.sh in expected-scripts.yaml, sha256 9ede96141dceb066>
+        image: quay.io/ansible/awx-ee:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: awx-ee
+        resources:
+          requests:
+            cpu: 100m
+            memory: 64Mi
+        volumeMounts:
+        - mountPath: /etc/receptor/
+          name: awx-receptor-config
+        - mountPath: /etc/receptor/work_private_key.pem
+          name: awx-receptor-work-signing
+          readOnly: true
+          subPath: work-private-key.pem
+        - mountPath: /var/run/receptor
+          name: receptor-socket
+        - mountPath: /var/lib/awx/projects
+          name: awx-projects
+        - mountPath: /etc/receptor/receptor-default.conf
+          name: awx-default-receptor-config
+          readOnly: true
+          subPath: receptor.conf
+        - mountPath: /etc/receptor/tls/
+          name: awx-receptor-tls
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.crt
+          name: awx-receptor-ca
+          readOnly: true
+          subPath: tls.crt
+      - args:
+        - /usr/bin/launch_awx_rsyslog.sh
+        env:
+        - name: SUPERVISOR_CONFIG_PATH
+          value: /etc/supervisord_rsyslog.conf
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: awx-rsyslog
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /var/run/redis
+          name: awx-redis-socket
+        - mountPath: /var/run/awx-rsyslog
+          name: rsyslog-socket
+      initContainers:
+      - command:
+        - dumb-init
+        - --
+        - awx-python
+        - /opt/awx-krm
+        - gate
+        env:
+        - name: COMPONENT
+          value: task
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        - name: SERVICE_ACCOUNT
+          valueFrom:
+            fieldRef:
+              fieldPath: spec.serviceAccountName
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: init-database
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /opt/awx-krm
+          name: awx-krm-gate
+          readOnly: true
+        - mountPath: /etc/awx-krm/state
+          name: awx-krm-state
+          readOnly: true
+        - mountPath: /tmp
+          name: awx-krm-tmp
+      - command:
+        - /bin/sh
+        - -c
+        - <issue-certificate.sh in expected-scripts.yaml, sha256 863d26a8d410f571>
+        env:
+        - name: MY_POD_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        - name: NODE_ID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        image: quay.io/ansible/awx-ee:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: init-receptor
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        volumeMounts:
+        - mountPath: /etc/receptor/tls/
+          name: awx-receptor-tls
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.crt
+          name: awx-receptor-ca
+          readOnly: true
+          subPath: tls.crt
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.key
+          name: awx-receptor-ca
+          readOnly: true
+          subPath: tls.key
+      serviceAccountName: awx
+      volumes:
+      - configMap:
+          items:
+          - key: settings
+            path: settings.py
+          name: awx-awx-configmap
+        name: awx-settings
+      - configMap:
+          items:
+          - key: credentials.py
+            path: credentials.py
+          - key: ldap.py
+            path: ldap.py
+          - key: execution_environments.py
+            path: execution_environments.py
+          name: awx-awx-configmap
+        name: awx-application-credentials
+      - name: awx-secret-key
+        secret:
+          items:
+          - key: secret_key
+            path: SECRET_KEY
+          secretName: awx-secret-key
+      - name: awx-krm-broadcast-websocket
+        secret:
+          items:
+          - key: secret
+            path: secret
+          secretName: awx-broadcast-websocket
+      - name: awx-krm-database
+        secret:
+          secretName: awx-postgres-configuration
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: checks.py
+            path: awx_krm/checks.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: gate.py
+            path: awx_krm/gate.py
+          - key: gate.json
+            path: gate.json
+          name: awx-scripts
+        name: awx-krm-gate
+      - configMap:
+          name: awx-state
+          optional: true
+        name: awx-krm-state
+      - emptyDir: {}
+        name: awx-krm-tmp
+      - emptyDir: {}
+        name: awx-receptor-tls
+      - name: awx-receptor-ca
+        secret:
+          secretName: awx-receptor-ca
+      - configMap:
+          items:
+          - key: redis_conf
+            path: redis.conf
+          name: awx-awx-configmap
+        name: awx-redis-config
+      - emptyDir: {}
+        name: awx-redis-socket
+      - emptyDir: {}
+        name: awx-redis-data
+      - emptyDir: {}
+        name: rsyslog-socket
+      - emptyDir: {}
+        name: awx-receptor-config
+      - name: awx-receptor-work-signing
+        secret:
+          secretName: awx-receptor-work-signing
+      - emptyDir: {}
+        name: receptor-socket
+      - emptyDir: {}
+        name: awx-projects
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
+          name: awx-scripts
+        name: awx-krm-task
+      - configMap:
+          items:
+          - key: receptor_conf
+            path: receptor.conf
+          name: awx-awx-configmap
+        name: awx-default-receptor-config
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: awx-web
+    app.kubernetes.io/part-of: awx
+    app.kubernetes.io/version: 24.6.1
+  name: awx-web
+  namespace: automation
+spec:
+  progressDeadlineSeconds: 86400
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: awx
+      app.kubernetes.io/managed-by: awx-operator
+      app.kubernetes.io/name: awx-web
+  template:
+    metadata:
+      annotations:
+        awx-krm.dev/checksum: 91748eac33912eff3ead171ab5bb3845
+        kubectl.kubernetes.io/default-container: awx-web
+      labels:
+        app.kubernetes.io/component: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: awx-web
+        app.kubernetes.io/part-of: awx
+        app.kubernetes.io/version: 24.6.1
+    spec:
+      containers:
+      - args:
+        - redis-server
+        - /etc/redis.conf
+        image: docker.io/redis:7
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
+        name: redis
+        resources:
+          requests:
+            cpu: 50m
+            memory: 64Mi
+        volumeMounts:
+        - mountPath: /etc/redis.conf
+          name: awx-redis-config
+          readOnly: true
+          subPath: redis.conf
+        - mountPath: /var/run/redis
+          name: awx-redis-socket
+        - mountPath: /data
+          name: awx-redis-data
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
+      - args:
+        - /usr/bin/launch_awx_web.sh
+        env:
+        - name: AWX_COMPONENT
+          value: web
+        - name: SUPERVISOR_CONFIG_PATH
+          value: /etc/supervisord_web.conf
+        - name: MY_POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.namespace
+        - name: MY_POD_IP
+          valueFrom:
+            fieldRef:
+              fieldPath: status.podIP
+        - name: UWSGI_MOUNT_PATH
+          value: /awx
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
+        name: awx-web
+        ports:
+        - containerPort: 8052
+        readinessProbe:
+          failureThreshold: 3
+          httpGet:
+            path: /awx/api/v2/ping/
+            port: 8052
+            scheme: HTTP
+          initialDelaySeconds: 20
+          periodSeconds: 10
+          timeoutSeconds: 10
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /etc/tower/conf.d/execution_environments.py
+          name: awx-application-credentials
+          readOnly: true
+          subPath: execution_environments.py
+        - mountPath: /etc/tower/conf.d/ldap.py
+          name: awx-application-credentials
+          readOnly: true
+          subPath: ldap.py
+        - mountPath: /var/run/redis
+          name: awx-redis-socket
+        - mountPath: /var/run/awx-rsyslog
+          name: rsyslog-socket
+        - mountPath: /etc/nginx/nginx.conf
+          name: awx-nginx-conf
+          readOnly: true
+          subPath: nginx.conf
+        - mountPath: /etc/tower/uwsgi.ini
+          name: awx-uwsgi-config
+          readOnly: true
+          subPath: uwsgi.conf
+        - mountPath: /etc/receptor/work_public_key.pem
+          name: awx-receptor-work-signing
+          readOnly: true
+          subPath: work-public-key.pem
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.crt
+          name: awx-receptor-ca
+          readOnly: true
+          subPath: tls.crt
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.key
+          name: awx-receptor-ca
+          readOnly: true
+          subPath: tls.key
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
+      - args:
+        - /usr/bin/launch_awx_rsyslog.sh
+        env:
+        - name: SUPERVISOR_CONFIG_PATH
+          value: /etc/supervisord_rsyslog.conf
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
+        name: awx-rsyslog
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /var/run/redis
+          name: awx-redis-socket
+        - mountPath: /var/run/awx-rsyslog
+          name: rsyslog-socket
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
+      initContainers:
+      - command:
+        - dumb-init
+        - --
+        - awx-python
+        - /opt/awx-krm
+        - gate
+        env:
+        - name: COMPONENT
+          value: web
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        - name: SERVICE_ACCOUNT
+          valueFrom:
+            fieldRef:
+              fieldPath: spec.serviceAccountName
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: init-database
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /opt/awx-krm
+          name: awx-krm-gate
+          readOnly: true
+        - mountPath: /etc/awx-krm/state
+          name: awx-krm-state
+          readOnly: true
+        - mountPath: /tmp
+          name: awx-krm-tmp
+      serviceAccountName: awx
+      volumes:
+      - configMap:
+          items:
+          - key: settings
+            path: settings.py
+          name: awx-awx-configmap
+        name: awx-settings
+      - configMap:
+          items:
+          - key: credentials.py
+            path: credentials.py
+          - key: ldap.py
+            path: ldap.py
+          - key: execution_environments.py
+            path: execution_environments.py
+          name: awx-awx-configmap
+        name: awx-application-credentials
+      - name: awx-secret-key
+        secret:
+          items:
+          - key: secret_key
+            path: SECRET_KEY
+          secretName: awx-secret-key
+      - name: awx-krm-broadcast-websocket
+        secret:
+          items:
+          - key: secret
+            path: secret
+          secretName: awx-broadcast-websocket
+      - name: awx-krm-database
+        secret:
+          secretName: awx-postgres-configuration
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: checks.py
+            path: awx_krm/checks.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: gate.py
+            path: awx_krm/gate.py
+          - key: gate.json
+            path: gate.json
+          name: awx-scripts
+        name: awx-krm-gate
+      - configMap:
+          name: awx-state
+          optional: true
+        name: awx-krm-state
+      - emptyDir: {}
+        name: awx-krm-tmp
+      - configMap:
+          items:
+          - key: redis_conf
+            path: redis.conf
+          name: awx-awx-configmap
+        name: awx-redis-config
+      - emptyDir: {}
+        name: awx-redis-socket
+      - emptyDir: {}
+        name: awx-redis-data
+      - configMap:
+          items:
+          - key: finish-requests.sh
+            path: finish-requests.sh
+          name: awx-scripts
+        name: awx-krm-stop
+      - emptyDir: {}
+        name: rsyslog-socket
+      - configMap:
+          items:
+          - key: nginx_conf
+            path: nginx.conf
+          name: awx-awx-configmap
+        name: awx-nginx-conf
+      - configMap:
+          items:
+          - key: uwsgi_conf
+            path: uwsgi.conf
+          name: awx-awx-configmap
+        name: awx-uwsgi-config
+      - name: awx-receptor-work-signing
+        secret:
+          secretName: awx-receptor-work-signing
+      - name: awx-receptor-ca
+        secret:
+          secretName: awx-receptor-ca
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  labels:
+    app.kubernetes.io/component: database
+    app.kubernetes.io/instance: postgres-15-awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: postgres-15
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-15
+  namespace: automation
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: database
+      app.kubernetes.io/instance: postgres-15-awx
+      app.kubernetes.io/managed-by: awx-operator
+      app.kubernetes.io/name: postgres-15
+  serviceName: awx
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/component: database
+        app.kubernetes.io/instance: postgres-15-awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: postgres-15
+        app.kubernetes.io/part-of: awx
+    spec:
+      automountServiceAccountToken: false
+      containers:
+      - env:
+        - name: POSTGRESQL_DATABASE
+          valueFrom:
+            secretKeyRef:
+              key: database
+              name: awx-postgres-configuration
+        - name: POSTGRESQL_USER
+          valueFrom:
+            secretKeyRef:
+              key: username
+              name: awx-postgres-configuration
+        - name: POSTGRESQL_PASSWORD
+          valueFrom:
+            secretKeyRef:
+              key: password
+              name: awx-postgres-configuration
+        - name: POSTGRES_DB
+          valueFrom:
+            secretKeyRef:
+              key: database
+              name: awx-postgres-configuration
+        - name: POSTGRES_USER
+          valueFrom:
+            secretKeyRef:
+              key: username
+              name: awx-postgres-configuration
+        - name: POSTGRES_PASSWORD
+          valueFrom:
+            secretKeyRef:
+              key: password
+              name: awx-postgres-configuration
+        - name: PGDATA
+          value: /var/lib/pgsql/data/userdata
+        - name: POSTGRES_INITDB_ARGS
+          value: --auth-host=scram-sha-256
+        - name: POSTGRES_HOST_AUTH_METHOD
+          value: scram-sha-256
+        image: quay.io/sclorg/postgresql-15-c9s:latest
+        imagePullPolicy: IfNotPresent
+        name: postgres
+        ports:
+        - containerPort: 5432
+          name: postgres-15
+        readinessProbe:
+          exec:
+            command:
+            - pg_isready
+            - --quiet
+            - --host=127.0.0.1
+          failureThreshold: 6
+          periodSeconds: 5
+          timeoutSeconds: 5
+        resources:
+          requests:
+            cpu: 10m
+            memory: 64Mi
+        volumeMounts:
+        - mountPath: /var/lib/pgsql/data
+          name: postgres-15
+          subPath: data
+      securityContext:
+        fsGroup: 26
+        fsGroupChangePolicy: OnRootMismatch
+  volumeClaimTemplates:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata:
+      name: postgres-15
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 8Gi
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Force=true,Replace=true
+    kustomize.toolkit.fluxcd.io/force: enabled
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: awx-migration
+    app.kubernetes.io/part-of: awx
+    app.kubernetes.io/version: 24.6.1
+  name: awx-migration-85389a174d
+  namespace: automation
+spec:
+  podFailurePolicy:
+    rules:
+    - action: FailJob
+      onExitCodes:
+        operator: In
+        values:
+        - 4
+  template:
+    metadata:
+      annotations:
+        awx-krm.dev/checksum: 261b827dd6c890b1f2ebe056505977b7
+      labels:
+        app.kubernetes.io/component: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: awx-migration
+        app.kubernetes.io/part-of: awx
+        app.kubernetes.io/version: 24.6.1
+    spec:
+      containers:
+      - args:
+        - awx-python
+        - -u
+        - /opt/awx-krm
+        - migrate
+        env:
+        - name: COMPONENT
+          value: migration
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        - name: SERVICE_ACCOUNT
+          valueFrom:
+            fieldRef:
+              fieldPath: spec.serviceAccountName
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: migration-job
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /opt/awx-krm
+          name: awx-krm-migration
+          readOnly: true
+        - mountPath: /etc/awx-krm/state
+          name: awx-krm-state
+          readOnly: true
+        - mountPath: /tmp
+          name: awx-krm-tmp
+        - mountPath: /etc/tower/conf.d/execution_environments.py
+          name: awx-application-credentials
+          readOnly: true
+          subPath: execution_environments.py
+        - mountPath: /etc/awx-krm/admin
+          name: awx-krm-admin
+          readOnly: true
+        - mountPath: /etc/awx-krm/monitoring
+          name: awx-krm-monitoring
+          readOnly: true
+      restartPolicy: Never
+      serviceAccountName: awx-migration
+      volumes:
+      - configMap:
+          items:
+          - key: settings
+            path: settings.py
+          name: awx-awx-configmap
+        name: awx-settings
+      - configMap:
+          items:
+          - key: credentials.py
+            path: credentials.py
+          - key: ldap.py
+            path: ldap.py
+          - key: execution_environments.py
+            path: execution_environments.py
+          name: awx-awx-configmap
+        name: awx-application-credentials
+      - name: awx-secret-key
+        secret:
+          items:
+          - key: secret_key
+            path: SECRET_KEY
+          secretName: awx-secret-key
+      - name: awx-krm-broadcast-websocket
+        secret:
+          items:
+          - key: secret
+            path: secret
+          secretName: awx-broadcast-websocket
+      - name: awx-krm-database
+        secret:
+          secretName: awx-postgres-configuration
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: bootstrap.py
+            path: awx_krm/bootstrap.py
+          - key: checks.py
+            path: awx_krm/checks.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: gate.py
+            path: awx_krm/gate.py
+          - key: hop_nodes.py
+            path: awx_krm/hop_nodes.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: migrate.py
+            path: awx_krm/migrate.py
+          - key: monitoring.py
+            path: awx_krm/monitoring.py
+          - key: refusal.py
+            path: awx_krm/refusal.py
+          - key: gate.json
+            path: gate.json
+          - key: bootstrap.json
+            path: bootstrap.json
+          name: awx-scripts
+        name: awx-krm-migration
+      - configMap:
+          name: awx-state
+          optional: true
+        name: awx-krm-state
+      - emptyDir: {}
+        name: awx-krm-tmp
+      - name: awx-krm-admin
+        secret:
+          items:
+          - key: password
+            path: password
+          secretName: awx-admin-password
+      - name: awx-krm-monitoring
+        secret:
+          items:
+          - key: token
+            path: token
+          secretName: awx-monitoring-token
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Force=true,Replace=true
+    kustomize.toolkit.fluxcd.io/force: enabled
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: awx-secrets
+    app.kubernetes.io/part-of: awx
+    app.kubernetes.io/version: 24.6.1
+  name: awx-secrets-3822f5cc26
+  namespace: automation
+spec:
+  template:
+    metadata:
+      annotations:
+        awx-krm.dev/checksum: 686c34716fc3bbe9641ff5a7b0abef60
+      labels:
+        app.kubernetes.io/component: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: awx-secrets
+        app.kubernetes.io/part-of: awx
+        app.kubernetes.io/version: 24.6.1
+    spec:
+      containers:
+      - args:
+        - awx-python
+        - /opt/awx-krm
+        - make_token
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: secrets
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /opt/awx-krm
+          name: awx-krm-secrets
+          readOnly: true
+      restartPolicy: Never
+      serviceAccountName: awx-secrets
+      volumes:
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: make_secrets.py
+            path: awx_krm/make_secrets.py
+          - key: make_token.py
+            path: awx_krm/make_token.py
+          - key: secret_values.py
+            path: awx_krm/secret_values.py
+          - key: secrets.json
+            path: secrets.json
+          name: awx-scripts
+        name: awx-krm-secrets
+---
+apiVersion: monitoring.coreos.com/v1
+kind: PrometheusRule
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    release: kube-prometheus-stack
+  name: awx
+  namespace: automation
+spec:
+  groups:
+  - name: awx-awx
+    rules:
+    - alert: AWXWebDown
+      annotations:
+        description: Deployment {{ $labels.namespace }}/{{ $labels.deployment }} has
+          no available pod. A pod that waits says why in the log of init-database.
+        summary: AWX's API and UI are down.
+      expr: |
+        (
+        max by (namespace, deployment) (kube_deployment_status_replicas_available{deployment="awx-web"}) == 0
+        and on (namespace, deployment) kube_deployment_spec_replicas > 0
+        unless on (namespace) (kube_job_status_active{job_name=~"awx-migration-[0-9a-f]{10}"} > 0 and on (namespace, job_name) time() - kube_job_status_start_time < 3600)
+        )
+        and on (namespace) kube_service_info{service="awx-monitoring"}
+      for: 10m
+      labels:
+        severity: critical
+    - alert: AWXTaskDown
+      annotations:
+        description: Deployment {{ $labels.namespace }}/{{ $labels.deployment }} has
+          no available pod. A pod that waits says why in the log of init-database.
+        summary: AWX cannot run jobs.
+      expr: |
+        (
+        max by (namespace, deployment) (kube_deployment_status_replicas_available{deployment="awx-task"}) == 0
+        and on (namespace, deployment) kube_deployment_spec_replicas > 0
+        unless on (namespace) (kube_job_status_active{job_name=~"awx-migration-[0-9a-f]{10}"} > 0 and on (namespace, job_name) time() - kube_job_status_start_time < 3600)
+        )
+        and on (namespace) kube_service_info{service="awx-monitoring"}
+      for: 10m
+      labels:
+        severity: critical
+    - alert: AWXNoCapacity
+      annotations:
+        description: The metrics of {{ $labels.namespace }}/{{ $labels.job }} show
+          that each control node is full, disabled or not ready. Enable one, or add
+          task pods.
+        summary: AWX has no capacity to start a job.
+      expr: |
+        (
+        max by (namespace, job) (up{job="awx-monitoring"}) == 1
+        and on (namespace) max by (namespace, deployment) (kube_deployment_status_replicas_available{deployment="awx-task"}) > 0
+        unless on (namespace) awx_instance_remaining_capacity{job="awx-monitoring", node_type=~"control|hybrid"} > 0
+        unless on (namespace) kube_job_status_active{job_name=~"awx-migration-[0-9a-f]{10}"} > 0
+        )
+        and on (namespace) kube_service_info{service="awx-monitoring"}
+      for: 15m
+      labels:
+        severity: warning
+    - alert: AWXMetricsDown
+      annotations:
+        description: AWX is up in {{ $labels.namespace }}, but no scrape of awx-monitoring
+          succeeds. If the target shows 401, read the migration Job's log.
+        summary: AWX's metrics cannot be read.
+      expr: |
+        (
+        max by (namespace, deployment) (kube_deployment_status_replicas_available{deployment="awx-web"}) > 0
+        unless on (namespace) up{job="awx-monitoring"} == 1
+        )
+        and on (namespace) kube_service_info{service="awx-monitoring"}
+      for: 15m
+      labels:
+        severity: warning
+    - alert: AWXJobFailed
+      annotations:
+        description: Job {{ $labels.namespace }}/{{ $labels.job_name }} has failed.
+          Its log says why.
+        summary: A Job that looks after AWX has failed.
+      expr: |
+        (
+        max by (namespace, job_name) (topk by (namespace, run_of) (1,
+          max by (namespace, job_name, run_of) (
+            label_replace(kube_job_info{job_name=~"(awx-(secrets|migration|postgres-[a-z]+)|.+-restore)-[0-9a-f]{10}|awx-metrics-utility-[a-z-]+-[0-9]+"}, "run_of", "$1", "job_name", "(.+)-[0-9a-f]+")
+          )
+          * on (namespace, job_name) group_left () max by (namespace, job_name) (kube_job_status_start_time)
+          and on (namespace, job_name) (kube_job_complete{condition="true"} == 1 or kube_job_failed{condition="true"} == 1)
+        ))
+        and on (namespace, job_name) kube_job_failed{condition="true"} == 1
+        )
+        and on (namespace) kube_service_info{service="awx-monitoring"}
+      for: 5m
+      labels:
+        severity: warning
+    - alert: AWXBackupFailed
+      annotations:
+        description: Job {{ $labels.namespace }}/{{ $labels.job_name }} has failed,
+          and is not tried again. Its log says why.
+        summary: The latest backup of AWX has failed.
+      expr: |
+        (
+        max by (namespace, job_name) (topk by (namespace, run_of) (1,
+          max by (namespace, job_name, run_of) (
+            label_replace(kube_job_owner{owner_kind="CronJob", owner_name=~".+-backup"}, "run_of", "$1", "owner_name", "(.+)")
+            and on (namespace, run_of) label_replace(kube_configmap_info{configmap=~".+-backup"}, "run_of", "$1", "configmap", "(.+)")
+            or label_replace(kube_job_info{job_name=~".+-backup-[0-9a-f]{10}"}, "run_of", "$1", "job_name", "(.+)-[0-9a-f]+")
+          )
+          * on (namespace, job_name) group_left () max by (namespace, job_name) (kube_job_status_start_time)
+          and on (namespace, job_name) (kube_job_complete{condition="true"} == 1 or kube_job_failed{condition="true"} == 1)
+        ))
+        and on (namespace, job_name) kube_job_failed{condition="true"} == 1
+        )
+        and on (namespace) kube_service_info{service="awx-monitoring"}
+      for: 5m
+      labels:
+        severity: critical
+    - alert: AWXBackupOverdue
+      annotations:
+        description: CronJob {{ $labels.namespace }}/{{ $labels.cronjob }} has not
+          started its run, or that run has not succeeded.
+        summary: A backup of AWX is overdue.
+      expr: |
+        (
+        max by (namespace, cronjob) (
+          time() - kube_cronjob_next_schedule_time{cronjob=~".+-backup"} > 3600
+          or on (namespace, cronjob) (
+            time() - kube_cronjob_status_last_schedule_time > 6 * 3600
+            and on (namespace, cronjob) kube_cronjob_next_schedule_time{cronjob=~".+-backup"}
+            unless on (namespace, cronjob) kube_cronjob_status_last_successful_time >= kube_cronjob_status_last_schedule_time
+          )
+        )
+        and on (namespace, cronjob) label_replace(kube_configmap_info{configmap=~".+-backup"}, "cronjob", "$1", "configmap", "(.+)")
+        )
+        and on (namespace) kube_service_info{service="awx-monitoring"}
+      for: 30m
+      labels:
+        severity: warning
+    - alert: AWXDatabaseVolumeFilling
+      annotations:
+        description: PVC {{ $labels.namespace }}/{{ $labels.persistentvolumeclaim
+          }} has {{ $value | humanizePercentage }} free. Enlarge it, or clean up old
+          jobs.
+        summary: The volume of AWX's database is filling up.
+      expr: |
+        (
+        min by (namespace, persistentvolumeclaim) (
+          kubelet_volume_stats_available_bytes{persistentvolumeclaim=~"postgres-[0-9]+-awx-postgres-[0-9]+-0"}
+          / kubelet_volume_stats_capacity_bytes{persistentvolumeclaim=~"postgres-[0-9]+-awx-postgres-[0-9]+-0"}
+        ) < 0.15
+        or min by (namespace, persistentvolumeclaim) (
+          kubelet_volume_stats_available_bytes{persistentvolumeclaim=~"postgres-[0-9]+-awx-postgres-[0-9]+-0"}
+          / kubelet_volume_stats_capacity_bytes{persistentvolumeclaim=~"postgres-[0-9]+-awx-postgres-[0-9]+-0"}
+        ) < 0.4
+        and on (namespace, persistentvolumeclaim) predict_linear(kubelet_volume_stats_available_bytes{persistentvolumeclaim=~"postgres-[0-9]+-awx-postgres-[0-9]+-0"}[6h], 4 * 24 * 3600) < 0
+        )
+        and on (namespace) kube_service_info{service="awx-monitoring"}
+      for: 1h
+      labels:
+        severity: warning
+    - alert: AWXDatabaseVolumeAlmostFull
+      annotations:
+        description: PVC {{ $labels.namespace }}/{{ $labels.persistentvolumeclaim
+          }} has {{ $value | humanizePercentage }} free. PostgreSQL stops when it
+          is full. Enlarge it.
+        summary: The volume of AWX's database is almost full.
+      expr: |
+        (
+        min by (namespace, persistentvolumeclaim) (
+          kubelet_volume_stats_available_bytes{persistentvolumeclaim=~"postgres-[0-9]+-awx-postgres-[0-9]+-0"}
+          / kubelet_volume_stats_capacity_bytes{persistentvolumeclaim=~"postgres-[0-9]+-awx-postgres-[0-9]+-0"}
+        ) < 0.05
+        )
+        and on (namespace) kube_service_info{service="awx-monitoring"}
+      for: 5m
+      labels:
+        severity: critical
+---
+apiVersion: monitoring.coreos.com/v1
+kind: ServiceMonitor
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+    release: kube-prometheus-stack
+  name: awx
+  namespace: automation
+spec:
+  endpoints:
+  - authorization:
+      credentials:
+        key: token
+        name: awx-monitoring-token
+      type: Bearer
+    interval: 60s
+    metricRelabelings:
+    - action: drop
+      regex: subsystem_metrics_.+
+      sourceLabels:
+      - __name__
+    path: /awx/api/v2/metrics/
+    port: metrics
+    scrapeTimeout: 30s
+  selector:
+    matchLabels:
+      awx-krm.dev/monitoring: awx
