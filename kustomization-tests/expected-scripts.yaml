@@ -237,6 +237,9 @@ bootstrap.py: |
 
   from . import evidence, hop_nodes
 
+  # The password field of Prometheus's user. It matches no password, and AWX's API cannot set it. It must never change.
+  MONITORING_MARK = "!awx-krm-monitoring"
+
 
   class Config(TypedDict):
       admin_user: str
@@ -274,12 +277,22 @@ bootstrap.py: |
       call_command("register_default_execution_environments", **login)
 
 
+  def set_up_monitoring() -> None:
+      if (evidence.MOUNTS / "monitoring").exists():
+          from . import monitoring  # only there with that field
+
+          monitoring.set_up()
+      elif User.objects.filter(password=MONITORING_MARK).delete()[0]:
+          print("Removed Prometheus's login.")
+
+
   def run(db: evidence.Database) -> list[str]:
       """Returns the names of the input's hop nodes."""
       config: Config = evidence.read_config("bootstrap.json")
       wanted = {node["name"]: node["external"] for node in config["hop_nodes"]}
       with transaction.atomic():
           set_up_admin(config)  # first: without an admin the demo data is left half made
+          set_up_monitoring()
           register_execution_environments()
           if config["create_preload_data"]:
               call_command("create_preload_data")
@@ -2172,6 +2185,19 @@ make_secrets.py: |
           if role == "postgres-configuration":
               secret["stringData"].update(config["database"])
           print(f"Secret {name}:", "created" if kube_api.create("secrets", secret) else "exists", flush=True)
+make_token.py: |
+  """Creates the Secret with Prometheus's token if it does not exist, after the instance's other Secrets."""
+
+  from . import evidence, kube_api, make_secrets
+  from .secret_values import GENERATED, password
+
+
+  def main() -> None:
+      make_secrets.main()
+      config = evidence.read_config("secrets.json")
+      metadata = {"name": config["monitoring_token"], "labels": config["labels"], "annotations": {GENERATED: "true"}}
+      created = kube_api.create("secrets", {"metadata": metadata, "type": "Opaque", "stringData": {"token": password()}})
+      print(f"Secret {metadata['name']}:", "created" if created else "exists")
 migrate.py: |
   """Migrates the database and sets AWX up. Any number of these may run at once, and again."""
 
@@ -2226,6 +2252,54 @@ migrate.py: |
               migrate(it)
       else:
           migrate(it)
+monitoring.py: |
+  """Sets up the login with which Prometheus reads AWX's metrics: a read-only token of an auditor who has no password.
+
+  Unlike a password, a token works where basic authentication is off, and no scrape asks LDAP about it.
+  """
+
+  import datetime
+
+  from awx.main import models
+  from django.contrib.auth.models import User
+
+  from .bootstrap import MONITORING_MARK, secret
+
+  USERNAME = "awx-krm-monitoring"
+  NEVER = datetime.datetime(3000, 1, 1, tzinfo=datetime.UTC)
+
+
+  def obstacle(token: str) -> str | None:
+      if not hasattr(models, "OAuth2AccessToken"):
+          return "this build of AWX has no tokens. Use a release that has them"
+      if not 20 <= len(token) <= 255 or not token.isascii() or not token.isprintable() or " " in token:
+          return "the token in its Secret must be 20 to 255 ASCII characters, with no space. Give it such a one"
+      return None
+
+
+  def set_up() -> None:
+      """Only warns of a problem: AWX waits for this Job, and must not stay down for its metrics. An alert tells."""
+      token = secret("monitoring/token")
+      ours = User.objects.filter(password=MONITORING_MARK)
+      if problem := obstacle(token):
+          ours.delete()
+          print(f"Warning: Prometheus has no login, because {problem}.")
+      elif models.OAuth2AccessToken.objects.filter(token=token).exclude(user__in=ours).exists():
+          ours.delete()
+          print("Prometheus logs in with a token that was made in AWX.")
+      elif not ours.exists() and User.objects.filter(username=USERNAME).exists():
+          print(f"Warning: Prometheus has no login, because AWX has another user named {USERNAME}. Rename that one.")
+      else:
+          grant(ours.first() or User.objects.create(username=USERNAME, password=MONITORING_MARK), token)
+          print("Prometheus has its login.")
+
+
+  def grant(user: User, token: str) -> None:
+      user.is_system_auditor = True  # the least that may read the metrics
+      tokens = models.OAuth2AccessToken.objects
+      tokens.filter(user=user).exclude(token=token).delete()  # an earlier one, or one that a restore brought
+      if not tokens.filter(token=token, scope="read").exists():
+          tokens.update_or_create(token=token, defaults={"user": user, "scope": "read", "expires": NEVER})
 newer_data.py: |
   """Keeps an old backup from taking the place of newer data.
 

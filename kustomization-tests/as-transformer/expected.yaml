@@ -447,7 +447,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -1314,7 +1314,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-dc91ffafdc
+  name: awx-migration-96b708d219
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1327,7 +1327,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 319f832740ac91fca6e2c75678b32721
+        awx-krm.dev/checksum: 11947dfd06406ebd7cd294435a37c467
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

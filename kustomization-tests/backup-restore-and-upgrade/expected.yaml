@@ -755,7 +755,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -2110,7 +2110,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-a2b290ef6f
+  name: prod-awx-migration-dd2805f3c5
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2123,7 +2123,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5e7728faf1f278caebbce62ec4fcd9ad
+        awx-krm.dev/checksum: f5b978baf1951f9bf0d0881a1bb429b4
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -451,7 +451,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -1335,7 +1335,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-783ec0a38f
+  name: awx-migration-ea363e2ae9
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1348,7 +1348,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 908ce6c35199d75cbbf5355b975c7fc8
+        awx-krm.dev/checksum: 9bacc3e897a3732e9e096ec1028b374b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

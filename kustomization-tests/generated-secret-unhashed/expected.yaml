@@ -447,7 +447,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -1446,7 +1446,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-05e01b86c1
+  name: awx-migration-3a7e7afc6f
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1459,7 +1459,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f910dbf95307e7037275f6452cc1f138
+        awx-krm.dev/checksum: a6d658f11ffcfd7359109dfbe484e517
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -447,7 +447,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -1431,7 +1431,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-30fb45252d
+  name: awx-migration-e0f532b354
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1444,7 +1444,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 30f02d1cc42f96c6d8a3d9f4dc6c8572
+        awx-krm.dev/checksum: bd6437fd786760cfcfaad1302aa9df22
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

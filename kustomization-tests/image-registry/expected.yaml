@@ -447,7 +447,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -1496,7 +1496,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-fc440d6016
+  name: awx-migration-e1b0c6ca1b
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1509,7 +1509,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 98ca3d0a450dd16fb74b888a56151aab
+        awx-krm.dev/checksum: ef80e76956a6e1347c85cfbc40cf095e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -461,7 +461,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 7ce14ef2de30acd2>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
   instance.json: |
     {
@@ -515,7 +515,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
   make_token.py: <make_token.py in expected-scripts.yaml, sha256 89780103dc2cabbd>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 e6c19de8ff121d19>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
   monitoring.py: <monitoring.py in expected-scripts.yaml, sha256 bbd59f865ee8dfc5>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -642,7 +642,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bfbd4ebd509ec1255451800d020bdc03
+        awx-krm.dev/checksum: 809ec2c81abe64e693ce6577906cef8f
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1020,7 +1020,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 91748eac33912eff3ead171ab5bb3845
+        awx-krm.dev/checksum: de8d6b537e026ca313fa1f54d3f76377
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1458,7 +1458,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-85389a174d
+  name: awx-migration-5c9da87bd2
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1471,7 +1471,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 261b827dd6c890b1f2ebe056505977b7
+        awx-krm.dev/checksum: cf4e0afe19e5ad8d40ce3b89dc003001
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

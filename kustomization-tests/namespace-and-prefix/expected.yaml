@@ -462,7 +462,7 @@ data:
         }
       ]
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -1635,7 +1635,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-87929bd56c
+  name: blue-awx-migration-7b6d9e8745
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1648,7 +1648,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1f3fb6e36b68bd1fd77c50756d6cf02e
+        awx-krm.dev/checksum: 34c48a1b0ec8ca21ae087397edf25f4e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -448,7 +448,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   drain.py: <drain.py in expected-scripts.yaml, sha256 6658fa1a522810a8>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 c8bf79a8543c7a64>
@@ -1383,7 +1383,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-9e0df08eed
+  name: awx-migration-304883912a
   namespace: production
 spec:
   podFailurePolicy:
@@ -1396,7 +1396,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ca33e9f93ee132ea42ca55e0db333f2b
+        awx-krm.dev/checksum: 6cf597c346550cffeeb98318a8437070
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

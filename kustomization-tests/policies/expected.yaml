@@ -476,7 +476,7 @@ data:
         }
       ]
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -1727,7 +1727,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-836e05e061
+  name: awx-migration-68ec160977
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1740,7 +1740,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0930377ac34ec3cf960e2cb22107e2a3
+        awx-krm.dev/checksum: 709e844be909e066755cc681da66051d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -575,7 +575,7 @@ data:
         }
       ]
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -2158,7 +2158,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-857051dfe4
+  name: awx-migration-8c90e6f352
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2171,7 +2171,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 537172445d0107374480fe111ffece17
+        awx-krm.dev/checksum: 77f4662cb4b9ea5175ccd4775fbd92bc
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -454,7 +454,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -1649,7 +1649,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-443a1741b9
+  name: awx-migration-e4d02d9a4c
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1662,7 +1662,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 90b588f5d872378804a00ac45a574cf3
+        awx-krm.dev/checksum: 66a3bf7cca61faecd626f92567f684e3
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -463,7 +463,7 @@ data:
         }
       ]
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -1670,7 +1670,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-a5fdc5f05c
+  name: awx-migration-98dc1d8996
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1683,7 +1683,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 533bd65bf7328428355c02499222edec
+        awx-krm.dev/checksum: 02558d204034cab6152426a0f055d371
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

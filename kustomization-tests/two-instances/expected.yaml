@@ -667,7 +667,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -1041,7 +1041,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -2892,7 +2892,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-67548b1f52
+  name: green-migration-c607d1d4d8
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2905,7 +2905,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fc2a0955bb4f48baf4f91bd49524076e
+        awx-krm.dev/checksum: a508f7d59c5cfc868dc1f3a0a068aa16
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3128,7 +3128,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-a8a0c7ebcb
+  name: red-migration-7dbe3e0cfd
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3141,7 +3141,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5b5f73842364efc56edfbd2e21f7ee49
+        awx-krm.dev/checksum: a7ca967f5030929f9f6536aafb9cf3d3
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -447,7 +447,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 8472e922953cdad9>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -1301,7 +1301,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-231e5908f9
+  name: awx-migration-095f12c1f4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1314,7 +1314,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 20c77eb714f472f79ba8fc7ee86c19d1
+        awx-krm.dev/checksum: e8371ef17aa8590113122c6caf44b7c6
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
