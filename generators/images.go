@@ -10,7 +10,7 @@ import (
 )
 
 // Images lists the images that the result's pods run, and those that AWX's settings
-// name. It reads the finished objects, since an outer overlay may have changed them.
+// and container groups name. It reads the finished objects, since an outer overlay may have changed them.
 func (r Result) Images() []string {
 	var images []string
 	for _, entry := range r.Entries {
@@ -27,7 +27,8 @@ func (r Result) Images() []string {
 
 func imagesOf(ref Ref, object *yaml.Node) []string {
 	if ref.Kind == "ConfigMap" {
-		return awx.ExecutionEnvironmentImages(yamlnode.Strings(object, "data"))
+		data := yamlnode.Strings(object, "data")
+		return append(awx.ExecutionEnvironmentImages(data), awx.ContainerGroupImages(data)...)
 	}
 	return podImages(yamlnode.Lookup(object, "spec"))
 }

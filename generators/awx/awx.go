@@ -14,6 +14,7 @@ import (
 func Build(a *spec.AWX) []kube.Object {
 	return slices.Concat(
 		serviceAccount(a),
+		containerGroupRoles(a),
 		[]kube.Object{configMap(a), scriptsConfigMap(a)},
 		networkPolicies(a),
 		secretsJob(a),

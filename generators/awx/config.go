@@ -83,10 +83,10 @@ func (v configView) EventWorkers() int64 {
 func (v configView) JobPodSpec() string {
 	security := v.Harden(kube.Security{})
 	pod := kube.Pod{Security: security, Containers: []kube.Container{{Container: corev1.Container{
-		Name:      "worker",
+		Name:      spec.WorkerName,
 		Image:     v.Refs.ControlPlane,
-		Args:      []string{"ansible-runner", "worker", "--private-data-dir=/runner"},
-		Resources: kube.Requests("250m", "100Mi"),
+		Args:      spec.WorkerArgs(),
+		Resources: defaultWorkerResources(),
 	}}}}
 	return kube.JSON(map[string]any{"spec": pod.Template().Spec})
 }

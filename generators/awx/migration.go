@@ -14,6 +14,7 @@ func migrationScripts(a *spec.AWX) []string {
 		[]string{"migrate", "bootstrap"},
 		kube.If(drainsJobs(a), "version_change"),
 		kube.If(a.Monitoring != nil, "monitoring"),
+		kube.If(len(a.ContainerGroups) > 0, "container_groups"),
 	)...)
 }
 

@@ -73,6 +73,7 @@ samples:
   affinity: &affinity {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: a, operator: Exists}]}]}}}
   web_affinity: *affinity
   task_affinity: *affinity
+  container_groups: [{name: sample, max_forks: 7, pod: {spec: {nodeSelector: {sample: a}}}}]
   ca_trust_bundle: /etc/sample.crt
   ee_images: [{name: Sample, image: "example.com/ee:1"}]
   extra_settings: [{setting: MAX_PAGE_SIZE, value: 9}]

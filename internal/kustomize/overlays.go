@@ -34,6 +34,11 @@ func (b *build) checkOverlays(r *rendered, resources resmap.ResMap) error {
 				b.reportOn(r, g, codes.JobExpires.Code, "an overlay gives %s a time to live, so a GitOps tool runs it again and again; remove ttlSecondsAfterFinished", g.was.Ref)
 			}
 			err = keepJobName(g, resources)
+		case "RoleBinding":
+			if r.Kind == "AWX" && g.was.Namespace != r.Namespace && g.now.GetNamespace() != g.was.Namespace {
+				b.reportOn(r, g, codes.GroupRoleMoved.Code, "an overlay moves %s to %s, so AWX may not start the pods of its container group; "+
+					"put `namespace:` beside the Renderer, or move the Renderer to that overlay", g.was.Ref, g.now.GetNamespace())
+			}
 		case "Deployment", "StatefulSet", "DaemonSet":
 			if b.checkSelector(r, g) {
 				extended = append(extended, g)

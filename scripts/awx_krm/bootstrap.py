@@ -1,8 +1,10 @@
-"""Sets up the admin, the execution environments, the demo data and the hop nodes."""
+"""Sets up the admin, the execution environments, the demo data, the hop nodes and the container groups."""
 
 import sys
-from typing import TypedDict
+from typing import Any, NotRequired, TypedDict
 
+from awx.main.models import InstanceGroup
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import transaction
@@ -11,6 +13,14 @@ from . import evidence, hop_nodes
 
 # The password field of Prometheus's user. It matches no password, and AWX's API cannot set it. It must never change.
 MONITORING_MARK = "!awx-krm-monitoring"
+DEFAULT_GROUP = "default"
+
+
+class ContainerGroup(TypedDict):
+    name: str
+    max_concurrent_jobs: int
+    max_forks: int
+    pod: dict[str, Any]
 
 
 class Config(TypedDict):
@@ -19,6 +29,7 @@ class Config(TypedDict):
     admin_password_sync: bool
     create_preload_data: bool
     hop_nodes: list[dict[str, str]]
+    container_groups: NotRequired[list[ContainerGroup]]
 
 
 def secret(path: str) -> str:
@@ -70,3 +81,52 @@ def run(db: evidence.Database) -> list[str]:
             call_command("create_preload_data")
         hop_nodes.set_up(wanted, db)
     return list(wanted)
+
+
+def group_mark(name: str) -> str:
+    """The first line of the pod spec of our own container groups. It is stored, so it must never change."""
+    return "# awx-krm.dev/container-group: " + name
+
+
+def is_marked(group: InstanceGroup) -> bool:
+    """A copy of one of our groups has another name than its mark, and so is not ours."""
+    return group.pod_spec_override.strip().partition("\n")[0].strip() == group_mark(group.name)
+
+
+def remove_group(name: str) -> str | None:
+    """Returns what kept it from removing the group, if anything."""
+    group = InstanceGroup.objects.filter(name=name).first()
+    if group and name == DEFAULT_GROUP:
+        # Whatever its mark, which a new task pod may have overwritten. That never lifts a limit or clears a spec.
+        group.pod_spec_override = settings.DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE
+        group.max_concurrent_jobs = settings.DEFAULT_EXECUTION_QUEUE_MAX_CONCURRENT_JOBS
+        group.max_forks = settings.DEFAULT_EXECUTION_QUEUE_MAX_FORKS
+        group.save()
+        print("Gave the container group default back to AWX's settings")
+    elif group and is_marked(group):
+        if group.jobs_running:
+            return f"The container group {name} has left the input, but still runs jobs. Let them end, or cancel them."
+        group.delete()
+        print("Removed the container group", name)
+    return None
+
+
+def set_up_container_groups(db: evidence.Database) -> tuple[list[str], list[str]]:
+    """Returns the names of the groups that a later run may have to remove, and what could not be done."""
+    config: Config = evidence.read_config("bootstrap.json")
+    wanted = {group["name"]: group for group in config.get("container_groups", [])}
+    state = evidence.read_state()
+    # A restore may bring groups that this instance's input never had.
+    same_data = state.database_id == db.identity() and not db.was_replaced_since(state)
+    recorded = evidence.mounted("state/container_groups").splitlines() if same_data else []
+
+    problems = {name: problem for name in recorded if name not in wanted and (problem := remove_group(name))}
+    names = [*wanted, *problems]
+    for group in InstanceGroup.objects.filter(pod_spec_override__contains=group_mark("")).exclude(name__in=names):
+        if is_marked(group):
+            print(f"Warning: the container group {group.name} is not in the input, and is kept. Add it, or remove it.")
+    if wanted:
+        from . import container_groups  # only there with groups
+
+        problems |= {name: problem for name in wanted if (problem := container_groups.write(wanted[name]))}
+    return names, list(problems.values())

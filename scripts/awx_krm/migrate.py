@@ -12,7 +12,7 @@ def take_lock(it: Instance) -> None:
     gate.check_data(it)
 
 
-def record_state(it: Instance, hop_nodes: list[str]) -> None:
+def record_state(it: Instance, hop_nodes: list[str], container_groups: list[str]) -> None:
     """Tells later pods which database this instance has, and what the input held."""
     name = it.instance + "-state"
     state = {
@@ -22,21 +22,26 @@ def record_state(it: Instance, hop_nodes: list[str]) -> None:
             "postgres_major_version": str(it.managed_version or ""),
             "completed_steps": "\n".join(sorted(it.db.completed_steps())),
             "hop_nodes": "\n".join(hop_nodes),
+            "container_groups": "\n".join(container_groups),
         },
     }
     if not kube_api.create("configmaps", state):
         kube_api.request("PATCH", "configmaps/" + name, state)
 
 
-def migrate(it: Instance) -> None:
+def migrate(it: Instance) -> list[str]:
+    """Returns what is wrong with the container groups. That fails the Job, but must not keep AWX from starting."""
     print("Migrations to apply:", gate.pending_migrations(), flush=True)  # awx-krm status reads this line
     if subprocess.call(["awx-manage", "migrate", "--noinput"]):
         sys.exit("The migration failed. The next try goes on from where it stopped.")
 
     from . import bootstrap  # needs Django set up
 
-    record_state(it, hop_nodes=bootstrap.run(it.db))
+    hop_nodes = bootstrap.run(it.db)
+    container_groups, problems = bootstrap.set_up_container_groups(it.db)
+    record_state(it, hop_nodes, container_groups)
     print("AWX is migrated and set up.")
+    return problems
 
 
 def main() -> None:
@@ -48,6 +53,8 @@ def main() -> None:
 
         with version_change.jobs_paused(it.db):
             take_lock(it)
-            migrate(it)
+            problems = migrate(it)
     else:
-        migrate(it)
+        problems = migrate(it)
+    if problems:
+        sys.exit("\n".join(problems))

@@ -40,6 +40,7 @@ def test_the_state_is_recorded_and_kept_current(cluster, db):
 
     state = cluster.api.get("configmaps", "demo-state")["data"]
     assert state.pop("database_id").startswith(str(db.sql("SELECT min(applied) FROM django_migrations")[0].year))
+    assert state.pop("container_groups") == ""
     assert state == {"postgres_major_version": "15", "completed_steps": "restore/a\nrestore/b", "hop_nodes": "hop"}
 
 

@@ -32,9 +32,9 @@ func (a *AWX) validateRestricted() {
 	for i, s := range a.ExtraSettings {
 		mountsHostPaths := s.Setting == "AWX_MOUNT_ISOLATED_PATHS_ON_K8S" && s.Expression() == "True"
 		a.forbid(fmt.Sprintf("spec.extra_settings[%d]", i), mountsHostPaths, "hostPath volumes in the pods of jobs")
-		if s.Setting == "DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE" && !restatesRestricted(s.Expression()) {
+		if s.Setting == "DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE" && !restatesRestricted(s.Expression()) && !a.ListsDefaultGroup() {
 			a.Source.Warnf(codes.JobPodsNotRestricted, fmt.Sprintf("spec.extra_settings[%d]", i), "replaces the restricted pod spec of AWX's jobs, so their pods are refused; "+
-				"shape them with container_groups, or give this one a restricted securityContext")
+				"move it to the group default of container_groups, or give it a restricted securityContext")
 		}
 	}
 }

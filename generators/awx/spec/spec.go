@@ -14,6 +14,7 @@ type Spec struct {
 	Workloads
 	Probes
 	Scheduling
+	Groups
 	Security
 	Network
 	ExternalAddress
@@ -101,5 +102,6 @@ func (a *AWX) finish() {
 	a.finishMonitoring()
 	a.validateSecurity()
 	a.validateSettings()
+	a.finishContainerGroups()
 	a.SettingsReads = a.findSettingsReads()
 }

@@ -10,12 +10,16 @@ import (
 	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
-func (at location) security(s *kube.Security) {
+func (at location) escalation(s *kube.Security) {
 	if s.AllowPrivilegeEscalation != nil && !*s.AllowPrivilegeEscalation {
 		const conflict = "conflicts with allowPrivilegeEscalation: false; remove one"
 		at.errorIf(s.Privileged != nil && *s.Privileged, ".privileged", conflict)
 		at.errorIf(s.Capabilities != nil && slices.Contains(s.Capabilities.Add, "CAP_SYS_ADMIN"), ".capabilities", "adds CAP_SYS_ADMIN, which "+conflict)
 	}
+}
+
+func (at location) security(s *kube.Security) {
+	at.escalation(s)
 	// A patch can make these two valid.
 	if s.ProcMount != nil && *s.ProcMount == corev1.UnmaskedProcMount {
 		at.o.Warnf(codes.NeedsPodField, at.path+".procMount", "is refused unless the pod has hostUsers: false; patch that in, or remove this")

@@ -12,6 +12,8 @@ import (
 // kubernetesEnums has the values of the enumerations that a spec can hold.
 var kubernetesEnums = map[reflect.Type]string{
 	reflect.TypeFor[corev1.AppArmorProfileType]():           "RuntimeDefault,Localhost,Unconfined",
+	reflect.TypeFor[corev1.ContainerRestartPolicy]():        "Always,OnFailure,Never",
+	reflect.TypeFor[corev1.DNSPolicy]():                     "ClusterFirst,ClusterFirstWithHostNet,Default,None",
 	reflect.TypeFor[corev1.HostPathType]():                  "DirectoryOrCreate,Directory,FileOrCreate,File,Socket,CharDevice,BlockDevice",
 	reflect.TypeFor[corev1.MountPropagationMode]():          "None,HostToContainer,Bidirectional",
 	reflect.TypeFor[corev1.NodeInclusionPolicy]():           "Honor,Ignore",
@@ -21,8 +23,10 @@ var kubernetesEnums = map[reflect.Type]string{
 	reflect.TypeFor[corev1.PodFSGroupChangePolicy]():        "OnRootMismatch,Always",
 	reflect.TypeFor[corev1.PodSELinuxChangePolicy]():        "MountOption,Recursive",
 	reflect.TypeFor[corev1.ProcMountType]():                 "Default,Unmasked",
+	reflect.TypeFor[corev1.Protocol]():                      "TCP,UDP,SCTP",
 	reflect.TypeFor[corev1.PullPolicy]():                    "Always,IfNotPresent,Never",
 	reflect.TypeFor[corev1.RecursiveReadOnlyMode]():         "Disabled,IfPossible,Enabled",
+	reflect.TypeFor[corev1.RestartPolicy]():                 "Always,OnFailure,Never",
 	reflect.TypeFor[corev1.SeccompProfileType]():            "RuntimeDefault,Localhost,Unconfined",
 	reflect.TypeFor[corev1.ServiceType]():                   "ClusterIP,NodePort,LoadBalancer",
 	reflect.TypeFor[corev1.SupplementalGroupsPolicy]():      "Merge,Strict",

@@ -5,6 +5,8 @@ type Need struct {
 	// Field is the one that names it, or "" if that has to be looked for.
 	Field      string
 	Kind, Name string
+	// Namespace is where it must be, or "" for the resource's own.
+	Namespace string
 	// Keys are those that it must have.
 	Keys []string
 	// Type is the type that a Secret must have, if any.

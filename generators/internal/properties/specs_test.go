@@ -69,6 +69,7 @@ var (
 		"EnvVar":                     "{name: A, valueFrom: {secretKeyRef: {name: users, key: a}}}",
 		"HostAlias":                  "{ip: 192.0.2.1, hostnames: [a]}",
 		"Node":                       "1",
+		"PodSpec":                    "{nodeSelector: {a: b}, containers: [{name: worker, envFrom: [{secretRef: {name: users}}]}]}",
 		"Quantity":                   "2Gi",
 		"ResourceRequirements":       "{requests: {cpu: 1m}, limits: {cpu: '6', memory: 1Gi}}",
 		"Security":                   "{runAsUser: 1000, fsGroup: 1000, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}",

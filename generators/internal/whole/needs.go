@@ -54,7 +54,7 @@ func needsOf(r Resource) []need {
 		}
 	}
 	for _, expected := range r.Needs {
-		add(r.Namespace, expected)
+		add(cmp.Or(expected.Namespace, r.Namespace), expected)
 	}
 	for _, g := range r.Generated {
 		for _, use := range g.Uses {

@@ -53,6 +53,12 @@ class InstanceGroup(models.Model):
     is_container_group = models.BooleanField(default=False)
     credential = models.ForeignKey(Credential, models.SET_NULL, null=True)
     pod_spec_override = models.TextField(default="")
+    max_concurrent_jobs = models.IntegerField(default=0)
+    max_forks = models.IntegerField(default=0)
+
+    @property
+    def jobs_running(self) -> int:
+        return UnifiedJob.objects.filter(instance_group=self, status__in=("waiting", "running")).count()
 
 
 class ReceptorAddress(models.Model):
@@ -70,3 +76,4 @@ class UnifiedJob(models.Model):
     name = models.TextField()
     status = models.TextField()
     controller_node = models.TextField()
+    instance_group = models.ForeignKey(InstanceGroup, models.SET_NULL, null=True)

@@ -1,0 +1,68 @@
+package check
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/awx-krm/awx-krm/generators/internal/flux"
+	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/generators/internal/suggest"
+)
+
+// Pod checks the rules that span the parts of a pod that the user wrote. Fragment has checked each part.
+func Pod(o *input.Object, field string, pod *corev1.PodSpec) {
+	at := location{o, field}
+	at.errorIf(len(pod.EphemeralContainers) > 0, ".ephemeralContainers", "cannot be set in a new pod; remove it")
+	at.errorIf(pod.DNSPolicy == corev1.DNSNone && (pod.DNSConfig == nil || len(pod.DNSConfig.Nameservers) == 0), ".dnsConfig.nameservers", "is required with dnsPolicy None; add it")
+	unique(location{o, field + ".volumes"}, pod.Volumes, func(v corev1.Volume) string { return "the name " + v.Name })
+
+	var names []string
+	for containerField, c := range kube.Containers(field, pod) {
+		at := location{o, containerField}
+		at.errorIf(slices.Contains(names, c.Name), ".name", "the pod already has a container named %s; choose another name", c.Name)
+		names = append(names, c.Name)
+		at.container(c, pod)
+		if !o.Failed(field + ".volumes") {
+			at.mountedVolumes(c, pod.Volumes)
+		}
+	}
+}
+
+func (at location) container(c *corev1.Container, pod *corev1.PodSpec) {
+	s := kube.ContainerSecurity(c)
+	location{at.o, at.path + ".securityContext"}.escalation(&s)
+	at.errorIf(s.ProcMount != nil && *s.ProcMount == corev1.UnmaskedProcMount && (pod.HostUsers == nil || *pod.HostUsers),
+		".securityContext.procMount", "needs hostUsers: false in the pod; add that, or remove this")
+	for i, claim := range c.Resources.Claims {
+		known := slices.ContainsFunc(pod.ResourceClaims, func(own corev1.PodResourceClaim) bool { return own.Name == claim.Name })
+		at.errorIf(!known, index(".resources.claims", i), "the pod has no claim named %s; add it to resourceClaims", claim.Name)
+	}
+	for i, source := range c.EnvFrom {
+		at.errorIf((source.SecretRef == nil) == (source.ConfigMapRef == nil), index(".envFrom", i), "needs either secretRef or configMapRef")
+	}
+	for i, mount := range c.VolumeMounts {
+		bidirectional := mount.MountPropagation != nil && *mount.MountPropagation == corev1.MountPropagationBidirectional
+		at.errorIf(bidirectional && (s.Privileged == nil || !*s.Privileged), index(".volumeMounts", i)+".mountPropagation", "can be Bidirectional only in a privileged container; use HostToContainer")
+	}
+	unique(location{at.o, at.path + ".volumeMounts"}, c.VolumeMounts, func(m corev1.VolumeMount) string { return "the path " + path.Clean(m.MountPath) })
+}
+
+func (at location) mountedVolumes(c *corev1.Container, volumes []corev1.Volume) {
+	var names []string
+	for _, volume := range volumes {
+		names = append(names, volume.Name)
+	}
+	for i, mount := range c.VolumeMounts {
+		at.errorIf(!slices.Contains(names, mount.Name) && !flux.HasVariable(mount.Name), index(".volumeMounts", i)+".name",
+			"the pod has no volume named %s; add it to volumes%s", mount.Name, suggest.Hint(mount.Name, names))
+	}
+}
+
+// inWrittenPod says whether the user wrote the whole pod around this place, and so can set any of its fields.
+func (at location) inWrittenPod() bool {
+	return strings.Contains(at.path, ".pod.spec.")
+}
