@@ -94,6 +94,8 @@ func TestWhatAnOverlayDoesToGeneratedObjectsIsChecked(t *testing.T) {
 		"a selector changed":    {overlayOn(awx, patchOf("name: demo-web", "op: replace, path: /spec/selector/matchLabels, value: {a: b}")), reports(`warning: .*\[selector-changed\]`)},
 		"renamed":               {overlayOn(awx, "nameSuffix: -x"), reports(`warning: .*\[renamed-after-render\]`)},
 		"moved":                 {overlayOn(awx+secretWith("ns/demo-secret-key", "secret_key: k"), "namespace: other"), outcome{}},
+		"a group's Role moved":  {overlayOn(awxWith("container_groups: [{name: a, namespace: jobs}]"), "namespace: ns"), reports(`warning: .*RoleBinding jobs/demo-jobs.ns to ns.*\[group-role-moved\]`)},
+		"a group's Role stays":  {overlayOn(awxWith("container_groups: [{name: a, namespace: jobs}]"), "commonAnnotations: {team: a}"), outcome{}},
 		"a Job's TTL":           {overlayOn(awx, patchOf("kind: Job, name: demo-migration.*", "op: add, path: /spec/ttlSecondsAfterFinished, value: 1")), reports(`note: .*\[job-expires\]`)},
 		"a key comes late":      {overlayOn(awx, "", secretWith("ns/demo-secret-key", "secret_key: k")), reports(`note: .*\[secret-after-render\]`)},
 		"its maker comes late":  {overlayOn(awx, "", externalSecret("ns/demo-secret-key", "")), reports(`error: .*may make a random key first`)},

@@ -40,7 +40,7 @@ var (
 		"Leave the wildcard out, since `Prefix` matches all below the path, or use `ImplementationSpecific`.")
 	JobPodsNotRestricted = warning("job-pods-not-restricted",
 		"An `extra_settings` entry replaces the pod spec that `pod_security: restricted` gives AWX's jobs, so a namespace that enforces the standard refuses their pods.",
-		"Use `container_groups`, or give your pod spec a restricted `securityContext`.")
+		"Move your pod spec to the group `default` of `container_groups`, or give it a restricted `securityContext`.")
 	NeedsPodField = warning("needs-pod-field",
 		"The API server refuses this security setting unless the pod has another field, which no field of the resource sets.",
 		"Patch that field into the pods, or remove the setting.")
