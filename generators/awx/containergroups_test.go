@@ -159,6 +159,20 @@ func TestAMistakeInAGroupNamesItsField(t *testing.T) {
 	}
 }
 
+func TestTextThatAWXWouldPassOnAsAnotherTypeIsRefused(t *testing.T) {
+	problems := func(text string) []string {
+		return rendertest.Try(t, rendertest.AWX(groupWithWorker("resources: {limits: {memory: 1e9}}, env: [{name: A, value: '"+text+"'}]"))).Errors
+	}
+	for _, text := range []string{"y", "N", "1e3", "1.5e3", "089", "0o17", "-.5"} {
+		if found := problems(text); assert.Len(t, found, 1, text) {
+			assert.Contains(t, found[0], "spec.container_groups[0].pod.spec.containers[0].env[0].value: is")
+		}
+	}
+	for _, text := range []string{"yes", "true", "1.10", "0755", "1.5e+3", "12e4567", "0"} {
+		assert.Empty(t, problems(text), text)
+	}
+}
+
 func TestAGroupMayClaimADevice(t *testing.T) {
 	pod := groupPod(t, groupWithSpec("resourceClaims: [{name: gpu, resourceClaimTemplateName: a}], containers: [{name: worker, resources: {claims: [{name: gpu}]}}]"))
 

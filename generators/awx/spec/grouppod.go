@@ -2,14 +2,19 @@ package spec
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/awx-krm/awx-krm/generators/internal/check"
+	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // WorkerName is the container of a job's pod that runs the job. Receptor attaches to it by this name.
@@ -30,6 +35,7 @@ func (a *AWX) finishGroupPod(field string, g *ContainerGroup) {
 	check.Pod(a.Source, field+".spec", pod)
 	a.validateGroupLabels(field+".metadata.labels", g)
 	a.validateGroupContainers(field+".spec", pod)
+	a.validateGroupText(field, g.Pod)
 	if pod.RestartPolicy != "" && pod.RestartPolicy != corev1.RestartPolicyNever {
 		a.Source.Warnf(codes.SetByAWX, field+".spec.restartPolicy", "is always Never in the pod of a job; remove it")
 	}
@@ -70,6 +76,20 @@ func (a *AWX) validateGroupContainers(field string, pod *corev1.PodSpec) {
 			if len(c.Args) > 0 && !slices.Equal(c.Args, WorkerArgs()) {
 				a.Source.Warnf(codes.SetByAWX, at+".args", "is replaced by the command line of ansible-runner; remove it")
 			}
+		}
+	}
+}
+
+// AWX prints a job's pod with PyYAML, which gives these no quotes, and receptor's parser takes them for booleans and numbers.
+var misreadByReceptor = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^([yYnN]|[-+]?(0o[0-7]+|0\d*[89]\d*|\d+[eE][-+]?\d\d?|(\d+\.\d*|\.\d+)[eE]\d\d?)|[-+]\.\d+)$`)
+})
+
+func (a *AWX) validateGroupText(field string, pod GroupPod) {
+	for at, text := range yamlnode.Scalars(encode.Node(pod), field) {
+		isQuantity := strings.Contains(at, ".resources.") || strings.HasSuffix(at, ".sizeLimit")
+		if !isQuantity && misreadByReceptor().MatchString(text) {
+			a.Source.Errorf(at, "is %q, which AWX passes on as a boolean or a number, so no job would start; spell it another way, or read it from a ConfigMap", text)
 		}
 	}
 }
