@@ -35,10 +35,10 @@ func groupPodText(t *testing.T, out rendertest.Output) string {
 	return string(config.Groups[0].Pod)
 }
 
-func groupPod(t *testing.T, fields string, documents ...string) corev1.PodTemplateSpec {
+func groupPod(t *testing.T, fields string) corev1.PodTemplateSpec {
 	t.Helper()
 	var pod corev1.Pod
-	require.NoError(t, yaml.UnmarshalStrict([]byte(groupPodText(t, rendertest.Render(t, rendertest.AWX(fields, documents...)))), &pod))
+	require.NoError(t, yaml.UnmarshalStrict([]byte(groupPodText(t, rendertest.Render(t, rendertest.AWX(fields)))), &pod))
 	return corev1.PodTemplateSpec{ObjectMeta: pod.ObjectMeta, Spec: pod.Spec}
 }
 

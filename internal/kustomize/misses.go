@@ -77,7 +77,7 @@ func (e *edit) checkLate(r *rendered) bool {
 	}
 	late := slices.ContainsFunc(r.objects, func(g *generated) bool { return g.was.Kind == "ConfigMap" && e.changesImageOf(g.now) })
 	if late {
-		e.build.report(codes.PatchMissesSome.Code, e.diagnostic("does not reach the execution environments in the settings of %s; set image_registry, or control_plane_ee_image and ee_images", r.Ref),
+		e.build.report(codes.PatchMissesSome.Code, e.diagnostic("does not reach the execution environments in the settings of %s, or its container groups; set image_registry, or the image in control_plane_ee_image, ee_images or container_groups", r.Ref),
 			r.annotations(), e.build.files.annotations[e.dir])
 	}
 	return late
