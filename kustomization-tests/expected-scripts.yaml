@@ -226,11 +226,13 @@ backup.py: |
       backup = Backup(evidence.read_config("job.json"))
       job.run(stage, retried=False, prepare=backup.prepare, publish=backup.publish, finish=backup.finish)
 bootstrap.py: |
-  """Sets up the admin, the execution environments, the demo data and the hop nodes."""
+  """Sets up the admin, the execution environments, the demo data, the hop nodes and the container groups."""
 
   import sys
-  from typing import TypedDict
+  from typing import Any, NotRequired, TypedDict
 
+  from awx.main.models import InstanceGroup
+  from django.conf import settings
   from django.contrib.auth.models import User
   from django.core.management import call_command
   from django.db import transaction
@@ -239,6 +241,14 @@ bootstrap.py: |
 
   # The password field of Prometheus's user. It matches no password, and AWX's API cannot set it. It must never change.
   MONITORING_MARK = "!awx-krm-monitoring"
+  DEFAULT_GROUP = "default"
+
+
+  class ContainerGroup(TypedDict):
+      name: str
+      max_concurrent_jobs: int
+      max_forks: int
+      pod: dict[str, Any]
 
 
   class Config(TypedDict):
@@ -247,6 +257,7 @@ bootstrap.py: |
       admin_password_sync: bool
       create_preload_data: bool
       hop_nodes: list[dict[str, str]]
+      container_groups: NotRequired[list[ContainerGroup]]
 
 
   def secret(path: str) -> str:
@@ -298,6 +309,55 @@ bootstrap.py: |
               call_command("create_preload_data")
           hop_nodes.set_up(wanted, db)
       return list(wanted)
+
+
+  def group_mark(name: str) -> str:
+      """The first line of the pod spec of our own container groups. It is stored, so it must never change."""
+      return "# awx-krm.dev/container-group: " + name
+
+
+  def is_marked(group: InstanceGroup) -> bool:
+      """A copy of one of our groups has another name than its mark, and so is not ours."""
+      return group.pod_spec_override.strip().partition("\n")[0].strip() == group_mark(group.name)
+
+
+  def remove_group(name: str) -> str | None:
+      """Returns what kept it from removing the group, if anything."""
+      group = InstanceGroup.objects.filter(name=name).first()
+      if group and name == DEFAULT_GROUP:
+          # Whatever its mark, which a new task pod may have overwritten. That never lifts a limit or clears a spec.
+          group.pod_spec_override = settings.DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE
+          group.max_concurrent_jobs = settings.DEFAULT_EXECUTION_QUEUE_MAX_CONCURRENT_JOBS
+          group.max_forks = settings.DEFAULT_EXECUTION_QUEUE_MAX_FORKS
+          group.save()
+          print("Gave the container group default back to AWX's settings")
+      elif group and is_marked(group):
+          if group.jobs_running:
+              return f"The container group {name} has left the input, but still runs jobs. Let them end, or cancel them."
+          group.delete()
+          print("Removed the container group", name)
+      return None
+
+
+  def set_up_container_groups(db: evidence.Database) -> tuple[list[str], list[str]]:
+      """Returns the names of the groups that a later run may have to remove, and what could not be done."""
+      config: Config = evidence.read_config("bootstrap.json")
+      wanted = {group["name"]: group for group in config.get("container_groups", [])}
+      state = evidence.read_state()
+      # A restore may bring groups that this instance's input never had.
+      same_data = state.database_id == db.identity() and not db.was_replaced_since(state)
+      recorded = evidence.mounted("state/container_groups").splitlines() if same_data else []
+
+      problems = {name: problem for name in recorded if name not in wanted and (problem := remove_group(name))}
+      names = [*wanted, *problems]
+      for group in InstanceGroup.objects.filter(pod_spec_override__contains=group_mark("")).exclude(name__in=names):
+          if is_marked(group):
+              print(f"Warning: the container group {group.name} is not in the input, and is kept. Add it, or remove it.")
+      if wanted:
+          from . import container_groups  # only there with groups
+
+          problems |= {name: problem for name in wanted if (problem := container_groups.write(wanted[name]))}
+      return names, list(problems.values())
 bucket.py: |
   """Backups in an S3-compatible store."""
 
@@ -900,6 +960,47 @@ config.py: |
       generated: dict[str, str]  # the role of each Secret that awx-krm may generate
       provided: list[str]  # the Secrets that the input holds
       labels: dict[str, str]
+container_groups.py: |
+  """Creates and updates the input's container groups. bootstrap removes them, since it is there when none is left."""
+
+  import yaml
+  from awx.main.models import InstanceGroup
+  from django.conf import settings
+
+  from .bootstrap import DEFAULT_GROUP, ContainerGroup, group_mark, is_marked
+
+  NOTICE = "# Change this group in the AWX resource. The migration Job overwrites what you change here."
+
+
+  def write(wanted: ContainerGroup) -> str | None:
+      """Returns what kept it from writing the group, if anything."""
+      name = wanted["name"]
+      group = InstanceGroup.objects.filter(name=name).first()
+      if group and name != DEFAULT_GROUP and not is_marked(group):
+          return (
+              f"AWX has an instance group named {name} that awx-krm did not make, so it is left as it is. "
+              f"Rename one of the two, or hand it over: begin its pod spec with the line `{group_mark(name)}`."
+          )
+      if name == DEFAULT_GROUP and (
+          settings.DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE
+          or settings.DEFAULT_EXECUTION_QUEUE_MAX_CONCURRENT_JOBS
+          or settings.DEFAULT_EXECUTION_QUEUE_MAX_FORKS
+      ):
+          return (
+              "A settings file has a DEFAULT_EXECUTION_QUEUE setting, which each task pod writes over the group default. "
+              "Move its value to container_groups."
+          )
+
+      fields = {
+          "is_container_group": True,
+          "pod_spec_override": "\n".join([group_mark(name), NOTICE, yaml.safe_dump(wanted["pod"])]),
+          "max_concurrent_jobs": wanted["max_concurrent_jobs"],
+          "max_forks": wanted["max_forks"],
+      }
+      if not InstanceGroup.objects.filter(name=name, **fields).exists():
+          InstanceGroup.objects.update_or_create(name=name, defaults=fields)
+          print("Updated" if group else "Created", "the container group", name)
+      return None
 copy-passwd.sh: |
   cp /etc/passwd /var/run/awx-krm-passwd/passwd && chmod g+w /var/run/awx-krm-passwd/passwd || exit
 copy_in.py: |
@@ -2213,7 +2314,7 @@ migrate.py: |
       gate.check_data(it)
 
 
-  def record_state(it: Instance, hop_nodes: list[str]) -> None:
+  def record_state(it: Instance, hop_nodes: list[str], container_groups: list[str]) -> None:
       """Tells later pods which database this instance has, and what the input held."""
       name = it.instance + "-state"
       state = {
@@ -2223,21 +2324,26 @@ migrate.py: |
               "postgres_major_version": str(it.managed_version or ""),
               "completed_steps": "\n".join(sorted(it.db.completed_steps())),
               "hop_nodes": "\n".join(hop_nodes),
+              "container_groups": "\n".join(container_groups),
           },
       }
       if not kube_api.create("configmaps", state):
           kube_api.request("PATCH", "configmaps/" + name, state)
 
 
-  def migrate(it: Instance) -> None:
+  def migrate(it: Instance) -> list[str]:
+      """Returns what is wrong with the container groups. That fails the Job, but must not keep AWX from starting."""
       print("Migrations to apply:", gate.pending_migrations(), flush=True)  # awx-krm status reads this line
       if subprocess.call(["awx-manage", "migrate", "--noinput"]):
           sys.exit("The migration failed. The next try goes on from where it stopped.")
 
       from . import bootstrap  # needs Django set up
 
-      record_state(it, hop_nodes=bootstrap.run(it.db))
+      hop_nodes = bootstrap.run(it.db)
+      container_groups, problems = bootstrap.set_up_container_groups(it.db)
+      record_state(it, hop_nodes, container_groups)
       print("AWX is migrated and set up.")
+      return problems
 
 
   def main() -> None:
@@ -2249,9 +2355,11 @@ migrate.py: |
 
           with version_change.jobs_paused(it.db):
               take_lock(it)
-              migrate(it)
+              problems = migrate(it)
       else:
-          migrate(it)
+          problems = migrate(it)
+      if problems:
+          sys.exit("\n".join(problems))
 monitoring.py: |
   """Sets up the login with which Prometheus reads AWX's metrics: a read-only token of an auditor who has no password.
 

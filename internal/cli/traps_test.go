@@ -19,7 +19,7 @@ type outcome struct {
 }
 
 // check runs a command with --strict, and again without if that fails on a warning.
-func (want outcome) check(t *testing.T, stdin string, args ...string) string {
+func (want outcome) check(t *testing.T, stdin string, args ...string) {
 	t.Helper()
 	got := callAsHost(stdin, append(args, "--strict")...)
 	hasError := strings.Contains(strings.Join(want.reports, "\n"), "error: ")
@@ -44,7 +44,6 @@ func (want outcome) check(t *testing.T, stdin string, args ...string) string {
 	for _, pattern := range want.lacks {
 		assert.Empty(t, regexp.MustCompile(pattern).FindString(got.stdout))
 	}
-	return got.stdout
 }
 
 func reports(lines ...string) outcome { return outcome{reports: lines} }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,7 +32,7 @@ type httpRoute struct {
 	}
 }
 
-// address returns where people reach AWX. If only the cluster can, it adds the command that opens a way in.
+// address returns where people reach AWX. If only the cluster can, it adds the command that forwards a port to it.
 func (in *instance) address() (url, portForward string) {
 	service := first(list[*corev1.Service](in.Snapshot, in.namespace), func(s *corev1.Service) bool {
 		return s.Spec.Selector[labelName] == in.name+"-web" && len(s.Spec.Ports) > 0 && s.Labels[labelPartOf] == in.app.Labels[labelPartOf]
@@ -44,11 +45,31 @@ func (in *instance) address() (url, portForward string) {
 	if port.Name == "https" {
 		scheme = "https"
 	}
+	if base := in.baseURL(); base != "" {
+		return strings.TrimSuffix(base, "/") + "/", ""
+	}
 	if origin := cmp.Or(in.ingressOrigin(service.Name), in.routeOrigin(service.Name), in.serviceOrigin(service, scheme)); origin != "" {
 		return origin + in.path(), ""
 	}
 	return origin(scheme, service.Name+"."+in.namespace+".svc", port.Port) + in.path(),
 		fmt.Sprintf("kubectl -n %s port-forward service/%s 8080:%d", in.namespace, service.Name, port.Port)
+}
+
+var baseURLSetting = regexp.MustCompile(`(?m)^TOWER_URL_BASE = ["'](https?://[^"'\s]+)["']$`)
+
+// baseURL is what external_url or extra_settings gives as AWX's address, or "".
+func (in *instance) baseURL() string {
+	for _, volume := range in.app.Spec.Template.Spec.Volumes {
+		if volume.Name != in.name+"-settings" || volume.ConfigMap == nil {
+			continue
+		}
+		if settings, found := in.object("ConfigMap", volume.ConfigMap.Name).(*corev1.ConfigMap); found {
+			if matches := baseURLSetting.FindAllStringSubmatch(settings.Data["settings"], -1); matches != nil {
+				return matches[len(matches)-1][1]
+			}
+		}
+	}
+	return ""
 }
 
 func (in *instance) ingressOrigin(service string) string {

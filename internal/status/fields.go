@@ -57,7 +57,7 @@ func (w *workload) imageField(container string) string {
 func (w *workload) resourceField(container string) string {
 	switch {
 	case w.role == roleHopNode:
-		return "the container's resources, through a patch"
+		return "the container's resources, through spec.patches of the AWXMeshIngress"
 	case w.role == roleBackup, w.role == roleRestore:
 		return w.own("spec." + string(w.role) + "_resource_requirements")
 	case w.isDatabase() && container == "init":
@@ -153,6 +153,9 @@ var volumeFields = map[string]string{
 func (in *instance) referenceField(w *workload, ref reference) string {
 	if ref.container != "" && w.isDatabase() {
 		return databaseSecretField
+	}
+	if ref.container != "" && slices.ContainsFunc(ref.keys, func(key string) bool { return key == "http_proxy" || key == "https_proxy" }) {
+		return "spec.proxy_secret"
 	}
 	if ref.container != "" {
 		return "spec." + cmp.Or(appContainer(ref.container), string(w.role)) + "_extra_env"

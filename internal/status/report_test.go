@@ -67,6 +67,7 @@ func TestTheAddressIsTheOneThatPeopleType(t *testing.T) {
 	for spec, want := range map[string]string{
 		"ingress_type: ingress, ingress_hosts: [{hostname: a.example.com}]":                                      "http://a.example.com/",
 		"ingress_type: ingress, ingress_path: /awx, ingress_hosts: [{hostname: a.example.com, tls_secret: tls}]": "https://a.example.com/awx/",
+		"ingress_type: ingress, hostname: a.example.com, external_url: 'https://awx.example.com'":                "https://awx.example.com/",
 		"ingress_type: route, route_host: r.example.com":                                                         "https://r.example.com/",
 		"ingress_type: httproute, gateway_parent_refs: [{name: g}], ingress_hosts: [{hostname: g.example.com}]":  "g.example.com/",
 		"service_type: LoadBalancer, loadbalancer_protocol: https, loadbalancer_port: 8443":                      "https://[2001:db8::1]:8443/",

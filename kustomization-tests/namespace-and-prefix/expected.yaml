@@ -462,7 +462,7 @@ data:
         }
       ]
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -527,7 +527,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f3063e3f9ab0e958>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -1635,7 +1635,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-7b6d9e8745
+  name: blue-awx-migration-5ce7242725
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1648,7 +1648,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 34c48a1b0ec8ca21ae087397edf25f4e
+        awx-krm.dev/checksum: 78c8cf8d62e8fcf2d2bbac346d2385b2
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

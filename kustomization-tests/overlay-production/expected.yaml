@@ -448,7 +448,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   drain.py: <drain.py in expected-scripts.yaml, sha256 6658fa1a522810a8>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 c8bf79a8543c7a64>
@@ -519,7 +519,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f3063e3f9ab0e958>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -1383,7 +1383,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-304883912a
+  name: awx-migration-b9b268bb4e
   namespace: production
 spec:
   podFailurePolicy:
@@ -1396,7 +1396,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6cf597c346550cffeeb98318a8437070
+        awx-krm.dev/checksum: b3da57caf7f433727991b33afaff8566
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

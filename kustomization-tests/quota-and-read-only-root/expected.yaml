@@ -454,7 +454,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -519,7 +519,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f3063e3f9ab0e958>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -1649,7 +1649,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-e4d02d9a4c
+  name: awx-migration-37024223c2
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1662,7 +1662,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 66a3bf7cca61faecd626f92567f684e3
+        awx-krm.dev/checksum: b83fb500a582a09472ba0564df554de1
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

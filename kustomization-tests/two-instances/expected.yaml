@@ -667,7 +667,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -736,7 +736,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f3063e3f9ab0e958>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -1041,7 +1041,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 98d468ad09b4c612>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -1106,7 +1106,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f4b21fa756162c14>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f3063e3f9ab0e958>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -2892,7 +2892,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-c607d1d4d8
+  name: green-migration-d3ad188fe0
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2905,7 +2905,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a508f7d59c5cfc868dc1f3a0a068aa16
+        awx-krm.dev/checksum: 2310c0eec85be8b238e04a90739602dc
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3128,7 +3128,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-7dbe3e0cfd
+  name: red-migration-c7c13fc899
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3141,7 +3141,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a7ca967f5030929f9f6536aafb9cf3d3
+        awx-krm.dev/checksum: 8d1608ad4add4ecffa2fa89f0ca8787d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
