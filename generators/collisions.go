@@ -36,5 +36,5 @@ func collisionRemedy(source *input.Object, generated Ref) string {
 	if generated.Kind == "PersistentVolumeClaim" && generated.Name == source.Name+"-projects-claim" {
 		return "name that one in projects_existing_claim"
 	}
-	return "remove or rename that one, and patch the generated one if it must differ"
+	return "remove or rename that one, and change the generated one in spec.patches or an overlay if it must differ"
 }

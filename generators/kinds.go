@@ -1,6 +1,7 @@
 package generators
 
 import (
+	"cmp"
 	"reflect"
 
 	"github.com/awx-krm/awx-krm/generators/awx"
@@ -11,6 +12,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/generators/internal/patch"
 	"github.com/awx-krm/awx-krm/generators/mesh"
 )
 
@@ -30,22 +32,22 @@ var kinds = []kind{
 	{"awx.ansible.com/v1beta1", "AWX", reflect.TypeFor[spec.Spec](), func(o *input.Object, instances spec.Instances) builder {
 		instances[o] = spec.Load(o)
 		awx.ValidateMounts(instances[o])
-		return newBuilder(func(a *spec.AWX) []kube.Object { return append(awx.Build(a), backup.BuildMoves(a)...) }, instances[o])
+		return newBuilder(o, instances, func(a *spec.AWX) []kube.Object { return append(awx.Build(a), backup.BuildMoves(a)...) }, instances[o])
 	}},
 	{"awx.ansible.com/v1alpha1", "AWXMeshIngress", reflect.TypeFor[mesh.Spec](), func(o *input.Object, instances spec.Instances) builder {
-		return newBuilder(mesh.Build, mesh.Load(o, instances))
+		return newBuilder(o, instances, mesh.Build, mesh.Load(o, instances))
 	}},
 	{"awx.ansible.com/v1beta1", "AWXBackup", reflect.TypeFor[backup.Spec](), func(o *input.Object, instances spec.Instances) builder {
-		return newBuilder(backup.Build, backup.Load(o, instances))
+		return newBuilder(o, instances, backup.Build, backup.Load(o, instances))
 	}},
 	{"awx.ansible.com/v1beta1", "AWXRestore", reflect.TypeFor[backup.RestoreSpec](), func(o *input.Object, instances spec.Instances) builder {
-		return newBuilder(backup.BuildRestore, backup.LoadRestore(o, instances))
+		return newBuilder(o, instances, backup.BuildRestore, backup.LoadRestore(o, instances))
 	}},
-	{"awx-krm.dev/v1alpha1", "EdgeIngress", reflect.TypeFor[edge.Spec](), func(o *input.Object, _ spec.Instances) builder {
-		return newBuilder(edge.Build, edge.Load(o))
+	{"awx-krm.dev/v1alpha1", "EdgeIngress", reflect.TypeFor[edge.Spec](), func(o *input.Object, instances spec.Instances) builder {
+		return newBuilder(o, instances, edge.Build, edge.Load(o))
 	}},
-	{"awx-krm.dev/v1alpha1", "ClusterFederation", reflect.TypeFor[federation.Spec](), func(o *input.Object, _ spec.Instances) builder {
-		return newBuilder(federation.Build, federation.Load(o))
+	{"awx-krm.dev/v1alpha1", "ClusterFederation", reflect.TypeFor[federation.Spec](), func(o *input.Object, instances spec.Instances) builder {
+		return newBuilder(o, instances, federation.Build, federation.Load(o))
 	}},
 	{"awx-krm.dev/v1alpha1", "Renderer", reflect.TypeFor[renderer](), func(o *input.Object, _ spec.Instances) builder {
 		decode.Resource[renderer](o)
@@ -56,9 +58,22 @@ var kinds = []kind{
 // renderer is the function config that a kustomization or a Kptfile names. It has no fields and gives no objects.
 type renderer struct{}
 
-func newBuilder[T any](build func(*T) []kube.Object, loaded *T) builder {
-	if loaded == nil {
+// finished is a pointer to the finished spec of a kind that gives objects.
+type finished interface {
+	comparable
+	PatchList() []patch.Patch
+}
+
+// newBuilder gives a builder that applies the resource's patches too, so that every later step sees their result.
+func newBuilder[T finished](o *input.Object, instances spec.Instances, build func(T) []kube.Object, loaded T) builder {
+	var none T
+	if loaded == none {
 		return nil
 	}
-	return func() []kube.Object { return build(loaded) }
+	if len(loaded.PatchList()) == 0 {
+		return func() []kube.Object { return build(loaded) }
+	}
+	a := cmp.Or(instances[o], instances.Find(o, o.Written("spec", "deployment_name")))
+	patches := patch.Load(o, loaded.PatchList(), a != nil && a.Restricted())
+	return func() []kube.Object { return patches.Apply(build(loaded)) }
 }

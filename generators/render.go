@@ -4,7 +4,7 @@
 //
 // Each resource is first loaded: decoded, given its defaults, resolved against the other objects of
 // the input, and validated. The result is called a finished spec. A builder turns that into objects,
-// and reads nothing else.
+// and reads nothing else. The resource's patches then change them, before Jobs are named and anything is checked.
 package generators
 
 import (

@@ -18,6 +18,7 @@ import (
 func JobPod(a *spec.AWX, component string) kube.Pod {
 	return kube.Pod{
 		Labels:      a.ComponentLabels(component),
+		Annotations: a.JobAnnotations,
 		PullSecrets: a.ImagePullSecrets,
 		PullPolicy:  a.ImagePullPolicy,
 		HostAliases: a.HostAliases,

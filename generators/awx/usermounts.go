@@ -63,7 +63,7 @@ func checkPodMounts(a *spec.AWX, pod kube.Pod, volumesField string, mountFields 
 				o.Errorf(field+".mountPropagation", "can be Bidirectional only in a privileged container; use HostToContainer")
 			}
 			if problem := pathConflict(mount, c.Mounts, c.VolumeMounts[:i]); problem != "" {
-				o.Errorf(field+".mountPath", "%s; choose another path, or patch the generated object", problem)
+				o.Errorf(field+".mountPath", "%s; choose another path, or change the generated mount in spec.patches or an overlay", problem)
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/generators/internal/patch"
 	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
@@ -53,6 +54,7 @@ type Spec struct {
 	CleanBackupOnDelete bool `json:"clean_backup_on_delete"`
 
 	Common
+	patch.Patching
 }
 
 // Backup is an AWXBackup that has been decoded, defaulted and validated.

@@ -12,6 +12,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/generators/internal/patch"
 	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
@@ -43,6 +44,7 @@ type RestoreSpec struct {
 	SpecOverrides *yaml.Node `json:"spec_overrides"`
 
 	Common
+	patch.Patching
 }
 
 // Restore is an AWXRestore that has been decoded, defaulted and validated.

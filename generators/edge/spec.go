@@ -14,6 +14,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/generators/internal/image"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/generators/internal/patch"
 )
 
 const (
@@ -53,6 +54,8 @@ type Spec struct {
 	ImageRegistry string `json:"image_registry"`
 	// Registry logins for every pod.
 	ImagePullSecrets []string `json:"image_pull_secrets" format:"name"`
+
+	patch.Patching
 }
 
 // Edge is an EdgeIngress that has been decoded, defaulted and validated.

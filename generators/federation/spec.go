@@ -4,6 +4,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
+	"github.com/awx-krm/awx-krm/generators/internal/patch"
 )
 
 // Spec lists the clusters that join a StackRox Central, and says which of them to render.
@@ -41,6 +42,8 @@ type Spec struct {
 	NodeSelector map[string]string `json:"node_selector" format:"labels"`
 	// Taints that the Jobs tolerate.
 	Tolerations []corev1.Toleration `json:"tolerations"`
+
+	patch.Patching
 }
 
 // Cluster is one secured cluster.

@@ -11,6 +11,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/check"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/generators/internal/patch"
 )
 
 // Spec is a receptor hop node through which execution nodes outside the cluster reach an AWX.
@@ -45,6 +46,8 @@ type Spec struct {
 	Affinity corev1.Affinity `json:"affinity"`
 	// How hop nodes are spread over nodes and zones.
 	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topology_spread_constraints"`
+
+	patch.Patching
 }
 
 // Hop is an AWXMeshIngress that has been decoded, defaulted and validated.

@@ -87,6 +87,7 @@ samples:
   nginx_worker_connections: 2000
   nginx_worker_cpu_affinity: "01"
   nodeport_port: 30080
+  patches: [{target: {}, patch: {metadata: {labels: {sample: a}}}}]
   pg_dump_suffix: --no-comments
   postgres_connection: {host: db.example.com}
   postgres_extra_settings: [{setting: work_mem, value: 8MB}]

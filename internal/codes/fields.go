@@ -43,7 +43,7 @@ var (
 		"Move your pod spec to the group `default` of `container_groups`, or give it a restricted `securityContext`.")
 	NeedsPodField = warning("needs-pod-field",
 		"The API server refuses this security setting unless the pod has another field, which no field of the resource sets.",
-		"Patch that field into the pods, or remove the setting.")
+		"Set that field in the resource's `patches` or in an overlay, or remove the setting.")
 	OldDatabaseNotCopied = warning("old-database-not-copied",
 		"The input has the Secret `<name>-old-postgres-configuration`. The operator would copy that database in; awx-krm does so only when asked.",
 		"Name the Secret in `old_postgres_configuration_secret`, or remove it if the copy is done.")

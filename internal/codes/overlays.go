@@ -4,7 +4,7 @@ package codes
 var (
 	PatchTooEarly = warning("patch-too-early",
 		"A patch or an `images` entry would match a generated object, but runs before the render, and changes nothing.",
-		"Use a field of the resource, or move the entry to an overlay on top of the kustomization that has the Renderer.")
+		"Use a field of the resource, move a patch into the resource's own `patches`, or move the entry to an overlay on top of the kustomization that has the Renderer.")
 	PatchTooLate = warning("patch-too-late",
 		"A patch is for a resource that a base has already rendered, and changes nothing.",
 		"Move the Renderer to the overlay that has the patch, or leave it out: `awx-krm build` renders last.")
@@ -24,7 +24,7 @@ var (
 		"An overlay replaces Argo CD's sync options on a generated PVC. `awx-krm build` adds `Prune=false,Delete=false` again; kustomize itself does not.",
 		"Put those two in the overlay's value too, or set the options on the Application.")
 	JobExpires = note("job-expires",
-		"An overlay gives a generated Job a time to live. Argo CD or Flux then finds the Job missing, and runs it again.",
+		"A patch or an overlay gives a generated Job a time to live. Argo CD or Flux then finds the Job missing, and runs it again.",
 		"Remove `ttlSecondsAfterFinished`, and let the tool prune old Jobs.")
 	SelectorExtended = note("selector-extended",
 		"An overlay adds labels to a generated selector. The API server refuses that for a workload that exists with other ones.",

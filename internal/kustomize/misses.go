@@ -47,7 +47,7 @@ func (e *edit) checkEarly(r *rendered, matches map[*resource.Resource]bool) bool
 	if i < 0 || e.Target != nil && r.resource != nil && e.selects(r.resource) {
 		return false
 	}
-	remedy := "set a field of " + r.Kind + " " + r.Name + ", or " + remedyForEarly
+	remedy := "move it to spec.patches of " + r.Kind + " " + r.Name + ", or " + remedyForEarly
 	if e.Target == nil {
 		remedy = "set image_registry or the image's own field in the resource, or " + remedyForEarly
 	}

@@ -30,7 +30,7 @@ func (b *build) checkOverlays(r *rendered, resources resmap.ResMap) error {
 		case "PersistentVolumeClaim":
 			err = b.keepProtection(r, g)
 		case "Job":
-			if yamlnode.Lookup(g.now.YNode(), "spec", "ttlSecondsAfterFinished") != nil {
+			if yamlnode.Lookup(g.now.YNode(), "spec", "ttlSecondsAfterFinished") != nil && yamlnode.Lookup(g.was.Node(), "spec", "ttlSecondsAfterFinished") == nil {
 				b.reportOn(r, g, codes.JobExpires.Code, "an overlay gives %s a time to live, so a GitOps tool runs it again and again; remove ttlSecondsAfterFinished", g.was.Ref)
 			}
 			err = keepJobName(g, resources)

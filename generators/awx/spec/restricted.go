@@ -25,6 +25,7 @@ func (a *AWX) validateRestricted() {
 	a.forbidAnnotations("spec.annotations", a.Annotations)
 	a.forbidAnnotations("spec.web_annotations", a.WebAnnotations)
 	a.forbidAnnotations("spec.task_annotations", a.TaskAnnotations)
+	a.forbidAnnotations("spec.job_annotations", a.JobAnnotations)
 	if a.Managed {
 		a.forbidVolumes("spec.postgres_extra_volumes", a.PostgresExtraVolumes)
 		a.forbidAnnotations("spec.postgres_annotations", a.PostgresAnnotations)

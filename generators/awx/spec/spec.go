@@ -5,6 +5,7 @@ package spec
 import (
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/generators/internal/patch"
 )
 
 // Spec is an AWX installation: web and task pods, their database, and the Service with its Ingress or Route.
@@ -15,6 +16,8 @@ type Spec struct {
 	Probes
 	Scheduling
 	Groups
+	Jobs
+	patch.Patching
 	Security
 	Network
 	ExternalAddress

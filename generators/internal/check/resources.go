@@ -14,7 +14,8 @@ import (
 var standardResources = []string{"cpu", "memory", "ephemeral-storage"}
 
 func (at location) resources(r *corev1.ResourceRequirements) {
-	at.errorIf(len(r.Claims) > 0 && !at.inWrittenPod(), ".claims", "needs resourceClaims in the pod, which no field sets; remove it, and patch the generated object")
+	inContainer := strings.HasSuffix(at.path, "].resources")
+	at.errorIf(len(r.Claims) > 0 && !inContainer, ".claims", "needs resourceClaims in the pod, which no field sets; remove it, and set both in spec.patches or an overlay")
 	for _, name := range sortedNames(r.Limits) {
 		at.resource(".limits["+string(name)+"]", name, r.Limits, r)
 	}

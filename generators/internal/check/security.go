@@ -21,11 +21,11 @@ func (at location) escalation(s *kube.Security) {
 func (at location) security(s *kube.Security) {
 	at.escalation(s)
 	// A patch can make these two valid.
-	if s.ProcMount != nil && *s.ProcMount == corev1.UnmaskedProcMount {
-		at.o.Warnf(codes.NeedsPodField, at.path+".procMount", "is refused unless the pod has hostUsers: false; patch that in, or remove this")
+	if s.ProcMount != nil && *s.ProcMount == corev1.UnmaskedProcMount && !at.o.PatchesMention("hostUsers") {
+		at.o.Warnf(codes.NeedsPodField, at.path+".procMount", "is refused unless the pod has hostUsers: false; set that in spec.patches or an overlay, or remove this")
 	}
-	if s.WindowsOptions != nil && s.WindowsOptions.HostProcess != nil && *s.WindowsOptions.HostProcess {
-		at.o.Warnf(codes.NeedsPodField, at.path+".windowsOptions.hostProcess", "is refused unless the pod has hostNetwork: true; patch that in, or remove this")
+	if s.WindowsOptions != nil && s.WindowsOptions.HostProcess != nil && *s.WindowsOptions.HostProcess && !at.o.PatchesMention("hostNetwork") {
+		at.o.Warnf(codes.NeedsPodField, at.path+".windowsOptions.hostProcess", "is refused unless the pod has hostNetwork: true; set that in spec.patches or an overlay, or remove this")
 	}
 }
 

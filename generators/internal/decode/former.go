@@ -57,16 +57,16 @@ var formerFields = []former{
 	{"AWX", "restricted_security_context", "for true, write pod_security: restricted"},
 	{"AWX", "run_userid init_container_run_as_user", "use runAsUser in security_context_settings, which is for all containers of web and task"},
 	{"AWX", "web_security_context task_security_context ee_security_context init_security_context rsyslog_security_context redis_security_context redis_security_contexts",
-		"use security_context_settings for all containers of web and task, or patch the generated Deployment for one"},
-	{"AWX", "web_liveness_probe", "use web_liveness_period and the fields beside it, or patch the generated Deployment"},
-	{"AWX", "task_liveness_probe", "use task_liveness_period and the fields beside it, or patch the generated Deployment"},
+		"use security_context_settings for all containers of web and task, or patch the Deployment for one, in spec.patches or an overlay"},
+	{"AWX", "web_liveness_probe", "use web_liveness_period and the fields beside it, or patch the Deployment in spec.patches or an overlay"},
+	{"AWX", "task_liveness_probe", "use task_liveness_period and the fields beside it, or patch the Deployment in spec.patches or an overlay"},
 	{"AWX", "web_liveness_success_threshold task_liveness_success_threshold", "Kubernetes allows only 1, which is the default, so drop the field"},
 	{"AWX", "web_readiness_success_threshold task_readiness_success_threshold web_pod_template task_pod_template web_pod_spec_kustomization task_pod_spec_kustomization " +
 		"extra_sidecars revision_history_limit receptor_datadir uwsgi_bash redis_args redis_command redis_extra_env redis_extra_volume_mounts " +
 		"web_dns_config web_dns_policy web_host_network task_dns_config task_dns_policy task_host_network ee_dns_config ee_dns_policy ee_host_network " +
 		"init_dns_config init_dns_policy init_host_network redis_dns_config redis_dns_policy redis_host_network rsyslog_dns_config rsyslog_dns_policy rsyslog_host_network",
-		"no field sets this, so patch the generated Deployment"},
-	{"AWX", "postgres_pod_template", "no field sets this, so patch the generated StatefulSet"},
+		"no field sets this, so patch the Deployment in spec.patches or an overlay"},
+	{"AWX", "postgres_pod_template", "no field sets this, so patch the StatefulSet in spec.patches or an overlay"},
 	{"AWX", "migration_job_ttl", "a GitOps tool would make a deleted Job again, and it prunes the old one at the next change, so drop the field"},
 	{"AWX", "upgrade_drain_timeout", "use termination_grace_period_seconds, which is how long jobs may run on when the version changes"},
 

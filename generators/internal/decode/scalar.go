@@ -150,7 +150,7 @@ func (d decoder) quantity(path string, n *yaml.Node, target *resource.Quantity, 
 
 func (d decoder) mustBe(path string, n *yaml.Node, want string) bool {
 	if flux.HasVariable(n.Value) {
-		d.Errorf(path, "must be %s when rendering, which is before Flux fills in %s; write the value, or patch the generated object", want, n.Value)
+		d.Errorf(path, "must be %s when rendering, which is before Flux fills in %s; write the value, or patch the generated object in an overlay", want, n.Value)
 	} else {
 		d.Errorf(path, "must be %s, not %q", want, n.Value)
 	}

@@ -63,7 +63,7 @@ func Successor(kind, key string, keys []string) (advice string, meant []string) 
 	meant, lacking := suggest.Fields(key, keys)
 	switch {
 	case lacking != "" && kind == "AWX":
-		return "no field sets this for " + lacking + " alone, so patch the generated object", nil
+		return "no field sets this for " + lacking + " alone, so patch its object in spec.patches or an overlay", nil
 	case meant == nil:
 		return "", nil
 	default:

@@ -50,6 +50,8 @@ func (e *encoder) value(v reflect.Value) {
 		e.scalar(boolKind, strconv.FormatBool(v.Bool()))
 	case reflect.Int, reflect.Int32, reflect.Int64:
 		e.scalar(intKind, strconv.FormatInt(v.Int(), 10))
+	case reflect.Float64:
+		e.scalar(floatKind, strconv.FormatFloat(v.Float(), 'f', -1, 64))
 	case reflect.Slice:
 		e.tokens = append(e.tokens, token{listKind, uint32(v.Len())})
 		for i := range v.Len() {

@@ -25,13 +25,14 @@ type kind uint8
 const (
 	textKind kind = iota
 	intKind
+	floatKind
 	boolKind
 	nullKind
 	listKind
 	mapKind
 )
 
-var scalarTags = [...]string{textKind: yaml.NodeTagString, intKind: yaml.NodeTagInt, boolKind: yaml.NodeTagBool, nullKind: yaml.NodeTagNull}
+var scalarTags = [...]string{textKind: yaml.NodeTagString, intKind: yaml.NodeTagInt, floatKind: yaml.NodeTagFloat, boolKind: yaml.NodeTagBool, nullKind: yaml.NodeTagNull}
 
 // Node builds new nodes, which the caller may change.
 func (p Packed) Node() *yaml.Node {

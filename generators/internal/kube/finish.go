@@ -29,13 +29,13 @@ const (
 	jobHashLength    = 10
 )
 
-// Finish completes the objects built for one resource. It gives Secrets their current names. It annotates each pod template with a checksum
+// Finish completes the objects of one resource, once they are patched. It gives Secrets their current names. It annotates each pod template with a checksum
 // of the ConfigMaps and Secrets that it reads, so that a change rolls the pods. It adds a hash of
 // its spec to each Job's name, since a Job cannot be changed.
 func Finish(source *input.Object, objects []Object) {
 	generated := map[string]map[string]string{}
 	for _, o := range objects {
-		setKind(o)
+		SetKind(o)
 		if template := PodOf(o); template != nil {
 			renameSecrets(&template.Spec, source.In(o.GetNamespace()).SecretName)
 		}

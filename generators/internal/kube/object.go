@@ -87,7 +87,8 @@ var groupsByPackage = map[string]string{
 	"rbac":       "rbac.authorization.k8s.io",
 }
 
-func setKind(o Object) {
+// SetKind fills in the apiVersion and kind of a built-in type.
+func SetKind(o Object) {
 	if !o.GetObjectKind().GroupVersionKind().Empty() {
 		return
 	}

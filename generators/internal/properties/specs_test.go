@@ -70,6 +70,7 @@ var (
 		"HostAlias":                  "{ip: 192.0.2.1, hostnames: [a]}",
 		"Node":                       "1",
 		"PodSpec":                    "{nodeSelector: {a: b}, containers: [{name: worker, envFrom: [{secretRef: {name: users}}]}]}",
+		"Patch":                      "{target: {}, patch: {metadata: {labels: {a: b}}}}",
 		"Quantity":                   "2Gi",
 		"ResourceRequirements":       "{requests: {cpu: 1m}, limits: {cpu: '6', memory: 1Gi}}",
 		"Security":                   "{runAsUser: 1000, fsGroup: 1000, readOnlyRootFilesystem: true, capabilities: {drop: [ALL]}}",

@@ -1,0 +1,104 @@
+package patch
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/awx-krm/awx-krm/generators/internal/encode"
+	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
+)
+
+const (
+	argoSyncOptions = "argocd.argoproj.io/sync-options"
+	argoHook        = "argocd.argoproj.io/hook"
+	fluxPrune       = "kustomize.toolkit.fluxcd.io/prune"
+	fluxForce       = "kustomize.toolkit.fluxcd.io/force"
+)
+
+// checkKept reports a change to what a patch must leave alone.
+func checkKept(found *input.Object, built, patched kube.Object) {
+	was, now := encode.Node(built), encode.Node(patched)
+	for _, key := range []string{"selector", "podSelector"} {
+		if !reflect.DeepEqual(plainValue(yamlnode.Lookup(was, "spec", key)), plainValue(yamlnode.Lookup(now, "spec", key))) {
+			found.Errorf("spec."+key, "has changed, and a selector must not; leave it as it is")
+		}
+	}
+	// A backup finds the instance's objects by this label.
+	keepLabels(found, "metadata", built.GetLabels(), patched.GetLabels(), kube.LabelPartOf)
+	if template := kube.PodOf(built); template != nil {
+		keepPod(found, podPath(built), template, kube.PodOf(patched))
+	}
+	switch o := patched.(type) {
+	case *corev1.PersistentVolumeClaim:
+		keepProtection(found, o)
+	case *appsv1.StatefulSet:
+		keepClaimTemplates(found, built.(*appsv1.StatefulSet), o)
+	}
+}
+
+func keepLabels(found *input.Object, path string, was, now map[string]string, keys ...string) {
+	for _, key := range keys {
+		if value, had := was[key]; had && now[key] != value {
+			found.Errorf(path+".labels["+key+"]", "has changed, and selectors depend on it; leave it as %s", value)
+		}
+	}
+}
+
+func keepPod(found *input.Object, path string, was, now *corev1.PodTemplateSpec) {
+	keepLabels(found, path+".metadata", was.Labels, now.Labels, kube.LabelName, kube.LabelInstance, kube.LabelComponent, kube.LabelPartOf, kube.LabelManagedBy)
+	for _, c := range was.Spec.InitContainers {
+		if !slices.ContainsFunc(now.Spec.InitContainers, func(kept corev1.Container) bool { return kept.Name == c.Name }) {
+			found.Errorf(path+".spec.initContainers", "has lost %s, which the pod needs; add to the list, as with the path .../initContainers/0, and do not replace it", c.Name)
+		}
+	}
+}
+
+func keepProtection(found *input.Object, claim *corev1.PersistentVolumeClaim) {
+	protection := kube.NoPruneAnnotations()
+	refuseIf := func(unsafe bool, field, remedy string) {
+		if unsafe {
+			found.Errorf("metadata."+field, "would let the PVC be deleted with its data; %s", remedy)
+		}
+	}
+	options := strings.Fields(strings.ReplaceAll(claim.Annotations[argoSyncOptions], ",", " "))
+	has := func(option string) bool { return slices.Contains(options, option) }
+	refuseIf(!has("Prune=false") || !has("Delete=false") || slices.ContainsFunc([]string{"Prune=true", "Delete=true", "Force=true", "Replace=true"}, has),
+		"annotations["+argoSyncOptions+"]", "keep "+protection[argoSyncOptions]+", and add no Force or Replace")
+	refuseIf(claim.Annotations[fluxPrune] != protection[fluxPrune], "annotations["+fluxPrune+"]", "keep it as "+protection[fluxPrune])
+	refuseIf(strings.EqualFold(claim.Annotations[fluxForce], "enabled"), "annotations["+fluxForce+"]", "remove it")
+	refuseIf(claim.Annotations[argoHook] != "" && claim.Annotations[argoHook] != "Skip", "annotations["+argoHook+"]", "remove it")
+	refuseIf(len(claim.OwnerReferences) > 0, "ownerReferences", "remove them")
+}
+
+func keepClaimTemplates(found *input.Object, was, now *appsv1.StatefulSet) {
+	for _, template := range was.Spec.VolumeClaimTemplates {
+		if !slices.Contains(claimTemplateNames(now), template.Name) {
+			found.Errorf("spec.volumeClaimTemplates", "has lost %s, so the database would start on an empty volume; keep that name", template.Name)
+		}
+	}
+	const deletes = appsv1.DeletePersistentVolumeClaimRetentionPolicyType
+	if policy := now.Spec.PersistentVolumeClaimRetentionPolicy; policy != nil && (policy.WhenDeleted == deletes || policy.WhenScaled == deletes) {
+		found.Errorf("spec.persistentVolumeClaimRetentionPolicy", "would let the database's PVC be deleted with its data; remove it")
+	}
+}
+
+func claimTemplateNames(o kube.Object) []string {
+	var names []string
+	if set, ok := o.(*appsv1.StatefulSet); ok {
+		for _, template := range set.Spec.VolumeClaimTemplates {
+			names = append(names, template.Name)
+		}
+	}
+	return names
+}
+
+func holdsData(o kube.Object) bool {
+	_, isClaim := o.(*corev1.PersistentVolumeClaim)
+	return isClaim || claimTemplateNames(o) != nil
+}

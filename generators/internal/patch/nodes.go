@@ -1,0 +1,66 @@
+package patch
+
+import (
+	"math"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
+)
+
+// plainCopy leaves out what the filters do not follow, or read as instructions: aliases, merge keys and comments.
+func plainCopy(n *yaml.Node) *yaml.Node {
+	n = yamlnode.Resolve(n)
+	plain := &yaml.Node{Kind: n.Kind, Tag: n.ShortTag(), Value: n.Value}
+	if plain.Tag == yaml.NodeTagString {
+		return yamlnode.String(n.Value)
+	}
+	for _, item := range yamlnode.Items(n) {
+		plain.Content = append(plain.Content, plainCopy(item))
+	}
+	for _, entry := range yamlnode.Entries(n) {
+		plain.Content = append(plain.Content, yamlnode.String(entry.Key), plainCopy(entry.Value))
+	}
+	return plain
+}
+
+// plainValue gives maps, lists and scalars. A number that would not print as it was
+// written, such as 1.10 or 0644, stays text, which the decoder reads as the field's own type.
+func plainValue(n *yaml.Node) any {
+	switch n = yamlnode.Resolve(n); {
+	case yamlnode.IsNull(n):
+		return nil
+	case n.Kind == yaml.MappingNode:
+		entries := map[string]any{}
+		for _, entry := range yamlnode.Entries(n) {
+			entries[entry.Key] = plainValue(entry.Value)
+		}
+		return entries
+	case n.Kind == yaml.SequenceNode:
+		items := make([]any, len(n.Content))
+		for i, item := range n.Content {
+			items[i] = plainValue(item)
+		}
+		return items
+	}
+	var value any
+	_ = n.Decode(&value) // what does not fit its tag stays text
+	switch v := value.(type) {
+	case bool:
+		return v
+	case int:
+		if yamlnode.CanonicalScalar(n) == n.Value {
+			return v
+		}
+	case float64:
+		// The JSON filter prints a large whole number with an exponent.
+		if strings.Contains(n.Value, "e+") && v == math.Trunc(v) && math.Abs(v) < 1<<53 {
+			return int64(v)
+		}
+		if yamlnode.CanonicalScalar(n) == n.Value && !math.IsInf(v, 0) && !math.IsNaN(v) {
+			return v
+		}
+	}
+	return n.Value
+}

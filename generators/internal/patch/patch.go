@@ -1,0 +1,110 @@
+// Package patch applies a resource's `patches` to its objects with kustomize's own filters,
+// and refuses a result that the API server would refuse or that would put the data at risk.
+package patch
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/generators/internal/encode"
+	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/generators/internal/kube"
+)
+
+// Set is the patches of one resource, parsed.
+type Set struct {
+	source  *input.Object
+	edits   []edit
+	renames renames
+	// restricted says that the pods must pass the restricted Pod Security Standard.
+	restricted bool
+}
+
+// object is a generated object on its way through the patches.
+type object struct {
+	input.Ref
+	built kube.Object
+	// node is nil once a patch has deleted the object.
+	node *yaml.Node
+	// history has what each patch that matched made of it.
+	history []version
+}
+
+type version struct {
+	// field is where the resource has the patch.
+	field string
+	node  *yaml.Node
+}
+
+// Load parses a resource's patches, and reports their problems on it.
+func Load(source *input.Object, patches []Patch, restricted bool) *Set {
+	return &Set{source: source, edits: parse(source, patches), renames: renamesOf(source), restricted: restricted}
+}
+
+// Apply returns the objects as the patches leave them, and reports each problem on the resource.
+func (s *Set) Apply(built []kube.Object) []kube.Object {
+	// A field with an error counts as absent, so a patch would miss what that field gives. An idle AWX's restore gives nothing.
+	if s.source.Failed("spec") || s.source.Failed("metadata") || len(built) == 0 {
+		return built
+	}
+	objects := make([]*object, len(built))
+	for i, o := range built {
+		kube.SetKind(o)
+		node := encode.Node(o)
+		objects[i] = &object{Ref: input.RefOf(node), built: o, node: node}
+	}
+	for _, e := range s.edits {
+		s.apply(e, objects)
+		objects = slices.DeleteFunc(objects, func(o *object) bool { return o.node == nil })
+	}
+	patched := make([]kube.Object, len(objects))
+	for i, o := range objects {
+		patched[i] = s.finish(o)
+	}
+	return patched
+}
+
+func (s *Set) apply(e edit, objects []*object) {
+	matched := slices.DeleteFunc(slices.Clone(objects), func(o *object) bool { return !e.selector.matches(o, s.renames) })
+	if len(matched) == 0 {
+		s.source.Errorf(e.selector.field, "matches none of the objects of this %s%s", s.source.Kind, e.selector.advice(objects, s))
+	}
+	for _, o := range matched {
+		node, err := e.run(o, s.renames)
+		switch {
+		case err != nil:
+			s.source.Errorf(e.field, "does not apply to %s %s: %s", o.Kind, o.Name, err)
+		case node == nil && holdsData(o.built):
+			s.source.Errorf(e.field, "deletes %s %s, which holds data; name a PVC or a database of your own in the resource instead", o.Kind, o.Name)
+		default:
+			o.node, o.history = node, append(o.history, version{e.field, node})
+		}
+	}
+}
+
+// finish checks only the last version, since one patch may complete what another began.
+func (s *Set) finish(o *object) kube.Object {
+	if len(o.history) == 0 {
+		return o.built
+	}
+	patched, problems := s.check(o, o.node)
+	for _, p := range problems {
+		p.report(s.source, s.blame(o, p))
+	}
+	if slices.ContainsFunc(problems, problem.isError) {
+		return o.built
+	}
+	return patched
+}
+
+// blame names the patch since which the object has had the problem.
+func (s *Set) blame(o *object, p problem) string {
+	i := len(o.history) - 1
+	for ; i > 0; i-- {
+		if _, earlier := s.check(o, o.history[i-1].node); !slices.Contains(earlier, p) {
+			break
+		}
+	}
+	return o.history[i].field
+}
