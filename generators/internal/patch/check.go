@@ -46,12 +46,16 @@ func (s *Set) check(o *object, node *yaml.Node) (kube.Object, []problem) {
 	found := input.NewObject(o.Name, o.Namespace)
 	found.Node, found.Annotations = node, s.source.Annotations
 	patched := decodeLike(o.built, found)
-	if !found.Failed("spec") && !found.Failed("metadata") {
+	// Each step runs only on what passed those before, so that an error is the cause and not its consequence.
+	passed := func() bool { return !found.Failed("spec") && !found.Failed("metadata") }
+	if passed() {
 		checkKept(found, o.built, patched)
+	}
+	if passed() {
 		checkValid(found, o.built, patched)
-		if s.restricted {
-			checkRestricted(found, patched)
-		}
+	}
+	if passed() && s.restricted {
+		checkRestricted(found, patched)
 	}
 
 	var problems []problem

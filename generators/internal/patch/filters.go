@@ -29,17 +29,19 @@ func (e edit) run(o *object, r renames) (*yaml.Node, error) {
 	node := o.node
 	for i, operation := range e.operations {
 		text, err := json.Marshal([]any{plainValue(operation)})
-		if err == nil {
-			node, err = filter(patchjson6902.Filter{Patch: string(text)}, node)
-		}
 		if err != nil {
-			return nil, fmt.Errorf("operation %d: %w%s", i+1, err, missingParent(o.node, operation))
+			return nil, err
+		}
+		before := node
+		if node, err = filter(patchjson6902.Filter{Patch: string(text)}, before); err != nil {
+			return nil, fmt.Errorf("operation %d: %w%s", i+1, err, missingParent(before, operation))
 		}
 		// Each copy can double the object.
 		if yamlnode.Text(operation, "op") == "copy" && len(yaml.NewRNode(node).MustString()) > maxObjectSize {
 			return nil, fmt.Errorf("operation %d makes it larger than the API server takes", i+1)
 		}
 	}
+	restoreWholeNumbers(node)
 	return node, nil
 }
 
@@ -48,7 +50,7 @@ func missingParent(object, operation *yaml.Node) string {
 	steps := strings.Split(yamlnode.Text(operation, "path"), "/")[1:]
 	n := yaml.NewRNode(object)
 	for i, step := range steps[:len(steps)-1] {
-		if n, _ = n.Pipe(yaml.Lookup(step)); n == nil {
+		if n, _ = n.Pipe(yaml.Lookup(strings.NewReplacer("~1", "/", "~0", "~").Replace(step))); n == nil {
 			return "; it has no /" + strings.Join(steps[:i+1], "/") + ", so add that first, or use a strategic merge patch"
 		}
 	}

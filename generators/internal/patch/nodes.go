@@ -54,13 +54,21 @@ func plainValue(n *yaml.Node) any {
 			return v
 		}
 	case float64:
-		// The JSON filter prints a large whole number with an exponent.
-		if strings.Contains(n.Value, "e+") && v == math.Trunc(v) && math.Abs(v) < 1<<53 {
-			return int64(v)
-		}
 		if yamlnode.CanonicalScalar(n) == n.Value && !math.IsInf(v, 0) && !math.IsNaN(v) {
 			return v
 		}
 	}
 	return n.Value
+}
+
+// restoreWholeNumbers undoes what the JSON filter does to a large one, such as a user ID: it prints it with an exponent.
+func restoreWholeNumbers(n *yaml.Node) {
+	if n.ShortTag() == yaml.NodeTagFloat {
+		if text := yamlnode.CanonicalScalar(n); strings.Trim(text, "-0123456789") == "" {
+			n.Tag, n.Value = yaml.NodeTagInt, text
+		}
+	}
+	for _, child := range n.Content {
+		restoreWholeNumbers(child)
+	}
 }

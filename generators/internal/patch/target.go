@@ -11,6 +11,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
@@ -62,7 +63,9 @@ func (s selector) advice(objects []*object, set *Set) string {
 	if len(objects) == 0 {
 		return ""
 	}
-	nearest := slices.MinFunc(objects, func(a, b *object) int { return cmp.Compare(s.distance(a, set.renames), s.distance(b, set.renames)) })
+	nearest := slices.MinFunc(objects, func(a, b *object) int {
+		return cmp.Or(s.distance(a, set.renames)-s.distance(b, set.renames), rank(a)-rank(b))
+	})
 	advice := "; the nearest is " + nearest.Kind + " " + nearest.Name
 	if s.Group+s.Version != "" {
 		advice += ", of " + nearest.APIVersion
@@ -76,10 +79,19 @@ func (s selector) advice(objects []*object, set *Set) string {
 	if s.AnnotationSelector != "" {
 		advice += ", with the annotations {" + nearest.metadata("annotations").String() + "}"
 	}
-	if wanted := s.Kind + s.Name + s.LabelSelector; set.source.Kind == "AWX" && slices.ContainsFunc([]string{"backup", "restore", "CronJob"}, func(word string) bool { return strings.Contains(wanted, word) }) {
+	mentions := func(word string) bool { return strings.Contains(s.Kind+s.Name+s.LabelSelector, word) }
+	if set.source.Kind == "AWX" && (mentions("backup") || mentions("restore") || mentions("CronJob")) {
 		advice += ". An AWXBackup or an AWXRestore has patches of its own"
 	}
 	return advice
+}
+
+// rank puts a workload before its Service or its account, which may have the same name and labels.
+func rank(o *object) int {
+	if kube.PodOf(o.built) != nil {
+		return 0
+	}
+	return 1
 }
 
 // distance counts the edits that would make the selector's kind, name and labels the object's.
