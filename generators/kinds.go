@@ -47,7 +47,11 @@ var kinds = []kind{
 		return newBuilder(o, instances, edge.Build, edge.Load(o))
 	}},
 	{"awx-krm.dev/v1alpha1", "ClusterFederation", reflect.TypeFor[federation.Spec](), func(o *input.Object, instances spec.Instances) builder {
-		return newBuilder(o, instances, federation.Build, federation.Load(o))
+		patched := newBuilder(o, instances, federation.Build, federation.Load(o))
+		if patched == nil {
+			return nil
+		}
+		return func() []kube.Object { return federation.MarkHealthJob(patched()) }
 	}},
 	{"awx-krm.dev/v1alpha1", "Renderer", reflect.TypeFor[renderer](), func(o *input.Object, _ spec.Instances) builder {
 		decode.Resource[renderer](o)

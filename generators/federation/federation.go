@@ -15,7 +15,7 @@ func Build(f *Federation) []kube.Object {
 	if f.TokenSecret == "" {
 		return services
 	}
-	return slices.Concat([]kube.Object{scriptsConfigMap(f)}, enrolment(f), services, []kube.Object{healthJob(f, services)})
+	return slices.Concat([]kube.Object{scriptsConfigMap(f)}, enrolment(f), services, []kube.Object{healthJob(f)})
 }
 
 func meta(f *Federation, name string, annotations ...map[string]string) metav1.ObjectMeta {

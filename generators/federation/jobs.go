@@ -43,11 +43,26 @@ func enrolment(f *Federation) []kube.Object {
 	return append(account, job(f, "enrol", pod))
 }
 
-// healthJob waits until Central reports the cluster healthy. It has a hash of the installed objects, so it runs again when they change.
-func healthJob(f *Federation, services []kube.Object) *batchv1.Job {
-	pod := jobPod(f, "health")
-	pod.Annotations = map[string]string{"awx-krm.dev/services": fmt.Sprintf("%.16x", sha256.Sum256([]byte(kube.JSON(services))))}
-	return job(f, "health", pod)
+// healthJob waits until Central reports the cluster healthy.
+func healthJob(f *Federation) *batchv1.Job {
+	return job(f, "health", jobPod(f, "health"))
+}
+
+// MarkHealthJob gives that Job a hash of the installed objects as they are after the patches, so that it runs again when they change.
+func MarkHealthJob(objects []kube.Object) []kube.Object {
+	var services []kube.Object
+	for _, o := range objects {
+		if _, installs := o.(*kube.Custom); installs {
+			services = append(services, o)
+		}
+	}
+	mark := map[string]string{"awx-krm.dev/services": fmt.Sprintf("%.16x", sha256.Sum256([]byte(kube.JSON(services))))}
+	for _, o := range objects {
+		if pod := kube.PodOf(o); pod != nil && pod.Labels[kube.LabelComponent] == "health" {
+			pod.Annotations = kube.Merge(pod.Annotations, mark)
+		}
+	}
+	return objects
 }
 
 func job(f *Federation, component string, pod kube.Pod) *batchv1.Job {

@@ -3,7 +3,9 @@ package patch
 import (
 	"fmt"
 	"reflect"
+	"slices"
 
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -11,6 +13,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // problem is what is wrong with a patched object, before it is known which patch is to blame.
@@ -45,6 +48,9 @@ func (s *Set) check(o *object, node *yaml.Node) (kube.Object, []problem) {
 	// It collects problems by the object's own fields, and lets the resource's annotations silence them.
 	found := input.NewObject(o.Name, o.Namespace)
 	found.Node, found.Annotations = node, s.source.Annotations
+	for _, entry := range yamlnode.Entries(yamlnode.Lookup(node, "binaryData")) {
+		found.Errorf("binaryData["+entry.Key+"]", "cannot be set here; put it in a ConfigMap of your own")
+	}
 	patched := decodeLike(o.built, found)
 	// Each step runs only on what passed those before, so that an error is the cause and not its consequence.
 	passed := func() bool { return !found.Failed("spec") && !found.Failed("metadata") }
@@ -79,4 +85,26 @@ func decodeLike(built kube.Object, found *input.Object) kube.Object {
 	}
 	decode.Object(found, &custom)
 	return kube.NewCustom(custom.APIVersion, custom.Kind, custom.Metadata, plainValue(custom.Spec))
+}
+
+// checkMountedKeys reports a key that a pod cannot start without, and that a generated ConfigMap lacks.
+func (s *Set) checkMountedKeys(objects []*object, patched []kube.Object) {
+	for i, workload := range objects {
+		template := kube.PodOf(patched[i])
+		if template == nil {
+			continue
+		}
+		for _, ref := range kube.References(&template.Spec) {
+			j := slices.IndexFunc(objects, func(o *object) bool { return o.Kind == "ConfigMap" && o.Kind == ref.Kind && o.Name == ref.Name })
+			if j < 0 {
+				continue
+			}
+			history := slices.Concat(workload.history, objects[j].history)
+			for _, key := range ref.Required {
+				if _, has := patched[j].(*corev1.ConfigMap).Data[key]; !has && len(history) > 0 {
+					s.source.Errorf(history[len(history)-1].field, "leaves %s %s needing the key %s, which ConfigMap %s lacks; keep the two in step", workload.Kind, workload.Name, key, ref.Name)
+				}
+			}
+		}
+	}
 }

@@ -62,6 +62,7 @@ func (s *Set) Apply(built []kube.Object) []kube.Object {
 	for i, o := range objects {
 		patched[i] = s.finish(o)
 	}
+	s.checkMountedKeys(objects, patched)
 	return patched
 }
 

@@ -31,6 +31,11 @@ func beside(kind, name, spec string) string {
 	return rendertest.Resource("awx.ansible.com/"+version, kind, name, "deployment_name: demo\n"+spec)
 }
 
+func federation(patches string) string {
+	return rendertest.Resource("awx-krm.dev/v1alpha1", "ClusterFederation", "fleet",
+		"central_endpoint: 'central.example.com:443'\ntoken_secret: token\ncluster: a\nclusters: {a: {method: helm}}\n"+patches)
+}
+
 func names(containers []corev1.Container) []string {
 	var listed []string
 	for _, c := range containers {
@@ -78,8 +83,7 @@ annotations: {a: "no", b: "1.10", c: "", d: "\n x\n", e: "2026-01-01", f: "null"
 			beside("AWXRestore", "back", "backup_name: once\n"+patches),
 			rendertest.Resource("awx.ansible.com/v1beta1", "AWXBackup", "alone", "deployment_name: far\nschedule: '@daily'\n"+patches),
 			rendertest.Resource("awx-krm.dev/v1alpha1", "EdgeIngress", "edge", "floating_ip: {address: 192.0.2.10, interface: eth0}\n"+patches),
-			rendertest.Resource("awx-krm.dev/v1alpha1", "ClusterFederation", "fleet",
-				"central_endpoint: 'central.example.com:443'\ntoken_secret: token\ncluster: a\nclusters: {a: {method: helm}}\n"+patches))
+			federation(patches))
 	}
 	want := rendertest.Render(t, stream(""))
 	for _, patch := range []string{"{metadata: {name: any}}", "[{op: copy, from: /kind, path: /kind}]"} {
@@ -118,6 +122,16 @@ func TestPatchesComeBeforeNamesChecksumsAndChecks(t *testing.T) {
 	assert.Equal(t, "2", rendertest.Get[appsv1.Deployment](late, "Deployment", "demo-web").Annotations["argocd.argoproj.io/sync-wave"])
 }
 
+func TestAFederationsHealthJobRunsAgainForPatchedServices(t *testing.T) {
+	jobs := func(patches string) []string {
+		return rendertest.Render(t, federation(patches)).Names("Job")
+	}
+	plain, patched := jobs(""), jobs(patches("{target: {kind: HelmRelease}, patch: {spec: {interval: 1h}}}"))
+
+	assert.Equal(t, plain[0], patched[0])
+	assert.NotEqual(t, plain[1], patched[1])
+}
+
 func TestInitContainersKeepTheirOrder(t *testing.T) {
 	const mine = "{name: mine, image: a}"
 	for list, want := range map[string]string{
@@ -129,6 +143,22 @@ func TestInitContainersKeepTheirOrder(t *testing.T) {
 		out := rendertest.Render(t, beside("AWXBackup", "once", "verify: true\n"+patches(podPatch("once-backup", "initContainers: ["+list+"]"))))
 
 		assert.Equal(t, strings.Fields(want), names(out.Pod("Job", "once-backup").Spec.InitContainers), list)
+	}
+}
+
+func TestAPortIsMergedWithOrWithoutItsProtocol(t *testing.T) {
+	for _, protocol := range []string{"", ", protocol: TCP"} {
+		out := rendertest.Render(t, rendertest.AWX(patches(
+			"{target: {name: demo-service}, patch: {spec: {ports: [{port: 80, appProtocol: http"+protocol+"}, {port: 81, name: more"+protocol+"}]}}}",
+			podPatch("demo-web", "containers: [{name: demo-web, ports: [{containerPort: 8052, name: web"+protocol+"}, {containerPort: 81, name: more"+protocol+"}]}]"))))
+
+		service := rendertest.Get[corev1.Service](out, "Service", "demo-service").Spec.Ports
+		require.Len(t, service, 2, protocol)
+		assert.Equal(t, []any{"more", "http", new("http")}, []any{service[0].Name, service[1].Name, service[1].AppProtocol}, protocol)
+		container := out.Container("Deployment", "demo-web", "demo-web").Ports
+		require.Len(t, container, 2, protocol)
+		assert.ElementsMatch(t, []string{"web", "more"}, []string{container[0].Name, container[1].Name}, protocol)
+		assert.Equal(t, []string{"redis", "demo-web", "demo-rsyslog"}, names(out.Pod("Deployment", "demo-web").Spec.Containers))
 	}
 }
 

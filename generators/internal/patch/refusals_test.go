@@ -62,7 +62,7 @@ func TestRefusals(t *testing.T) {
 		{web("[{op: add, path: /metadata/annotations/a, value: b}]"), `operation 1: .* it has no /metadata/annotations, so add that first`},
 		{web("[{op: test, path: /kind, value: Job}]"), `does not apply to Deployment demo-web: operation 1`},
 		{web("[{op: remove, path: /spec/template/spec/containers/9}]"), `does not apply`},
-		{web("[" + strings.Repeat("{op: copy, from: /spec, path: /spec/a}, {op: copy, from: /spec, path: /spec/b}, ", 20) + "]"), `larger than the API server takes`},
+		{to("name: demo-scripts", "["+strings.Repeat("{op: copy, from: /data, path: /data/a}, {op: copy, from: /data, path: /data/b}, ", 20)+"]"), `larger than the API server takes`},
 		{podPatch("demo-web", "containers: {name: redis}"), `does not apply`},
 		{podPatch("demo-web", "containers: [{image: a}]"), `an entry of containers has no name`},
 		{redis("volumeMounts: [{name: a}]"), `an entry of volumeMounts has no mountPath`},
@@ -108,6 +108,10 @@ func TestRefusals(t *testing.T) {
 		{redis("livenessProbe: {periodSeconds: 1}"), `needs exactly one of`},
 		{redis("resources: {limits: {memory: 1Ki}}"), `above the limit`},
 		{to("name: demo-service", "{spec: {ports: [{port: 81, protocol: TCP}]}}"), `name: is required where there are several ports`},
+		{to("name: demo-service", "{spec: {ports: [{name: http, appProtocol: http}]}}"), `an entry of ports has no port`},
+		{to("name: demo-scripts", "{data: {a b: c}}"), `must be a key of`},
+		{to("name: demo-scripts", "{binaryData: {a: YQ==}}"), `a ConfigMap of your own`},
+		{to("name: demo-scripts", "{data: {gate.py: null}}"), `needing the key gate.py, which ConfigMap demo-scripts lacks`},
 		{database("{spec: {volumeClaimTemplates: [{metadata: {name: postgres-15}}]}}"), `replaces a claim template whole`},
 	} {
 		t.Run(c.entry[:min(len(c.entry), 120)], func(t *testing.T) {

@@ -2,6 +2,7 @@ package patch
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -72,6 +73,10 @@ func checkValid(found *input.Object, built, patched kube.Object) {
 		check.Format(found, "spec.schedule", "schedule", o.Spec.Schedule)
 		oneOf(spec.in(".concurrencyPolicy"), o.Spec.ConcurrencyPolicy, "Allow", "Forbid", "Replace")
 		spec.in(".jobTemplate.spec").job(&o.Spec.JobTemplate.Spec)
+	case *corev1.ConfigMap:
+		for _, key := range slices.Sorted(maps.Keys(o.Data)) {
+			check.Format(found, "data["+key+"]", "key", key)
+		}
 	case *corev1.PersistentVolumeClaim:
 		spec.claim(o.Spec)
 	case *corev1.Service:
