@@ -97,7 +97,7 @@ func (e *edit) explained(err error, resources resmap.ResMap) error {
 	for _, res := range resources.Resources() {
 		for _, kind := range kinds {
 			if res.GetKind() == kind.Name && res.GetApiVersion() == kind.APIVersion && strings.Contains(text, res.OrgId().Name) && !strings.Contains(text, kind.Name+".") {
-				return errors.Join(err, fmt.Errorf("if that is an object of %s %s, it is generated only after this runs; %s", kind.Name, res.GetName(), remedyForEarly))
+				return errors.Join(err, fmt.Errorf("if that is an object of %s %s, it is generated only after this runs; move it to spec.patches of that resource, or %s", kind.Name, res.GetName(), remedyForEarly))
 			}
 		}
 	}
