@@ -95,8 +95,8 @@ func (s *Set) checkMountedKeys(objects []*object, patched []kube.Object) {
 			continue
 		}
 		for _, ref := range kube.References(&template.Spec) {
-			j := slices.IndexFunc(objects, func(o *object) bool { return o.Kind == "ConfigMap" && o.Kind == ref.Kind && o.Name == ref.Name })
-			if j < 0 {
+			j := slices.IndexFunc(objects, func(o *object) bool { return o.Kind == ref.Kind && o.Name == ref.Name })
+			if j < 0 || ref.Kind != "ConfigMap" {
 				continue
 			}
 			history := slices.Concat(workload.history, objects[j].history)

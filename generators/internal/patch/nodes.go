@@ -25,25 +25,13 @@ func plainCopy(n *yaml.Node) *yaml.Node {
 	return plain
 }
 
-// plainValue gives maps, lists and scalars. A number that would not print as it was
-// written, such as 1.10 or 0644, stays text, which the decoder reads as the field's own type.
 func plainValue(n *yaml.Node) any {
-	switch n = yamlnode.Resolve(n); {
-	case yamlnode.IsNull(n):
-		return nil
-	case n.Kind == yaml.MappingNode:
-		entries := map[string]any{}
-		for _, entry := range yamlnode.Entries(n) {
-			entries[entry.Key] = plainValue(entry.Value)
-		}
-		return entries
-	case n.Kind == yaml.SequenceNode:
-		items := make([]any, len(n.Content))
-		for i, item := range n.Content {
-			items[i] = plainValue(item)
-		}
-		return items
-	}
+	return yamlnode.Plain(n, plainScalar)
+}
+
+// plainScalar keeps as text a number that would not print as it was written,
+// such as 1.10 or 0644. The decoder reads that as the field's own type.
+func plainScalar(n *yaml.Node) any {
 	var value any
 	_ = n.Decode(&value) // what does not fit its tag stays text
 	switch v := value.(type) {
