@@ -3,7 +3,6 @@ package check
 import (
 	"path"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -60,9 +59,4 @@ func (at location) mountedVolumes(c *corev1.Container, volumes []corev1.Volume) 
 		at.errorIf(!slices.Contains(names, mount.Name) && !flux.HasVariable(mount.Name), index(".volumeMounts", i)+".name",
 			"the pod has no volume named %s; add it to volumes%s", mount.Name, suggest.Hint(mount.Name, names))
 	}
-}
-
-// inWrittenPod says whether the user wrote the whole pod around this place, and so can set any of its fields.
-func (at location) inWrittenPod() bool {
-	return strings.Contains(at.path, ".pod.spec.")
 }

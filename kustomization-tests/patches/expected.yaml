@@ -1,0 +1,2090 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx
+  namespace: awx
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-migration
+  namespace: awx
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-secrets
+  namespace: awx
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-backup
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-nightly-backup
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx
+  namespace: awx
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - ""
+  resources:
+  - pods/log
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
+  - pods/attach
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - get
+  - create
+  - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-migration
+  namespace: awx
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - configmaps
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resourceNames:
+  - prod-awx-state
+  resources:
+  - configmaps
+  verbs:
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
+- apiGroups:
+  - batch
+  resources:
+  - jobs/status
+  verbs:
+  - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-secrets
+  namespace: awx
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - create
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-backup
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-nightly-backup
+  namespace: awx
+rules:
+- apiGroups:
+  - ""
+  resourceNames:
+  - prod-awx-secret-key
+  - prod-awx-admin-password
+  - prod-awx-broadcast-websocket
+  - database
+  - prod-awx-receptor-ca
+  - prod-awx-receptor-work-signing
+  resources:
+  - secrets
+  verbs:
+  - get
+- apiGroups:
+  - apps
+  resources:
+  - deployments
+  verbs:
+  - list
+- apiGroups:
+  - batch
+  resources:
+  - jobs
+  verbs:
+  - list
+- apiGroups:
+  - networking.k8s.io
+  resources:
+  - ingresses
+  verbs:
+  - list
+- apiGroups:
+  - batch
+  resources:
+  - jobs/status
+  verbs:
+  - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: prod-awx
+subjects:
+- kind: ServiceAccount
+  name: prod-awx
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-migration
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: prod-awx-migration
+subjects:
+- kind: ServiceAccount
+  name: prod-awx-migration
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-secrets
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: prod-awx-secrets
+subjects:
+- kind: ServiceAccount
+  name: prod-awx-secrets
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-backup
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-nightly-backup
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: prod-nightly-backup
+subjects:
+- kind: ServiceAccount
+  name: prod-nightly-backup
+  namespace: awx
+---
+apiVersion: v1
+data:
+  credentials.py: |
+    import os
+
+
+    def _secret(path: str, default: "str | None" = None) -> str:
+        path = "/etc/awx-krm/" + path
+        if default is not None and not os.path.exists(path):
+            return default
+        with open(path, encoding="utf-8", newline="") as file:
+            return file.read()
+
+
+    def _database(key: str, default: "str | None" = None) -> str:
+        return _secret("database/" + key, default).strip() or default or ""
+
+
+    _options = {"sslmode": _database("sslmode", "prefer")}
+    if _options["sslmode"] in ("verify-ca", "verify-full"):
+        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+
+    _listener_options = {
+        "keepalives": 1,
+        "keepalives_idle": 5,
+        "keepalives_interval": 5,
+        "keepalives_count": 5,
+    }
+    if _target := _database("target_session_attrs", ""):
+        _options["target_session_attrs"] = _listener_options["target_session_attrs"] = _target
+
+    DATABASES = {
+        "default": {
+            "ENGINE": "awx.main.db.profiled_pg",
+            "ATOMIC_REQUESTS": True,
+            "HOST": "127.0.0.1",
+            "PORT": _database("port", "5432"),
+            "NAME": _database("database"),
+            "USER": _database("username"),
+            "PASSWORD": _secret("database/password"),
+            "OPTIONS": _options,
+        }
+    }
+    LISTENER_DATABASES = {"default": {"OPTIONS": _listener_options}}
+    BROADCAST_WEBSOCKET_SECRET = _secret("broadcast-websocket/secret")
+  execution_environments.py: |
+    CONTROL_PLANE_EXECUTION_ENVIRONMENT = "quay.io/ansible/awx-ee:24.6.1"
+    GLOBAL_JOB_EXECUTION_ENVIRONMENTS = [
+        {"name": "AWX EE (latest)", "image": "quay.io/ansible/awx-ee:latest"},
+        {"name": "AWX EE (24.6.1)", "image": "quay.io/ansible/awx-ee:24.6.1"},
+    ]
+  ldap.py: |
+    AUTH_LDAP_GLOBAL_OPTIONS = {}
+  nginx_conf: |
+    pid /tmp/nginx.pid;
+    worker_processes 1;
+    worker_cpu_affinity auto;
+
+    events {
+        worker_connections 1024;
+    }
+
+    http {
+        include /etc/nginx/mime.types;
+        default_type application/octet-stream;
+        sendfile on;
+        server_tokens off;
+        keepalive_timeout 65;
+        client_max_body_size 5M;
+
+        log_format main '$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent "$http_referer" "$http_user_agent" "$http_x_forwarded_for"';
+        access_log /dev/stdout main;
+
+        map $http_upgrade $connection_upgrade {
+            "" close;
+            default upgrade;
+        }
+
+        upstream uwsgi {
+            server 127.0.0.1:8050;
+        }
+
+        upstream daphne {
+            server 127.0.0.1:8051;
+        }
+
+        server {
+            listen 8052 default_server;
+            listen [::]:8052 default_server;
+
+            add_header Strict-Transport-Security max-age=15768000;
+            add_header X-Content-Type-Options nosniff;
+            add_header X-Frame-Options DENY;
+
+            # While the pod stops, each request makes a detour that adds "Connection: close" to its answer.
+            if (-f /tmp/stopping) {
+                rewrite ^ /.stopping$uri;
+            }
+
+            location /.stopping/ {
+                internal;
+                keepalive_timeout 0;
+                rewrite ^/\.stopping(.*) $1 last;
+            }
+
+            location /nginx_status {
+                stub_status on;
+                access_log off;
+                allow 127.0.0.1;
+                deny all;
+            }
+
+            location /static/ {
+                alias /var/lib/awx/public/static/;
+            }
+
+            location /locales/ {
+                alias /var/lib/awx/public/static/awx/locales/;
+            }
+
+            location = /favicon.ico {
+                alias /var/lib/awx/public/static/media/favicon.ico;
+            }
+
+            location ~ ^/(api/)?websocket/ {
+                proxy_pass http://daphne;
+                proxy_http_version 1.1;
+                proxy_buffering off;
+                proxy_redirect off;
+                proxy_set_header Host $http_host;
+                proxy_set_header Connection $connection_upgrade;
+                proxy_set_header Upgrade $http_upgrade;
+                proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
+                proxy_set_header X-Forwarded-Proto https;
+            }
+
+            location / {
+                uwsgi_pass uwsgi;
+                uwsgi_read_timeout 120s;
+                include /etc/nginx/uwsgi_params;
+                include /etc/nginx/conf.d/*.conf;
+                uwsgi_param HTTP_X_FORWARDED_PORT 443;
+
+                # A block with headers of its own inherits none.
+                add_header Strict-Transport-Security max-age=15768000;
+                add_header X-Content-Type-Options nosniff;
+                add_header X-Frame-Options DENY;
+                add_header Cache-Control "no-cache, no-store, must-revalidate";
+                add_header Expires 0;
+                add_header Pragma no-cache;
+            }
+        }
+    }
+  receptor_conf: |
+    - local-only: null
+    - log-level: info
+    - node:
+        firewallrules:
+          - {action: reject, tonode: HOSTNAME, toservice: control}
+    - control-service:
+        service: control
+        filename: /var/run/receptor/receptor.sock
+        permissions: "0660"
+    - work-command:
+        worktype: local
+        command: ansible-runner
+        params: worker
+        allowruntimeparams: true
+    - work-kubernetes:
+        worktype: kubernetes-runtime-auth
+        authmethod: runtime
+        allowruntimeauth: true
+        allowruntimeparams: true
+        allowruntimepod: true
+    - work-kubernetes:
+        worktype: kubernetes-incluster-auth
+        authmethod: incluster
+        allowruntimeauth: true
+        allowruntimeparams: true
+        allowruntimepod: true
+    - tls-client:
+        name: tlsclient
+        cert: /etc/receptor/tls/receptor.crt
+        key: /etc/receptor/tls/receptor.key
+        rootcas: /etc/receptor/tls/ca/mesh-CA.crt
+        mintls13: false
+    - work-signing:
+        privatekey: /etc/receptor/work_private_key.pem
+        tokenexpiration: 1m
+  redis_conf: |
+    port 0
+    bind 127.0.0.1
+    unixsocket /var/run/redis/redis.sock
+    unixsocketperm 777
+  settings: |
+    import os
+    import socket
+
+    try:
+        from django_auth_ldap.config import *  # for extra_settings to use
+    except ImportError:
+        pass  # some builds of AWX have no LDAP
+
+    with open("/etc/tower/SECRET_KEY", "rb") as _file:
+        SECRET_KEY = _file.read().strip()
+
+    IS_K8S = True
+    AWX_AUTO_DEPROVISION_INSTANCES = True
+    CLUSTER_HOST_ID = socket.gethostname()
+    SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
+    RECEPTOR_LOG_LEVEL = "info"
+    DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE = "{\n  \"spec\": {\n    \"containers\": [\n      {\n        \"name\": \"worker\",\n        \"image\": \"quay.io/ansible/awx-ee:24.6.1\",\n        \"args\": [\n          \"ansible-runner\",\n          \"worker\",\n          \"--private-data-dir=/runner\"\n        ],\n        \"resources\": {\n          \"requests\": {\n            \"cpu\": \"250m\",\n            \"memory\": \"100Mi\"\n          }\n        },\n        \"securityContext\": {\n          \"capabilities\": {\n            \"drop\": [\n              \"ALL\"\n            ]\n          },\n          \"allowPrivilegeEscalation\": false\n        }\n      }\n    ],\n    \"automountServiceAccountToken\": false,\n    \"securityContext\": {\n      \"runAsUser\": 1000,\n      \"runAsGroup\": 0,\n      \"runAsNonRoot\": true,\n      \"seccompProfile\": {\n        \"type\": \"RuntimeDefault\"\n      }\n    }\n  }\n}\n"
+
+    PROJECTS_ROOT = "/var/lib/awx/projects"
+    JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
+    STATIC_ROOT = "/var/lib/awx/public/static"
+
+    STATIC_URL = "/static/"
+    INTERNAL_API_URL = "http://127.0.0.1:8052"
+    BROADCAST_WEBSOCKET_PROTOCOL = "http"
+    BROADCAST_WEBSOCKET_PORT = 8052
+    ALLOWED_HOSTS = ["*"]
+    USE_X_FORWARDED_PORT = True
+    CSRF_COOKIE_SECURE = False
+    SESSION_COOKIE_SECURE = False
+
+    ADMINS = ()
+    DEFAULT_FROM_EMAIL = "webmaster@localhost"
+    SERVER_EMAIL = "root@localhost"
+    EMAIL_HOST = "localhost"
+    EMAIL_PORT = 25
+    EMAIL_USE_TLS = False
+    EMAIL_HOST_USER = ""
+    EMAIL_HOST_PASSWORD = ""
+    EMAIL_SUBJECT_PREFIX = "[AWX] "
+  uwsgi_conf: |
+    [uwsgi]
+    master = true
+    master-fifo = /var/lib/awx/awxfifo
+    socket = 127.0.0.1:8050
+    listen = 128
+    processes = 5
+    max-requests = 1000
+    buffer-size = 32768
+    lazy-apps = true
+    no-orphans = true
+    vacuum = true
+    manage-script-name = true
+    mount = $(UWSGI_MOUNT_PATH)=awx.wsgi:application
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-awx-configmap
+  namespace: awx
+---
+apiVersion: v1
+data:
+  __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
+  bootstrap.json: |
+    {
+      "admin_email": "test@example.com",
+      "admin_password_sync": false,
+      "admin_user": "admin",
+      "create_preload_data": true,
+      "hop_nodes": []
+    }
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
+  gate.json: |
+    {
+      "host_key": "host",
+      "instance": "prod-awx",
+      "managed_version": null,
+      "skip_checks": [],
+      "steps": []
+    }
+  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
+  instance.json: |
+    {
+      "name": "prod-awx",
+      "steps": [],
+      "database": {
+        "managed": false,
+        "keys": {
+          "host": "host",
+          "port": "port",
+          "database": "database",
+          "username": "username",
+          "password": "password",
+          "sslmode": "sslmode"
+        },
+        "address": {
+          "host": "127.0.0.1",
+          "port": 0,
+          "database": "",
+          "sslmode": ""
+        },
+        "ca_file": ""
+      },
+      "secrets": [
+        {
+          "key": "secretKeySecret",
+          "name": "prod-awx-secret-key"
+        },
+        {
+          "key": "adminPasswordSecret",
+          "name": "prod-awx-admin-password"
+        },
+        {
+          "key": "broadcastWebsocketSecret",
+          "name": "prod-awx-broadcast-websocket"
+        },
+        {
+          "key": "postgresConfigurationSecret",
+          "name": "database"
+        },
+        {
+          "key": "prod-awx-receptor-ca",
+          "name": "prod-awx-receptor-ca"
+        },
+        {
+          "key": "prod-awx-receptor-work-signing",
+          "name": "prod-awx-receptor-work-signing"
+        }
+      ]
+    }
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
+  make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f3063e3f9ab0e958>
+  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
+  secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
+  secrets.json: |
+    {
+      "database": {
+        "database": "awx",
+        "host": "prod-awx-postgres-15",
+        "port": "5432",
+        "type": "managed",
+        "username": "awx"
+      },
+      "instance": "prod-awx",
+      "labels": {
+        "app.kubernetes.io/component": "awx",
+        "app.kubernetes.io/managed-by": "awx-operator",
+        "app.kubernetes.io/part-of": "prod-awx"
+      },
+      "secrets": {
+        "admin-password": "prod-awx-admin-password",
+        "broadcast-websocket": "prod-awx-broadcast-websocket",
+        "receptor-ca": "prod-awx-receptor-ca",
+        "receptor-work-signing": "prod-awx-receptor-work-signing",
+        "secret-key": "prod-awx-secret-key"
+      }
+    }
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-scripts
+  namespace: awx
+---
+apiVersion: v1
+data:
+  __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
+  backup.py: <backup.py in expected-scripts.yaml, sha256 ee19a915a1f70c60>
+  config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
+  database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
+  dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  job.json: |
+    {
+      "compress": true,
+      "deployment": "prod-awx",
+      "instance": {
+        "name": "prod-awx",
+        "steps": [],
+        "database": {
+          "managed": false,
+          "keys": {
+            "host": "host",
+            "port": "port",
+            "database": "database",
+            "username": "username",
+            "password": "password",
+            "sslmode": "sslmode"
+          },
+          "address": {
+            "host": "127.0.0.1",
+            "port": 0,
+            "database": "",
+            "sslmode": ""
+          },
+          "ca_file": ""
+        },
+        "secrets": [
+          {
+            "key": "secretKeySecret",
+            "name": "prod-awx-secret-key"
+          },
+          {
+            "key": "adminPasswordSecret",
+            "name": "prod-awx-admin-password"
+          },
+          {
+            "key": "broadcastWebsocketSecret",
+            "name": "prod-awx-broadcast-websocket"
+          },
+          {
+            "key": "postgresConfigurationSecret",
+            "name": "database"
+          },
+          {
+            "key": "prod-awx-receptor-ca",
+            "name": "prod-awx-receptor-ca"
+          },
+          {
+            "key": "prod-awx-receptor-work-signing",
+            "name": "prod-awx-receptor-work-signing"
+          }
+        ]
+      },
+      "keep": 0,
+      "name": "prod-nightly",
+      "partition_hours": 3,
+      "pg_dump_suffix": "",
+      "s3": null,
+      "scheduled": true,
+      "skip_data": false,
+      "verify": false
+    }
+  job.py: <job.py in expected-scripts.yaml, sha256 e8630a961f0f63c1>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
+  partitions.py: <partitions.py in expected-scripts.yaml, sha256 2c92086388901bb2>
+  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
+  retention.py: <retention.py in expected-scripts.yaml, sha256 b7c4c34978087d0a>
+  save_secrets.py: <save_secrets.py in expected-scripts.yaml, sha256 93bb5aa638580a62>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
+  spec.yaml: |
+    job_annotations:
+      sidecar.istio.io/nativeSidecar: "true"
+    patches:
+    - patch: |
+        spec:
+          template:
+            spec:
+              initContainers:
+                - name: proxy
+                  image: registry.example.com/proxy:1
+                  restartPolicy: Always
+                  envFrom: [{secretRef: {name: proxy-login}}]
+                  securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+      target:
+        kind: Deployment|Job
+        name: awx-(web|task|migration)
+    - patch:
+        kind: Deployment
+        metadata:
+          name: awx-web
+        spec:
+          template:
+            spec:
+              containers:
+              - name: awx-web
+                workingDir: /tmp
+    - patch: '[{"op": "add", "path": "/spec/sessionAffinity", "value": "ClientIP"}]'
+      target:
+        kind: Service
+    pod_security: restricted
+    postgres_configuration_secret: database
+    postgres_connection:
+      host: 127.0.0.1
+    postgres_managed: false
+  store.py: <store.py in expected-scripts.yaml, sha256 d81578556e2a620e>
+  verification.py: <verification.py in expected-scripts.yaml, sha256 f32b254ecd43f183>
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-backup
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-nightly-backup
+  namespace: awx
+---
+apiVersion: v1
+data:
+  token: ZXhhbXBsZQ==
+kind: Secret
+metadata:
+  name: prod-proxy-login-258m8hcc8h
+  namespace: awx
+type: Opaque
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-service
+  namespace: awx
+spec:
+  ports:
+  - name: http
+    port: 80
+    protocol: TCP
+    targetPort: 8052
+  selector:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-web
+  sessionAffinity: ClientIP
+  type: ClusterIP
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+    tier: cold
+  name: prod-awx-backup-claim
+  namespace: awx
+spec:
+  accessModes:
+  - ReadWriteOnce
+  resources:
+    requests:
+      storage: 5Gi
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-task
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-awx-task
+  namespace: awx
+spec:
+  progressDeadlineSeconds: 86400
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: awx
+      app.kubernetes.io/managed-by: awx-operator
+      app.kubernetes.io/name: prod-awx-task
+  template:
+    metadata:
+      annotations:
+        awx-krm.dev/checksum: b22e3eb180936e351ceea32c00430057
+        kubectl.kubernetes.io/default-container: prod-awx-task
+      labels:
+        app.kubernetes.io/component: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: prod-awx-task
+        app.kubernetes.io/part-of: prod-awx
+        app.kubernetes.io/version: 24.6.1
+    spec:
+      containers:
+      - args:
+        - redis-server
+        - /etc/redis.conf
+        image: docker.io/redis:7
+        imagePullPolicy: IfNotPresent
+        name: redis
+        resources:
+          requests:
+            cpu: 50m
+            memory: 64Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        volumeMounts:
+        - mountPath: /etc/redis.conf
+          name: prod-awx-redis-config
+          readOnly: true
+          subPath: redis.conf
+        - mountPath: /var/run/redis
+          name: prod-awx-redis-socket
+        - mountPath: /data
+          name: prod-awx-redis-data
+      - args:
+        - /usr/bin/launch_awx_task.sh
+        env:
+        - name: AWX_COMPONENT
+          value: task
+        - name: SUPERVISOR_CONFIG_PATH
+          value: /etc/supervisord_task.conf
+        - name: AWX_SKIP_MIGRATIONS
+          value: "1"
+        - name: MY_POD_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.uid
+        - name: MY_POD_IP
+          valueFrom:
+            fieldRef:
+              fieldPath: status.podIP
+        - name: MY_POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.namespace
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: prod-awx-task
+        readinessProbe:
+          exec:
+            command:
+            - awx-python
+            - /opt/awx-krm
+            - task_ready
+          failureThreshold: 3
+          initialDelaySeconds: 20
+          periodSeconds: 10
+          timeoutSeconds: 10
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: prod-awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: prod-awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /etc/tower/conf.d/execution_environments.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: execution_environments.py
+        - mountPath: /etc/tower/conf.d/ldap.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: ldap.py
+        - mountPath: /var/run/redis
+          name: prod-awx-redis-socket
+        - mountPath: /var/run/awx-rsyslog
+          name: rsyslog-socket
+        - mountPath: /etc/receptor/
+          name: prod-awx-receptor-config
+        - mountPath: /etc/receptor/work_private_key.pem
+          name: prod-awx-receptor-work-signing
+          readOnly: true
+          subPath: work-private-key.pem
+        - mountPath: /var/run/receptor
+          name: receptor-socket
+        - mountPath: /var/lib/awx/projects
+          name: prod-awx-projects
+        - mountPath: /opt/awx-krm
+          name: awx-krm-task
+          readOnly: true
+      - args:
+        - /bin/sh
+        - -c
+        - <run-receptor.sh in expected-scripts.yaml, sha256 9ede96141dceb066>
+        image: quay.io/ansible/awx-ee:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: prod-awx-ee
+        resources:
+          requests:
+            cpu: 100m
+            memory: 64Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        volumeMounts:
+        - mountPath: /etc/receptor/
+          name: prod-awx-receptor-config
+        - mountPath: /etc/receptor/work_private_key.pem
+          name: prod-awx-receptor-work-signing
+          readOnly: true
+          subPath: work-private-key.pem
+        - mountPath: /var/run/receptor
+          name: receptor-socket
+        - mountPath: /var/lib/awx/projects
+          name: prod-awx-projects
+        - mountPath: /etc/receptor/receptor-default.conf
+          name: prod-awx-default-receptor-config
+          readOnly: true
+          subPath: receptor.conf
+        - mountPath: /etc/receptor/tls/
+          name: prod-awx-receptor-tls
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.crt
+          name: prod-awx-receptor-ca
+          readOnly: true
+          subPath: tls.crt
+      - args:
+        - /usr/bin/launch_awx_rsyslog.sh
+        env:
+        - name: SUPERVISOR_CONFIG_PATH
+          value: /etc/supervisord_rsyslog.conf
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: prod-awx-rsyslog
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: prod-awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: prod-awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /var/run/redis
+          name: prod-awx-redis-socket
+        - mountPath: /var/run/awx-rsyslog
+          name: rsyslog-socket
+      initContainers:
+      - envFrom:
+        - secretRef:
+            name: prod-proxy-login-258m8hcc8h
+        image: registry.example.com/proxy:1
+        name: proxy
+        restartPolicy: Always
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+      - command:
+        - dumb-init
+        - --
+        - awx-python
+        - /opt/awx-krm
+        - gate
+        env:
+        - name: COMPONENT
+          value: task
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        - name: SERVICE_ACCOUNT
+          valueFrom:
+            fieldRef:
+              fieldPath: spec.serviceAccountName
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: init-database
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: prod-awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: prod-awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /opt/awx-krm
+          name: awx-krm-gate
+          readOnly: true
+        - mountPath: /etc/awx-krm/state
+          name: awx-krm-state
+          readOnly: true
+        - mountPath: /tmp
+          name: awx-krm-tmp
+      - command:
+        - /bin/sh
+        - -c
+        - <issue-certificate.sh in expected-scripts.yaml, sha256 863d26a8d410f571>
+        env:
+        - name: MY_POD_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        - name: NODE_ID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        image: quay.io/ansible/awx-ee:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: init-receptor
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        volumeMounts:
+        - mountPath: /etc/receptor/tls/
+          name: prod-awx-receptor-tls
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.crt
+          name: prod-awx-receptor-ca
+          readOnly: true
+          subPath: tls.crt
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.key
+          name: prod-awx-receptor-ca
+          readOnly: true
+          subPath: tls.key
+      securityContext:
+        runAsGroup: 0
+        runAsNonRoot: true
+        runAsUser: 1000
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: prod-awx
+      volumes:
+      - configMap:
+          items:
+          - key: settings
+            path: settings.py
+          name: prod-awx-awx-configmap
+        name: prod-awx-settings
+      - configMap:
+          items:
+          - key: credentials.py
+            path: credentials.py
+          - key: ldap.py
+            path: ldap.py
+          - key: execution_environments.py
+            path: execution_environments.py
+          name: prod-awx-awx-configmap
+        name: prod-awx-application-credentials
+      - name: prod-awx-secret-key
+        secret:
+          items:
+          - key: secret_key
+            path: SECRET_KEY
+          secretName: prod-awx-secret-key
+      - name: awx-krm-broadcast-websocket
+        secret:
+          items:
+          - key: secret
+            path: secret
+          secretName: prod-awx-broadcast-websocket
+      - name: awx-krm-database
+        secret:
+          secretName: database
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: checks.py
+            path: awx_krm/checks.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: gate.py
+            path: awx_krm/gate.py
+          - key: gate.json
+            path: gate.json
+          name: prod-awx-scripts
+        name: awx-krm-gate
+      - configMap:
+          name: prod-awx-state
+          optional: true
+        name: awx-krm-state
+      - emptyDir: {}
+        name: awx-krm-tmp
+      - emptyDir: {}
+        name: prod-awx-receptor-tls
+      - name: prod-awx-receptor-ca
+        secret:
+          secretName: prod-awx-receptor-ca
+      - configMap:
+          items:
+          - key: redis_conf
+            path: redis.conf
+          name: prod-awx-awx-configmap
+        name: prod-awx-redis-config
+      - emptyDir: {}
+        name: prod-awx-redis-socket
+      - emptyDir: {}
+        name: prod-awx-redis-data
+      - emptyDir: {}
+        name: rsyslog-socket
+      - emptyDir: {}
+        name: prod-awx-receptor-config
+      - name: prod-awx-receptor-work-signing
+        secret:
+          secretName: prod-awx-receptor-work-signing
+      - emptyDir: {}
+        name: receptor-socket
+      - emptyDir: {}
+        name: prod-awx-projects
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
+          name: prod-awx-scripts
+        name: awx-krm-task
+      - configMap:
+          items:
+          - key: receptor_conf
+            path: receptor.conf
+          name: prod-awx-awx-configmap
+        name: prod-awx-default-receptor-config
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-web
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-awx-web
+  namespace: awx
+spec:
+  progressDeadlineSeconds: 86400
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: awx
+      app.kubernetes.io/managed-by: awx-operator
+      app.kubernetes.io/name: prod-awx-web
+  template:
+    metadata:
+      annotations:
+        awx-krm.dev/checksum: f2b9b3a4ad8370b42df7cb582f0bbaac
+        kubectl.kubernetes.io/default-container: prod-awx-web
+      labels:
+        app.kubernetes.io/component: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: prod-awx-web
+        app.kubernetes.io/part-of: prod-awx
+        app.kubernetes.io/version: 24.6.1
+    spec:
+      containers:
+      - args:
+        - redis-server
+        - /etc/redis.conf
+        image: docker.io/redis:7
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
+        name: redis
+        resources:
+          requests:
+            cpu: 50m
+            memory: 64Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        volumeMounts:
+        - mountPath: /etc/redis.conf
+          name: prod-awx-redis-config
+          readOnly: true
+          subPath: redis.conf
+        - mountPath: /var/run/redis
+          name: prod-awx-redis-socket
+        - mountPath: /data
+          name: prod-awx-redis-data
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
+      - args:
+        - /usr/bin/launch_awx_web.sh
+        env:
+        - name: AWX_COMPONENT
+          value: web
+        - name: SUPERVISOR_CONFIG_PATH
+          value: /etc/supervisord_web.conf
+        - name: MY_POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.namespace
+        - name: MY_POD_IP
+          valueFrom:
+            fieldRef:
+              fieldPath: status.podIP
+        - name: UWSGI_MOUNT_PATH
+          value: /
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
+        name: prod-awx-web
+        ports:
+        - containerPort: 8052
+        readinessProbe:
+          failureThreshold: 3
+          httpGet:
+            path: /api/v2/ping/
+            port: 8052
+            scheme: HTTP
+          initialDelaySeconds: 20
+          periodSeconds: 10
+          timeoutSeconds: 10
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: prod-awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: prod-awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /etc/tower/conf.d/execution_environments.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: execution_environments.py
+        - mountPath: /etc/tower/conf.d/ldap.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: ldap.py
+        - mountPath: /var/run/redis
+          name: prod-awx-redis-socket
+        - mountPath: /var/run/awx-rsyslog
+          name: rsyslog-socket
+        - mountPath: /etc/nginx/nginx.conf
+          name: prod-awx-nginx-conf
+          readOnly: true
+          subPath: nginx.conf
+        - mountPath: /etc/tower/uwsgi.ini
+          name: prod-awx-uwsgi-config
+          readOnly: true
+          subPath: uwsgi.conf
+        - mountPath: /etc/receptor/work_public_key.pem
+          name: prod-awx-receptor-work-signing
+          readOnly: true
+          subPath: work-public-key.pem
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.crt
+          name: prod-awx-receptor-ca
+          readOnly: true
+          subPath: tls.crt
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.key
+          name: prod-awx-receptor-ca
+          readOnly: true
+          subPath: tls.key
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
+        workingDir: /tmp
+      - args:
+        - /usr/bin/launch_awx_rsyslog.sh
+        env:
+        - name: SUPERVISOR_CONFIG_PATH
+          value: /etc/supervisord_rsyslog.conf
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
+        name: prod-awx-rsyslog
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: prod-awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: prod-awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /var/run/redis
+          name: prod-awx-redis-socket
+        - mountPath: /var/run/awx-rsyslog
+          name: rsyslog-socket
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
+      initContainers:
+      - envFrom:
+        - secretRef:
+            name: prod-proxy-login-258m8hcc8h
+        image: registry.example.com/proxy:1
+        name: proxy
+        restartPolicy: Always
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+      - command:
+        - dumb-init
+        - --
+        - awx-python
+        - /opt/awx-krm
+        - gate
+        env:
+        - name: COMPONENT
+          value: web
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        - name: SERVICE_ACCOUNT
+          valueFrom:
+            fieldRef:
+              fieldPath: spec.serviceAccountName
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: init-database
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: prod-awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: prod-awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /opt/awx-krm
+          name: awx-krm-gate
+          readOnly: true
+        - mountPath: /etc/awx-krm/state
+          name: awx-krm-state
+          readOnly: true
+        - mountPath: /tmp
+          name: awx-krm-tmp
+      securityContext:
+        runAsGroup: 0
+        runAsNonRoot: true
+        runAsUser: 1000
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: prod-awx
+      volumes:
+      - configMap:
+          items:
+          - key: settings
+            path: settings.py
+          name: prod-awx-awx-configmap
+        name: prod-awx-settings
+      - configMap:
+          items:
+          - key: credentials.py
+            path: credentials.py
+          - key: ldap.py
+            path: ldap.py
+          - key: execution_environments.py
+            path: execution_environments.py
+          name: prod-awx-awx-configmap
+        name: prod-awx-application-credentials
+      - name: prod-awx-secret-key
+        secret:
+          items:
+          - key: secret_key
+            path: SECRET_KEY
+          secretName: prod-awx-secret-key
+      - name: awx-krm-broadcast-websocket
+        secret:
+          items:
+          - key: secret
+            path: secret
+          secretName: prod-awx-broadcast-websocket
+      - name: awx-krm-database
+        secret:
+          secretName: database
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: checks.py
+            path: awx_krm/checks.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: gate.py
+            path: awx_krm/gate.py
+          - key: gate.json
+            path: gate.json
+          name: prod-awx-scripts
+        name: awx-krm-gate
+      - configMap:
+          name: prod-awx-state
+          optional: true
+        name: awx-krm-state
+      - emptyDir: {}
+        name: awx-krm-tmp
+      - configMap:
+          items:
+          - key: redis_conf
+            path: redis.conf
+          name: prod-awx-awx-configmap
+        name: prod-awx-redis-config
+      - emptyDir: {}
+        name: prod-awx-redis-socket
+      - emptyDir: {}
+        name: prod-awx-redis-data
+      - configMap:
+          items:
+          - key: finish-requests.sh
+            path: finish-requests.sh
+          name: prod-awx-scripts
+        name: awx-krm-stop
+      - emptyDir: {}
+        name: rsyslog-socket
+      - configMap:
+          items:
+          - key: nginx_conf
+            path: nginx.conf
+          name: prod-awx-awx-configmap
+        name: prod-awx-nginx-conf
+      - configMap:
+          items:
+          - key: uwsgi_conf
+            path: uwsgi.conf
+          name: prod-awx-awx-configmap
+        name: prod-awx-uwsgi-config
+      - name: prod-awx-receptor-work-signing
+        secret:
+          secretName: prod-awx-receptor-work-signing
+      - name: prod-awx-receptor-ca
+        secret:
+          secretName: prod-awx-receptor-ca
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-backup
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-nightly-backup
+  namespace: awx
+spec:
+  concurrencyPolicy: Forbid
+  jobTemplate:
+    metadata:
+      labels:
+        app.kubernetes.io/component: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: prod-awx-backup
+        app.kubernetes.io/part-of: prod-awx
+        app.kubernetes.io/version: 24.6.1
+    spec:
+      activeDeadlineSeconds: 82800
+      backoffLimit: 0
+      template:
+        metadata:
+          annotations:
+            sidecar.istio.io/nativeSidecar: "true"
+          labels:
+            app.kubernetes.io/component: awx
+            app.kubernetes.io/managed-by: awx-operator
+            app.kubernetes.io/name: prod-awx-backup
+            app.kubernetes.io/part-of: prod-awx
+            app.kubernetes.io/version: 24.6.1
+        spec:
+          containers:
+          - args:
+            - awx-python
+            - -Bu
+            - /opt/awx-krm
+            - backup
+            - finish
+            env:
+            - name: TMPDIR
+              value: /var/run/awx-krm
+            - name: JOB_NAME
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.labels['job-name']
+            - name: JOB_UID
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.labels['controller-uid']
+            image: quay.io/ansible/awx:24.6.1
+            imagePullPolicy: IfNotPresent
+            name: finish
+            resources:
+              limits:
+                cpu: "1"
+                memory: 4Gi
+              requests:
+                cpu: 25m
+                memory: 32Mi
+            securityContext:
+              allowPrivilegeEscalation: false
+              capabilities:
+                drop:
+                - ALL
+            terminationMessagePolicy: FallbackToLogsOnError
+            volumeMounts:
+            - mountPath: /opt/awx-krm
+              name: awx-krm-scripts
+              readOnly: true
+            - mountPath: /var/run/awx-krm
+              name: awx-krm-work
+            - mountPath: /backups
+              name: backups
+          initContainers:
+          - args:
+            - awx-python
+            - -Bu
+            - /opt/awx-krm
+            - backup
+            - prepare
+            env:
+            - name: TMPDIR
+              value: /var/run/awx-krm
+            - name: JOB_NAME
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.labels['job-name']
+            - name: JOB_UID
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.labels['controller-uid']
+            image: quay.io/ansible/awx:24.6.1
+            imagePullPolicy: IfNotPresent
+            name: prepare
+            resources:
+              limits:
+                cpu: "1"
+                memory: 4Gi
+              requests:
+                cpu: 25m
+                memory: 32Mi
+            securityContext:
+              allowPrivilegeEscalation: false
+              capabilities:
+                drop:
+                - ALL
+            terminationMessagePolicy: FallbackToLogsOnError
+            volumeMounts:
+            - mountPath: /opt/awx-krm
+              name: awx-krm-scripts
+              readOnly: true
+            - mountPath: /var/run/awx-krm
+              name: awx-krm-work
+            - mountPath: /backups
+              name: backups
+          - command:
+            - bash
+            - /opt/awx-krm/dump.sh
+            - /var/run/awx-krm
+            env:
+            - name: TMPDIR
+              value: /var/run/awx-krm
+            image: quay.io/sclorg/postgresql-15-c9s:latest
+            imagePullPolicy: IfNotPresent
+            name: dump
+            resources:
+              limits:
+                cpu: "1"
+                memory: 4Gi
+              requests:
+                cpu: 25m
+                memory: 32Mi
+            securityContext:
+              allowPrivilegeEscalation: false
+              capabilities:
+                drop:
+                - ALL
+            terminationMessagePolicy: FallbackToLogsOnError
+            volumeMounts:
+            - mountPath: /opt/awx-krm
+              name: awx-krm-scripts
+              readOnly: true
+            - mountPath: /var/run/awx-krm
+              name: awx-krm-work
+            - mountPath: /backups
+              name: backups
+          restartPolicy: Never
+          securityContext:
+            fsGroup: 26
+            fsGroupChangePolicy: OnRootMismatch
+            runAsNonRoot: true
+            runAsUser: 26
+            seccompProfile:
+              type: RuntimeDefault
+          serviceAccountName: prod-nightly-backup
+          volumes:
+          - configMap:
+              items:
+              - key: __main__.py
+                path: __main__.py
+              - key: backup.py
+                path: awx_krm/backup.py
+              - key: config.py
+                path: awx_krm/config.py
+              - key: database.py
+                path: awx_krm/database.py
+              - key: dump.sh
+                path: dump.sh
+              - key: evidence.py
+                path: awx_krm/evidence.py
+              - key: job.json
+                path: job.json
+              - key: job.py
+                path: awx_krm/job.py
+              - key: kube_api.py
+                path: awx_krm/kube_api.py
+              - key: partitions.py
+                path: awx_krm/partitions.py
+              - key: refusal.py
+                path: awx_krm/refusal.py
+              - key: retention.py
+                path: awx_krm/retention.py
+              - key: save_secrets.py
+                path: awx_krm/save_secrets.py
+              - key: secret_key.py
+                path: awx_krm/secret_key.py
+              - key: spec.yaml
+                path: spec.yaml
+              - key: store.py
+                path: awx_krm/store.py
+              - key: verification.py
+                path: awx_krm/verification.py
+              name: prod-nightly-backup
+            name: awx-krm-scripts
+          - emptyDir:
+              medium: Memory
+            name: awx-krm-work
+          - name: backups
+            persistentVolumeClaim:
+              claimName: prod-awx-backup-claim
+  schedule: '@daily'
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Force=true,Replace=true
+    kustomize.toolkit.fluxcd.io/force: enabled
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-migration
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-awx-migration-0f491564f5
+  namespace: awx
+spec:
+  podFailurePolicy:
+    rules:
+    - action: FailJob
+      onExitCodes:
+        operator: In
+        values:
+        - 4
+  template:
+    metadata:
+      annotations:
+        awx-krm.dev/checksum: 90e0ccee6bf249da884e1d855fa4bedc
+        sidecar.istio.io/nativeSidecar: "true"
+      labels:
+        app.kubernetes.io/component: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: prod-awx-migration
+        app.kubernetes.io/part-of: prod-awx
+        app.kubernetes.io/version: 24.6.1
+    spec:
+      containers:
+      - args:
+        - awx-python
+        - -u
+        - /opt/awx-krm
+        - migrate
+        env:
+        - name: COMPONENT
+          value: migration
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        - name: SERVICE_ACCOUNT
+          valueFrom:
+            fieldRef:
+              fieldPath: spec.serviceAccountName
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: migration-job
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: prod-awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: prod-awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /opt/awx-krm
+          name: awx-krm-migration
+          readOnly: true
+        - mountPath: /etc/awx-krm/state
+          name: awx-krm-state
+          readOnly: true
+        - mountPath: /tmp
+          name: awx-krm-tmp
+        - mountPath: /etc/tower/conf.d/execution_environments.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: execution_environments.py
+        - mountPath: /etc/awx-krm/admin
+          name: awx-krm-admin
+          readOnly: true
+      initContainers:
+      - envFrom:
+        - secretRef:
+            name: prod-proxy-login-258m8hcc8h
+        image: registry.example.com/proxy:1
+        name: proxy
+        restartPolicy: Always
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+      restartPolicy: Never
+      securityContext:
+        runAsGroup: 0
+        runAsNonRoot: true
+        runAsUser: 1000
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: prod-awx-migration
+      volumes:
+      - configMap:
+          items:
+          - key: settings
+            path: settings.py
+          name: prod-awx-awx-configmap
+        name: prod-awx-settings
+      - configMap:
+          items:
+          - key: credentials.py
+            path: credentials.py
+          - key: ldap.py
+            path: ldap.py
+          - key: execution_environments.py
+            path: execution_environments.py
+          name: prod-awx-awx-configmap
+        name: prod-awx-application-credentials
+      - name: prod-awx-secret-key
+        secret:
+          items:
+          - key: secret_key
+            path: SECRET_KEY
+          secretName: prod-awx-secret-key
+      - name: awx-krm-broadcast-websocket
+        secret:
+          items:
+          - key: secret
+            path: secret
+          secretName: prod-awx-broadcast-websocket
+      - name: awx-krm-database
+        secret:
+          secretName: database
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: bootstrap.py
+            path: awx_krm/bootstrap.py
+          - key: checks.py
+            path: awx_krm/checks.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: gate.py
+            path: awx_krm/gate.py
+          - key: hop_nodes.py
+            path: awx_krm/hop_nodes.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: migrate.py
+            path: awx_krm/migrate.py
+          - key: refusal.py
+            path: awx_krm/refusal.py
+          - key: gate.json
+            path: gate.json
+          - key: bootstrap.json
+            path: bootstrap.json
+          name: prod-awx-scripts
+        name: awx-krm-migration
+      - configMap:
+          name: prod-awx-state
+          optional: true
+        name: awx-krm-state
+      - emptyDir: {}
+        name: awx-krm-tmp
+      - name: awx-krm-admin
+        secret:
+          items:
+          - key: password
+            path: password
+          secretName: prod-awx-admin-password
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Force=true,Replace=true
+    kustomize.toolkit.fluxcd.io/force: enabled
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-secrets
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-awx-secrets-13733e6f85
+  namespace: awx
+spec:
+  template:
+    metadata:
+      annotations:
+        awx-krm.dev/checksum: 85c3c75b4bea45abff7ce7881200fc77
+        sidecar.istio.io/nativeSidecar: "true"
+      labels:
+        app.kubernetes.io/component: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: prod-awx-secrets
+        app.kubernetes.io/part-of: prod-awx
+        app.kubernetes.io/version: 24.6.1
+    spec:
+      containers:
+      - args:
+        - awx-python
+        - /opt/awx-krm
+        - make_secrets
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: secrets
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        securityContext:
+          allowPrivilegeEscalation: false
+          capabilities:
+            drop:
+            - ALL
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /opt/awx-krm
+          name: awx-krm-secrets
+          readOnly: true
+      restartPolicy: Never
+      securityContext:
+        runAsGroup: 0
+        runAsNonRoot: true
+        runAsUser: 1000
+        seccompProfile:
+          type: RuntimeDefault
+      serviceAccountName: prod-awx-secrets
+      volumes:
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: make_secrets.py
+            path: awx_krm/make_secrets.py
+          - key: secret_values.py
+            path: awx_krm/secret_values.py
+          - key: secrets.json
+            path: secrets.json
+          name: prod-awx-scripts
+        name: awx-krm-secrets
