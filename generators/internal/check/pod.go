@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
@@ -12,11 +13,21 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
 )
 
-// Pod checks the rules that span the parts of a pod that the user wrote. Fragment has checked each part.
+// Pod checks the rules that span the parts of a pod that the user wrote or patched. Fragment has checked each part.
 func Pod(o *input.Object, field string, pod *corev1.PodSpec) {
 	at := location{o, field}
 	at.errorIf(len(pod.EphemeralContainers) > 0, ".ephemeralContainers", "cannot be set in a new pod; remove it")
 	at.errorIf(pod.DNSPolicy == corev1.DNSNone && (pod.DNSConfig == nil || len(pod.DNSConfig.Nameservers) == 0), ".dnsConfig.nameservers", "is required with dnsPolicy None; add it")
+	if dns := pod.DNSConfig; dns != nil {
+		at.errorIf(len(dns.Nameservers) > 3, ".dnsConfig.nameservers", "can have at most 3 entries")
+		for i, option := range dns.Options {
+			at.errorIf(option.Name == "", index(".dnsConfig.options", i)+".name", "is required; add it")
+		}
+	}
+	for i, c := range pod.InitContainers {
+		at.errorIf(c.RestartPolicy == nil && (c.StartupProbe != nil || c.ReadinessProbe != nil || c.LivenessProbe != nil || c.Lifecycle != nil),
+			index(".initContainers", i), "has a probe or a hook, which only a sidecar may; add restartPolicy: Always")
+	}
 	unique(location{o, field + ".volumes"}, pod.Volumes, func(v corev1.Volume) string { return "the name " + v.Name })
 
 	var names []string
@@ -40,6 +51,12 @@ func (at location) container(c *corev1.Container, pod *corev1.PodSpec) {
 		known := slices.ContainsFunc(pod.ResourceClaims, func(own corev1.PodResourceClaim) bool { return own.Name == claim.Name })
 		at.errorIf(!known, index(".resources.claims", i), "the pod has no claim named %s; add it to resourceClaims", claim.Name)
 	}
+	for i, port := range c.Ports {
+		at.errorIf(port.Name != "" && len(validation.IsValidPortName(port.Name)) > 0, index(".ports", i)+".name", "must be at most 15 lower-case letters, digits and hyphens")
+	}
+	at.probe(".startupProbe", c.StartupProbe)
+	at.probe(".readinessProbe", c.ReadinessProbe)
+	at.probe(".livenessProbe", c.LivenessProbe)
 	for i, source := range c.EnvFrom {
 		at.errorIf((source.SecretRef == nil) == (source.ConfigMapRef == nil), index(".envFrom", i), "needs either secretRef or configMapRef")
 	}
@@ -48,6 +65,13 @@ func (at location) container(c *corev1.Container, pod *corev1.PodSpec) {
 		at.errorIf(bidirectional && (s.Privileged == nil || !*s.Privileged), index(".volumeMounts", i)+".mountPropagation", "can be Bidirectional only in a privileged container; use HostToContainer")
 	}
 	unique(location{at.o, at.path + ".volumeMounts"}, c.VolumeMounts, func(m corev1.VolumeMount) string { return "the path " + path.Clean(m.MountPath) })
+}
+
+func (at location) probe(field string, p *corev1.Probe) {
+	if p != nil {
+		handlers := slices.DeleteFunc([]bool{p.Exec != nil, p.HTTPGet != nil, p.TCPSocket != nil, p.GRPC != nil}, func(set bool) bool { return !set })
+		at.errorIf(len(handlers) != 1, field, "needs exactly one of exec, httpGet, tcpSocket and grpc; in a patch, set the one that you replace to null")
+	}
 }
 
 func (at location) mountedVolumes(c *corev1.Container, volumes []corev1.Volume) {

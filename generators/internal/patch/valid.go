@@ -108,7 +108,6 @@ func (a at) service(spec *corev1.ServiceSpec) {
 		entry.in(".port").port(port.Port)
 		entry.in(".name").errorIf(port.Name == "" && len(spec.Ports) > 1, "is required where there are several ports; add it")
 		entry.in(".nodePort").errorIf(port.NodePort != 0 && (spec.Type == "" || spec.Type == corev1.ServiceTypeClusterIP), "needs the type NodePort or LoadBalancer")
-		oneOf(entry.in(".protocol"), port.Protocol, "TCP", "UDP", "SCTP")
 	}
 	unique(a.in(".ports"), spec.Ports, func(p corev1.ServicePort) string { return "the name " + p.Name })
 	oneOf(a.in(".sessionAffinity"), spec.SessionAffinity, "None", "ClientIP")
