@@ -42,7 +42,12 @@ func Check(objects []Overlaid) Result {
 		now := overlaidSummary(o.Node)
 		if _, seen := indexes[o.From.source]; !seen {
 			indexes[o.From.source] = len(stream.Resources)
-			stream.Resources = append(stream.Resources, whole.Resource{Object: set.AddCopy(o.From.source, now.Namespace)})
+			source := o.From.source
+			apart := source.Find("AWX", source.Written("spec", "deployment_name")) == nil
+			stream.Resources = append(stream.Resources, whole.Resource{Object: set.AddCopy(source, now.Namespace), Apart: apart})
+		}
+		if now.Kind == "ConfigMap" {
+			set.Add(o.Item)
 		}
 		resource := &stream.Resources[indexes[o.From.source]]
 		resource.Generated = append(resource.Generated, now)
@@ -108,8 +113,11 @@ func nothingToRender(objects []*input.Object) []Diagnostic {
 	return []Diagnostic{{Warning: true, Code: code.Name, Message: message}}
 }
 
-// wasGenerated goes by the checksum or the volumes of a generated pod.
+// wasGenerated goes by the label, the checksum or the volumes of a generated workload.
 func wasGenerated(o *input.Object) bool {
+	if yamlnode.Text(o.Node, "metadata", "labels", kube.LabelManagedBy) == "awx-krm" {
+		return true
+	}
 	for path, text := range yamlnode.Scalars(yamlnode.Lookup(o.Node, "spec"), "") {
 		if strings.HasSuffix(path, "."+kube.ChecksumAnnotation) || strings.Contains(path, ".volumes[") && strings.HasPrefix(text, "awx-krm-") {
 			return true

@@ -3,6 +3,8 @@ package backup
 import (
 	"cmp"
 	"net/url"
+	"regexp"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -72,7 +74,27 @@ func (c *Common) finish(o *input.Object, meta decode.Meta, a *spec.AWX) target {
 		o.Errorf("spec.postgres_image", "is required, since no default image has the tools for PostgreSQL %d; name one that has, here or in the AWX", a.PostgresMajorVersion)
 	}
 	c.ImagePullPolicy = cmp.Or(c.ImagePullPolicy, a.ImagePullPolicy)
-	return target{meta, a, image.Choose(o, "spec.postgres_image", c.PostgresImage, string(c.PostgresImageVersion), a.Refs.Postgres, "latest")}
+	tools := image.Choose(o, "spec.postgres_image", c.PostgresImage, string(c.PostgresImageVersion), a.Refs.Postgres, "latest")
+	server := majorOf(a.Refs.Postgres)
+	if !a.Managed {
+		server, _ = strconv.Atoi(a.Source.Written("spec", "postgres_major_version")) // 0 if the input does not say
+	}
+	if major := majorOf(tools); c.PostgresImage != "" && major != 0 && major < server && !c.PostgresSkipData {
+		o.Errorf("spec.postgres_image", "has the tools of PostgreSQL %d, which cannot copy the data of a server of %d; remove it, or name a newer one", major, server)
+	}
+	return target{meta, a, tools}
+}
+
+var versionedPostgres = regexp.MustCompile(`(?:^|/)(?:postgres:|sclorg/postgresql-)(1\d)(?:\D|$)`)
+
+// majorOf is 0 for an image other than Docker's or sclorg's.
+func majorOf(postgresImage string) int {
+	match := versionedPostgres.FindStringSubmatch(postgresImage)
+	if match == nil {
+		return 0
+	}
+	major, _ := strconv.Atoi(match[1]) // it is two digits
+	return major
 }
 
 func (s *S3) finish(o *input.Object) {

@@ -65,14 +65,15 @@ func TestWhatAPodNeedsHasItsKeysAndType(t *testing.T) {
 			awxWith(`ee_extra_env: "- {name: A, valueFrom: {secretKeyRef: {name: mine, key: a}}}"`) + secretWith("ns/mine", "b: x"),
 			reports(`error: .*spec.ee_extra_env: Secret mine has no key a`),
 		},
-		"an optional variable": {awxWith(`ee_extra_env: [{name: A, valueFrom: {secretKeyRef: {name: mine, key: a, optional: true}}}]`) + secretWith("ns/mine", "b: x"), outcome{}},
+		"an optional variable":         {awxWith(`ee_extra_env: [{name: A, valueFrom: {secretKeyRef: {name: mine, key: a, optional: true}}}]`) + secretWith("ns/mine", "b: x"), outcome{}},
+		"a volume that nothing mounts": {awxWith("extra_volumes: [{name: v, secret: {secretName: mine, items: [{key: a, path: a}]}}]") + secretWith("ns/mine", "b: x"), outcome{}},
 		"one file of a volume": {
 			awxWith("extra_volumes: [{name: v, secret: {secretName: mine}}], web_extra_volume_mounts: [{name: v, mountPath: /a, subPath: a}]") + secretWith("ns/mine", "b: x"),
 			reports(`error: .*spec.extra_volumes\[0\].secret.secretName: Secret mine has no key a`),
 		},
 		"the keys that a script reads": {
 			awxWith("ee_pull_credentials_secret: mine") + backupAt("ns/b", "deployment_name: demo, s3: {bucket: b, credentials_secret: mine}") + secretWith("ns/mine", "url: x"),
-			reports(`error: AWX .*ee_pull_credentials_secret: .*no key username and no key password`, `error: AWXBackup .*s3.credentials_secret: .*AWS_ACCESS_KEY_ID`),
+			reports(`error: AWX .*ee_pull_credentials_secret: .*no key password and no key username`, `error: AWXBackup .*s3.credentials_secret: .*AWS_ACCESS_KEY_ID`),
 		},
 		"once, on the AWX that names it": {
 			awxWith("bundle_cacert_secret: mine") + backupAt("ns/b", "deployment_name: demo") + secretWith("ns/mine", "ca.crt: x"),
@@ -105,13 +106,20 @@ func TestWhatAPodNeedsHasItsKeysAndType(t *testing.T) {
 func TestWhatAPodNeedsIsNotMissedByNameOrNamespace(t *testing.T) {
 	const key, makesKey = "secret_key: k", `"secret-key": "demo-secret-key"`
 	checkStreams(t, map[string]streamCase{
-		"the key in another namespace": {awxWith("") + secretWith("other/demo-secret-key", key), reports(`error: .*secret_key_secret: .*is in other.*random key`)},
-		"unless that is meant":         {awxAt("ns/demo, annotations: {awx-krm.dev/ignore: other-namespace}", "") + secretWith("other/demo-secret-key", key), printing(makesKey)},
-		"the key of another AWX":       {awxWith("") + awxAt("other/demo", "") + secretWith("other/demo-secret-key", key), printing(makesKey)},
-		"an AWX with no namespace":     {awxAt("demo", "") + secretWith("ns/demo-secret-key", key), outcome{reports: []string{`note: .*\[namespace-not-set\]`}, lacks: []string{makesKey}}},
-		"a key with no namespace":      {awxWith("") + secretWith("demo-secret-key", key), outcome{reports: []string{`note: .*\[namespace-not-set\]`}, lacks: []string{makesKey}}},
-		"a key under another name":     {awxWith("") + secretWith("ns/awx-secret-key", key), reports(`warning: .*random key.*awx-secret-key.*\[secret-has-other-name\]`)},
-		"a target of another name":     {awxWith("") + externalSecret("ns/demo-secret-key", "target: {name: key}"), reports(`error: .*makes a Secret named key.*random key`)},
+		"the key in another namespace":      {awxWith("") + secretWith("other/demo-secret-key", key), reports(`error: .*secret_key_secret: .*is in other.*random key`)},
+		"unless that is meant":              {awxAt("ns/demo, annotations: {awx-krm.dev/ignore: other-namespace}", "") + secretWith("other/demo-secret-key", key), printing(makesKey)},
+		"the key of another AWX":            {awxWith("") + awxAt("other/demo", "") + secretWith("other/demo-secret-key", key), printing(makesKey)},
+		"an AWX with no namespace":          {awxAt("demo", "") + secretWith("ns/demo-secret-key", key), outcome{reports: []string{`note: .*\[namespace-not-set\]`}, lacks: []string{makesKey}}},
+		"a key with no namespace":           {awxWith("") + secretWith("demo-secret-key", key), outcome{reports: []string{`note: .*\[namespace-not-set\]`}, lacks: []string{makesKey}}},
+		"a key under another name":          {awxWith("") + secretWith("ns/awx-secret-key", key), reports(`warning: .*random key.*awx-secret-key.*\[secret-has-other-name\]`)},
+		"a target of another name":          {awxWith("") + externalSecret("ns/demo-secret-key", "target: {name: key}"), reports(`error: .*makes a Secret named key.*random key`)},
+		"another application's key":         {awxWith("") + secretWith("ns/netbox-secret-key", key), printing(makesKey)},
+		"an ExternalSecret of another name": {awxWith("") + externalSecret("ns/awx-secret-key", "dataFrom: [{}]"), reports(`warning: .*\[secret-has-other-name\]`)},
+		"an empty key":                      {awxWith("") + secretWith("ns/demo-secret-key", "secret_key: ''"), reports(`error: .*empty secret_key`)},
+		"a key that is copied here":         {awxWith("") + secretWith("other/demo-secret-key, annotations: {replicator.v1.mittwald.de/replicate-to: ns}", key), outcome{lacks: []string{makesKey}}},
+		"a key for many namespaces":         {awxWith("") + object("external-secrets.io/v1", "ClusterExternalSecret", "c", "spec: {externalSecretName: demo-secret-key}"), outcome{lacks: []string{makesKey}}},
+		"one that a policy copies":          {awxWith("bundle_cacert_secret: ca") + secretWith("other/ca", "a: b") + object("kyverno.io/v1", "ClusterPolicy", "p", "spec: {clone: {name: ca}}"), outcome{}},
+		"a backup's old tools":              {awxWith("postgres_major_version: 16") + backupAt("ns/b", "deployment_name: demo, postgres_image: 'postgres:13'"), reports(`error: .*tools of PostgreSQL 13`)},
 		"a key from Vault": {
 			awxWith("") + object("secrets.hashicorp.com/v1beta1", "VaultStaticSecret", "ns/v", "spec: {destination: {name: demo-secret-key}}"),
 			outcome{lacks: []string{makesKey}},
@@ -211,6 +219,8 @@ func TestTheUsersOwnObjectsFitOurs(t *testing.T) {
 		"a Route takes the pod's":    {awxWith("") + route("80"), reports(`warning: Route .*80 is neither; use http`)},
 		"a good Route":               {awxWith("") + route("8052"), outcome{}},
 		"an HTTPRoute's port":        {awxWith("") + httpRoute, reports(`warning: HTTPRoute .*backendRefs\[0\]: .*use 80`)},
+		"an HTTPRoute with no port":  {awxWith("") + strings.Replace(httpRoute, ", port: 8052", "", 1), reports(`warning: .*names no port.*use 80`)},
+		"an exact path":              {awxWith("ingress_type: ingress, ingress_path_type: Exact"), reports(`warning: .*use Prefix`)},
 		"a Gateway's namespaces":     {gateway("name: https"), reports(`warning: .*its own namespace only`)},
 		"a Gateway's listeners":      {gateway("name: tls"), reports(`warning: .*has no listener`)},
 		"a good Gateway":             {gateway("name: https, allowedRoutes: {namespaces: {from: All}}"), outcome{}},
@@ -240,15 +250,17 @@ func TestTheOperatorIsFoundInEachOfItsForms(t *testing.T) {
 		return awxWith("") + object("argoproj.io/v1alpha1", "Application", "argocd/a", "spec: {"+source+"}")
 	}
 	checkStreams(t, map[string]streamCase{
-		"a CRD":              {awxWith("") + object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "awxs.awx.ansible.com", ""), operator},
-		"a HelmRelease":      {awxWith("") + object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "ns/r", "spec: {chart: {spec: {chart: awx-operator}}, values: {AWX: {enabled: false}}}"), operator},
-		"its repository":     {application("source: {repoURL: 'https://github.com/ansible/awx-operator.git', path: config/default}"), operator},
-		"values in a string": {application(`sources: [{chart: awx-operator, helm: {values: "AWX: {enabled: true}"}}]`), chart},
-		"a parameter":        {application(`source: {chart: awx-operator, helm: {parameters: [{name: AWX.enabled, value: "true"}]}}`), chart},
-		"another chart":      {application("source: {chart: cert-manager}"), outcome{}},
-		"ignored by the AWX": {awxAt("ns/demo, annotations: {awx-krm.dev/ignore: operator-in-input}", "") + object("helm.cattle.io/v1", "HelmChart", "ns/c", "spec: {chart: awx-operator}"), outcome{}},
-		"ignored by its own": {awxWith("") + object("helm.cattle.io/v1", "HelmChart", "ns/c, annotations: {awx-krm.dev/ignore: operator-in-input}", "spec: {chart: awx-operator}"), outcome{}},
-		"k3s's chart, as is": {awxWith("") + object("helm.cattle.io/v1", "HelmChart", "ns/c", "spec: {chart: awx-operator}"), operator},
+		"a CRD":                     {awxWith("") + object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "awxs.awx.ansible.com", ""), operator},
+		"a HelmRelease":             {awxWith("") + object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "ns/r", "spec: {chart: {spec: {chart: awx-operator}}, values: {AWX: {enabled: false}}}"), operator},
+		"its repository":            {application("source: {repoURL: 'https://github.com/ansible/awx-operator.git', path: config/default}"), operator},
+		"values in a string":        {application(`sources: [{chart: awx-operator, helm: {values: "AWX: {enabled: true}"}}]`), chart},
+		"a parameter":               {application(`source: {chart: awx-operator, helm: {parameters: [{name: AWX.enabled, value: "true"}]}}`), chart},
+		"a repository of one's own": {application("source: {repoURL: 'https://example.test/me/awx-operator.git'}"), outcome{}},
+		"a chart by reference":      {awxWith("") + object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "ns/r", "spec: {chartRef: {name: c}, values: {AWX: {enabled: true}}}"), chart},
+		"another chart":             {application("source: {chart: cert-manager}"), outcome{}},
+		"ignored by the AWX":        {awxAt("ns/demo, annotations: {awx-krm.dev/ignore: operator-in-input}", "") + object("helm.cattle.io/v1", "HelmChart", "ns/c", "spec: {chart: awx-operator}"), outcome{}},
+		"ignored by its own":        {awxWith("") + object("helm.cattle.io/v1", "HelmChart", "ns/c, annotations: {awx-krm.dev/ignore: operator-in-input}", "spec: {chart: awx-operator}"), outcome{}},
+		"k3s's chart, as is":        {awxWith("") + object("helm.cattle.io/v1", "HelmChart", "ns/c", "spec: {chart: awx-operator}"), operator},
 	})
 }
 

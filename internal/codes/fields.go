@@ -36,7 +36,7 @@ var (
 		"The node port is outside Kubernetes' default range, so the API server refuses the Service.",
 		"Choose a port from 30000 to 32767, or ignore this code if the cluster's range is wider.")
 	LiteralWildcard = warning("literal-wildcard",
-		"`ingress_path` ends in a wildcard, but the path types `Prefix` and `Exact` take it literally, so no request matches.",
+		"`ingress_path` ends in a wildcard, but the path types `Prefix` and `Exact` take it literally, so no request matches. Or the type is `Exact`, which matches no page below the path.",
 		"Leave the wildcard out, since `Prefix` matches all below the path, or use `ImplementationSpecific`.")
 	JobPodsNotRestricted = warning("job-pods-not-restricted",
 		"An `extra_settings` entry replaces the pod spec that `pod_security: restricted` gives AWX's jobs, so a namespace that enforces the standard refuses their pods.",

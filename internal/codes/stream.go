@@ -42,7 +42,7 @@ var (
 		"The Gateway is in the input, and has no listener that takes the generated HTTPRoute.",
 		"Correct `sectionName` and `port`, or admit the instance's namespace in the listener's `allowedRoutes`.")
 	QuotaNeedsLimits = note("quota-needs-limits",
-		"A ResourceQuota in the input counts limits, so it refuses every pod with a container that has none, unless a LimitRange fills them in.",
+		"A ResourceQuota in the input counts requests or limits, so it refuses every pod with a container that has none, unless a LimitRange fills them in.",
 		"Set limits in the fields that end in `_resource_requirements`, and for the pods of AWX's jobs in `container_groups`.")
 	SyncWaits = note("sync-waits",
 		"A sync wave or a hook makes Argo CD wait for AWX's pods. It takes no new commit meanwhile, so a pod that cannot start blocks its own fix until `argocd app terminate-op`.",

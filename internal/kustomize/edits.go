@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -17,8 +18,8 @@ import (
 	"github.com/awx-krm/awx-krm/generators"
 )
 
-// editKinds are the built-in plugins behind `patches`, `images` and `replicas`.
-var editKinds = []string{"PatchTransformer", "PatchJson6902Transformer", "PatchStrategicMergeTransformer", "ImageTagTransformer", "ReplicaCountTransformer"}
+// editKinds are the built-in plugins behind `patches`, `images`, `replicas` and `replacements`.
+var editKinds = []string{"PatchTransformer", "PatchJson6902Transformer", "PatchStrategicMergeTransformer", "ImageTagTransformer", "ReplicaCountTransformer", "ReplacementTransformer"}
 
 // unwatched is kustomize's table as it came.
 var unwatched = sync.OnceValue(func() map[int]func() resmap.TransformerPlugin { return maps.Clone(builtinTransformers) })
@@ -35,9 +36,13 @@ func watchEdits(b *build) {
 type edit struct {
 	Target *types.Selector `json:"target"`
 	Image  types.Image     `json:"imageTag"`
+	// Replacements lacks those that are in files of their own.
+	Replacements []types.ReplacementField `json:"replacements"`
 
 	plugin resmap.TransformerPlugin
 	build  *build
+	// field is the kustomization's list that it is an entry of.
+	field string
 	// dir is the folder of its kustomization.
 	dir string
 	// seen are the objects that there were, and matched says whether it applied to one.
@@ -55,9 +60,22 @@ func (e *edit) Config(helpers *resmap.PluginHelpers, config []byte) error {
 
 func (e *edit) Transform(resources resmap.ResMap) error {
 	e.seen = setOf(resources)
-	if e.Target != nil || e.Image.Name != "" {
-		e.matched = len(e.matches(resources)) > 0
-		e.build.edits = append(e.build.edits, e)
+	remember := func(entry edit, field string, target *types.Selector) {
+		entry.field, entry.Target = field, target
+		entry.matched = len(entry.matches(resources)) > 0
+		e.build.edits = append(e.build.edits, &entry)
+	}
+	if e.Target != nil {
+		remember(*e, "patches", e.Target)
+	} else if e.Image.Name != "" {
+		remember(*e, "images", nil)
+	}
+	for _, replacement := range e.Replacements {
+		for _, target := range replacement.Targets {
+			if target != nil && target.Select != nil {
+				remember(*e, "replacements", target.Select)
+			}
+		}
 	}
 	if err := e.plugin.Transform(resources); err != nil {
 		return e.explained(err, resources)
@@ -75,10 +93,18 @@ func (e *edit) matches(resources resmap.ResMap) []*resource.Resource {
 }
 
 func (e *edit) changesImageOf(res *resource.Resource) bool {
+	// As in kustomize, the name is a regular expression.
+	pattern, err := regexp.Compile("^(" + e.Image.Name + ")((?:[:@][^/]*)?)$")
+	if err != nil {
+		return false
+	}
 	return slices.ContainsFunc(imagesOf(res.GetKind(), res.YNode()), func(image string) bool {
-		version, matches := strings.CutPrefix(image, e.Image.Name)
-		return matches && (version == "" || strings.ContainsAny(version[:1], ":@")) &&
-			(e.Image.NewName != "" && e.Image.NewName != e.Image.Name || e.Image.NewTag != "" && version != ":"+e.Image.NewTag || e.Image.Digest != "" && version != "@"+e.Image.Digest)
+		match := pattern.FindStringSubmatch(image)
+		if match == nil {
+			return false
+		}
+		name, version := match[1], match[len(match)-1]
+		return (e.Image.NewName != "" && e.Image.NewName != name || e.Image.NewTag != "" && version != ":"+e.Image.NewTag || e.Image.Digest != "" && version != "@"+e.Image.Digest)
 	})
 }
 

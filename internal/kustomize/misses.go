@@ -42,7 +42,7 @@ func (e *edit) checkEarly(r *rendered, matches map[*resource.Resource]bool) bool
 	if !e.seen[r.resource] && (r.resource != nil || r.dir != e.dir) {
 		return false
 	}
-	i := slices.IndexFunc(r.objects, func(g *generated) bool { return matches[g.now] || e.selectsBeforePrefix(r, g) })
+	i := slices.IndexFunc(r.objects, func(g *generated) bool { return matches[g.now] || e.selectsAsWritten(r, g) })
 	// A target with no kind, such as a name alone, has found the resource itself.
 	if i < 0 || e.Target != nil && r.resource != nil && e.selects(r.resource) {
 		return false
@@ -55,14 +55,24 @@ func (e *edit) checkEarly(r *rendered, matches map[*resource.Resource]bool) bool
 	return true
 }
 
-// selectsBeforePrefix is for a target with the name that an object would have if kustomize had not renamed its resource.
-func (e *edit) selectsBeforePrefix(r *rendered, g *generated) bool {
-	if e.Target == nil || r.resource == nil || r.resource.OrgId().Name == r.Name {
+// selectsAsWritten is for a target that knows an object by the names of the resource as it was written, and a Job without its hash.
+func (e *edit) selectsAsWritten(r *rendered, g *generated) bool {
+	if e.Target == nil || e.Target.Kind != "" && e.Target.Kind != g.was.Kind {
 		return false
 	}
-	renamed := *e.Target
-	renamed.Name = strings.Replace(renamed.Name, r.resource.OrgId().Name, r.Name, 1)
-	return (&edit{Target: &renamed}).selects(g.now)
+	meant := *e.Target
+	if r.resource != nil {
+		written := r.resource.OrgId()
+		meant.Name = strings.Replace(meant.Name, written.Name, r.Name, 1)
+		meant.LabelSelector = strings.ReplaceAll(meant.LabelSelector, "="+written.Name, "="+r.Name)
+		if meant.Namespace == written.Namespace {
+			meant.Namespace = ""
+		}
+	}
+	if g.was.Kind == "Job" && meant.Name != "" {
+		meant.Name = "(" + meant.Name + ")(-[0-9a-f]{10})?"
+	}
+	return meant != *e.Target && (&edit{Target: &meant}).selects(g.now)
 }
 
 // checkLate says whether the entry missed something of r, which was rendered by then.
@@ -73,14 +83,25 @@ func (e *edit) checkLate(r *rendered) bool {
 		if late {
 			e.report(codes.PatchTooLate, r, "would match %s, but a base has already rendered that; %s", r.Ref, remedyForLate)
 		}
-		return late
+		return late || e.checkJobName(r)
 	}
 	late := slices.ContainsFunc(r.objects, func(g *generated) bool { return g.was.Kind == "ConfigMap" && e.changesImageOf(g.now) })
 	if late {
 		e.build.report(codes.PatchMissesSome.Code, e.diagnostic("does not reach the execution environments in the settings of %s, or its container groups; set image_registry, or the image in control_plane_ee_image, ee_images or container_groups", r.Ref),
-			r.annotations(), e.build.files.annotations[e.dir])
+			r.annotations(), e.build.files.annotations[e.dir], e.build.files.annotations[e.build.files.root])
 	}
 	return late
+}
+
+// checkJobName is for a target that has run at the right time, but lacks the hash of a Job's name.
+func (e *edit) checkJobName(r *rendered) bool {
+	i := slices.IndexFunc(r.objects, func(g *generated) bool {
+		return g.was.Kind == "Job" && !e.matched && strings.HasPrefix(g.was.Name, e.Target.Name+"-") && e.selectsAsWritten(&rendered{}, g)
+	})
+	if i >= 0 {
+		e.report(codes.PatchMissesJob, r, "misses %s, whose name ends in a hash; write the name as %s-.*, or move it to spec.patches", r.objects[i].was.Ref, e.Target.Name)
+	}
+	return i >= 0
 }
 
 func (e *edit) selects(res *resource.Resource) bool {
@@ -95,13 +116,13 @@ func (e *edit) report(warning codes.Warning, r *rendered, format string, args ..
 	if e.matched {
 		code = codes.PatchMissesSome.Code
 	}
-	e.build.report(code, e.diagnostic(format, args...), r.annotations(), e.build.files.annotations[e.dir])
+	e.build.report(code, e.diagnostic(format, args...), r.annotations(), e.build.files.annotations[e.dir], e.build.files.annotations[e.build.files.root])
 }
 
 func (e *edit) diagnostic(format string, args ...any) generators.Diagnostic {
-	field, entry := "images", "the entry for "+e.Image.Name
+	subject := e.Image.Name
 	if t := e.Target; t != nil {
-		field, entry = "patches", "the patch for "+strings.Join(strings.Fields(t.Kind+" "+t.Name+" "+t.LabelSelector+" "+t.AnnotationSelector), " ")
+		subject = strings.Join(strings.Fields(t.Kind+" "+t.Name+" "+t.LabelSelector+" "+t.AnnotationSelector), " ")
 	}
-	return generators.Diagnostic{File: e.build.files.shownPath(e.dir), Field: field, Message: entry + " " + fmt.Sprintf(format, args...)}
+	return generators.Diagnostic{File: e.build.files.shownPath(e.dir), Field: e.field, Message: "the entry for " + subject + " " + fmt.Sprintf(format, args...)}
 }

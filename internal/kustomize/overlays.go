@@ -17,6 +17,7 @@ import (
 
 const (
 	argoSyncOptions = "argocd.argoproj.io/sync-options"
+	argoHook        = "argocd.argoproj.io/hook"
 	fluxPrune       = "kustomize.toolkit.fluxcd.io/prune"
 	fluxForce       = "kustomize.toolkit.fluxcd.io/force"
 )
@@ -39,7 +40,10 @@ func (b *build) checkOverlays(r *rendered, resources resmap.ResMap) error {
 				b.reportOn(r, g, codes.GroupRoleMoved.Code, "an overlay moves %s to %s, so AWX may not start the pods of its container group; "+
 					"put `namespace:` beside the Renderer, or move the Renderer to that overlay", g.was.Ref, g.now.GetNamespace())
 			}
+		case "Service":
+			b.checkSelector(r, g)
 		case "Deployment", "StatefulSet", "DaemonSet":
+			b.checkDatabaseClaim(r, g)
 			if b.checkSelector(r, g) {
 				extended = append(extended, g)
 			}
@@ -108,10 +112,23 @@ func (b *build) keepProtection(r *rendered, g *generated) error {
 	switch {
 	case len(lost) > 0:
 		b.reportOn(r, g, codes.ProtectionLost.Code, "%s has lost %s in an overlay, so a GitOps tool may delete it with its data; keep those annotations", g.was.Ref, strings.Join(lost, " and "))
-	case slices.Contains(options, "Force=true") || now[fluxForce] == "enabled":
-		b.reportOn(r, g, codes.ProtectionLost.Code, "an overlay lets a GitOps tool force %s, which deletes it with its data when a change is refused; leave it out of that annotation", g.was.Ref)
+	case slices.Contains(options, "Force=true") || slices.Contains(options, "Replace=true") || now[fluxForce] == "enabled" || now[argoHook] != "":
+		b.reportOn(r, g, codes.ProtectionLost.Code, "an overlay lets a GitOps tool replace %s, by force or as a hook, which may delete it with its data; leave it out of that annotation", g.was.Ref)
 	}
 	return nil
+}
+
+func (b *build) checkDatabaseClaim(r *rendered, g *generated) {
+	spec := yamlnode.Lookup(g.now.YNode(), "spec")
+	if yamlnode.Lookup(spec, "volumeClaimTemplates") == nil {
+		return
+	}
+	if slices.Contains(slices.Collect(maps.Values(yamlnode.Strings(spec, "persistentVolumeClaimRetentionPolicy"))), "Delete") {
+		b.reportOn(r, g, codes.ProtectionLost.Code, "an overlay lets Kubernetes delete the PVC of %s with its data; remove persistentVolumeClaimRetentionPolicy", g.was.Ref)
+	}
+	if !slices.Contains([]string{"", "0"}, yamlnode.Text(spec, "ordinals", "start")) || !slices.Contains([]string{"", "0", "1"}, yamlnode.Text(spec, "replicas")) {
+		b.reportOn(r, g, codes.ProtectionLost.Code, "an overlay gives %s a pod with an empty PVC, which AWX may take for its database; leave its replicas and ordinals alone", g.was.Ref)
+	}
 }
 
 func optionsIn(annotations map[string]string) []string {
@@ -120,11 +137,24 @@ func optionsIn(annotations map[string]string) []string {
 
 // checkSelector reports a selector that lost a label, and says whether it only gained some.
 func (b *build) checkSelector(r *rendered, g *generated) (extended bool) {
-	selector := func(n *yaml.Node) map[string]string { return yamlnode.Strings(n, "spec", "selector", "matchLabels") }
+	selector := func(n *yaml.Node) map[string]string {
+		if g.was.Kind == "Service" {
+			return yamlnode.Strings(n, "spec", "selector")
+		}
+		return yamlnode.Strings(n, "spec", "selector", "matchLabels")
+	}
 	was, now := selector(g.was.Node()), selector(g.now.YNode())
+	podLabels := yamlnode.Strings(g.now.YNode(), "spec", "template", "metadata", "labels")
+	for _, key := range slices.Sorted(maps.Keys(now)) {
+		if g.was.Kind != "Service" && podLabels[key] != now[key] {
+			b.diagnostics = append(b.diagnostics, generators.Diagnostic{Ref: r.Ref, Message: fmt.Sprintf(
+				"after an overlay, the pods of %s lack the label %s of its selector, so the API server refuses it; leave that label alone", g.was.Ref, key)})
+			return false
+		}
+	}
 	for _, key := range slices.Sorted(maps.Keys(was)) {
 		if now[key] != was[key] {
-			b.reportOn(r, g, codes.SelectorChanged.Code, "an overlay changes %s in the selector of %s, which the API server refuses if it exists, and by which its pods are found; leave that label alone", key, g.was.Ref)
+			b.reportOn(r, g, codes.SelectorChanged.Code, "an overlay changes %s in the selector of %s, by which its pods are found, and which a live workload cannot change; leave that label alone", key, g.was.Ref)
 			return false
 		}
 	}

@@ -160,8 +160,8 @@ func (a *AWX) finishExternal() {
 	}
 }
 
-// With these kinds, a database Secret under its default name has always meant a managed database.
-var makersOfManaged = []string{"OnePasswordItem", "VaultStaticSecret", "VaultDynamicSecret", "AzureKeyVaultSecret", "SopsSecret"}
+// Releases that knew only these sources took a database Secret from any other, under its default name, for a managed one.
+var firstSources = []string{"Secret", "SealedSecret", "ExternalSecret", "Certificate"}
 
 func (a *AWX) decideManaged() bool {
 	secret := a.Secrets.Database
@@ -178,7 +178,7 @@ func (a *AWX) decideManaged() bool {
 		return false
 	case secret.Generated:
 		return true
-	case a.PostgresConfigurationSecret == "" && slices.Contains(makersOfManaged, secret.Given.Source.Kind):
+	case a.PostgresConfigurationSecret == "" && !slices.Contains(firstSources, secret.Given.Source.Kind):
 		a.Source.Notef(codes.DatabaseTypeNotShown, "spec.postgres_managed", "is taken to be true, though %s makes the database Secret and does not show its `type`; set it", secret.Given.Source.Ref)
 		return true
 	default:

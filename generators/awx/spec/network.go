@@ -137,6 +137,8 @@ func (a *AWX) validateIngress() {
 	isLiteral := a.IngressPathType == networkingv1.PathTypePrefix || a.IngressPathType == networkingv1.PathTypeExact
 	if isLiteral && !isRegex && pathWildcard.MatchString(a.IngressPath) {
 		a.Source.Warnf(codes.LiteralWildcard, "spec.ingress_path", "has a wildcard, which the path type %s takes literally; write %s with Prefix, or set ingress_path_type: ImplementationSpecific", a.IngressPathType, a.AppPath)
+	} else if a.IngressPathType == networkingv1.PathTypeExact && !isRegex {
+		a.Source.Warnf(codes.LiteralWildcard, "spec.ingress_path_type", "is Exact, so only %s itself reaches AWX, and neither its API nor its files; use Prefix", a.IngressPath)
 	}
 }
 

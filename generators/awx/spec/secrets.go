@@ -61,10 +61,10 @@ func (a *AWX) secret(role, named string) Secret {
 	return Secret{Name: candidates[0], Role: role, Generated: named == "" && (role != secretKeyRole || !a.mayBeSupplied(candidates[0]))}
 }
 
-// mayBeSupplied is for an AWX that names no namespace, which may well be applied in that of a Secret in the input.
+// mayBeSupplied is for a Secret of another namespace, which may be copied to the AWX, or be where an AWX with no namespace is applied.
 func (a *AWX) mayBeSupplied(name string) bool {
-	return a.Source.Namespace == "" && slices.ContainsFunc(a.Source.Elsewhere("Secret", name), func(secret *input.Object) bool {
-		return secret.Find("AWX", a.Name) == nil
+	return slices.ContainsFunc(a.Source.Elsewhere("Secret", name), func(secret *input.Object) bool {
+		return (a.Source.Namespace == "" || secret.IsCopied()) && secret.Find("AWX", a.Name) == nil
 	})
 }
 

@@ -25,6 +25,8 @@ var secretNamePaths = map[string][]string{
 	"VaultDynamicSecret":  {"spec", "destination", "name"},
 	"VaultPKISecret":      {"spec", "destination", "name"},
 	"AzureKeyVaultSecret": {"spec", "output", "secret", "name"},
+	"InfisicalSecret":     {"spec", "managedSecretReference", "secretName"},
+	"SecretImport":        nil,
 }
 
 // secretNames lists the Secrets that o makes, if it has the name given. Their order does not depend on that name.
@@ -38,6 +40,12 @@ func (o *Object) secretNames(name string) []string {
 		for _, template := range yamlnode.Items(o.Node, "spec", "secretTemplates") {
 			names = append(names, yamlnode.Text(template, "name"))
 		}
+	case "SecretProviderClass.secrets-store.csi.x-k8s.io":
+		for _, synced := range yamlnode.Items(o.Node, "spec", "secretObjects") {
+			names = append(names, yamlnode.Text(synced, "secretName"))
+		}
+	case "ClusterExternalSecret.external-secrets.io":
+		names = []string{cmp.Or(yamlnode.Text(o.Node, "spec", "externalSecretSpec", "target", "name"), yamlnode.Text(o.Node, "spec", "externalSecretName"), name)}
 	case "Cluster.postgresql.cnpg.io":
 		names = []string{name + "-app", name + "-superuser"}
 	case "postgresql.acid.zalan.do":
@@ -102,6 +110,11 @@ func (o *Object) made(written string) *Config {
 		c.Type = "kubernetes.io/tls"
 		c.showKeys("tls.crt", "tls.key", "ca.crt")
 		c.moreKeys = o.Has("spec", "keystores") || o.Has("spec", "additionalOutputFormats")
+	case "VaultStaticSecret", "VaultDynamicSecret":
+		for _, template := range yamlnode.Entries(yamlnode.Lookup(o.Node, "spec", "destination", "transformation", "templates")) {
+			c.showTemplate(map[string]string{template.Key: yamlnode.Text(template.Value, "text")})
+		}
+		c.moreKeys = true
 	case "postgresql":
 		c.showKeys("username", "password")
 	default:

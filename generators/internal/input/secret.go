@@ -51,7 +51,7 @@ func (c *Config) Has(key string) bool {
 
 // Lacks lists those of the keys that the input gives it no way to get.
 func (c *Config) Lacks(keys []string) []string {
-	return slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return c.moreKeys || c.Has(key) || flux.HasVariable(key) })
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(keys))), func(key string) bool { return c.moreKeys || c.Has(key) || flux.HasVariable(key) })
 }
 
 // Keys lists the keys that the input shows.
@@ -122,4 +122,18 @@ func secretType(written string) string {
 		return ""
 	}
 	return cmp.Or(written, "Opaque")
+}
+
+var copiedMark = regexp.MustCompile(`reflection-allowed|replicate-to|replication-allowed|kubed.appscode.com/sync`)
+
+// IsCopied says whether annotations have a controller copy the object, or the Secret that it makes, to other namespaces.
+func (o *Object) IsCopied() bool {
+	for _, part := range [][]string{{"metadata"}, {"spec", "secretTemplate"}, {"spec", "template"}, {"spec", "target"}} {
+		for path := range yamlnode.Scalars(yamlnode.Lookup(o.Node, part...), "") {
+			if copiedMark.MatchString(path) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -26,11 +26,16 @@ type key struct{ kind, namespace, name string }
 func NewSet(items []Item, options Options) *Set {
 	s := &Set{options: options, byName: map[key][]*Object{}, anywhere: map[key][]*Object{}, byKind: map[string][]*Object{}}
 	for _, item := range items {
-		o := &Object{Item: item, Ref: RefOf(item.Node), Annotations: yamlnode.Strings(item.Node, "metadata", "annotations")}
-		o.Namespace = cmp.Or(o.Namespace, options.Namespace)
-		s.add(o)
+		s.Add(item)
 	}
 	return s
+}
+
+// Add indexes one more item.
+func (s *Set) Add(item Item) {
+	o := &Object{Item: item, Ref: RefOf(item.Node), Annotations: yamlnode.Strings(item.Node, "metadata", "annotations")}
+	o.Namespace = cmp.Or(o.Namespace, s.options.Namespace)
+	s.add(o)
 }
 
 // AddCopy adds an object of another set, without its reports, in the namespace that an overlay has given its objects.

@@ -36,22 +36,8 @@ func reference(kind string, name *string, optional *bool, items ...corev1.KeyToP
 func References(pod *corev1.PodSpec) []Reference {
 	var refs []Reference
 	containers := slices.Concat(pod.InitContainers, pod.Containers)
-	for _, volume := range pod.Volumes {
-		switch secret, configMap := volume.Secret, volume.ConfigMap; {
-		case secret != nil:
-			refs = append(refs, reference("Secret", &secret.SecretName, secret.Optional, secret.Items...).withFiles(volume.Name, containers, secret.Optional))
-		case configMap != nil:
-			refs = append(refs, reference("ConfigMap", &configMap.Name, configMap.Optional, configMap.Items...).withFiles(volume.Name, containers, configMap.Optional))
-		case volume.Projected != nil:
-			for _, source := range volume.Projected.Sources {
-				if from := source.Secret; from != nil {
-					refs = append(refs, reference("Secret", &from.Name, from.Optional, from.Items...))
-				}
-				if from := source.ConfigMap; from != nil {
-					refs = append(refs, reference("ConfigMap", &from.Name, from.Optional, from.Items...))
-				}
-			}
-		}
+	for i := range pod.Volumes {
+		refs = append(refs, volumeReferences(&pod.Volumes[i], containers)...)
 	}
 	for i := range containers {
 		refs = append(refs, variableReferences(&containers[i])...)
@@ -59,19 +45,53 @@ func References(pod *corev1.PodSpec) []Reference {
 	return refs
 }
 
-// withFiles requires the keys that containers pick out of a volume that has them all.
-func (r Reference) withFiles(volume string, containers []corev1.Container, optional *bool) Reference {
-	if r.Keys != nil || optional != nil && *optional {
-		return r
-	}
+func volumeReferences(volume *corev1.Volume, containers []corev1.Container) []Reference {
+	var mounts []corev1.VolumeMount
 	for i := range containers {
 		for _, mount := range containers[i].VolumeMounts {
-			if mount.Name == volume && mount.SubPath != "" && !strings.Contains(mount.SubPath, "/") && !strings.HasPrefix(mount.SubPath, "..") && mount.SubPath != "." {
-				r.Required = append(r.Required, mount.SubPath)
+			if mount.Name == volume.Name {
+				mounts = append(mounts, mount)
 			}
 		}
 	}
-	return r
+	var refs []Reference
+	add := func(kind string, name *string, optional *bool, items []corev1.KeyToPath) {
+		ref := reference(kind, name, optional, items...)
+		switch {
+		case mounts == nil: // the kubelet skips such a volume
+			ref.Required = nil
+		case len(items) == 0 && volume.Projected == nil && (optional == nil || !*optional):
+			ref.Required = pickedFiles(mounts)
+		}
+		refs = append(refs, ref)
+	}
+	switch secret, configMap := volume.Secret, volume.ConfigMap; {
+	case secret != nil:
+		add("Secret", &secret.SecretName, secret.Optional, secret.Items)
+	case configMap != nil:
+		add("ConfigMap", &configMap.Name, configMap.Optional, configMap.Items)
+	case volume.Projected != nil:
+		for _, source := range volume.Projected.Sources {
+			if from := source.Secret; from != nil {
+				add("Secret", &from.Name, from.Optional, from.Items)
+			}
+			if from := source.ConfigMap; from != nil {
+				add("ConfigMap", &from.Name, from.Optional, from.Items)
+			}
+		}
+	}
+	return refs
+}
+
+// pickedFiles lists the keys that mounts pick out of a volume that has them all.
+func pickedFiles(mounts []corev1.VolumeMount) []string {
+	var keys []string
+	for _, mount := range mounts {
+		if key := mount.SubPath; key != "" && key != "." && !strings.Contains(key, "/") && !strings.HasPrefix(key, "..") {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 func variableReferences(c *corev1.Container) []Reference {

@@ -1,7 +1,6 @@
 package whole
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -19,11 +18,6 @@ type unused struct {
 	has     func(*input.Object) bool
 	configs func(kind string) []*input.Config
 }
-
-// These are in the annotations that have a controller copy an object to other namespaces.
-var copiedMark = regexp.MustCompile(`reflection-allowed|replicate-to|replication-allowed|kubed.appscode.com/sync`)
-
-type mention struct{ namespace, name string }
 
 func newUnused(own []*input.Object, needs []need) unused {
 	objects := sync.OnceValue(func() map[*input.Object]bool { return findUnused(own, needs) })
@@ -45,7 +39,7 @@ func newUnused(own []*input.Object, needs []need) unused {
 }
 
 func findUnused(own []*input.Object, needs []need) map[*input.Object]bool {
-	needed, mentions := map[*input.Object]bool{}, map[mention]bool{}
+	needed, mentions := map[*input.Object]bool{}, map[string]bool{}
 	for _, n := range needs {
 		if n.supplied != nil {
 			needed[n.supplied.Source] = true
@@ -53,10 +47,11 @@ func findUnused(own []*input.Object, needs []need) map[*input.Object]bool {
 			needed[n.resource.In(n.namespace).FindApplied(claimKind, n.Name)] = true
 		}
 	}
+	// Any namespace and any field count, since many tools copy a Secret from one namespace to others.
 	for _, o := range own {
-		if o.Supplied("Secret") == nil {
-			for _, text := range yamlnode.Scalars(yamlnode.Lookup(o.Node, "spec"), "") {
-				mentions[mention{o.Namespace, text}] = true
+		if o.Supplied("Secret") == nil && o.Kind != "ConfigMap" && o.Kind != claimKind {
+			for _, text := range yamlnode.Scalars(o.Node, "") {
+				mentions[text] = true
 			}
 		}
 	}
@@ -67,25 +62,20 @@ func findUnused(own []*input.Object, needs []need) map[*input.Object]bool {
 		for _, made := range o.Supplied("Secret") {
 			names = append(names, made.Name)
 		}
-		found[o] = !needed[o] && !isCopied(o) && !slices.ContainsFunc(names, func(name string) bool { return mentions[mention{o.Namespace, name}] })
+		found[o] = !needed[o] && !o.IsCopied() && !slices.ContainsFunc(names, func(name string) bool { return mentions[name] })
 	}
 	return found
-}
-
-func isCopied(o *input.Object) bool {
-	for _, part := range [][]string{{"metadata"}, {"spec", "secretTemplate"}, {"spec", "template"}, {"spec", "target"}} {
-		for path := range yamlnode.Scalars(yamlnode.Lookup(o.Node, part...), "") {
-			if copiedMark.MatchString(path) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // checkAbsent looks for what was meant to meet a need, and misses it by namespace or by name.
 func (n need) checkAbsent(unused unused) {
 	view := n.resource.In(n.namespace)
+	for _, earlier := range n.resource.Names()[1:] {
+		if late := view.Config(n.Kind, earlier+"-"+n.Role); late != nil && n.Generated {
+			n.reportPassedOver(codes.SecretHasOtherName, late.Source, "%s comes after the render, and the pods look for %s; move it beside the Renderer", describe(n.Kind, late), n.Name)
+			return
+		}
+	}
 	elsewhere := view.Elsewhere(n.Kind, n.Name)
 	if i := slices.IndexFunc(elsewhere, unused.has); i >= 0 {
 		n.reportNamespace(elsewhere[i])
@@ -103,13 +93,16 @@ func (n need) checkAbsent(unused unused) {
 		if !maybeSameNamespace(c.Source.Namespace, n.namespace) {
 			continue
 		}
-		names = append(names, c.Name)
+		// Another Secret of a database cluster is that of another user.
+		if len(c.Source.Supplied(n.Kind)) == 1 && c.Source.Kind != "postgresql" {
+			names = append(names, c.Name)
+		}
 		switch {
 		case c.Indirect && slices.Contains(c.Source.Names(), n.Name) && len(c.Source.Supplied(n.Kind)) == 1:
-			n.reportPassedOver(codes.SecretHasOtherName, "%s %s makes a Secret named %s, not %s; name that one here", c.Source.Kind, c.Source.Name, c.Name, n.Name)
+			n.reportPassedOver(codes.SecretHasOtherName, c.Source, "%s %s makes a Secret named %s, not %s; name that one here", c.Source.Kind, c.Source.Name, c.Name, n.Name)
 			return
-		case n.Generated && n.Role == secretKey && c.Has("secret_key") && strings.Contains(c.Name, secretKey):
-			n.warnf(codes.SecretHasOtherName, "is not set, so a Job makes a random key, and nothing uses the one in Secret %s; name that one here", c.Name)
+		case n.Generated && n.Role == secretKey && n.looksLikeItsKey(c):
+			n.warnf(codes.SecretHasOtherName, "is not set, so a Job makes a random key, and nothing uses the one in Secret %s; if that is the key of this instance's data, name it here", c.Name)
 			return
 		}
 	}
@@ -118,16 +111,27 @@ func (n need) checkAbsent(unused unused) {
 	}
 }
 
+// looksLikeItsKey goes by the name too, since other applications have a secret_key.
+func (n need) looksLikeItsKey(c *input.Config) bool {
+	names := n.resource.Names()
+	isNamedForIt := strings.Contains(c.Name, "awx") || strings.HasPrefix(c.Name, names[len(names)-1]+"-")
+	mayHoldKey := c.Has("secret_key") || len(c.Lacks([]string{"secret_key"})) == 0 && strings.Contains(strings.ReplaceAll(c.Name, "-", ""), "secretkey")
+	return isNamedForIt && mayHoldKey && !codes.SecretHasOtherName.IgnoredBy(c.Source.Annotations)
+}
+
 func (n need) reportNamespace(other *input.Object) {
 	if n.namespace == "" || flux.HasVariable(n.namespace+other.Namespace) {
 		n.notef(codes.NamespaceNotSet, "%s is in %s, and the pods find it only if they are there too; give this resource that namespace", other.Kind+" "+other.Name, other.Namespace)
 		return
 	}
-	n.reportPassedOver(codes.OtherNamespace, "%s %s is in %s, but the pods look for it in %s; move it there", other.Kind, other.Name, other.Namespace, n.namespace)
+	n.reportPassedOver(codes.OtherNamespace, other, "%s %s is in %s, but the pods look for it in %s; move it there", other.Kind, other.Name, other.Namespace, n.namespace)
 }
 
 // reportPassedOver gives an error for the secret key: what AWX encrypts with a random one is lost to the right one.
-func (n need) reportPassedOver(code codes.Warning, format string, args ...any) {
+func (n need) reportPassedOver(code codes.Warning, passedOver *input.Object, format string, args ...any) {
+	if code.IgnoredBy(passedOver.Annotations) {
+		return
+	}
 	if n.Generated && n.Role == secretKey && !code.IgnoredBy(n.resource.Annotations) {
 		n.errorf(format+", or a Job would make a random key in its place", args...)
 	} else {

@@ -14,7 +14,7 @@ func (s Stream) checkBackups() {
 	for _, r := range s.Resources {
 		switch r.Kind {
 		case "AWXBackup":
-			checkBackupFindsAWX(r.Object)
+			checkBackupFindsAWX(r)
 		case "AWXRestore":
 			checkRestoreFindsBackup(r.Object)
 		}
@@ -22,13 +22,20 @@ func (s Stream) checkBackups() {
 }
 
 // checkBackupFindsAWX is silent where the input has no AWX that could be meant: a backup may be rendered apart from its AWX.
-func checkBackupFindsAWX(o *input.Object) {
+func checkBackupFindsAWX(r Resource) {
 	const field, lacks = "spec.deployment_name", "the input has no AWX named %s in this namespace, so the Job will look for it in the cluster"
-	name := o.Written("spec", "deployment_name")
-	if o.Failed(field) || o.Find("AWX", name) != nil {
+	o, name := r.Object, r.Written("spec", "deployment_name")
+	found := o.Find("AWX", name)
+	if found != nil && r.Apart {
+		o.Notef(codes.BackupRenderedApart, field, "%s is rendered apart from this backup, which so gets the default images and PostgreSQL 15's tools; render the two together", found.Ref)
+	}
+	if o.Failed(field) || found != nil {
 		return
 	}
 	siblings, elsewhere := o.Siblings("AWX"), o.Elsewhere("AWX", name)
+	if len(siblings) == 1 && codes.AWXNotInInput.IgnoredBy(o.Find("AWX", siblings[0]).Annotations) || len(elsewhere) > 0 && codes.AWXNotInInput.IgnoredBy(elsewhere[0].Annotations) {
+		return
+	}
 	slices.Sort(siblings)
 	switch hint := suggest.Hint(name, siblings); {
 	case hint != "":

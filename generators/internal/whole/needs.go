@@ -30,7 +30,7 @@ type need struct {
 func (s Stream) checkNeeds() {
 	var needs []need
 	for _, r := range s.Resources {
-		needs = append(needs, needsOf(r)...)
+		needs = append(needs, needsOf(r, s.Final)...)
 	}
 	unused := newUnused(s.Own, needs)
 	for _, n := range needs {
@@ -45,8 +45,8 @@ func (s Stream) checkNeeds() {
 	}
 }
 
-// needsOf joins what a resource expects and what its pods name, apart from its own objects.
-func needsOf(r Resource) []need {
+// needsOf joins what a resource expects and what its pods name, apart from its own objects unless an overlay may have changed those.
+func needsOf(r Resource, final bool) []need {
 	var needs []need
 	add := func(namespace string, wanted input.Need) {
 		if !slices.ContainsFunc(needs, func(n need) bool { return n.namespace == namespace && n.covers(wanted) }) {
@@ -58,7 +58,7 @@ func needsOf(r Resource) []need {
 	}
 	for _, g := range r.Generated {
 		for _, use := range g.Uses {
-			if slices.ContainsFunc(r.Generated, func(own Generated) bool { return own.Kind == use.Kind && own.Name == use.Name }) {
+			if (!final || use.Kind == claimKind) && slices.ContainsFunc(r.Generated, func(own Generated) bool { return own.Kind == use.Kind && own.Name == use.Name }) {
 				continue
 			}
 			wanted := input.Need{Kind: use.Kind, Name: use.Name, Keys: use.Required}
@@ -148,6 +148,12 @@ func describe(kind string, c *input.Config) string {
 
 func (n need) checkKeys() {
 	lacking := n.supplied.Lacks(n.Keys)
+	if n.Type == pullType && n.supplied.Type == pullType {
+		lacking = n.supplied.Lacks([]string{corev1.DockerConfigJsonKey})
+	}
+	if value, known := n.supplied.Value("secret_key"); n.Role == secretKey && known && value == "" && len(lacking) == 0 && !n.supplied.MayBeFilled() {
+		n.errorf("%s has an empty secret_key, which AWX refuses; give it the instance's key", describe(n.Kind, n.supplied))
+	}
 	// Istio takes cert and key in place of the usual two.
 	if len(lacking) == 0 || n.ForIngress && n.supplied.Has("cert") {
 		return
@@ -180,8 +186,11 @@ func (n need) checkType() {
 // checkSupplier reports what may keep a supplied Secret or ConfigMap from reaching the pods.
 func (n need) checkSupplier(final bool) {
 	source := n.supplied.Source
+	if final && n.supplied.Indirect && n.supplied.Name != n.Name {
+		n.errorf("an overlay renames %s %s after the render, so it makes the Secret %s, and the pods look for %s; move the Renderer to that overlay", source.Kind, source.Name, n.supplied.Name, n.Name)
+	}
 	switch {
-	case source.Namespace == n.namespace:
+	case source.Namespace == n.namespace, source.Kind == "ClusterExternalSecret":
 	// Kustomize takes no namespace for default, and writes a hash only into references from the same one.
 	case final && source.WillBeHashed() && n.namespace != "default":
 		n.errorf("%s %s has no namespace, so kustomize does not write its name hash into the pods in %s; set `namespace: %[3]s` in the kustomization", source.Kind, source.Name, n.namespace)

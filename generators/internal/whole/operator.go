@@ -2,6 +2,7 @@ package whole
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,14 +42,22 @@ func (s Stream) checkForOperator() {
 	}
 }
 
-// chartFields end the paths at which Flux, Argo CD, k3s and Operator Lifecycle Manager name what they install.
-var chartFields = map[string][]string{
+// sourceFields end the paths at which Flux, Argo CD, k3s and Operator Lifecycle Manager name what they install.
+var sourceFields = map[string][]string{
 	"HelmRelease":    {"spec.chart.spec.chart", "spec.chartRef.name"},
+	"OCIRepository":  {"spec.url"},
+	"GitRepository":  {"spec.url"},
 	"HelmChart":      {"spec.chart"},
 	"Application":    {".chart", ".repoURL"},
-	"ApplicationSet": {".chart"},
+	"ApplicationSet": {".chart", ".repoURL"},
 	"Subscription":   {"spec.name"},
 }
+
+var (
+	operatorChart = regexp.MustCompile(`(^|/)awx-operator(-[\d.]+\.tgz)?$`)
+	// A repository of that name under another owner may hold anything, such as the user's own AWX.
+	operatorRepository = regexp.MustCompile(`[/:]ansible(-community)?/awx-operator(-helm)?(\.git)?/?$|^oci://.*/awx-operator$`)
+)
 
 // installsOperator returns the field that shows it, or "".
 func installsOperator(o *input.Object) string {
@@ -65,16 +74,20 @@ func installsOperator(o *input.Object) string {
 			}
 		}
 	}
-	if chartFields[o.Kind] == nil {
+	if sourceFields[o.Kind] == nil {
 		return ""
 	}
 	for field, text := range yamlnode.Scalars(yamlnode.Lookup(o.Node, "spec"), "spec") {
-		name := strings.TrimSuffix(strings.TrimSuffix(path.Base(text), ".git"), "-helm")
-		if name == operatorName && slices.ContainsFunc(chartFields[o.Kind], func(end string) bool { return strings.HasSuffix(field, end) }) {
+		source := operatorChart
+		if strings.HasSuffix(strings.ToLower(field), "url") {
+			source = operatorRepository
+		}
+		if source.MatchString(text) && slices.ContainsFunc(sourceFields[o.Kind], func(end string) bool { return strings.HasSuffix(field, end) }) {
 			return field
 		}
 	}
-	return ""
+	// Whatever its chart is called here, these values are the operator's.
+	return awxInValues(o)
 }
 
 // awxInValues returns the field in which a release of the operator's chart enables an AWX, or "".

@@ -11,7 +11,7 @@ import (
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
-// checkQuotas notes the containers that a ResourceQuota in the input refuses for want of a limit.
+// checkQuotas notes the containers that a ResourceQuota in the input refuses for want of a request or a limit.
 func (s Stream) checkQuotas() {
 	for _, quota := range s.Own {
 		// A scope may leave the generated pods out, and a LimitRange fills limits in.
@@ -20,7 +20,7 @@ func (s Stream) checkQuotas() {
 		}
 		for _, r := range s.Resources {
 			if names := r.lackingLimits(quota); names != nil && !codes.QuotaNeedsLimits.IgnoredBy(quota.Annotations) {
-				r.Notef(codes.QuotaNeedsLimits, "spec", "%s refuses pods without limits, which the containers %s lack; set them in the fields that end in _resource_requirements",
+				r.Notef(codes.QuotaNeedsLimits, "spec", "%s refuses pods without the requests or limits that it counts, which the containers %s lack; set them in the fields that end in _resource_requirements, or in spec.patches",
 					quota.Ref, strings.Join(names, ", "))
 			}
 		}
@@ -36,7 +36,9 @@ func (r Resource) lackingLimits(quota *input.Object) []string {
 		pod := PodSpec(g.Node())
 		for _, container := range slices.Concat(yamlnode.Items(pod, "initContainers"), yamlnode.Items(pod, "containers")) {
 			lacks := func(resource string) bool {
-				return quota.Has("spec", "hard", "limits."+resource) && yamlnode.Text(container, "resources", "limits", resource) == ""
+				limit, request := yamlnode.Text(container, "resources", "limits", resource), yamlnode.Text(container, "resources", "requests", resource)
+				countsRequests := quota.Has("spec", "hard", "requests."+resource) || quota.Has("spec", "hard", resource)
+				return limit == "" && (quota.Has("spec", "hard", "limits."+resource) || countsRequests && request == "")
 			}
 			if lacks("cpu") || lacks("memory") {
 				names = append(names, yamlnode.Text(container, "name"))

@@ -77,16 +77,18 @@ func (b backend) check(o *input.Object, found service) {
 		if b.byPodPort {
 			number = cmp.Or(yamlnode.Text(port, "targetPort"), number)
 		}
-		if b.port == number || b.port == name || b.port == "" || flux.HasVariable(b.port) {
+		if b.port == number || b.port == name || b.port == "" && o.Kind != "HTTPRoute" || flux.HasVariable(b.port) {
 			return
 		}
-		if _, err := strconv.Atoi(b.port); err != nil || b.byPodPort {
+		if _, err := strconv.Atoi(b.port); err != nil && b.port != "" || b.byPodPort {
 			number = cmp.Or(name, number)
 		}
 		offered = append(offered, number)
 	}
 	problem := fmt.Sprintf("Service %s has no port %s", found.Name, b.port)
-	if b.byPodPort {
+	if b.port == "" {
+		problem = "names no port of Service " + found.Name
+	} else if b.byPodPort {
 		problem = fmt.Sprintf("a Route takes the name of a Service's port or the number of the pod's, and for Service %s, %s is neither", found.Name, b.port)
 	}
 	o.Warnf(codes.NoSuchBackend, b.field, "%s; use %s", problem, strings.Join(offered, " or "))

@@ -15,6 +15,8 @@ import (
 type Resource struct {
 	*input.Object
 	Generated []Generated
+	// Apart says that it names an AWX which its render did not see.
+	Apart bool
 }
 
 // Generated is what the checks need of a generated object.
