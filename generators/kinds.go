@@ -77,7 +77,10 @@ func newBuilder[T finished](o *input.Object, instances spec.Instances, build fun
 	if len(loaded.PatchList()) == 0 {
 		return func() []kube.Object { return build(loaded) }
 	}
-	a := cmp.Or(instances[o], instances.Find(o, o.Written("spec", "deployment_name")))
-	patches := patch.Load(o, loaded.PatchList(), a != nil && a.Restricted())
+	var instance patch.Instance
+	if a := cmp.Or(instances[o], instances.Find(o, o.Written("spec", "deployment_name"))); a != nil {
+		instance = patch.Instance{Restricted: a.Restricted(), Idle: a.IdleDeployment, SettingsVariables: a.SettingsReads.Variables}
+	}
+	patches := patch.Load(o, loaded.PatchList(), instance)
 	return func() []kube.Object { return patches.Apply(build(loaded)) }
 }

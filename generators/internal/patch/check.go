@@ -60,8 +60,11 @@ func (s *Set) check(o *object, node *yaml.Node) (kube.Object, []problem) {
 	if passed() {
 		checkValid(found, o.built, patched)
 	}
-	if passed() && s.restricted {
+	if passed() && s.instance.Restricted {
 		checkRestricted(found, patched)
+	}
+	if passed() && s.source.Kind == "AWX" {
+		checkReadOnlyRoot(found, o.built, patched)
 	}
 
 	var problems []problem

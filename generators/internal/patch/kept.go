@@ -39,6 +39,7 @@ func checkKept(found *input.Object, built, patched kube.Object) {
 		keepProtection(found, o)
 	case *appsv1.StatefulSet:
 		keepClaimTemplates(found, built.(*appsv1.StatefulSet), o)
+		keepOneServer(found, o)
 	}
 }
 
@@ -85,6 +86,16 @@ func keepClaimTemplates(found *input.Object, was, now *appsv1.StatefulSet) {
 	const deletes = appsv1.DeletePersistentVolumeClaimRetentionPolicyType
 	if policy := now.Spec.PersistentVolumeClaimRetentionPolicy; policy != nil && (policy.WhenDeleted == deletes || policy.WhenScaled == deletes) {
 		found.Errorf("spec.persistentVolumeClaimRetentionPolicy", "would let the database's PVC be deleted with its data; remove it")
+	}
+}
+
+// keepOneServer keeps the database on its PVC, which is named after the number of its pod.
+func keepOneServer(found *input.Object, set *appsv1.StatefulSet) {
+	if set.Spec.Ordinals != nil && set.Spec.Ordinals.Start != 0 {
+		found.Errorf("spec.ordinals.start", "renumbers the pod, so the database would start on an empty volume; remove it")
+	}
+	if set.Spec.Replicas != nil && *set.Spec.Replicas > 1 {
+		found.Errorf("spec.replicas", "would put a second, empty database behind the same Service; remove it, and use an external database for replication")
 	}
 }
 

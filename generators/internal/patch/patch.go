@@ -14,11 +14,20 @@ import (
 
 // Set is the patches of one resource, parsed.
 type Set struct {
-	source  *input.Object
-	edits   []edit
-	renames renames
-	// restricted says that the pods must pass the restricted Pod Security Standard.
-	restricted bool
+	source   *input.Object
+	edits    []edit
+	renames  renames
+	instance Instance
+}
+
+// Instance is what matters here of the AWX that the resource is, or belongs to.
+type Instance struct {
+	// Restricted says that the pods must pass the restricted Pod Security Standard.
+	Restricted bool
+	// Idle says that idle_deployment has taken objects away.
+	Idle bool
+	// SettingsVariables are the environment variables that the user's settings read.
+	SettingsVariables []string
 }
 
 // object is a generated object on its way through the patches.
@@ -38,8 +47,8 @@ type version struct {
 }
 
 // Load parses a resource's patches, and reports their problems on it.
-func Load(source *input.Object, patches []Patch, restricted bool) *Set {
-	return &Set{source: source, edits: parse(source, patches), renames: renamesOf(source), restricted: restricted}
+func Load(source *input.Object, patches []Patch, instance Instance) *Set {
+	return &Set{source: source, edits: parse(source, patches), renames: renamesOf(source), instance: instance}
 }
 
 // Apply returns the objects as the patches leave them, and reports each problem on the resource.
@@ -54,6 +63,7 @@ func (s *Set) Apply(built []kube.Object) []kube.Object {
 		node := encode.Node(o)
 		objects[i] = &object{Ref: input.RefOf(node), built: o, node: node}
 	}
+	all := slices.Clone(objects)
 	for _, e := range s.edits {
 		s.apply(e, objects)
 		objects = slices.DeleteFunc(objects, func(o *object) bool { return o.node == nil })
@@ -63,12 +73,16 @@ func (s *Set) Apply(built []kube.Object) []kube.Object {
 		patched[i] = s.finish(o)
 	}
 	s.checkMountedKeys(objects, patched)
+	s.checkDeleted(all, patched)
+	s.checkSyncOrder(objects, patched)
+	s.checkSettingsVariables(objects, patched)
 	return patched
 }
 
 func (s *Set) apply(e edit, objects []*object) {
 	matched := slices.DeleteFunc(slices.Clone(objects), func(o *object) bool { return !e.selector.matches(o, s.renames) })
-	if len(matched) == 0 {
+	// Stopping AWX must not take an edit of its patches.
+	if len(matched) == 0 && !s.instance.Idle {
 		s.source.Errorf(e.selector.field, "matches none of the objects of this %s%s", s.source.Kind, e.selector.advice(objects, s))
 	}
 	for _, o := range matched {

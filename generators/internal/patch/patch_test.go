@@ -213,8 +213,82 @@ func TestAPatchEndsTheWarningThatAsksForIt(t *testing.T) {
 	assert.Empty(t, rendertest.Render(t, rendertest.AWX(unmasked+patches(podPatch(".*", "hostUsers: false")))).Warnings)
 }
 
-func TestNotes(t *testing.T) {
+func TestOptionalObjectsMayBeDeleted(t *testing.T) {
+	out := rendertest.Render(t, rendertest.AWX("ingress_type: ingress\nnetwork_policies: true\nmonitoring: true\n"+patches(
+		"{target: {kind: Ingress|NetworkPolicy|ServiceMonitor|PrometheusRule}, patch: {$patch: delete}}",
+		"{target: {name: demo-monitoring}, patch: {$patch: delete}}")))
+
+	assert.Empty(t, out.Names("NetworkPolicy"))
+	assert.NotContains(t, out.Names("Service"), "demo-monitoring")
+}
+
+func TestIdlingNeedsNoEditOfThePatches(t *testing.T) {
+	const label = "{metadata: {labels: {a: b}}}"
+	jobs := patches("{target: {kind: Job, name: .*-(migration|backup|restore)}, patch: " + label + "}")
+	out := rendertest.Render(t, rendertest.AWX("idle_deployment: true\nmonitoring: true\n"+jobs+"- {target: {kind: ServiceMonitor}, patch: "+label+"}\n",
+		beside("AWXBackup", "once", jobs), beside("AWXRestore", "back", "backup_name: once\n"+jobs)))
+
+	assert.Empty(t, out.Names("ServiceMonitor"))
+	assert.Len(t, out.Names("Deployment"), 2)
+}
+
+func annotate(target, annotation string) string {
+	return "{target: {" + target + "}, patch: {metadata: {annotations: {" + annotation + "}}}}"
+}
+
+func TestAnOrderThatDeadlocksASyncIsNoted(t *testing.T) {
+	const migration, wave, hook = "kind: Job, name: demo-migration", "argocd.argoproj.io/sync-wave: ", "argocd.argoproj.io/hook: "
+	notes := func(stream string) []string {
+		return slices.DeleteFunc(rendertest.Render(t, stream).Notes, func(note string) bool { return !strings.Contains(note, "a first sync never ends") })
+	}
 	for entry, want := range map[string]string{
+		annotate(migration, wave+"'5'"):                   "Job demo-migration after Deployment",
+		annotate(migration, hook+"PostSync"):              "Job demo-migration after Deployment",
+		annotate(migration, "helm.sh/hook: post-install"): "Job demo-migration after Deployment",
+		annotate(migration, hook+"PreSync"):               "StatefulSet demo-postgres-15 after Job demo-migration",
+		annotate("kind: StatefulSet", wave+"'1'"):         "StatefulSet demo-postgres-15 after",
+		annotate("kind: Deployment", wave+"'-1'"):         "Job demo-migration after Deployment",
+		annotate("name: demo-scripts", hook+"PostSync"):   "ConfigMap demo-scripts after",
+		annotate("kind: RoleBinding", hook+"PostSync"):    "RoleBinding demo-secrets after Job demo-secrets",
+	} {
+		assert.Regexp(t, `spec\.patches\[0\].*apply `+want, notes(rendertest.AWX(patches(entry))), entry)
+	}
+	late := patches(annotate("kind: Job", wave+"'1'"))
+	assert.Regexp(t, "Job back-restore after the AWX", notes(rendertest.AWX("", beside("AWXRestore", "back", "backup_name: once\n"+late))))
+
+	assert.Empty(t, notes(rendertest.AWX("", beside("AWXBackup", "once", late))))
+	for _, entry := range []string{annotate("", wave+"'5'"), annotate("kind: Deployment", wave+"'5'"), annotate(migration, hook+"Sync")} {
+		assert.Empty(t, notes(rendertest.AWX(patches(entry))), entry)
+	}
+}
+
+func TestAVariableThatTheSettingsReadIsNoted(t *testing.T) {
+	const settings = "extra_settings: [{setting: X_KEY, value: 'os.environ[\"K\"]'}]\n"
+	adds := func(name string) string {
+		return patches(podPatch("demo-web", "containers: [{name: demo-web, env: [{name: "+name+", value: v}]}]"))
+	}
+	const note = `spec\.patches\[0\].*adds the variable K, .* web_extra_env and task_extra_env`
+
+	assert.Regexp(t, note, rendertest.Render(t, rendertest.AWX(settings+adds("K"))).Notes)
+	assert.NotRegexp(t, "adds the variable", rendertest.Render(t, rendertest.AWX(settings+adds("OTHER"))).Notes)
+	assert.NotRegexp(t, "adds the variable", rendertest.Render(t, rendertest.AWX(settings+"task_extra_env: [{name: K, value: w}]\n"+adds("K"))).Notes)
+}
+
+func TestAReadOnlyRootWithItsVolumesIsNotNoted(t *testing.T) {
+	const readOnly = "containers: [{name: demo-web, securityContext: {readOnlyRootFilesystem: true}"
+	for _, fields := range []string{
+		"security_context_settings: {readOnlyRootFilesystem: true}\n" + patches(podPatch("demo-web", readOnly+"}]")),
+		patches(podPatch("demo-web", readOnly+", volumeMounts: [{name: tmp, mountPath: /tmp}]}], volumes: [{name: tmp, emptyDir: {}}]")),
+	} {
+		assert.Empty(t, rendertest.Render(t, rendertest.AWX(fields)).Notes)
+	}
+}
+
+func TestNotes(t *testing.T) {
+	const readOnly = ", securityContext: {readOnlyRootFilesystem: true}}]"
+	for entry, want := range map[string]string{
+		podPatch("demo-web", "containers: [{name: demo-web"+readOnly):                            "in security_context_settings",
+		podPatch("demo-postgres-15", "containers: [{name: postgres"+readOnly):                    "in postgres_security_context_settings",
 		podPatch("demo-migration", "containers: [{name: proxy, image: a}]"):                      "keeps the Job from ending",
 		"{target: {name: demo-secrets, kind: Job}, patch: {spec: {ttlSecondsAfterFinished: 1}}}": "run the Job again and again",
 	} {

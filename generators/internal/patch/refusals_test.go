@@ -87,8 +87,23 @@ func TestRefusals(t *testing.T) {
 		{database("{$patch: delete}"), `holds data`},
 		{database("{spec: {persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}}}"), `deleted with its data`},
 		{database("[{op: replace, path: /spec/volumeClaimTemplates/0/metadata/name, value: data}]"), `has lost postgres-15`},
+		{database("{spec: {ordinals: {start: 1}}}"), `start on an empty volume`},
+		{database("{spec: {replicas: 2}}"), `a second, empty database`},
+		{to("name: demo-scripts", "{$patch: delete}"), `deletes ConfigMap demo-scripts, which the pods of .* need`},
+		{to("kind: ServiceAccount, name: demo", "{$patch: delete}"), `deletes ServiceAccount demo, which the pods of .* need`},
+		{to("kind: Service, name: demo-postgres-15", "{$patch: delete}"), `deletes Service demo-postgres-15, which AWX's pods`},
+		{to("kind: Job, name: demo-migration", "{$patch: delete}"), `deletes Job demo-migration, which AWX's pods`},
+		{to("kind: Job, name: demo-secrets", "{$patch: delete}"), `deletes Job demo-secrets, which AWX's pods`},
 
 		// An invalid object
+		{to("kind: Service", "{spec: {type: NodePort}}"), `demo-postgres-15, spec.type: cannot be NodePort in a headless`},
+		{to("name: demo-service", "{spec: {type: NodePorts}}"), `spec.type: must be one of`},
+		{to("kind: PodDisruptionBudget", "{spec: {minAvailable: 1}}"), `both minAvailable and maxUnavailable`},
+		{podPatch("demo-web", "activeDeadlineSeconds: 5"), `only for the pods of Jobs`},
+		{podPatch("demo-migration", "activeDeadlineSeconds: 0"), `activeDeadlineSeconds: must be at least 1`},
+		{to("kind: Job", "{spec: {activeDeadlineSeconds: -1}}"), `activeDeadlineSeconds: must be at least 0`},
+		{web("{spec: {strategy: {rollingUpdate: {maxSurge: 0%, maxUnavailable: 0}}}}"), `0 for both`},
+		{to("kind: RoleBinding", "{roleRef: {kind: Rolle}}"), `roleRef.kind: must be one of`},
 		{web("{spec: {replica: 2}}"), `in the patched Deployment demo-web, spec.replica: unknown field; did you mean replicas`},
 		{web("{sepc: {replicas: 2}}"), `sepc: unknown field`},
 		{web("{spec: {replicas: many}}"), `must be a whole number`},
@@ -116,7 +131,7 @@ func TestRefusals(t *testing.T) {
 	} {
 		t.Run(c.entry[:min(len(c.entry), 120)], func(t *testing.T) {
 			t.Parallel()
-			problem := onlyError(t, rendertest.AWX("projects_persistence: true\nnetwork_policies: true\n"+patches(c.entry)))
+			problem := onlyError(t, rendertest.AWX("projects_persistence: true\nnetwork_policies: true\nreplicas: 2\npod_disruption_budget: true\n"+patches(c.entry)))
 
 			assert.Regexp(t, `^spec\.patches\[0\]\..*`+c.want, problem)
 		})

@@ -9,6 +9,9 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/awx-krm/awx-krm/generators/internal/check"
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
@@ -59,6 +62,9 @@ func checkValid(found *input.Object, built, patched kube.Object) {
 		strategy := o.Spec.Strategy
 		oneOf(spec.in(".strategy.type"), strategy.Type, "RollingUpdate", "Recreate")
 		spec.in(".strategy.rollingUpdate").errorIf(strategy.Type == appsv1.RecreateDeploymentStrategyType && strategy.RollingUpdate != nil, "does not go with the type Recreate; set it to null")
+		if update := strategy.RollingUpdate; update != nil {
+			spec.in(".strategy.rollingUpdate").errorIf(isZero(update.MaxSurge) && isZero(update.MaxUnavailable), "has 0 for both maxSurge and maxUnavailable; raise one")
+		}
 	case *appsv1.StatefulSet:
 		spec.replicas(o.Spec.Replicas)
 		for i, template := range o.Spec.VolumeClaimTemplates {
@@ -81,7 +87,16 @@ func checkValid(found *input.Object, built, patched kube.Object) {
 		spec.claim(o.Spec)
 	case *corev1.Service:
 		spec.service(&o.Spec)
+	case *policyv1.PodDisruptionBudget:
+		spec.errorIf(o.Spec.MinAvailable != nil && o.Spec.MaxUnavailable != nil, "has both minAvailable and maxUnavailable; set one to null")
+	case *rbacv1.RoleBinding:
+		oneOf(at{found, "roleRef.kind"}, o.RoleRef.Kind, "Role", "ClusterRole")
+		oneOf(at{found, "roleRef.apiGroup"}, o.RoleRef.APIGroup, rbacv1.GroupName)
 	}
+}
+
+func isZero(amount *intstr.IntOrString) bool {
+	return amount != nil && strings.TrimSuffix(amount.String(), "%") == "0"
 }
 
 func (a at) replicas(replicas *int32) {
@@ -99,9 +114,12 @@ func (a at) job(spec *batchv1.JobSpec) {
 	restart.errorIf(spec.PodFailurePolicy != nil && policy != corev1.RestartPolicyNever, "must be Never in this Job")
 	restart.errorIf(policy != corev1.RestartPolicyNever && policy != corev1.RestartPolicyOnFailure, "must be Never or OnFailure in a Job")
 	a.in(".backoffLimit").errorIf(spec.BackoffLimit != nil && *spec.BackoffLimit < 0, "must be at least 0")
+	a.in(".activeDeadlineSeconds").errorIf(spec.ActiveDeadlineSeconds != nil && *spec.ActiveDeadlineSeconds < 0, "must be at least 0")
 }
 
 func (a at) service(spec *corev1.ServiceSpec) {
+	isExposed := spec.Type == corev1.ServiceTypeNodePort || spec.Type == corev1.ServiceTypeLoadBalancer
+	a.in(".type").errorIf(isExposed && spec.ClusterIP == corev1.ClusterIPNone, "cannot be %s in a headless Service; leave this one out of the target", spec.Type)
 	a.in(".ports").errorIf(len(spec.Ports) == 0 && spec.ClusterIP != corev1.ClusterIPNone, "needs at least one port")
 	for i, port := range spec.Ports {
 		entry := a.in(".ports[%d]", i)

@@ -1,0 +1,67 @@
+package patch
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/awx-krm/awx-krm/generators/internal/kube"
+)
+
+// stage is an object's place in the start of an instance. Pods wait for the objects of every earlier stage.
+type stage int
+
+const (
+	noStage stage = iota
+	secretsStage
+	databaseStage
+	dataStage
+	migrationStage
+	appStage
+)
+
+func (s *Set) stageOf(o *object) stage {
+	isJob := o.Kind == "Job"
+	switch {
+	case s.source.Kind == "AWXRestore" && isJob:
+		return dataStage
+	case s.source.Kind != "AWX":
+		return noStage
+	case isJob && strings.HasSuffix(o.Name, "-secrets"):
+		return secretsStage
+	case isJob && strings.HasSuffix(o.Name, "-migration"):
+		return migrationStage
+	case isJob:
+		return dataStage
+	case o.Kind == "StatefulSet", o.Kind == "Service" && o.built.GetLabels()[kube.LabelComponent] == "database":
+		return databaseStage
+	case o.Kind == "Deployment":
+		return appStage
+	default:
+		return noStage
+	}
+}
+
+// uses says whether a workload's pods name the object, and so cannot start without it.
+func uses(workload kube.Object, o *object) bool {
+	template := kube.PodOf(workload)
+	if template == nil {
+		return false
+	}
+	return o.Kind == "ServiceAccount" && o.Name == template.Spec.ServiceAccountName ||
+		slices.ContainsFunc(kube.Dependencies(&template.Spec), func(ref kube.Reference) bool { return ref.Kind == o.Kind && ref.Name == o.Name })
+}
+
+// checkDeleted reports a deleted object that the instance cannot start without, unless the input has one in its place.
+func (s *Set) checkDeleted(all []*object, remaining []kube.Object) {
+	for _, o := range all {
+		if o.node != nil || s.source.FindApplied(o.Kind, o.Name) != nil {
+			continue
+		}
+		field := o.history[len(o.history)-1].field
+		if i := slices.IndexFunc(remaining, func(workload kube.Object) bool { return uses(workload, o) }); i >= 0 {
+			s.source.Errorf(field, "deletes %s %s, which the pods of %s need; keep it, or put one of your own with that name in the input", o.Kind, o.Name, remaining[i].GetName())
+		} else if at := s.stageOf(o); at != noStage && at != appStage {
+			s.source.Errorf(field, "deletes %s %s, which AWX's pods would wait for in vain; keep it", o.Kind, o.Name)
+		}
+	}
+}
