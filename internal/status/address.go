@@ -35,7 +35,8 @@ type httpRoute struct {
 // address returns where people reach AWX. If only the cluster can, it adds the command that forwards a port to it.
 func (in *instance) address() (url, portForward string) {
 	service := first(list[*corev1.Service](in.Snapshot, in.namespace), func(s *corev1.Service) bool {
-		return s.Spec.Selector[labelName] == in.name+"-web" && len(s.Spec.Ports) > 0 && s.Labels[labelPartOf] == in.app.Labels[labelPartOf]
+		return s.Spec.Selector[labelName] == in.name+"-web" && len(s.Spec.Ports) > 0 && s.Labels[labelPartOf] == in.app.Labels[labelPartOf] &&
+			s.Labels[labelMonitoring] == ""
 	})
 	if service == nil {
 		return "", ""
@@ -46,7 +47,11 @@ func (in *instance) address() (url, portForward string) {
 		scheme = "https"
 	}
 	if base := in.baseURL(); base != "" {
-		return strings.TrimSuffix(base, "/") + "/", ""
+		// AWX itself gives this setting no path.
+		if base = strings.TrimSuffix(base, "/"); strings.Count(base, "/") == 2 {
+			return base + in.path(), ""
+		}
+		return base + "/", ""
 	}
 	if origin := cmp.Or(in.ingressOrigin(service.Name), in.routeOrigin(service.Name), in.serviceOrigin(service, scheme)); origin != "" {
 		return origin + in.path(), ""

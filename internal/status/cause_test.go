@@ -51,6 +51,10 @@ func unbind(c cluster) *corev1.PersistentVolumeClaim {
 	return claim
 }
 
+func withContainer(workload, name string) string {
+	return "patches: [{target: {kind: Deployment|Job, name: " + workload + "}, patch: {spec: {template: {spec: {containers: [{name: " + name + ", image: a}]}}}}}]"
+}
+
 var causeCases = map[string]causeCase{
 	"a Secret of the user's is missing": {
 		awx("ldap_password_secret: ldap"), func(c cluster) { c.remove("Secret", "ldap"); c.creating("awx-web") },
@@ -238,6 +242,18 @@ var causeCases = map[string]causeCase{
 			pod := c.at("awx-migration", "migration-job", exited(0, "Completed", ""))
 			pod.Status.ContainerStatuses = append(pod.Status.ContainerStatuses, corev1.ContainerStatus{Name: "proxy", State: running(time.Hour)})
 		}, codeStuck, []string{"injection of sidecars"}, brief, false,
+	},
+	"a patched-in container keeps a Job from ending": {
+		awx(withContainer("awx-migration", "side")), func(c cluster) { c.at("awx-migration", "migration-job", exited(0, "Completed", "")) },
+		codeStuck, []string{"container side", "restartPolicy: Always, in spec.patches or the overlay"}, brief, false,
+	},
+	"a patched-in container has a wrong image": {
+		awx(withContainer("awx-web", "log-task")), func(c cluster) { c.at("awx-web", "log-task", waiting("ErrImagePull", "not found")) },
+		codeImage, []string{"Correct the image in spec.patches or the overlay that adds log-task."}, final, false,
+	},
+	"a patched-in container has too little memory": {
+		awx(withContainer("awx-web", "side")), func(c cluster) { c.backingOff("awx-web", "side", exited(137, "OOMKilled", "")) },
+		codeMemory, []string{"memory in spec.patches or the overlay that adds side"}, brief, false,
 	},
 	"the gate refuses": {
 		awx(""), func(c cluster) { c.backingOff("awx-web", gateContainer, exited(3, "Error", wrongKey)) },

@@ -35,8 +35,39 @@ func appContainer(name string) string {
 	return ""
 }
 
+// isGenerated is false for a container that a patch, an overlay or a webhook has added.
+func (w *workload) isGenerated(container string) bool {
+	var names []string
+	switch {
+	case w.role == roleHopNode:
+		return strings.HasSuffix(container, "-mesh-ingress")
+	case w.isDatabase():
+		names = []string{"postgres", "init"}
+	case w.role == roleSecrets:
+		names = []string{"secrets"}
+	case w.role == roleMigration:
+		names = []string{"migration-job", "init"}
+	case w.job != nil:
+		names = []string{"prepare", "dump", "load", "publish", "verify", "finish"}
+	default:
+		awx := strings.TrimSuffix(w.GetLabels()[labelName], string(w.role))
+		names = []string{awx + "web", awx + "task", awx + "ee", awx + "rsyslog", "redis", gateContainer, "init", "init-receptor", "init-projects"}
+	}
+	return container == "init-bundle-ca-trust" || slices.Contains(names, container)
+}
+
+// addedBy names where a container that is not generated comes from.
+func (w *workload) addedBy(name string) string {
+	if container(&w.template.Spec, name) == nil {
+		return "the settings of the webhook that injects " + name
+	}
+	return w.own("spec.patches") + " or the overlay that adds " + name
+}
+
 func (w *workload) imageField(container string) string {
 	switch {
+	case !w.isGenerated(container):
+		return "the image in " + w.addedBy(container)
 	case w.role == roleOldDatabase:
 		return "spec.postgres_upgrade_from_image"
 	case w.isDatabase(), container == "dump", container == "load", container == "verify":
@@ -56,6 +87,8 @@ func (w *workload) imageField(container string) string {
 
 func (w *workload) resourceField(container string) string {
 	switch {
+	case !w.isGenerated(container):
+		return w.addedBy(container)
 	case w.role == roleHopNode:
 		return "the container's resources, through spec.patches of the AWXMeshIngress"
 	case w.role == roleBackup, w.role == roleRestore:
@@ -151,6 +184,9 @@ var volumeFields = map[string]string{
 
 // referenceField is "" for what awx-krm names itself.
 func (in *instance) referenceField(w *workload, ref reference) string {
+	if ref.container != "" && !w.isGenerated(ref.container) {
+		return w.addedBy(ref.container)
+	}
 	if ref.container != "" && w.isDatabase() {
 		return databaseSecretField
 	}

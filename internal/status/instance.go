@@ -19,6 +19,8 @@ const (
 	labelComponent = "app.kubernetes.io/component"
 	labelPartOf    = "app.kubernetes.io/part-of"
 	labelVersion   = "app.kubernetes.io/version"
+	// labelMonitoring marks the Service that is for Prometheus alone.
+	labelMonitoring = "awx-krm.dev/monitoring"
 
 	checksumAnnotation = "awx-krm.dev/checksum"
 	awaitsAnnotation   = "awx-krm.dev/awaits"

@@ -81,18 +81,25 @@ func (in *instance) imageCause(w *workload, pod *corev1.Pod, name string, waitin
 	}
 	c := problem(codeImage, long, "Pod %s cannot get the image %s: %s", pod.Name, image, in.quote(reason))
 	field := w.imageField(name)
+	// spec.image_registry and spec.image_pull_policy do not reach an added container.
+	ifGenerated := func(text string) string {
+		if w.isGenerated(name) {
+			return text
+		}
+		return ""
+	}
 	switch {
 	case waiting.Reason == "ErrImageNeverPull":
 		c.patience = final
-		return c.fix("Correct %s, load the image onto the node, or change spec.image_pull_policy.", field)
+		return c.fix("Correct %s, load the image onto the node, or change %s.", field, cmp.Or(ifGenerated("spec.image_pull_policy"), "its imagePullPolicy"))
 	case waiting.Reason == "InvalidImageName", noSuchImage.MatchString(reason):
 		c.patience = final
-		return c.fix("Correct %s, or spec.image_registry for a default image.", field)
+		return c.fix("Correct %s%s.", field, ifGenerated(", or spec.image_registry for a default image"))
 	case needsLogin.MatchString(reason):
 		c.patience = brief
 		return c.fix("Correct %s, or name a login for the registry in spec.image_pull_secrets.", field)
 	default:
-		return c.fix("Check %s, and that the node can reach the registry. spec.image_registry names a mirror.", field)
+		return c.fix("Check %s, and that the node can reach the registry.%s", field, ifGenerated(" spec.image_registry names a mirror."))
 	}
 }
 
@@ -104,8 +111,11 @@ func (in *instance) slowPod(w *workload, pod *corev1.Pod) *Cause {
 	describe := in.kubectl("describe pod", pod.Name)
 	statuses := containerStatuses(pod)
 	running := first(statuses, func(c corev1.ContainerStatus) bool { return c.State.Running != nil && !c.Ready })
-	switch {
-	case w.job != nil && onlySidecarsRun(w, pod):
+	switch sidecar := lingeringSidecar(w, pod); {
+	case sidecar != "" && container(&w.template.Spec, sidecar) != nil:
+		return problem(codeStuck, brief, "%s has done its work, but container %s of pod %s does not end", w, sidecar, pod.Name).
+			fix("Move it to initContainers, with restartPolicy: Always, in %s.", w.addedBy(sidecar)).then(in.runAgain(w))
+	case sidecar != "":
 		return problem(codeStuck, brief, "%s has done its work, but a container that was added to pod %s does not end", w, pod.Name).
 			fix("Turn off the injection of sidecars for the Jobs' pods.").then(in.runAgain(w))
 	case running.Name == "" && pod.Status.Phase == corev1.PodPending:
@@ -160,14 +170,13 @@ func (in *instance) creationCause(pod *corev1.Pod) *Cause {
 
 var missedSecret = regexp.MustCompile(`secret "(.+)" not found`)
 
-func onlySidecarsRun(w *workload, pod *corev1.Pod) bool {
-	ownRuns, sidecarRuns := false, false
-	for _, c := range pod.Status.ContainerStatuses {
-		own := container(&w.template.Spec, c.Name) != nil
-		ownRuns = ownRuns || own && c.State.Terminated == nil
-		sidecarRuns = sidecarRuns || !own && c.State.Running != nil
+// lingeringSidecar names an added container that still runs when a Job's own have ended, or is "".
+func lingeringSidecar(w *workload, pod *corev1.Pod) string {
+	statuses := pod.Status.ContainerStatuses
+	if w.job == nil || slices.ContainsFunc(statuses, func(c corev1.ContainerStatus) bool { return w.isGenerated(c.Name) && c.State.Terminated == nil }) {
+		return ""
 	}
-	return sidecarRuns && !ownRuns
+	return first(statuses, func(c corev1.ContainerStatus) bool { return c.State.Running != nil }).Name
 }
 
 // lastStart is when the pod or any of its containers last started.

@@ -68,6 +68,8 @@ func TestTheAddressIsTheOneThatPeopleType(t *testing.T) {
 		"ingress_type: ingress, ingress_hosts: [{hostname: a.example.com}]":                                      "http://a.example.com/",
 		"ingress_type: ingress, ingress_path: /awx, ingress_hosts: [{hostname: a.example.com, tls_secret: tls}]": "https://a.example.com/awx/",
 		"ingress_type: ingress, hostname: a.example.com, external_url: 'https://awx.example.com'":                "https://awx.example.com/",
+		"ingress_path: /awx, external_url: 'https://awx.example.com'":                                            "https://awx.example.com/awx/",
+		"ingress_path: /awx, external_url: 'https://awx.example.com/awx'":                                        "https://awx.example.com/awx/",
 		"ingress_type: route, route_host: r.example.com":                                                         "https://r.example.com/",
 		"ingress_type: httproute, gateway_parent_refs: [{name: g}], ingress_hosts: [{hostname: g.example.com}]":  "g.example.com/",
 		"service_type: LoadBalancer, loadbalancer_protocol: https, loadbalancer_port: 8443":                      "https://[2001:db8::1]:8443/",
@@ -76,6 +78,28 @@ func TestTheAddressIsTheOneThatPeopleType(t *testing.T) {
 		find[*corev1.Service](c, "awx-service").Status.LoadBalancer.Ingress = []corev1.LoadBalancerIngress{{IP: "2001:db8::1"}}
 
 		assert.Equal(t, want, c.diagnose().Instances[0].Address, spec)
+	}
+}
+
+func TestTheMonitoringServiceIsNotTheAddress(t *testing.T) {
+	c := newCluster(t, awx("monitoring: true, ingress_type: route, route_host: r.example.com"))
+	find[*corev1.Service](c, "awx-monitoring").CreationTimestamp = ago(time.Minute)
+
+	assert.Equal(t, "https://r.example.com/", c.diagnose().Instances[0].Address)
+}
+
+func TestEveryRenderedContainerCountsAsGenerated(t *testing.T) {
+	const extras = "bundle_cacert_secret: ca, projects_persistence: true, init_container_extra_commands: 'true', postgres_data_volume_init: true, "
+	for _, input := range []string{
+		awx(extras+"postgres_upgrade_from: 13") + resource("AWXMeshIngress", "hop", "deployment_name: awx"),
+		awx(extras + "old_postgres_configuration_secret: old"),
+		awx(extras) + restore + resource("AWXBackup", "once", "deployment_name: awx, verify: true, s3: {bucket: b}"),
+	} {
+		for _, w := range newCluster(t, input).instances("", "")[0].workloads {
+			for _, c := range append(w.template.Spec.InitContainers, w.template.Spec.Containers...) {
+				assert.True(t, w.isGenerated(c.Name), "%s of %s", c.Name, w)
+			}
+		}
 	}
 }
 
