@@ -54,6 +54,8 @@ func (in *diffInput) read(cmd *cobra.Command) (err error) {
 	}
 	if in.items, err = in.reader(cmd).ReadPaths([]string{in.path}, cmd.InOrStdin()); err == nil && diff.IsDump(in.items) {
 		in.side, err = diff.Dump(in.items)
+	} else if err == nil && in.isNew {
+		err = in.dropEarlierRender(cmd)
 	}
 	return err
 }

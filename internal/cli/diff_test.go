@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
 
 const (
@@ -47,6 +48,29 @@ func TestEveryKindOfSideGivesTheSameObjects(t *testing.T) {
 	}
 	assert.Equal(t, "No changes.\n", callAsHost("", "diff", "dump.yaml", "plain").ok(t), "a dump gives the namespace")
 	assert.Contains(t, callAsHost("", "diff", "rendered", "plain").stdout, "name that with --namespace")
+}
+
+func TestDiffSeesAnEditOfAKptPackageThatIsNotRenderedYet(t *testing.T) {
+	const spec, kptfile = plainAWX + "spec: {projects_persistence: true", "{apiVersion: kpt.dev/v1, kind: Kptfile, metadata: {name: a}, pipeline: {mutators: [{exec: awx-krm}"
+	generated := callAsHost(spec+"}", "render", "-").ok(t)
+	var documents []string
+	for document := range strings.SplitSeq(generated, "\n---\n") {
+		object := yaml.MustParse(document + "\n")
+		require.NoError(t, object.PipeE(yaml.SetAnnotation("awx-krm.dev/generated-from", "AWX/demo")))
+		if object.GetKind() == "PersistentVolumeClaim" {
+			require.NoError(t, object.PipeE(yaml.SetAnnotation("cli-utils.sigs.k8s.io/on-remove", "keep")))
+		}
+		documents = append(documents, object.MustString())
+	}
+	pkg := func(fields, mutators string) string {
+		resource := strings.Replace(spec, "spec:", "  annotations: {config.kubernetes.io/local-config: 'true'}\nspec:", 1) + fields + "}"
+		return folder{"Kptfile": kptfile + mutators + "]}}", "awx.yaml": resource, "generated/all.yaml": strings.Join(documents, "---\n")}.create(t)
+	}
+	old := pkg("", "")
+
+	assert.Equal(t, "No changes.\n", callAsHost("", "diff", old, old).ok(t))
+	assert.Contains(t, callAsHost("", "diff", old, pkg(", admin_user: boss", "")).ok(t), "demo-migration")
+	assert.Contains(t, callAsHost("", "diff", old, pkg(", admin_user: boss", ", {image: set-labels}")).stderr, "[kpt-not-rendered]")
 }
 
 func TestDiffFindsCausesThroughKustomize(t *testing.T) {

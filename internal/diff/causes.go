@@ -179,7 +179,7 @@ func (f family) render() *Side {
 }
 
 func (s *Side) hasResources() bool {
-	return slices.ContainsFunc(s.inputs, func(in input) bool { return slices.ContainsFunc(in.items, isResource) })
+	return slices.ContainsFunc(s.inputs, func(in input) bool { return slices.ContainsFunc(in.items, IsResource) })
 }
 
 // mayBeConsulted says whether a render may look into an object that passes through. Custom kinds make Secrets and databases.

@@ -148,7 +148,11 @@ func TestRenderedObjectsNameTheFilesAndPlacesThatChange(t *testing.T) {
 
 func TestRunningJobsAreDrainedOrKilled(t *testing.T) {
 	const drain, change, upgrade = "termination_grace_period_seconds: 600, ", "task_annotations: {a: b}", "image: quay.io/ansible/awx, image_version: 25.0.0"
+	const cut = drain + "patches: [{target: {name: awx-task}, patch: {spec: {template: {spec: {terminationGracePeriodSeconds: 5}}}}}], "
 	for _, c := range []struct{ old, new, want string }{
+		{cut, cut + change, "killed after 5 seconds"},
+		{drain, cut, "drained, for up to 600 seconds"},
+		{cut, cut + upgrade, "drained, for up to 600 seconds"},
 		{"", change, "killed, since termination_grace_period_seconds is not set"},
 		{drain, drain + change, "drained, for up to 600 seconds"},
 		{"", drain, "killed, since the old pods lack"},
@@ -160,6 +164,15 @@ func TestRunningJobsAreDrainedOrKilled(t *testing.T) {
 	} {
 		assert.Contains(t, Compare(side(t, awxWith(c.old)), side(t, awxWith(c.new))).Text(false), "running jobs are "+c.want, "%s to %s", c.old, c.new)
 	}
+}
+
+func TestASingleBackupIsMadeOnceForItsName(t *testing.T) {
+	once := resourceOf("AWXBackup", "once", "deployment_name: awx")
+	renamedJob := Compare(side(t, awxWith("")+once), side(t, awxWith("job_annotations: {a: b}")+once)).Text(false)
+
+	assert.Contains(t, renamedJob, "made once for its name")
+	assert.NotContains(t, renamedJob, "it takes a backup")
+	assert.Contains(t, Compare(side(t, awxWith("")), side(t, awxWith("")+once)).Text(false), "it takes a backup")
 }
 
 func TestDowntime(t *testing.T) {

@@ -49,7 +49,9 @@ func (c *comparison) runningJobs(p pair) string {
 	if changesVersion(was, is) {
 		seconds = is.drainSeconds()
 	}
-	switch {
+	switch grace := was.graceSeconds(); {
+	case grace < seconds && !changesVersion(was, is):
+		return fmt.Sprintf("running jobs are killed after %d seconds, since the old pods' `terminationGracePeriodSeconds` cuts the drain short", grace)
 	case seconds > 0:
 		return fmt.Sprintf("running jobs are drained, for up to %d seconds", seconds)
 	case is.drainSeconds() > 0:
@@ -94,6 +96,9 @@ func (c *comparison) describeRun(p pair) string {
 	case "secrets":
 		return "it creates the Secrets that are missing, and changes none"
 	case "backup":
+		if p.old != nil {
+			return "a single backup is made once for its name, so it takes none if that one is stored already; for another, rename the AWXBackup"
+		}
 		return "it takes a backup, and does not stop AWX"
 	case "migration":
 		return describeMigration(was, is)

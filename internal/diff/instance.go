@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/awx-krm/awx-krm/generators/awx"
 	"github.com/awx-krm/awx-krm/internal/diff/compare"
 )
@@ -78,6 +80,14 @@ func (a *instance) drainSeconds() int {
 	_, text := a.task.containerWith("DRAIN_SECONDS")
 	seconds, _ := strconv.Atoi(text)
 	return seconds
+}
+
+// graceSeconds is how long the kubelet lets a task pod stop. A patch may have made that shorter than the drain.
+func (a *instance) graceSeconds() int {
+	if seconds, isSet := a.task.pod()["terminationGracePeriodSeconds"].(int64); isSet {
+		return int(seconds)
+	}
+	return corev1.DefaultTerminationGracePeriodSeconds
 }
 
 // completed says whether a dump's state ConfigMap lists a restore or database move, and whether there is one to ask.

@@ -33,6 +33,15 @@ func newObject(node *yaml.Node, namespace string) *object {
 	o.id = id{generators.Ref{APIVersion: o.text("apiVersion")}.Group(), o.text("kind"), o.text("metadata", "namespace"), o.text("metadata", "name")}
 	// The id says this from here on, so that leaving it to --namespace is no change.
 	delete(o.at("metadata"), "namespace")
+	// Only the files of a kpt package have these, so a fresh render of it would differ in them.
+	annotations := o.at("metadata", "annotations")
+	if annotations[generatedFrom] != nil {
+		delete(annotations, generatedFrom)
+		delete(annotations, "internal.kpt.dev/upstream-identifier")
+		if o.isKept() {
+			delete(annotations, "cli-utils.sigs.k8s.io/on-remove")
+		}
+	}
 	if o.namespace == "" && !isClusterScoped(o) {
 		o.namespace = namespace
 	}

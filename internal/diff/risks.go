@@ -182,6 +182,16 @@ func serverRisk(was, is *object) Change {
 			detail: "PostgreSQL " + newMajor[1] + " cannot open the files of " + oldMajor[1] + ", and no data is moved", Because: []string{"image"},
 			steps: []string{"Keep the image. For a new major version, also set `postgres_major_version` and `postgres_upgrade_from`."},
 		}
+	case firstOrdinal(was) != firstOrdinal(is):
+		return Change{
+			detail: "its pod gets another number, so the database starts on another volume", Because: []string{"spec.ordinals"},
+			steps: []string{"Keep `ordinals.start` as it is."},
+		}
+	case is.replicas() > max(was.replicas(), 1):
+		return Change{
+			detail: "each further pod is an empty database behind the same Service, so AWX's writes are split between them", Because: []string{"spec.replicas"},
+			steps: []string{"Keep one replica. For replication, use an external database."},
+		}
 	case !slices.Equal(dataMounts(old), dataMounts(new)):
 		return Change{
 			detail: "another folder is mounted where PostgreSQL keeps its data, so it may start an empty database", Because: []string{"pod.containers.postgres.volumeMounts"},
@@ -190,6 +200,10 @@ func serverRisk(was, is *object) Change {
 	default:
 		return Change{}
 	}
+}
+
+func firstOrdinal(set *object) int64 {
+	return compare.Get[int64](set.get("spec", "ordinals", "start"))
 }
 
 func dataMounts(container any) []string {

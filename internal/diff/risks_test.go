@@ -73,6 +73,22 @@ func TestWhatPutsDataAtRisk(t *testing.T) {
 	}
 }
 
+func TestAnOverlayCanOrphanTheDatabase(t *testing.T) {
+	for field, c := range map[string]struct {
+		value any
+		says  string
+	}{"ordinals": {map[string]any{"start": int64(1)}, "another volume"}, "replicas": {int64(2), "empty database"}} {
+		text := manifests(t, awxWith(""))
+		overlaid := side(t, text)
+		overlaid.instances[0].database.at("spec")[field] = c.value
+
+		report := Compare(side(t, text), overlaid)
+
+		require.Equal(t, []string{"data-risk StatefulSet awx-postgres-15 <- spec." + field}, summary(report, DataRisk))
+		assert.Contains(t, report.Changes[0].Remedy(), c.says)
+	}
+}
+
 func TestWhatIsNoRisk(t *testing.T) {
 	const move = "postgres_major_version: 16, postgres_upgrade_from: 15"
 	keptKey := strings.Replace(secret("awx-secret-key", "secret_key: a"), "}", ", annotations: {kustomize.toolkit.fluxcd.io/prune: disabled}}", 1)

@@ -66,7 +66,7 @@ func Objects(items []generators.Item, namespace string) *Side {
 func Dump(items []generators.Item) (*Side, error) {
 	var objects []*object
 	for _, item := range items {
-		if o := newObject(item.Node, ""); !isResource(item) {
+		if o := newObject(item.Node, ""); !IsResource(item) {
 			objects = append(objects, o)
 		}
 	}
@@ -104,8 +104,8 @@ func newSide(objects []*object) *Side {
 func IsDump(items []generators.Item) bool {
 	isLive := func(item generators.Item) bool { return yamlnode.Text(item.Node, "metadata", "uid") != "" }
 	written := slices.DeleteFunc(slices.Clone(items), isLive)
-	if slices.ContainsFunc(items, isResource) || len(written) > 0 {
-		return !slices.ContainsFunc(written, isResource) &&
+	if slices.ContainsFunc(items, IsResource) || len(written) > 0 {
+		return !slices.ContainsFunc(written, IsResource) &&
 			slices.ContainsFunc(items, func(item generators.Item) bool {
 				return isLive(item) && yamlnode.Text(item.Node, "kind") == "Deployment"
 			})
@@ -113,10 +113,12 @@ func IsDump(items []generators.Item) bool {
 	return len(items) > 0
 }
 
+const generatedFrom = "awx-krm.dev/generated-from"
+
 // NeedsRender is false for a kpt package that holds its generated objects.
 func NeedsRender(items []generators.Item) bool {
 	return !slices.ContainsFunc(items, func(item generators.Item) bool {
-		return yamlnode.Text(item.Node, "metadata", "annotations", "awx-krm.dev/generated-from") != ""
+		return yamlnode.Text(item.Node, "metadata", "annotations", generatedFrom) != ""
 	})
 }
 
@@ -134,7 +136,8 @@ func (s *Side) Namespace() string {
 	return slices.Collect(maps.Keys(namespaces))[0]
 }
 
-func isResource(item generators.Item) bool {
+// IsResource says whether the item is one that awx-krm renders.
+func IsResource(item generators.Item) bool {
 	apiVersion := yamlnode.Text(item.Node, "apiVersion")
 	return strings.HasPrefix(apiVersion, "awx.ansible.com/") || strings.HasPrefix(apiVersion, "awx-krm.dev/")
 }

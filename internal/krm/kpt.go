@@ -63,7 +63,12 @@ func renderPackage(list *framework.ResourceList) (generators.Result, []*yaml.RNo
 
 // wasGenerated is false for an object that the user copied out of the folder generated/, even if it still has the annotation.
 func wasGenerated(item *yaml.Node) bool {
-	return annotation(item, generatedFrom) != "" && path.Base(path.Dir(pathOf(item))) == generatedDir
+	return IsGenerated(item, pathOf(item))
+}
+
+// IsGenerated says whether the next render replaces the item in that file.
+func IsGenerated(item *yaml.Node, file string) bool {
+	return annotation(item, generatedFrom) != "" && path.Base(path.Dir(file)) == generatedDir
 }
 
 func placed(object *yaml.Node, source generators.Ref, in file, index int) *yaml.Node {

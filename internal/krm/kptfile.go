@@ -3,6 +3,7 @@ package krm
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -38,6 +39,11 @@ func pipelineNotes(kptfile generators.Entry) []generators.Diagnostic {
 		}
 	}
 	return notes
+}
+
+// HasOtherMutators says whether a Kptfile's pipeline changes the package with more than awx-krm.
+func HasOtherMutators(kptfile *yaml.Node) bool {
+	return slices.ContainsFunc(yamlnode.Items(kptfile, "pipeline", "mutators"), func(function *yaml.Node) bool { return functionName(function) != "awx-krm" })
 }
 
 func functionName(function *yaml.Node) string {
