@@ -1,6 +1,7 @@
 package awx_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -91,4 +92,14 @@ func TestYourOwnMonitoringToken(t *testing.T) {
 	hashed := with(rendertest.Secret("demo-monitoring-token, annotations: {internal.config.kubernetes.io/needsHashSuffix: enabled}", "token: one"))
 	require.Len(t, hashed.Errors, 1)
 	assert.Contains(t, hashed.Errors[0], "disableNameSuffixHash")
+}
+
+func TestATokenThatAWXCannotUseIsReported(t *testing.T) {
+	long := strings.Repeat("x", 255)
+	for token, warnings := range map[string]int{long[:19]: 1, long[:20]: 0, long + `\n`: 0, long + "x": 1, long[:20] + " x": 1, "${TOKEN}": 0} {
+		out := rendertest.Render(t, rendertest.AWX("monitoring: true", rendertest.Secret("demo-monitoring-token", `token: "`+token+`"`)))
+
+		assert.Len(t, out.Warnings, warnings, token)
+		assert.NotRegexp(t, "xxx", out.Warnings)
+	}
 }

@@ -127,9 +127,13 @@ func TestAWrongAddressIsNamedAndNeverQuoted(t *testing.T) {
 		"external_url: https://me:hunter2@awx.test":     "spec.external_url: must be an address",
 		"external_url: https://awx.test/#/home":         "spec.external_url: must be an address",
 		"external_url: https://*.awx.test":              "spec.external_url: must be an address",
+		"proxy_secret: http://me:hunter2@proxy.test":    "spec.proxy_secret: must be an object's name",
+		"proxy_secret: me:hunter2@proxy.test":           "spec.proxy_secret: must be an object's name",
+		"proxy_secret: broken":                          "spec.proxy_secret: .*line break at the end of https_proxy",
 		"proxy_secret: half":                            "spec.proxy_secret: .*has no key https_proxy",
 	} {
-		out := rendertest.Try(t, rendertest.AWX(fields, rendertest.Secret("half", "http_proxy: 'http://me:hunter2@proxy.test'")))
+		out := rendertest.Try(t, rendertest.AWX(fields, rendertest.Secret("half", "http_proxy: 'http://me:hunter2@proxy.test'"),
+			rendertest.Secret("broken", `http_proxy: "", https_proxy: "http://me:hunter2@proxy.test\n"`)))
 
 		require.Len(t, out.Errors, 1, fields)
 		assert.Regexp(t, want, out.Errors[0])
@@ -141,4 +145,17 @@ func TestAProxyThatIsHalfSetIsReported(t *testing.T) {
 	assert.Regexp(t, "spec.no_proxy: needs a proxy", rendertest.Render(t, rendertest.AWX("no_proxy: a.test")).Warnings)
 	assert.Regexp(t, "spec.http_proxy: .*set https_proxy too", rendertest.Render(t, rendertest.AWX("http_proxy: a.test")).Notes)
 	assert.Empty(t, rendertest.Render(t, rendertest.AWX(bothProxies)).Notes)
+}
+
+func TestAPasswordInTheUsersOwnVariableIsNoted(t *testing.T) {
+	notes := func(address string) []string {
+		return rendertest.Render(t, rendertest.AWX("task_extra_env: [{name: HTTPS_PROXY, value: '"+address+"'}]")).Notes
+	}
+	for _, address := range []string{"http://me:hunter2@proxy.test:3128", "me:hunter2@proxy.test"} {
+		assert.Regexp(t, `spec.task_extra_env\[0\]: .*proxy_secret`, notes(address))
+		assert.NotRegexp(t, "hunter2", notes(address))
+	}
+	for _, address := range []string{"http://proxy.test:3128", "http://me@proxy.test:3128", "http://me:$(P)@proxy.test", "http://me:${P}@proxy.test"} {
+		assert.Empty(t, notes(address), address)
+	}
 }

@@ -148,6 +148,7 @@ func TestBadInputIsRefusedWithItsPlace(t *testing.T) {
 		"Latin-1":                {first + "a: caf\xe9 x\n", "save the file as UTF-8"},
 		"no kind":                {first + "---\na: b\n", "in:6: not a Kubernetes object"},
 		"another document's key": {first + "a: &a b\n---\n" + second + "b: *a\n", "unknown anchor"},
+		"a password with a star": {first + "# *hunter2\na: *hunter2\n", "in:6: not valid YAML or JSON: unknown anchor; define it"},
 		"deep YAML":              {both + "a: " + nested(128), "in:10: maps and lists nest deeper than the limit of 128"},
 		"very deep YAML":         {first + "a: " + nested(20_000), "limit of 128"},
 		"very deep JSON":         {nested(1_000_000), "limit of 128"},

@@ -11,6 +11,8 @@ import (
 
 var parserPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
+var unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
+
 // What the parser's words mean, for the slips that people make most.
 var remedies = [][2]string{
 	{"cannot start any token", "indent with spaces, and quote a value that begins with @, ` or %"},
@@ -29,10 +31,20 @@ func syntaxError(err error, name string, s section) error {
 		problem = problem[len(match[0]):]
 		line, _ = strconv.Atoi(match[1]) // the parser names no line for the first
 	}
+	// The parser gives the name, which may be a password that lacks its quotes, and no line.
+	if match := unknownAnchor.FindStringSubmatch(problem); match != nil {
+		problem, line = "unknown anchor", aliasLine(s.text, match[1])
+	}
 	if bytes.Contains(s.text, []byte("\u00A0")) {
 		problem += "; the text has no-break spaces, as from a web page, so replace those with plain ones"
 	} else if i := slices.IndexFunc(remedies, func(r [2]string) bool { return strings.Contains(problem, r[0]) }); i >= 0 {
 		problem += "; " + remedies[i][1]
 	}
 	return fmt.Errorf("%s:%d: not valid YAML or JSON: %s", name, s.skipped+max(line, 1), problem)
+}
+
+// aliasLine finds the first alias with that name outside a comment. It is 0 if there is none.
+func aliasLine(text []byte, name string) int {
+	alias := regexp.MustCompile(`^([^#]|\S#)*\*` + regexp.QuoteMeta(name) + `([^\w-]|$)`)
+	return slices.IndexFunc(bytes.Split(text, []byte("\n")), alias.Match) + 1
 }

@@ -1,5 +1,11 @@
 package spec
 
+import (
+	"regexp"
+
+	"github.com/awx-krm/awx-krm/internal/codes"
+)
+
 const monitoringTokenRole = "monitoring-token"
 
 // Observability has the field that connects the instance to Prometheus.
@@ -23,5 +29,19 @@ func (a *AWX) finishMonitoring() {
 	if given := a.MonitoringToken.Given; given != nil && given.Source.WillBeHashed() {
 		a.Source.Errorf("spec.monitoring", "Secret %s is generated with a name hash, which kustomize does not write into a ServiceMonitor; "+
 			"give its secretGenerator `options: {disableNameSuffixHash: true}`", given.Name)
+	}
+	a.checkMonitoringToken()
+}
+
+var visibleASCII = regexp.MustCompile(`^[!-~]*$`)
+
+// checkMonitoringToken has the rule of the migration Job's script.
+func (a *AWX) checkMonitoringToken() {
+	given := a.MonitoringToken.Given
+	if given == nil || !given.Has("token") || given.MayBeFilled() {
+		return
+	}
+	if token, known := given.Value("token"); known && (len(token) < 20 || len(token) > 255 || !visibleASCII.MatchString(token)) {
+		a.Source.Warnf(codes.UnusableToken, "spec.monitoring", "the token in Secret %s must be 20 to 255 ASCII characters, with no space, or no metrics are scraped", given.Name)
 	}
 }

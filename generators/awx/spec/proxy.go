@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/internal/codes"
 )
@@ -34,11 +36,48 @@ func (a *AWX) finishProxy() {
 	a.HTTPProxy = a.proxyAddress("http_proxy", a.HTTPProxy)
 	a.HTTPSProxy = a.proxyAddress("https_proxy", a.HTTPSProxy)
 	a.NoProxy = a.directHosts()
+	a.checkProxySecret()
+	a.noteProxyPasswords("web_extra_env", a.WebExtraEnv)
+	a.noteProxyPasswords("task_extra_env", a.TaskExtraEnv)
+	a.noteProxyPasswords("ee_extra_env", a.EEExtraEnv)
+	a.noteProxyPasswords("rsyslog_extra_env", a.RsyslogExtraEnv)
 	switch {
 	case a.NoProxy != "" && !a.UsesProxy():
 		o.Warnf(codes.UnusedField, "spec.no_proxy", "needs a proxy; set http_proxy and https_proxy, or proxy_secret, or remove it")
 	case a.HTTPProxy != "" && a.HTTPSProxy == "" && a.ProxySecret == "":
 		o.Notef(codes.ProxyForHTTPOnly, "spec.http_proxy", "serves http:// addresses only, so Git, Galaxy and S3 over HTTPS go out directly; set https_proxy too")
+	}
+}
+
+// checkProxySecret looks at the values as they are, since the kubelet trims nothing from a variable.
+func (a *AWX) checkProxySecret() {
+	secret := a.Source.Config("Secret", a.ProxySecret)
+	if secret == nil || secret.Indirect {
+		return
+	}
+	for _, key := range []string{"http_proxy", "https_proxy"} {
+		if _, known := secret.Value(key); known && strings.TrimRight(secret.Data[key], "\r\n") != secret.Data[key] {
+			a.Source.Errorf("spec.proxy_secret", "Secret %s has a line break at the end of %s, which clients take as part of the address; remove it, as with |- or echo -n", secret.Name, key)
+		}
+	}
+}
+
+var (
+	proxyVariable = regexp.MustCompile(`(?i)^(https?|all)_proxy$`)
+	proxyLogin    = regexp.MustCompile(`^[^:]*:(.+)@`)
+)
+
+func (a *AWX) noteProxyPasswords(field string, env []corev1.EnvVar) {
+	for i, variable := range env {
+		address := variable.Value
+		if _, rest, hasScheme := strings.Cut(address, "://"); hasScheme {
+			address = rest
+		}
+		login := proxyLogin.FindStringSubmatch(address)
+		// The kubelet or Flux may fill the password in.
+		if proxyVariable.MatchString(variable.Name) && login != nil && !strings.Contains(login[1], "$(") && !flux.HasVariable(login[1]) {
+			a.Source.Notef(codes.ProxyPassword, "spec."+field+"["+strconv.Itoa(i)+"]", "has a proxy's password, which is then in the output; put the addresses in a Secret, and name that in proxy_secret")
+		}
 	}
 }
 

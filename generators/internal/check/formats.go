@@ -67,6 +67,11 @@ func Format(o *input.Object, path, formatName, text string) bool {
 	if f.skipWithVariable && flux.HasVariable(text) || f.valid(flux.Mask(text)) {
 		return true
 	}
+	// It may hold a password.
+	if strings.Contains(text, "@") && (formatName == "name" || strings.Contains(text, "://")) {
+		o.Errorf(path, "must be %s, not an address with a login", f.want)
+		return false
+	}
 	o.Errorf(path, "must be %s, not %q", f.want, text)
 	return false
 }
