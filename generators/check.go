@@ -64,7 +64,7 @@ func overlaidSummary(object *yaml.Node) whole.Generated {
 	}
 	if node := whole.PodSpec(object); node != nil {
 		pod := decode.Lenient[corev1.PodSpec](node)
-		summary.Uses = kube.Dependencies(&pod)
+		summary.Uses = kube.Uses(&pod)
 	}
 	return summary
 }

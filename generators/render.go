@@ -125,7 +125,7 @@ func build(source *input.Object, b builder, wave int) ([]Object, []whole.Generat
 		objects[i] = Object{Ref: Ref{APIVersion: apiVersion, Kind: kind, Namespace: o.GetNamespace(), Name: o.GetName()}, packed: encode.Pack(o)}
 		summaries[i] = whole.Generated{Ref: objects[i].Ref, Wave: whole.Wave(o.GetAnnotations()), Node: objects[i].packed.Node}
 		if template := kube.PodOf(o); template != nil {
-			summaries[i].Uses = kube.Dependencies(&template.Spec)
+			summaries[i].Uses = kube.Uses(&template.Spec)
 		}
 	}
 	return objects, summaries

@@ -117,9 +117,9 @@ func variableReferences(c *corev1.Container) []Reference {
 	return refs
 }
 
-// Dependencies adds to References the pod's claims, and the Secrets that the kubelet reads to start it. It is never nil.
+// Dependencies adds to References the pod's claims, and the Secrets that the kubelet reads to start it.
 func Dependencies(pod *corev1.PodSpec) []Reference {
-	refs := append([]Reference{}, References(pod)...)
+	refs := References(pod)
 	for i := range pod.ImagePullSecrets {
 		login := reference("Secret", &pod.ImagePullSecrets[i].Name, nil)
 		login.ForPull = true
@@ -132,6 +132,15 @@ func Dependencies(pod *corev1.PodSpec) []Reference {
 		if claim := volume.PersistentVolumeClaim; claim != nil {
 			refs = append(refs, reference("PersistentVolumeClaim", &claim.ClaimName, nil))
 		}
+	}
+	return refs
+}
+
+// Uses is Dependencies for a list that outlives the pod, and must not keep it in memory. It is never nil.
+func Uses(pod *corev1.PodSpec) []Reference {
+	refs := append([]Reference{}, Dependencies(pod)...)
+	for i := range refs {
+		refs[i].name = nil
 	}
 	return refs
 }
