@@ -99,6 +99,13 @@ var causeCases = map[string]causeCase{
 			c.at("awx-postgres", "postgres", waiting("CreateContainerConfigError", `secret "awx-postgres-configuration" not found`))
 		}, codeMissingSecret, []string{"Create it, or correct spec.postgres_configuration_secret"}, brief, false,
 	},
+	"the secrets Job is about to make the monitoring token": {
+		awx("monitoring: true"), func(c cluster) {
+			c.remove("Secret", "awx-monitoring-token")
+			c.logging("awx-secrets", "secrets", "")
+			c.creating("awx-migration")
+		}, codeStarting, []string{"is creating the Secrets"}, endless, false,
+	},
 	"the secrets Job has failed": {
 		awx(""), func(c cluster) {
 			c.remove("Secret", "awx-")

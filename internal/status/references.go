@@ -182,19 +182,22 @@ func (in *instance) missingReference(w *workload, ref reference, when time.Time)
 	}
 }
 
-var generatedName = regexp.MustCompile(`^-(admin-password|secret-key|broadcast-websocket|postgres-configuration|receptor-ca|receptor-work-signing)$`)
+var generatedName = regexp.MustCompile(`^-(admin-password|secret-key|broadcast-websocket|postgres-configuration|receptor-ca|receptor-work-signing|monitoring-token)$`)
 
 // makerOf returns the Job that creates a Secret, or nil if that is left to the user.
 func (in *instance) makerOf(ref reference, field string) *workload {
-	var config struct{ Secrets map[string]string }
+	var config struct {
+		Secrets         map[string]string
+		MonitoringToken string `json:"monitoring_token"`
+	}
 	generated := generatedName.MatchString(strings.TrimPrefix(ref.name, in.name))
 	if in.setting("secrets.json", &config) {
-		generated = slices.Contains(slices.Collect(maps.Values(config.Secrets)), ref.name)
+		generated = slices.Contains(slices.Collect(maps.Values(config.Secrets)), ref.name) || ref.name == config.MonitoringToken
 	}
 	restore := in.workload(roleRestore)
 	isDatabases := field == databaseSecretField || field == clientCertificateField
-	// Beside a restore, the secrets Job makes the database's Secret alone.
-	if restore != nil && !isDatabases {
+	// Beside a restore, the secrets Job makes only the database's Secret and the monitoring token.
+	if restore != nil && !isDatabases && !strings.HasSuffix(ref.name, "-monitoring-token") {
 		return restore
 	}
 	if generated {
