@@ -104,7 +104,7 @@ var causeCases = map[string]causeCase{
 			c.remove("Secret", "awx-monitoring-token")
 			c.logging("awx-secrets", "secrets", "")
 			c.creating("awx-migration")
-		}, codeStarting, []string{"is creating the Secrets"}, endless, false,
+		}, codeStarting, []string{"Job awx-secrets-"}, endless, false,
 	},
 	"the secrets Job has failed": {
 		awx(""), func(c cluster) {
