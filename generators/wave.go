@@ -9,6 +9,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/generators/internal/whole"
+	"github.com/awx-krm/awx-krm/internal/gitops"
 )
 
 // A pod can depend on these kinds without naming them, as through a default class or a bound PVC.
@@ -69,6 +70,6 @@ func podDependencies(source *input.Object, o kube.Object) []*input.Object {
 // setSyncWave keeps a wave that the user chose, as in ingress_annotations.
 func setSyncWave(o kube.Object, wave int) {
 	if wave != 0 {
-		o.SetAnnotations(kube.Merge(map[string]string{whole.WaveAnnotation: strconv.Itoa(wave)}, o.GetAnnotations()))
+		o.SetAnnotations(kube.Merge(map[string]string{gitops.ArgoWave: strconv.Itoa(wave)}, o.GetAnnotations()))
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators"
 	"github.com/awx-krm/awx-krm/internal/diff/compare"
+	"github.com/awx-krm/awx-krm/internal/gitops"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -104,8 +105,8 @@ func (o *object) isWorkload() bool { return o.is("Deployment", "StatefulSet", "D
 
 // isKept says whether a GitOps tool leaves the object in the cluster when it leaves Git.
 func (o *object) isKept() bool {
-	return o.annotation("kustomize.toolkit.fluxcd.io/prune") == "disabled" ||
-		strings.Contains(o.annotation("argocd.argoproj.io/sync-options"), "Prune=false")
+	return o.annotation(gitops.FluxPrune) == "disabled" ||
+		strings.Contains(o.annotation(gitops.ArgoSyncOptions), "Prune=false")
 }
 
 func (o *object) replicas() int64 {

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/awx-krm/awx-krm/internal/diff/compare"
+	"github.com/awx-krm/awx-krm/internal/gitops"
 )
 
 // refusals follows the API server's rules for updates.
@@ -43,7 +44,7 @@ func immutableFields(p pair) []string {
 		return []string{"spec.selector"}
 	case o.is("StatefulSet"):
 		return []string{"spec.selector", "spec.serviceName", "spec.podManagementPolicy", "spec.volumeClaimTemplates"}
-	case o.is("Job") && o.annotation("kustomize.toolkit.fluxcd.io/force") != "enabled" && !strings.Contains(o.annotation("argocd.argoproj.io/sync-options"), "Force=true"):
+	case o.is("Job") && o.annotation(gitops.FluxForce) != "enabled" && !strings.Contains(o.annotation(gitops.ArgoSyncOptions), "Force=true"):
 		return immutableInJob
 	case o.is("RoleBinding", "ClusterRoleBinding"):
 		return []string{"roleRef"}

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/gitops"
 	"github.com/awx-krm/awx-krm/internal/outdir"
 )
 
@@ -21,7 +22,6 @@ const (
 	// packagePath says which subpackage an item's path starts in.
 	packagePath = "internal.config.kubernetes.io/package-path"
 
-	fluxPrune   = "kustomize.toolkit.fluxcd.io/prune"
 	kptOnRemove = "cli-utils.sigs.k8s.io/on-remove"
 )
 
@@ -72,7 +72,7 @@ func IsGenerated(item *yaml.Node, file string) bool {
 }
 
 func placed(object *yaml.Node, source generators.Ref, in file, index int) *yaml.Node {
-	if annotation(object, fluxPrune) == "disabled" {
+	if annotation(object, gitops.FluxPrune) == "disabled" {
 		annotate(object, kptOnRemove, "keep")
 	}
 	annotate(object, generatedFrom, source.Kind+"/"+source.Name)

@@ -9,13 +9,15 @@ import (
 
 	"sigs.k8s.io/kustomize/api/resmap"
 	"sigs.k8s.io/kustomize/api/resource"
+
+	"github.com/awx-krm/awx-krm/internal/gitops"
 )
 
 // keepJobName gives a new hash to a Job that an overlay has changed, since the API server refuses a change
 // under the old name. A Job that both Argo CD and Flux are told to replace needs none.
 func keepJobName(g *generated, resources resmap.ResMap) error {
 	annotations := g.now.GetAnnotations()
-	if slices.Contains(optionsIn(annotations), "Force=true") && annotations[fluxForce] == "enabled" {
+	if slices.Contains(optionsIn(annotations), "Force=true") && annotations[gitops.FluxForce] == "enabled" {
 		return nil
 	}
 	fingerprint, err := jobFingerprint(g.now, resources)

@@ -12,14 +12,8 @@ import (
 	"github.com/awx-krm/awx-krm/generators"
 	"github.com/awx-krm/awx-krm/internal/awxversion"
 	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/gitops"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
-)
-
-const (
-	argoSyncOptions = "argocd.argoproj.io/sync-options"
-	argoHook        = "argocd.argoproj.io/hook"
-	fluxPrune       = "kustomize.toolkit.fluxcd.io/prune"
-	fluxForce       = "kustomize.toolkit.fluxcd.io/force"
 )
 
 // checkOverlays compares a resource's objects with what was rendered. It mends what it safely can, and reports the rest.
@@ -101,18 +95,18 @@ func (b *build) keepProtection(r *rendered, g *generated) error {
 	lost := slices.DeleteFunc(optionsIn(was), func(option string) bool { return slices.Contains(options, option) })
 	if len(lost) > 0 && len(options) > 0 && !slices.Contains(options, "Prune=true") && !slices.Contains(options, "Delete=true") && !codes.ProtectionLost.IgnoredBy(r.annotations()) {
 		b.reportOn(r, g, codes.ProtectionRestored.Code, "an overlay replaces the sync options of %s, so build adds %s again; kustomize itself would not", g.was.Ref, strings.Join(lost, ","))
-		now[argoSyncOptions], lost = strings.Join(append(options, lost...), ","), nil
+		now[gitops.ArgoSyncOptions], lost = strings.Join(append(options, lost...), ","), nil
 		if err := g.now.SetAnnotations(now); err != nil {
 			return err
 		}
 	}
-	if now[fluxPrune] != was[fluxPrune] {
-		lost = append(lost, fluxPrune+": "+was[fluxPrune])
+	if now[gitops.FluxPrune] != was[gitops.FluxPrune] {
+		lost = append(lost, gitops.FluxPrune+": "+was[gitops.FluxPrune])
 	}
 	switch {
 	case len(lost) > 0:
 		b.reportOn(r, g, codes.ProtectionLost.Code, "%s has lost %s in an overlay, so a GitOps tool may delete it with its data; keep those annotations", g.was.Ref, strings.Join(lost, " and "))
-	case slices.Contains(options, "Force=true") || slices.Contains(options, "Replace=true") || now[fluxForce] == "enabled" || now[argoHook] != "":
+	case slices.Contains(options, "Force=true") || slices.Contains(options, "Replace=true") || now[gitops.FluxForce] == "enabled" || now[gitops.ArgoHook] != "":
 		b.reportOn(r, g, codes.ProtectionLost.Code, "an overlay lets a GitOps tool replace %s, by force or as a hook, which may delete it with its data; leave it out of that annotation", g.was.Ref)
 	}
 	return nil
@@ -132,7 +126,7 @@ func (b *build) checkDatabaseClaim(r *rendered, g *generated) {
 }
 
 func optionsIn(annotations map[string]string) []string {
-	return strings.Fields(strings.ReplaceAll(annotations[argoSyncOptions], ",", " "))
+	return gitops.Split(annotations[gitops.ArgoSyncOptions])
 }
 
 // checkSelector reports a selector that lost a label, and says whether it only gained some.

@@ -1,12 +1,12 @@
 package kube
 
-const argoSyncOptions = "argocd.argoproj.io/sync-options"
+import "github.com/awx-krm/awx-krm/internal/gitops"
 
 // NoPruneAnnotations returns the annotations that keep an object when it leaves Git.
 func NoPruneAnnotations() map[string]string {
 	return map[string]string{
-		argoSyncOptions:                     "Prune=false,Delete=false",
-		"kustomize.toolkit.fluxcd.io/prune": "disabled",
+		gitops.ArgoSyncOptions: "Prune=false,Delete=false",
+		gitops.FluxPrune:       "disabled",
 	}
 }
 
@@ -15,7 +15,7 @@ func NoPruneAnnotations() map[string]string {
 // full sync, so a Job that copies data must not have them.
 func ForceReplaceAnnotations() map[string]string {
 	return map[string]string{
-		argoSyncOptions:                     "Force=true,Replace=true",
-		"kustomize.toolkit.fluxcd.io/force": "enabled",
+		gitops.ArgoSyncOptions: "Force=true,Replace=true",
+		gitops.FluxForce:       "enabled",
 	}
 }

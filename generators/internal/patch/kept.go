@@ -11,14 +11,8 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/internal/gitops"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
-)
-
-const (
-	argoSyncOptions = "argocd.argoproj.io/sync-options"
-	argoHook        = "argocd.argoproj.io/hook"
-	fluxPrune       = "kustomize.toolkit.fluxcd.io/prune"
-	fluxForce       = "kustomize.toolkit.fluxcd.io/force"
 )
 
 // checkKept reports a change to what a patch must leave alone.
@@ -67,13 +61,13 @@ func keepProtection(found *input.Object, claim *corev1.PersistentVolumeClaim) {
 			found.Errorf("metadata."+field, "would let the PVC be deleted with its data; %s", remedy)
 		}
 	}
-	options := strings.Fields(strings.ReplaceAll(claim.Annotations[argoSyncOptions], ",", " "))
+	options := gitops.Split(claim.Annotations[gitops.ArgoSyncOptions])
 	has := func(option string) bool { return slices.Contains(options, option) }
 	refuseIf(!has("Prune=false") || !has("Delete=false") || slices.ContainsFunc([]string{"Prune=true", "Delete=true", "Force=true", "Replace=true"}, has),
-		"annotations["+argoSyncOptions+"]", "keep "+protection[argoSyncOptions]+", and add no Force or Replace")
-	refuseIf(claim.Annotations[fluxPrune] != protection[fluxPrune], "annotations["+fluxPrune+"]", "keep it as "+protection[fluxPrune])
-	refuseIf(strings.EqualFold(claim.Annotations[fluxForce], "enabled"), "annotations["+fluxForce+"]", "remove it")
-	refuseIf(claim.Annotations[argoHook] != "" && claim.Annotations[argoHook] != "Skip", "annotations["+argoHook+"]", "remove it")
+		"annotations["+gitops.ArgoSyncOptions+"]", "keep "+protection[gitops.ArgoSyncOptions]+", and add no Force or Replace")
+	refuseIf(claim.Annotations[gitops.FluxPrune] != protection[gitops.FluxPrune], "annotations["+gitops.FluxPrune+"]", "keep it as "+protection[gitops.FluxPrune])
+	refuseIf(strings.EqualFold(claim.Annotations[gitops.FluxForce], "enabled"), "annotations["+gitops.FluxForce+"]", "remove it")
+	refuseIf(claim.Annotations[gitops.ArgoHook] != "" && claim.Annotations[gitops.ArgoHook] != "Skip", "annotations["+gitops.ArgoHook+"]", "remove it")
 	refuseIf(len(claim.OwnerReferences) > 0, "ownerReferences", "remove them")
 }
 

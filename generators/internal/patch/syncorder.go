@@ -8,12 +8,8 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/gitops"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
-)
-
-const (
-	argoWave = "argocd.argoproj.io/sync-wave"
-	helmHook = "helm.sh/hook"
 )
 
 // turn is when Argo CD first applies an object. The zero value is that of an object with no annotation.
@@ -24,9 +20,9 @@ type turn struct {
 
 func turnOf(annotations map[string]string) turn {
 	var t turn
-	t.wave, _ = strconv.Atoi(annotations[argoWave]) // Argo CD takes anything else as 0 too
+	t.wave, _ = strconv.Atoi(annotations[gitops.ArgoWave]) // Argo CD takes anything else as 0 too
 	// Argo CD reads Helm's hooks as its own.
-	hooks := strings.Fields(strings.ReplaceAll(cmp.Or(annotations[argoHook], annotations[helmHook]), ",", " "))
+	hooks := gitops.Split(cmp.Or(annotations[gitops.ArgoHook], annotations[gitops.HelmHook]))
 	has := func(names ...string) bool {
 		return slices.ContainsFunc(hooks, func(hook string) bool { return slices.Contains(names, hook) })
 	}

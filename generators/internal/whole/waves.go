@@ -9,18 +9,12 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/internal/codes"
-)
-
-// The annotations that order a sync. Argo CD reads Helm's hooks as its own.
-const (
-	WaveAnnotation     = "argocd.argoproj.io/sync-wave"
-	hookAnnotation     = "argocd.argoproj.io/hook"
-	helmHookAnnotation = "helm.sh/hook"
+	"github.com/awx-krm/awx-krm/internal/gitops"
 )
 
 // Wave is an object's sync wave. It is 0 for a hook of another phase, whose wave counts only within that phase.
 func Wave(annotations map[string]string) int {
-	wave, err := strconv.Atoi(annotations[WaveAnnotation])
+	wave, err := strconv.Atoi(annotations[gitops.ArgoWave])
 	if err != nil || !slices.Contains(phases(annotations), "Sync") {
 		return 0
 	}
@@ -28,7 +22,7 @@ func Wave(annotations map[string]string) int {
 }
 
 func phases(annotations map[string]string) []string {
-	return strings.Split(strings.ReplaceAll(cmp.Or(annotations[hookAnnotation], "Sync"), " ", ""), ",")
+	return strings.Split(strings.ReplaceAll(cmp.Or(annotations[gitops.ArgoHook], "Sync"), " ", ""), ",")
 }
 
 // checkWaves notes what makes Argo CD wait for the generated pods. It takes no new commit meanwhile, not even their fix.
@@ -47,16 +41,16 @@ func (s Stream) checkWaves(routes []*input.Object) {
 	}
 	annotation := func(key string) string { return "metadata.annotations[" + key + "]" }
 	for _, o := range s.Own {
-		helmHook := o.Annotations[helmHookAnnotation]
+		helmHook := o.Annotations[gitops.HelmHook]
 		switch wave := Wave(o.Annotations); {
 		case slices.Contains(phases(o.Annotations), "PostSync"):
-			o.Notef(codes.SyncWaits, annotation(hookAnnotation), "runs after the sync, %s; move it to an Application of its own", blocks)
-		case o.Annotations[hookAnnotation] == "" && (strings.Contains(helmHook, "post-install") || strings.Contains(helmHook, "post-upgrade")):
-			o.Notef(codes.SyncWaits, annotation(helmHookAnnotation), "is a PostSync hook under Argo CD, %s; move it to an Application of its own", blocks)
+			o.Notef(codes.SyncWaits, annotation(gitops.ArgoHook), "runs after the sync, %s; move it to an Application of its own", blocks)
+		case o.Annotations[gitops.ArgoHook] == "" && (strings.Contains(helmHook, "post-install") || strings.Contains(helmHook, "post-upgrade")):
+			o.Notef(codes.SyncWaits, annotation(gitops.HelmHook), "is a PostSync hook under Argo CD, %s; move it to an Application of its own", blocks)
 		case wave > first:
-			o.Notef(codes.SyncWaits, annotation(WaveAnnotation), "is later than the generated objects' wave %d, %s; remove it", first, blocks)
+			o.Notef(codes.SyncWaits, annotation(gitops.ArgoWave), "is later than the generated objects' wave %d, %s; remove it", first, blocks)
 		case wave < first && slices.Contains(routes, o):
-			o.Notef(codes.SyncWaits, annotation(WaveAnnotation), "is earlier than wave %d, which has its Service, so Argo CD may wait for it for ever; use that wave", first)
+			o.Notef(codes.SyncWaits, annotation(gitops.ArgoWave), "is earlier than wave %d, which has its Service, so Argo CD may wait for it for ever; use that wave", first)
 		}
 	}
 	for _, r := range s.Resources {

@@ -1,0 +1,23 @@
+// Package gitops names the annotations that Argo CD and Flux act on.
+package gitops
+
+import "strings"
+
+// The annotations that say whether an object may be deleted or replaced.
+const (
+	ArgoSyncOptions = "argocd.argoproj.io/sync-options"
+	FluxPrune       = "kustomize.toolkit.fluxcd.io/prune"
+	FluxForce       = "kustomize.toolkit.fluxcd.io/force"
+)
+
+// The annotations that order a sync. Argo CD reads Helm's hooks as its own.
+const (
+	ArgoWave = "argocd.argoproj.io/sync-wave"
+	ArgoHook = "argocd.argoproj.io/hook"
+	HelmHook = "helm.sh/hook"
+)
+
+// Split lists the sync options or the hooks in an annotation's value.
+func Split(value string) []string {
+	return strings.Fields(strings.ReplaceAll(value, ",", " "))
+}
