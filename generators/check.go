@@ -43,8 +43,7 @@ func Check(objects []Overlaid) Result {
 		if _, seen := indexes[o.From.source]; !seen {
 			indexes[o.From.source] = len(stream.Resources)
 			source := o.From.source
-			apart := source.Find("AWX", source.Written("spec", "deployment_name")) == nil
-			stream.Resources = append(stream.Resources, whole.Resource{Object: set.AddCopy(source, now.Namespace), Apart: apart})
+			stream.Resources = append(stream.Resources, whole.Resource{Object: set.AddCopy(source, now.Namespace), Apart: source.NamedAWX() == nil})
 		}
 		if now.Kind == "ConfigMap" {
 			set.Add(o.Item)

@@ -45,16 +45,12 @@ func jobRules(a *spec.AWX) []rbacv1.PolicyRule {
 	}, kube.If(a.EEPullCredentialsSecret != "", kube.Allow("secrets", nil, "get", "create", "delete"))...)
 }
 
-// withContainerGroups adds the groups, if there are any, to the content of bootstrap.json.
-func withContainerGroups(a *spec.AWX, config map[string]any) map[string]any {
+func containerGroupsConfig(a *spec.AWX) []map[string]any {
 	var groups []map[string]any
 	for _, g := range slices.SortedFunc(slices.Values(a.ContainerGroups), func(x, y spec.ContainerGroup) int { return strings.Compare(x.Name, y.Name) }) {
 		groups = append(groups, map[string]any{"name": g.Name, "max_concurrent_jobs": g.MaxConcurrentJobs, "max_forks": g.MaxForks, "pod": groupPod(a, g)})
 	}
-	if groups != nil {
-		config["container_groups"] = groups
-	}
-	return config
+	return groups
 }
 
 // groupPod is what AWX merges into its default pod. That merges maps and replaces lists, so the worker must be complete.

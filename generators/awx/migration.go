@@ -55,11 +55,15 @@ func migrationJob(a *spec.AWX) []kube.Object {
 func bootstrapConfig(a *spec.AWX) map[string]any {
 	hopNodes := append([]spec.HopNode{}, a.HopNodes...)
 	slices.SortFunc(hopNodes, func(x, y spec.HopNode) int { return strings.Compare(x.Name, y.Name) })
-	return map[string]any{
+	config := map[string]any{
 		"admin_user":          a.AdminUser,
 		"admin_email":         a.AdminEmail,
 		"admin_password_sync": a.AdminPasswordSync,
 		"create_preload_data": a.CreatePreloadData,
 		"hop_nodes":           hopNodes,
 	}
+	if len(a.ContainerGroups) > 0 {
+		config["container_groups"] = containerGroupsConfig(a)
+	}
+	return config
 }

@@ -23,7 +23,7 @@ func scriptsConfigMap(a *spec.AWX) *corev1.ConfigMap {
 		kube.If(drainsJobs(a), awaitDrainScript),
 	)...)
 	data["gate.json"] = kube.JSON(gateConfig(a))
-	data["bootstrap.json"] = kube.JSON(withContainerGroups(a, bootstrapConfig(a)))
+	data["bootstrap.json"] = kube.JSON(bootstrapConfig(a))
 	data[DescriptionFile] = kube.JSON(Describe(a))
 	if makesSecrets(a) {
 		data["secrets.json"] = kube.JSON(secretsConfig(a))

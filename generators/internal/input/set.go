@@ -75,6 +75,11 @@ func (o *Object) Find(kind, name string) *Object {
 	return o.findIn(o.Namespace, kind, name)
 }
 
+// NamedAWX returns the AWX of the input that the resource's deployment_name names, or nil.
+func (o *Object) NamedAWX() *Object {
+	return o.Find("AWX", o.Written("spec", "deployment_name"))
+}
+
 func (o *Object) findIn(namespace, kind, name string) *Object {
 	candidates := o.set.byName[key{kind, namespace, name}]
 	if i := slices.IndexFunc(candidates, o.renamedLike); i >= 0 {

@@ -46,7 +46,7 @@ func checkReadOnlyRoot(found *input.Object, built, patched kube.Object) {
 }
 
 func hasReadOnlyRoot(c corev1.Container) bool {
-	return c.SecurityContext != nil && kube.Security{ReadOnlyRootFilesystem: c.SecurityContext.ReadOnlyRootFilesystem}.HasReadOnlyRoot()
+	return kube.ContainerSecurity(&c).HasReadOnlyRoot()
 }
 
 func mounts(c corev1.Container, path string) bool {

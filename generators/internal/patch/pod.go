@@ -62,11 +62,7 @@ func (a at) pod(pod, built *corev1.PodSpec, workload kube.Object) {
 	}
 	if !inJob {
 		oneOf(a.in(".restartPolicy"), pod.RestartPolicy, "Always")
-	}
-	if seconds := pod.ActiveDeadlineSeconds; seconds != nil {
-		deadline := a.in(".activeDeadlineSeconds")
-		deadline.errorIf(!inJob, "is only for the pods of Jobs; remove it")
-		deadline.errorIf(*seconds < 1, "must be at least 1")
+		a.in(".activeDeadlineSeconds").errorIf(pod.ActiveDeadlineSeconds != nil, "is only for the pods of Jobs; remove it")
 	}
 }
 

@@ -17,7 +17,7 @@ type renames []struct{ now, was string }
 
 func renamesOf(source *input.Object) renames {
 	var r renames
-	for _, o := range []*input.Object{source, source.Find("AWX", source.Written("spec", "deployment_name"))} {
+	for _, o := range []*input.Object{source, source.NamedAWX()} {
 		if o != nil {
 			for _, was := range o.Names()[1:] {
 				r = append(r, renames{{o.Name, was}}...)

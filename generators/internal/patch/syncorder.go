@@ -76,7 +76,7 @@ func (s *Set) checkSyncOrder(objects []*object, patched []kube.Object) {
 
 // awxHasNoTurn says that the resource is a restore, and that no patch of its AWX moves the pods that wait for it.
 func (s *Set) awxHasNoTurn() bool {
-	awx := s.source.Find("AWX", s.source.Written("spec", "deployment_name"))
+	awx := s.source.NamedAWX()
 	return s.source.Kind == "AWXRestore" && awx != nil && !awx.PatchesMention("sync-wave")
 }
 
