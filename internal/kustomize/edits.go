@@ -41,6 +41,8 @@ type edit struct {
 
 	plugin resmap.TransformerPlugin
 	build  *build
+	// imagePattern is nil if Image names nothing, or is no valid pattern.
+	imagePattern *regexp.Regexp
 	// field is the kustomization's list that it is an entry of.
 	field string
 	// dir is the folder of its kustomization.
@@ -68,6 +70,8 @@ func (e *edit) Transform(resources resmap.ResMap) error {
 	if e.Target != nil {
 		remember(*e, "patches", e.Target)
 	} else if e.Image.Name != "" {
+		// As in kustomize, the name is a regular expression.
+		e.imagePattern, _ = regexp.Compile("^(" + e.Image.Name + ")((?:[:@][^/]*)?)$")
 		remember(*e, "images", nil)
 	}
 	for _, replacement := range e.Replacements {
@@ -93,18 +97,13 @@ func (e *edit) matches(resources resmap.ResMap) []*resource.Resource {
 }
 
 func (e *edit) changesImageOf(res *resource.Resource) bool {
-	// As in kustomize, the name is a regular expression.
-	pattern, err := regexp.Compile("^(" + e.Image.Name + ")((?:[:@][^/]*)?)$")
-	if err != nil {
-		return false
-	}
-	return slices.ContainsFunc(imagesOf(res.GetKind(), res.YNode()), func(image string) bool {
-		match := pattern.FindStringSubmatch(image)
+	return e.imagePattern != nil && slices.ContainsFunc(imagesOf(res.GetKind(), res.YNode()), func(image string) bool {
+		match := e.imagePattern.FindStringSubmatch(image)
 		if match == nil {
 			return false
 		}
 		name, version := match[1], match[len(match)-1]
-		return (e.Image.NewName != "" && e.Image.NewName != name || e.Image.NewTag != "" && version != ":"+e.Image.NewTag || e.Image.Digest != "" && version != "@"+e.Image.Digest)
+		return e.Image.NewName != "" && e.Image.NewName != name || e.Image.NewTag != "" && version != ":"+e.Image.NewTag || e.Image.Digest != "" && version != "@"+e.Image.Digest
 	})
 }
 
