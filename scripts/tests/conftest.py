@@ -109,6 +109,16 @@ def cluster(folder, servers, db, one_rsa_key, monkeypatch, capfd):
     return cluster
 
 
+@pytest.fixture
+def awx_manage(monkeypatch):
+    """Stands in for the command that the migration Job runs, since the database is migrated already."""
+    from awx_krm import migrate
+
+    program = SimpleNamespace(call=lambda _: 0)
+    monkeypatch.setattr(migrate, "subprocess", program)
+    return program
+
+
 @pytest.fixture(scope="session")
 def minio(folder):
     with socket.create_server(("127.0.0.1", 0)) as probe:

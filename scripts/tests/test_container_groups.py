@@ -1,19 +1,13 @@
-from types import SimpleNamespace
-
 import pytest
 import yaml
 from awx.main.models import InstanceGroup, UnifiedJob
-from awx_krm import migrate
 from cluster import awx
 from django.test import override_settings
 
 DEFAULT = {"name": "default", "max_concurrent_jobs": 3, "max_forks": 9}
 GPU = {"name": "gpu", "max_forks": 5}
 
-
-@pytest.fixture(autouse=True)
-def migrated_already(monkeypatch):
-    monkeypatch.setattr(migrate, "subprocess", SimpleNamespace(call=lambda _: 0))
+pytestmark = pytest.mark.usefixtures("awx_manage")
 
 
 def run(cluster, *groups):

@@ -1,19 +1,10 @@
-from types import SimpleNamespace
-
 import pytest
-from awx_krm import migrate
 from cluster import awx, resource
 from django.contrib.auth.models import User
 
 HOP = resource("AWXMeshIngress", "hop", external_hostname="hop.example.com")
 
-
-@pytest.fixture(autouse=True)
-def awx_manage(monkeypatch):
-    """The database is migrated already."""
-    program = SimpleNamespace(call=lambda _: 0)
-    monkeypatch.setattr(migrate, "subprocess", program)
-    return program
+pytestmark = pytest.mark.usefixtures("awx_manage")
 
 
 def run(cluster, *resources, **spec):

@@ -1,14 +1,13 @@
-from types import SimpleNamespace
-
 import pytest
 from awx.main import models as awx_models
-from awx_krm import migrate
 from cluster import awx
 from django.contrib.auth.models import User
 from django.db import models
 from helpers import recovery
 
 TOKEN, OTHER = "a" * 32, "b" * 32
+
+pytestmark = pytest.mark.usefixtures("awx_manage")
 
 
 class Token(models.Model):
@@ -32,7 +31,6 @@ def auditors(cluster, db, monkeypatch):
     role = property(fset=lambda user, wanted: wanted and names.add(user.username))
     monkeypatch.setattr(User, "is_system_auditor", role, raising=False)
     monkeypatch.setattr(awx_models, "OAuth2AccessToken", Token, raising=False)
-    monkeypatch.setattr(migrate, "subprocess", SimpleNamespace(call=lambda _: 0))
     return names
 
 
