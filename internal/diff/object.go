@@ -13,6 +13,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators"
 	"github.com/awx-krm/awx-krm/internal/diff/compare"
 	"github.com/awx-krm/awx-krm/internal/gitops"
+	"github.com/awx-krm/awx-krm/internal/krm"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -36,8 +37,8 @@ func newObject(node *yaml.Node, namespace string) *object {
 	delete(o.at("metadata"), "namespace")
 	// Only the files of a kpt package have these, so a fresh render of it would differ in them.
 	annotations := o.at("metadata", "annotations")
-	if annotations[generatedFrom] != nil {
-		delete(annotations, generatedFrom)
+	if annotations[krm.GeneratedFrom] != nil {
+		delete(annotations, krm.GeneratedFrom)
 		delete(annotations, "internal.kpt.dev/upstream-identifier")
 		if o.isKept() {
 			delete(annotations, "cli-utils.sigs.k8s.io/on-remove")

@@ -11,6 +11,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators"
 	"github.com/awx-krm/awx-krm/internal/diff/compare"
+	"github.com/awx-krm/awx-krm/internal/krm"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -113,12 +114,10 @@ func IsDump(items []generators.Item) bool {
 	return len(items) > 0
 }
 
-const generatedFrom = "awx-krm.dev/generated-from"
-
 // NeedsRender is false for a kpt package that holds its generated objects.
 func NeedsRender(items []generators.Item) bool {
 	return !slices.ContainsFunc(items, func(item generators.Item) bool {
-		return yamlnode.Text(item.Node, "metadata", "annotations", generatedFrom) != ""
+		return yamlnode.Text(item.Node, "metadata", "annotations", krm.GeneratedFrom) != ""
 	})
 }
 

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// generatedFrom marks our objects in a package, so that the next render replaces them.
-	generatedFrom = "awx-krm.dev/generated-from"
+	// GeneratedFrom marks our objects in a package, so that the next render replaces them.
+	GeneratedFrom = "awx-krm.dev/generated-from"
 	generatedDir  = "generated"
 
 	// packagePath says which subpackage an item's path starts in.
@@ -68,14 +68,14 @@ func wasGenerated(item *yaml.Node) bool {
 
 // IsGenerated says whether the next render replaces the item in that file.
 func IsGenerated(item *yaml.Node, file string) bool {
-	return annotation(item, generatedFrom) != "" && path.Base(path.Dir(file)) == generatedDir
+	return annotation(item, GeneratedFrom) != "" && path.Base(path.Dir(file)) == generatedDir
 }
 
 func placed(object *yaml.Node, source generators.Ref, in file, index int) *yaml.Node {
 	if annotation(object, gitops.FluxPrune) == "disabled" {
 		annotate(object, kptOnRemove, "keep")
 	}
-	annotate(object, generatedFrom, source.Kind+"/"+source.Name)
+	annotate(object, GeneratedFrom, source.Kind+"/"+source.Name)
 	annotate(object, kioutil.PathAnnotation, in.path)
 	annotate(object, kioutil.IndexAnnotation, strconv.Itoa(index))
 	if in.pkg != "" {
