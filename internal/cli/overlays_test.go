@@ -90,6 +90,8 @@ func TestWhatAnOverlayDoesToGeneratedObjectsIsChecked(t *testing.T) {
 		"protection removed":  {overlayOn(awx, patchOf(claim, "op: remove, path: /metadata/annotations")), lost},
 		"protection reversed": {overlayOn(awx, "commonAnnotations: {kustomize.toolkit.fluxcd.io/prune: enabled}"), lost},
 		"a claim forced":      {overlayOn(awx, "commonAnnotations: {kustomize.toolkit.fluxcd.io/force: enabled}"), lost},
+		"forced in capitals":  {overlayOn(awx, "commonAnnotations: {kustomize.toolkit.fluxcd.io/force: Enabled}"), lost},
+		"forced by a label":   {overlayOn(awx, "labels: [{pairs: {kustomize.toolkit.fluxcd.io/force: enabled}}]"), lost},
 		"protection given up": {
 			overlayOn(awxAt("ns/demo, annotations: {awx-krm.dev/ignore: protection-lost}", "projects_persistence: true"), "commonAnnotations: {argocd.argoproj.io/sync-options: Validate=false}"),
 			outcome{lacks: []string{"Prune=false"}},

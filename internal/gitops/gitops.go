@@ -17,6 +17,11 @@ const (
 	HelmHook = "helm.sh/hook"
 )
 
+// FluxForces says whether these labels or annotations let Flux replace an object. Flux reads both, in any letter case.
+func FluxForces(metadata map[string]string) bool {
+	return strings.EqualFold(metadata[FluxForce], "enabled")
+}
+
 // Split lists the sync options or the hooks in an annotation's value.
 func Split(value string) []string {
 	return strings.Fields(strings.ReplaceAll(value, ",", " "))

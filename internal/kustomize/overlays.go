@@ -106,8 +106,10 @@ func (b *build) keepProtection(r *rendered, g *generated) error {
 	switch {
 	case len(lost) > 0:
 		b.reportOn(r, g, codes.ProtectionLost.Code, "%s has lost %s in an overlay, so a GitOps tool may delete it with its data; keep those annotations", g.was.Ref, strings.Join(lost, " and "))
-	case slices.Contains(options, "Force=true") || slices.Contains(options, "Replace=true") || now[gitops.FluxForce] == "enabled" || now[gitops.ArgoHook] != "":
+	case slices.Contains(options, "Force=true") || slices.Contains(options, "Replace=true") || gitops.FluxForces(now) || now[gitops.ArgoHook] != "":
 		b.reportOn(r, g, codes.ProtectionLost.Code, "an overlay lets a GitOps tool replace %s, by force or as a hook, which may delete it with its data; leave it out of that annotation", g.was.Ref)
+	case gitops.FluxForces(g.now.GetLabels()) && !gitops.FluxForces(yamlnode.Strings(g.was.Node(), "metadata", "labels")):
+		b.reportOn(r, g, codes.ProtectionLost.Code, "an overlay's label lets Flux replace %s by force, which may delete it with its data; leave it out of that label", g.was.Ref)
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package patch
 import (
 	"reflect"
 	"slices"
-	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -66,7 +65,8 @@ func keepProtection(found *input.Object, claim *corev1.PersistentVolumeClaim) {
 	refuseIf(!has("Prune=false") || !has("Delete=false") || slices.ContainsFunc([]string{"Prune=true", "Delete=true", "Force=true", "Replace=true"}, has),
 		"annotations["+gitops.ArgoSyncOptions+"]", "keep "+protection[gitops.ArgoSyncOptions]+", and add no Force or Replace")
 	refuseIf(claim.Annotations[gitops.FluxPrune] != protection[gitops.FluxPrune], "annotations["+gitops.FluxPrune+"]", "keep it as "+protection[gitops.FluxPrune])
-	refuseIf(strings.EqualFold(claim.Annotations[gitops.FluxForce], "enabled"), "annotations["+gitops.FluxForce+"]", "remove it")
+	refuseIf(gitops.FluxForces(claim.Annotations), "annotations["+gitops.FluxForce+"]", "remove it")
+	refuseIf(gitops.FluxForces(claim.Labels), "labels["+gitops.FluxForce+"]", "remove it")
 	refuseIf(claim.Annotations[gitops.ArgoHook] != "" && claim.Annotations[gitops.ArgoHook] != "Skip", "annotations["+gitops.ArgoHook+"]", "remove it")
 	refuseIf(len(claim.OwnerReferences) > 0, "ownerReferences", "remove them")
 }
