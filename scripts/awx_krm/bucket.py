@@ -36,6 +36,10 @@ def prepare_proxy(endpoint: str) -> None:
 class Bucket:
     def __init__(self, config: S3, bundle: job.Values) -> None:
         prepare_proxy(config["endpoint"])
+        if config["endpoint"]:
+            # From 1.36, boto3 adds checksums that several stores refuse. An older one fails on these as arguments.
+            os.environ.setdefault("AWS_REQUEST_CHECKSUM_CALCULATION", "when_required")
+            os.environ.setdefault("AWS_RESPONSE_CHECKSUM_VALIDATION", "when_required")
         secret = job.mounted("s3")
         login = {}
         if config["credentials_secret"]:
