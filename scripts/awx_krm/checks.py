@@ -5,10 +5,9 @@ import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NoReturn
 
-from django.db.migrations.loader import MigrationLoader
-
-from .evidence import Database, mounted, read_state
+from .evidence import Database, fork_of, image_migrations, mounted, read_state
 
 REFUSED = 3  # as in refusal.py, which only the Jobs have
 
@@ -139,14 +138,31 @@ def secret_key(it: Instance) -> str | None:
     )
 
 
+def awx_fork(it: Instance) -> str | None:
+    image, database = fork_of(image_migrations("main")), fork_of(it.db.migrations("main"))
+    if (image, database) == ("Ascender", "AWX"):
+        return (
+            "this image is Ascender, but the database is AWX's, and their migrations differ. "
+            "Go back to AWX's image, or make a backup and convert the database. The role awx_migrate_ascender in "
+            "ctrliq/ascender-install does that for AWX 24.6.1, with no way back: it deletes custom roles, and "
+            "credentials of the types Insights, Satellite 6, Red Hat Virtualization and Ansible Automation Platform. "
+            "docs/images.md has the steps."
+        )
+    if (image, database) == ("AWX", "Ascender"):
+        return (
+            "this image is AWX, but the database is Ascender's, and their migrations differ. "
+            "Go back to Ascender's image. Nothing converts its database, so to return to AWX, "
+            "restore a backup that AWX made."
+        )
+    return None
+
+
 def awx_version(it: Instance) -> str | None:
     # Every database lists old migrations that have no file, so only a higher number is proof.
     # It is none in a library's app: some have numbered theirs anew.
-    loader = MigrationLoader(it.db.connection)
     for app in ("main", "conf"):
-        newest = max((name[:4] for owner, name in loader.disk_migrations if owner == app), default="9999")
-        ahead = [name for owner, name in loader.applied_migrations if owner == app and newest < name[:4] <= "9999"]
-        if ahead:
+        newest = max((name[:4] for name in image_migrations(app)), default="9999")
+        if ahead := [name for name in it.db.migrations(app) if newest < name[:4] <= "9999"]:
             return (
                 f"the database was migrated by a newer AWX: it has {app}.{max(ahead)}, which this image lacks. "
                 "Go back to the newer image, or restore a backup from before the upgrade."
@@ -154,10 +170,13 @@ def awx_version(it: Instance) -> str | None:
     return None
 
 
+def refuse(objection: str) -> NoReturn:
+    print("Refusing to start:", objection, file=sys.stderr)
+    sys.exit(REFUSED)
+
+
 def enforce(it: Instance, *checks: Callable[[Instance], str | None]) -> None:
     """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
     for check in checks:
         if check.__name__ not in it.skip_checks and (objection := check(it)):
-            override = f"If this is wrong, add {check.__name__} to skip_checks."
-            print(f"Refusing to start: {objection} ({override})", file=sys.stderr)
-            sys.exit(REFUSED)
+            refuse(f"{objection} (If this is wrong, add {check.__name__} to skip_checks.)")

@@ -1,6 +1,8 @@
-"""What the gate and the Jobs go by: the mounted files, the state ConfigMap and the database."""
+"""What the gate and the Jobs go by: the mounted files, the state ConfigMap, the image and the database."""
 
+import importlib.util
 import json
+import pkgutil
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -44,6 +46,22 @@ def read_state() -> State:
         completed_steps=set(mounted("state/completed_steps").splitlines()),
         hop_nodes=set(mounted("state/hop_nodes").splitlines()) if (MOUNTS / "state/hop_nodes").exists() else None,
     )
+
+
+def image_migrations(app: str) -> set[str]:
+    """The names of the migrations that this image has for one of AWX's apps. Django need not be set up."""
+    package = importlib.util.find_spec(f"awx.{app}.migrations")
+    folders = package and package.submodule_search_locations
+    return {module.name for module in pkgutil.iter_modules(folders or []) if module.name[0].isdigit()}
+
+
+def fork_of(migrations: set[str]) -> str | None:
+    """Says whose migrations of the app main these are. None for those of both, or from before the two parted."""
+    if "0183_auto_20230522_2151" in migrations:  # in every Ascender, and in no AWX
+        # AWX can carry on from an early Ascender, and then adds this one of its own.
+        return None if "0191_add_django_permissions" in migrations else "Ascender"
+    # Ascender has this one too, but only after its own.
+    return "AWX" if "0184_django_indexes" in migrations else None
 
 
 class StoredSecret(NamedTuple):
@@ -95,6 +113,13 @@ class Database:
             return ""
         first = self.value("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")
         return first.isoformat() if first else ""
+
+    def migrations(self, app: str, schema: str = "") -> set[str]:
+        """The names of the migrations that were applied, by default in the schema that AWX uses."""
+        table = f"{schema}.django_migrations".lstrip(".")
+        if not self.has_column(table, "name"):
+            return set()
+        return set(self.column(f"SELECT name FROM {table} WHERE app = %s", app))
 
     def completed_steps(self) -> set[str]:
         """The restores and moves that the database has had."""

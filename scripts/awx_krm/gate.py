@@ -8,6 +8,7 @@ from collections.abc import Callable
 import awx
 import django
 from django.db import OperationalError, connection
+from django.db.migrations import Migration
 from django.db.migrations.executor import MigrationExecutor
 
 # A pod of the first release runs this as a file, with checks.py and evidence.py beside it and nothing else.
@@ -44,6 +45,11 @@ def wait(obstacle: Callable[[], str | None]) -> None:
         time.sleep(3)
 
 
+def check_history(it: Instance) -> None:
+    # The fork first, since Ascender's higher numbers would pass for a newer AWX.
+    checks.enforce(it, checks.awx_fork, checks.awx_version)
+
+
 def unfinished_step(it: Instance) -> str | None:
     if it.db.is_half_loaded():
         return (
@@ -52,8 +58,11 @@ def unfinished_step(it: Instance) -> str | None:
         )
     # Before the wait: a step whose database has since been lost will never finish again.
     checks.enforce(it, checks.database_version, checks.database_identity)
-    pending = it.pending_steps()
-    return f"{', '.join(sorted(pending))} to finish; its Job's log says how far it is" if pending else None
+    if pending := it.pending_steps():
+        return f"{', '.join(sorted(pending))} to finish; its Job's log says how far it is"
+    # Before django.setup(), which writes to the database on AWX's development branch.
+    check_history(it)
+    return None
 
 
 def enter() -> Instance:
@@ -75,8 +84,9 @@ def lock(db: Database, function: str) -> bool:
 
 def check_data(it: Instance) -> None:
     """Call it with the lock held, so that no migration changes the answer."""
-    # The key before the version: loading AWX's migrations decrypts its settings, and crashes on a wrong key.
-    checks.enforce(it, checks.database_version, checks.database_identity, checks.secret_key, checks.awx_version)
+    # The key before anything loads AWX's migrations: that decrypts its settings, and crashes on a wrong key.
+    checks.enforce(it, checks.database_version, checks.database_identity, checks.secret_key)
+    check_history(it)
 
 
 def drain_seconds() -> int:
@@ -110,15 +120,15 @@ def migration_at_work(db: Database) -> str | None:
     return None
 
 
-def pending_migrations() -> int:
+def pending_migrations() -> list[Migration]:
     executor = MigrationExecutor(connection)
-    return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+    return [migration for migration, _ in executor.migration_plan(executor.loader.graph.leaf_nodes())]
 
 
 def left_for_migration(it: Instance, waited: float) -> str | None:
     check_data(it)
     if pending := pending_migrations():
-        return f"{pending} migrations are pending"
+        return f"{len(pending)} migrations are pending"
     # A new version need not change the schema, but its first task pod still stops the old ones.
     if waited < drain_seconds() and not is_at_stage(it.db, TAKING_OVER):
         return "another version of AWX may be running jobs" if nodes_of_another_version(it.db) else None

@@ -3,13 +3,39 @@
 import subprocess
 import sys
 
-from . import gate, kube_api, refusal
+from django.db.migrations.exceptions import InconsistentMigrationHistory
+from django.db.migrations.loader import MigrationLoader
+
+from . import checks, gate, kube_api, refusal, sign_on
 from .checks import Instance
+
+
+def check_order_of_history(it: Instance) -> None:
+    """Django would stop at this on every try, so skip_checks has no entry for it."""
+    try:
+        MigrationLoader(it.db.connection).check_consistent_history(it.db.connection)
+    except InconsistentMigrationHistory as error:
+        checks.refuse(
+            f"the database's history of migrations does not fit this image. {error} "
+            "Go back to the image that last ran on it, or restore a backup that this one can migrate."
+        )
+
+
+def check_sign_on_data(it: Instance) -> None:
+    if "sign_on_data" not in it.skip_checks and (losses := sign_on.losses(it.db, gate.pending_migrations())):
+        checks.refuse(
+            f"this image's migration would delete {'; '.join(losses)}. "
+            "AWX's development branch has dropped these features. To keep them, go back to the image that ran before. "
+            "To give them up, make a backup, see that an administrator has a password in AWX itself, "
+            "and add sign_on_data to skip_checks."
+        )
 
 
 def take_lock(it: Instance) -> None:
     gate.wait(lambda: None if gate.lock(it.db, "pg_try_advisory_lock") else "another migration to finish")
     gate.check_data(it)
+    check_order_of_history(it)
+    check_sign_on_data(it)
 
 
 def record_state(it: Instance, hop_nodes: list[str], container_groups: list[str]) -> None:
@@ -31,7 +57,7 @@ def record_state(it: Instance, hop_nodes: list[str], container_groups: list[str]
 
 def migrate(it: Instance) -> list[str]:
     """Returns what is wrong with the container groups. That fails the Job, but must not keep AWX from starting."""
-    print("Migrations to apply:", gate.pending_migrations(), flush=True)  # awx-krm status reads this line
+    print("Migrations to apply:", len(gate.pending_migrations()), flush=True)  # awx-krm status reads this line
     if subprocess.call(["awx-manage", "migrate", "--noinput"]):
         sys.exit("The migration failed. The next try goes on from where it stopped.")
 

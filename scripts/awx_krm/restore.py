@@ -80,7 +80,26 @@ class Restore:
             self.load.ask_for(backup.folder / store.DUMP)
         return {"secrets": wanted}
 
+    def check_fork(self) -> None:
+        """Keeps data from being replaced by some that the gate would refuse. Only the loaded dump tells whose it is."""
+        image = evidence.fork_of(evidence.image_migrations("main"))
+        with loading.locked(self.load.target()) as db:
+            # See load.sql for where the two are.
+            old, new = ("public", "awx_krm_new")
+            if db.is_half_loaded():
+                old, new = ("awx_krm_aside", "public")
+            backup = evidence.fork_of(db.migrations("main", new))
+            if image and backup and image != backup and db.migrations("main", old):
+                db.run("CALL awx_krm.undo_load()")
+                raise job.Refusal(
+                    f"the backup is {backup}'s, but this image is {image}, and their migrations differ. "
+                    f"Change to {backup}'s image too, name another backup in backup_dir, or remove the AWXRestore. "
+                    "No data was changed."
+                )
+
     def finish(self, plan: job.Plan) -> None:
+        if self.with_data:
+            self.check_fork()
         self.load.commit(along=self.secrets.replacing(plan["secrets"]), loaded=self.with_data)
 
 

@@ -1,9 +1,12 @@
 import functools
+import importlib
 import itertools
 import json
 import os
+import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from datetime import datetime, timedelta
@@ -117,6 +120,33 @@ def awx_manage(monkeypatch):
     program = SimpleNamespace(call=lambda _: 0)
     monkeypatch.setattr(migrate, "subprocess", program)
     return program
+
+
+@pytest.fixture
+def add_to_image(tmp_path, monkeypatch):
+    """Gives the image a migration after its newest. Django only plans the operations, so they need not fit."""
+    newest = {"main": "0002_limits_of_groups", "conf": "0001_initial"}
+
+    def forget_migrations():
+        importlib.invalidate_caches()
+        for module in [name for name in sys.modules if name.startswith(("awx.main.migr", "awx.conf.migr"))]:
+            del sys.modules[module]
+
+    def add(app, name, operations=""):
+        (tmp_path / app / "migrations" / f"{name}.py").write_text(
+            "from django.db import migrations\n"
+            "class Migration(migrations.Migration):\n"
+            f"    dependencies, operations = [{(app, newest[app])}], [{operations}]\n"
+        )
+        newest[app] = name
+        forget_migrations()
+
+    for app in newest:
+        package = sys.modules["awx." + app]
+        shutil.copytree(Path(package.__path__[0], "migrations"), tmp_path / app / "migrations")
+        monkeypatch.setattr(package, "__path__", [str(tmp_path / app), *package.__path__])
+    yield add
+    forget_migrations()
 
 
 @pytest.fixture(scope="session")

@@ -24,6 +24,10 @@ def store_credential(db, key):
     db.sql("UPDATE main_credential SET inputs = %s WHERE id = %s", json.dumps(inputs), pk)
 
 
+def mark_applied(db, *names, app="main"):
+    db.sql("INSERT INTO django_migrations (app, name, applied) SELECT %s, unnest(%s::text[]), now()", app, list(names))
+
+
 def nightly(**spec):
     return resource("AWXBackup", "nightly", schedule="@daily", **spec)
 

@@ -4,7 +4,7 @@ import pytest
 from awx_krm import gate
 from cluster import awx
 from django.test import override_settings
-from helpers import EXTERNAL, recovery, store_credential
+from helpers import EXTERNAL, mark_applied, recovery, store_credential
 
 
 def enter(cluster, *resources, **variables):
@@ -158,7 +158,7 @@ def test_secret_key(cluster, db):
     [("main", "0003_next", False), ("main", "0001_squashed_away", True), ("auth", "0999_renumbered", True)],
 )
 def test_awx_version(cluster, db, app, name, passes):
-    db.sql("INSERT INTO django_migrations (app, name, applied) VALUES (%s, %s, now())", app, name)
+    mark_applied(db, name, app=app)
 
     ending = enter(cluster)
 
