@@ -20,7 +20,7 @@ import (
 
 // crdFiles are within the modules that crd-modules.txt pins.
 var crdFiles = map[string][]string{
-	"sigs.k8s.io/gateway-api":       {"config/crd/standard/gateway.networking.k8s.io_httproutes.yaml"},
+	"sigs.k8s.io/gateway-api":       {"config/crd/standard/gateway.networking.k8s.io_httproutes.yaml", "config/crd/standard/gateway.networking.k8s.io_tlsroutes.yaml"},
 	"github.com/traefik/traefik/v3": {"docs/content/reference/dynamic-configuration/traefik.io_ingressroutetcps.yaml"},
 	"github.com/prometheus-operator/prometheus-operator": {
 		"example/prometheus-operator-crd/monitoring.coreos.com_servicemonitors.yaml",
@@ -61,12 +61,14 @@ gateway_parent_refs:
   - {name: public, namespace: gateways, sectionName: https, port: 443}
   - {name: team, kind: ListenerSet}`),
 		hopNodeOf(t, "gateway", "hop-traefik", "IngressRouteTCP"),
+		`{apiVersion: ascender.ansible.com/v1alpha1, kind: AscenderMeshIngress, metadata: {name: hop-gateway},
+  spec: {deployment_name: gateway, ingress_type: TLSRoute, external_hostname: hop.example.org, gateway_parent_refs: [{name: public}]}}`,
 		harness.AWX(t, "monitored", "{monitoring: {labels: {release: prometheus}}}"),
 		harness.AWX(t, "passthrough", "{monitoring: true, ingress_type: route, route_tls_termination_mechanism: passthrough, route_tls_secret: tls}"),
 	)
-	kinds := []string{"HTTPRoute", "IngressRouteTCP", "ServiceMonitor", "PrometheusRule"}
+	kinds := []string{"HTTPRoute", "TLSRoute", "IngressRouteTCP", "ServiceMonitor", "PrometheusRule"}
 	objects := slices.DeleteFunc(harness.Objects(t, manifests), func(o harness.Object) bool { return !slices.Contains(kinds, o.Kind) })
-	require.Len(t, objects, 7)
+	require.Len(t, objects, 8)
 
 	dryRun := func(manifest string) (string, error) {
 		return ns.TryKubectl(manifest, "create", "--dry-run=server", "--validate=strict", "-o", "yaml", "-f", "-")

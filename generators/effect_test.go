@@ -18,6 +18,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/reference"
 	"github.com/awx-krm/awx-krm/generators/internal/rendertest"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 )
 
 func TestEveryFieldChangesTheOutputOrSaysWhyNot(t *testing.T) {
@@ -32,6 +33,9 @@ func TestEveryFieldChangesTheOutputOrSaysWhyNot(t *testing.T) {
 
 	manual := generators.Manual()
 	for _, kind := range manual.Kinds {
+		if operatorapi.IsAscender(kind.Name) {
+			continue // it has the fields of its twin
+		}
 		for _, field := range encode.Fields(kind.Spec) {
 			t.Run(kind.Name+"."+field.Key, func(t *testing.T) {
 				t.Parallel()

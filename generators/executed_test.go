@@ -17,7 +17,8 @@ import (
 )
 
 // executedSettings runs the settings files in Python, where every mounted Secret holds trickyPassword.
-func executedSettings(t *testing.T, stream string) (settings map[string]any) {
+// defaults stand for the image's own settings.
+func executedSettings(t *testing.T, stream string, defaults ...string) (settings map[string]any) {
 	const program = `
 import io, json, os, sys
 job = json.load(sys.stdin)
@@ -30,7 +31,7 @@ json.dump({name: value for name, value in scope.items() if name.isupper()}, sys.
 	out := rendertest.Render(t, stream)
 	job, err := json.Marshal(map[string]any{
 		"secret":  trickyPassword,
-		"sources": []string{configOf(out, "settings"), configOf(out, "credentials.py"), configOf(out, "execution_environments.py")},
+		"sources": append(defaults, configOf(out, "settings"), configOf(out, "credentials.py"), configOf(out, "execution_environments.py")),
 	})
 	require.NoError(t, err)
 	command := exec.Command("python3", "-c", program)
@@ -47,6 +48,19 @@ func TestExecutedSettingsHaveTheirValues(t *testing.T) {
 		"HEADERS": []any{"A", 1.5, nil, map[string]any{"b": true}}, "TEAMS": map[string]any{"Ops": map[string]any{"users": true}},
 	})
 	assert.Subset(t, executedSettings(t, externalDatabase)["DATABASES"].(map[string]any)["default"], map[string]any{"PASSWORD": trickyPassword})
+}
+
+func TestAscenderFindsRedisWhateverItsImageIsCalled(t *testing.T) {
+	const defaults = `
+BROKER_URL = "unix:///var/run/SERVER/SERVER.sock?db=0"
+CACHES = {"default": {"LOCATION": "unix:///var/run/SERVER/SERVER.sock", "OPTIONS": {"db": 1}}}
+CHANNEL_LAYERS = {"default": {"CONFIG": {"hosts": [{"address": BROKER_URL, "socket_timeout": 60}], "capacity": 1}}}`
+	withDefaultsFor := func(server string) map[string]any {
+		return executedSettings(t, rendertest.AWX("image: r.test/controller:7"), strings.ReplaceAll(defaults, "SERVER", server))
+	}
+
+	assert.Equal(t, withDefaultsFor("redis"), withDefaultsFor("valkey"))
+	assert.Equal(t, "unix:///var/run/other/other.sock?db=0", withDefaultsFor("other")["BROKER_URL"])
 }
 
 func TestAnyTextSurvivesIntoTheExecutedSettings(t *testing.T) {

@@ -3,6 +3,8 @@ package generators
 import (
 	"cmp"
 	"reflect"
+	"slices"
+	"sync"
 
 	"github.com/awx-krm/awx-krm/generators/awx"
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
@@ -14,6 +16,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/generators/internal/patch"
 	"github.com/awx-krm/awx-krm/generators/mesh"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 )
 
 // kind is a kind that awx-krm renders.
@@ -58,6 +61,17 @@ var kinds = []kind{
 		return nil
 	}},
 }
+
+// kindsAndTwins adds the names that the operator's kinds have in Ascender's API group.
+var kindsAndTwins = sync.OnceValue(func() []kind {
+	all := slices.Clone(kinds)
+	for _, k := range kinds {
+		if apiVersion, name, ok := operatorapi.Twin(k.apiVersion, k.name); ok {
+			all = append(all, kind{apiVersion, name, k.spec, k.load})
+		}
+	}
+	return all
+})
 
 // renderer is the function config that a kustomization or a Kptfile names. It has no fields and gives no objects.
 type renderer struct{}

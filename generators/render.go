@@ -20,6 +20,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
 	"github.com/awx-krm/awx-krm/generators/internal/whole"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 	"github.com/awx-krm/awx-krm/internal/parallel"
 )
 
@@ -103,7 +104,7 @@ func load(objects []*input.Object, entries []Entry) ([]builder, spec.Instances) 
 	instances := spec.Instances{}
 	for _, k := range kinds {
 		for i, o := range objects {
-			if o.Kind == k.name && entries[i].Ours {
+			if operatorapi.AWXKind(o.Kind) == k.name && entries[i].Ours {
 				builders[i] = k.load(o, instances)
 			}
 		}
@@ -134,6 +135,7 @@ func build(source *input.Object, b builder, wave int) ([]Object, []whole.Generat
 // shouldRender is true for every object in the API groups of the rendered kinds, and reports a wrong kind or
 // apiVersion. If a misspelt resource passed through, a GitOps tool would prune the objects generated before.
 func shouldRender(o *input.Object) bool {
+	kinds := kindsAndTwins()
 	i := slices.IndexFunc(kinds, func(k kind) bool { return k.name == o.Kind })
 	group, _, _ := strings.Cut(strings.TrimSpace(o.APIVersion), "/") // also where the version is missing
 	inKnownGroup := slices.ContainsFunc(kinds, func(k kind) bool { return strings.EqualFold(Ref{APIVersion: k.apiVersion}.Group(), group) })
@@ -146,7 +148,9 @@ func shouldRender(o *input.Object) bool {
 	case inKnownGroup:
 		var names []string
 		for _, k := range kinds {
-			names = append(names, k.name)
+			if operatorapi.IsAscender(k.name) == strings.EqualFold(group, operatorapi.AscenderGroup) {
+				names = append(names, k.name)
+			}
 		}
 		o.Errorf("kind", "is not one of %v%s", names, suggest.Hint(o.Kind, names))
 		return true

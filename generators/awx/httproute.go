@@ -15,7 +15,7 @@ func httpRoute(a *spec.AWX) []kube.Object {
 		"parentRefs": a.GatewayParentRefs,
 		"rules": []map[string]any{{
 			"matches":     []map[string]any{{"path": map[string]any{"type": "PathPrefix", "value": a.AppPath}}},
-			"backendRefs": []map[string]any{{"group": "", "kind": "Service", "name": a.Named("service"), "port": a.ServicePort(), "weight": 1}},
+			"backendRefs": kube.GatewayBackend(a.Named("service"), a.ServicePort()),
 		}},
 	}
 	var hostnames []string
@@ -25,5 +25,5 @@ func httpRoute(a *spec.AWX) []kube.Object {
 	if hostnames != nil {
 		route["hostnames"] = hostnames
 	}
-	return []kube.Object{kube.NewCustom("gateway.networking.k8s.io/v1", "HTTPRoute", meta(a, a.Name, a.IngressAnnotations), route)}
+	return []kube.Object{kube.NewCustom("gateway.networking.k8s.io/v1", "HTTPRoute", meta(a, a.Name, a.IngressAnnotations, a.GatewayAnnotations), route)}
 }

@@ -1,6 +1,7 @@
 package awx
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -21,6 +22,15 @@ const (
 
 func drainsJobs(a *spec.AWX) bool {
 	return a.TerminationGracePeriodSeconds != nil
+}
+
+func drainsOnVersionChange(a *spec.AWX) bool {
+	return drainsJobs(a) || a.UpgradeDrainTimeout > 0
+}
+
+// versionDrainSeconds is how long a new version waits for running jobs.
+func versionDrainSeconds(a *spec.AWX) int64 {
+	return max(a.UpgradeDrainTimeout, *cmp.Or(a.TerminationGracePeriodSeconds, new(int64)))
 }
 
 // allProcessesRun relies on supervisorctl, which exits non-zero if it or any process is down.
@@ -81,12 +91,12 @@ func drainStateMount() kube.Mount {
 	return kube.EmptyDir("pre-stop-data").At("/var/lib/pre-stop")
 }
 
-// drainEnv tells the migration Job and the task pod's gate how long a new version waits for running jobs.
+// drainEnv is for the migration Job and the task pod's gate.
 func drainEnv(a *spec.AWX) []corev1.EnvVar {
-	if !drainsJobs(a) {
+	if !drainsOnVersionChange(a) {
 		return nil
 	}
-	return []corev1.EnvVar{{Name: "DRAIN_SECONDS", Value: strconv.FormatInt(*a.TerminationGracePeriodSeconds, 10)}}
+	return []corev1.EnvVar{{Name: "DRAIN_SECONDS", Value: strconv.FormatInt(versionDrainSeconds(a), 10)}}
 }
 
 func preStop(script string) *corev1.Lifecycle {

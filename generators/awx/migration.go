@@ -12,7 +12,7 @@ import (
 func migrationScripts(a *spec.AWX) []string {
 	return scripts.Python(slices.Concat(
 		[]string{"migrate", "bootstrap"},
-		kube.If(drainsJobs(a), "version_change"),
+		kube.If(drainsOnVersionChange(a), "version_change"),
 		kube.If(a.Monitoring != nil, "monitoring"),
 		kube.If(len(a.ContainerGroups) > 0, "container_groups"),
 	)...)

@@ -1,7 +1,6 @@
 package awx
 
 import (
-	"cmp"
 	"math"
 	"strings"
 
@@ -49,6 +48,7 @@ func deployment(a *spec.AWX, component string, replicas *int32, template corev1.
 			Selector:                &metav1.LabelSelector{MatchLabels: a.Selector(component)},
 			Template:                template,
 			ProgressDeadlineSeconds: ProgressDeadline(a),
+			RevisionHistoryLimit:    a.RevisionHistoryLimit,
 		},
 	}
 	if waitsForDataCopy(a) {
@@ -65,8 +65,7 @@ func deployment(a *spec.AWX, component string, replicas *int32, template corev1.
 // wait for running jobs, a restore and a migration, for which the default of ten minutes is too short.
 func ProgressDeadline(a *spec.AWX) *int32 {
 	const day = 24 * 60 * 60
-	drain := *cmp.Or(a.TerminationGracePeriodSeconds, new(int64))
-	return new(int32(day + min(drain, math.MaxInt32-day)))
+	return new(int32(day + min(versionDrainSeconds(a), math.MaxInt32-day)))
 }
 
 // waitsForDataCopy says whether AWX must stop for a restore, a PostgreSQL upgrade or a copy from another database.

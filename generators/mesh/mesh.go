@@ -59,6 +59,7 @@ func deployment(h *Hop) *appsv1.Deployment {
 			Template: pod.Template(),
 			// The pod may have to wait for a restore, which brings back the CA Secret.
 			ProgressDeadlineSeconds: awx.ProgressDeadline(h.AWX),
+			RevisionHistoryLimit:    h.RevisionHistoryLimit,
 		},
 	}
 }
@@ -123,6 +124,12 @@ func ingressOrRoute(h *Hop) []kube.Object {
 	case "route":
 		tls := map[string]any{"termination": "passthrough", "insecureEdgeTerminationPolicy": "None"}
 		return []kube.Object{kube.Route(meta(h, h.Name, h.RouteAnnotations), h.ExternalHostname, h.Name, "ws", tls)}
+	case "tlsroute":
+		return []kube.Object{kube.NewCustom("gateway.networking.k8s.io/v1", "TLSRoute", meta(h, h.Name, h.GatewayAnnotations), map[string]any{
+			"parentRefs": h.GatewayParentRefs,
+			"hostnames":  []string{h.ExternalHostname},
+			"rules":      []map[string]any{{"backendRefs": kube.GatewayBackend(h.Name, receptorPort)}},
+		})}
 	default:
 		return nil
 	}

@@ -12,19 +12,22 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/patch"
+	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // Spec is a receptor hop node through which execution nodes outside the cluster reach an AWX.
 type Spec struct {
 	// The name of the AWX, which must be in the same input and namespace.
 	DeploymentName string `json:"deployment_name" required:"true" format:"name"`
-	// The host name that execution nodes connect to, on port 443. Required unless `ingress_type` is `none`.
+	// The host name that execution nodes connect to. Required unless `ingress_type` is `none`.
 	ExternalHostname string `json:"external_hostname" format:"host"`
+	// The port that execution nodes connect to, which is that of the listener in front of the hop node. The default is 443.
+	ExternalPort int32 `json:"external_port" min:"1" max:"65535"`
 	// An address to add to the hop node's certificate.
 	ExternalIPAddress string `json:"external_ipaddress" format:"ip"`
 
 	// What passes TLS connections from outside through to the hop node. The default is `route` on OpenShift, and else `none`.
-	IngressType string `json:"ingress_type" enum:"none,ingress,ingressroutetcp,route"`
+	IngressType string `json:"ingress_type" enum:"none,ingress,ingressroutetcp,route,tlsroute"`
 	// The API version of an IngressRouteTCP. The default is `traefik.io/v1alpha1`.
 	IngressAPIVersion string `json:"ingress_api_version" enum:"networking.k8s.io/v1,traefik.io/v1alpha1,traefik.containo.us/v1alpha1,route.openshift.io/v1"`
 	// Annotations for the Ingress or the IngressRouteTCP.
@@ -35,6 +38,10 @@ type Spec struct {
 	IngressController string `json:"ingress_controller"`
 	// Annotations for the Route.
 	RouteAnnotations map[string]string `json:"route_annotations" format:"annotations"`
+	// The Gateways that serve the TLSRoute, whose listeners must pass TLS through. Required with `ingress_type: tlsroute`, which needs Gateway API 1.5.
+	GatewayParentRefs []spec.ParentRef `json:"gateway_parent_refs"`
+	// Annotations for the TLSRoute.
+	GatewayAnnotations map[string]string `json:"gateway_annotations" format:"annotations"`
 
 	// Registry logins for the hop node's pod.
 	ImagePullSecrets []string `json:"image_pull_secrets" format:"name"`
@@ -46,6 +53,10 @@ type Spec struct {
 	Affinity corev1.Affinity `json:"affinity"`
 	// How hop nodes are spread over nodes and zones.
 	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topology_spread_constraints"`
+	// How many old ReplicaSets are kept. The default is Kubernetes' 10.
+	RevisionHistoryLimit *int32 `json:"revision_history_limit" min:"0"`
+	// No effect: the hop node is restricted if its AWX is.
+	RestrictedSecurityContext bool `json:"restricted_security_context"`
 
 	patch.Patching
 }
@@ -75,9 +86,15 @@ func Load(o *input.Object, instances spec.Instances) *Hop {
 	if !strings.HasPrefix(h.IngressAPIVersion, "traefik.") {
 		h.IngressAPIVersion = "traefik.io/v1alpha1"
 	}
+	if h.IngressType == "tlsroute" {
+		spec.ValidateParentRefs(o, h.GatewayParentRefs, h.IngressType)
+	} else if len(h.GatewayParentRefs) > 0 {
+		o.Warnf(codes.UnusedField, "spec.gateway_parent_refs", "has no effect without ingress_type: tlsroute")
+	}
 	if h.AWX == nil {
 		return nil
 	}
-	h.AWX.HopNodes = append(h.AWX.HopNodes, spec.HopNode{Name: h.Name, External: h.ExternalHostname})
+	h.AWX.CheckRestrictedCompanion(o, h.RestrictedSecurityContext)
+	h.AWX.HopNodes = append(h.AWX.HopNodes, spec.HopNode{Name: h.Name, External: h.ExternalHostname, Port: h.ExternalPort})
 	return h
 }

@@ -1,4 +1,4 @@
-// Package awxversion knows which releases of AWX awx-krm can run, and which release an image holds.
+// Package awxversion knows which releases of AWX and of Ascender awx-krm can run, and which release an image holds.
 package awxversion
 
 import (
@@ -31,6 +31,13 @@ var (
 	// releaseTag has the form of AWX's tags since 9.0.0. A private build's numbers are mostly lower, or a date.
 	releaseTag = regexp.MustCompile(`^(9|[12]\d)\.\d\d?\.\d$`)
 )
+
+var namedAWX = regexp.MustCompile(`(?:^|/)ansible/awx(?:$|[:@][^/]*$)`)
+
+// IsAWX says whether an image is named like AWX's own, in any registry.
+func IsAWX(image string) bool {
+	return namedAWX.MatchString(image)
+}
 
 // OfImage returns the release that an image's tag names, or nil: a private build may number its tags as it likes.
 // The release is certain if the image is AWX's own, or comes through a mirror: the given one, or one

@@ -11,6 +11,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators"
 	"github.com/awx-krm/awx-krm/internal/diff/compare"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -87,8 +88,8 @@ func tryEdits(was, is family) map[outcome][]string {
 	causes, alone := map[outcome][]string{}, map[outcome][]string{}
 	if was.nodes == nil || is.nodes == nil {
 		// The whole family comes or goes. If it has an AWX, its other resources only follow.
-		hasAWX := slices.ContainsFunc(edits, func(e edit) bool { return e.id.kind == "AWX" })
-		blame(causes, old, new, slices.DeleteFunc(edits, func(e edit) bool { return !isResourceID(e.id) || hasAWX && e.id.kind != "AWX" })...)
+		hasAWX := slices.ContainsFunc(edits, func(e edit) bool { return isInstanceID(e.id) })
+		blame(causes, old, new, slices.DeleteFunc(edits, func(e edit) bool { return !isResourceID(e.id) || hasAWX && !isInstanceID(e.id) })...)
 		return causes
 	}
 	var validOnlyTogether []edit
@@ -137,7 +138,9 @@ func listEdits(was, is family) []edit {
 	return edits
 }
 
-func isResourceID(i id) bool { return i.group == "awx.ansible.com" || i.group == "awx-krm.dev" }
+func isResourceID(i id) bool { return operatorapi.IsGroup(i.group) || i.group == "awx-krm.dev" }
+
+func isInstanceID(i id) bool { return operatorapi.AWXKind(i.kind) == "AWX" }
 
 // with makes the edited places what they are in another version.
 func (f family) with(other family, edits ...edit) family {

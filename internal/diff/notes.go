@@ -5,6 +5,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators"
 	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -29,7 +30,7 @@ func (s *Side) ignores(code codes.Note, c Change) bool {
 	return slices.ContainsFunc(s.inputs, func(in input) bool {
 		return slices.ContainsFunc(in.items, func(item generators.Item) bool {
 			kind, name := yamlnode.Text(item.Node, "kind"), yamlnode.Text(item.Node, "metadata", "name")
-			return (kind == "AWX" && name == c.instance || kind == c.Kind && name == c.Name) &&
+			return (operatorapi.AWXKind(kind) == "AWX" && name == c.instance || kind == c.Kind && name == c.Name) &&
 				slices.Contains([]string{"", c.Namespace}, yamlnode.Text(item.Node, "metadata", "namespace")) &&
 				code.IgnoredBy(yamlnode.Strings(item.Node, "metadata", "annotations"))
 		})

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -138,7 +137,7 @@ func (s *Side) Namespace() string {
 // IsResource says whether the item is one that awx-krm renders.
 func IsResource(item generators.Item) bool {
 	apiVersion := yamlnode.Text(item.Node, "apiVersion")
-	return strings.HasPrefix(apiVersion, "awx.ansible.com/") || strings.HasPrefix(apiVersion, "awx-krm.dev/")
+	return isResourceID(id{group: generators.Ref{APIVersion: apiVersion}.Group()})
 }
 
 func isLocalConfig(o *object) bool {

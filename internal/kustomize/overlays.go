@@ -13,12 +13,14 @@ import (
 	"github.com/awx-krm/awx-krm/internal/awxversion"
 	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/gitops"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // checkOverlays compares a resource's objects with what was rendered. It mends what it safely can, and reports the rest.
 func (b *build) checkOverlays(r *rendered, resources resmap.ResMap) error {
 	var extended []*generated
+	isInstance := operatorapi.AWXKind(r.Kind) == "AWX"
 	for _, g := range r.objects {
 		var err error
 		switch g.was.Kind {
@@ -30,7 +32,7 @@ func (b *build) checkOverlays(r *rendered, resources resmap.ResMap) error {
 			}
 			err = keepJobName(g, resources)
 		case "RoleBinding":
-			if r.Kind == "AWX" && g.was.Namespace != r.Namespace && g.now.GetNamespace() != g.was.Namespace {
+			if isInstance && g.was.Namespace != r.Namespace && g.now.GetNamespace() != g.was.Namespace {
 				b.reportOn(r, g, codes.GroupRoleMoved.Code, "an overlay moves %s to %s, so AWX may not start the pods of its container group; "+
 					"put `namespace:` beside the Renderer, or move the Renderer to that overlay", g.was.Ref, g.now.GetNamespace())
 			}
@@ -50,7 +52,7 @@ func (b *build) checkOverlays(r *rendered, resources resmap.ResMap) error {
 		b.reportOn(r, extended[0], codes.SelectorExtended.Code, "an overlay adds labels to the selectors of its workloads, such as %s, which the API server refuses for those that exist; "+
 			"use `labels` without `includeSelectors`", extended[0].was.Ref)
 	}
-	if r.Kind == "AWX" {
+	if isInstance {
 		b.checkNames(r)
 		b.checkRelease(r)
 	}
@@ -73,10 +75,16 @@ func (b *build) checkRelease(r *rendered) {
 		}
 		rendered := imagesOf(g.was.Kind, g.was.Node())
 		for _, image := range imagesOf(g.was.Kind, g.now.YNode()) {
-			release, certain := awxversion.OfImage(image, "")
-			if certain && release != nil && release.LessThan(awxversion.Oldest) && !strings.Contains(image, "@") && !slices.Contains(rendered, image) {
+			if slices.Contains(rendered, image) {
+				continue
+			}
+			if old := awxversion.TooOld(image, ""); old != nil && old.Certain && !strings.Contains(image, "@") {
 				b.diagnostics = append(b.diagnostics, generators.Diagnostic{Ref: r.Ref, Message: fmt.Sprintf(
-					"an overlay sets the image %s, and awx-krm needs AWX %s or later, or no pod starts; use %s", image, awxversion.Oldest, awxversion.Newest)})
+					"an overlay sets the image %s, and awx-krm needs %s %s or later, or no pod starts; use %s", image, old.Product, old.Oldest, old.Newest)})
+				return
+			}
+			if note := awxversion.DevelopmentNote(image); note != "" {
+				b.reportOn(r, g, codes.DevelopmentBranch.Code, "an overlay sets the image %s, which %s", image, note)
 				return
 			}
 		}

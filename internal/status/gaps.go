@@ -9,6 +9,8 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 )
 
 // gaps says what could not be read, and what follows from that.
@@ -55,7 +57,7 @@ func (s *Snapshot) noInstance(namespace, name string) error {
 		others = append(others, in.namespace+"/"+in.name)
 	}
 	isOperators := func(d *appsv1.Deployment) bool {
-		return slices.ContainsFunc(d.OwnerReferences, func(owner metav1.OwnerReference) bool { return owner.Kind == "AWX" })
+		return slices.ContainsFunc(d.OwnerReferences, func(owner metav1.OwnerReference) bool { return operatorapi.AWXKind(owner.Kind) == "AWX" })
 	}
 	missing := strings.TrimSpace("there is no AWX instance "+name) + " " + where
 	switch {

@@ -23,12 +23,18 @@ class ContainerGroup(TypedDict):
     pod: dict[str, Any]
 
 
+class HopNode(TypedDict):
+    name: str
+    external: str
+    port: NotRequired[int]
+
+
 class Config(TypedDict):
     admin_user: str
     admin_email: str
     admin_password_sync: bool
     create_preload_data: bool
-    hop_nodes: list[dict[str, str]]
+    hop_nodes: list[HopNode]
     container_groups: NotRequired[list[ContainerGroup]]
 
 
@@ -72,7 +78,7 @@ def set_up_monitoring() -> None:
 def run(db: evidence.Database) -> list[str]:
     """Returns the names of the input's hop nodes."""
     config: Config = evidence.read_config("bootstrap.json")
-    wanted = {node["name"]: node["external"] for node in config["hop_nodes"]}
+    wanted = {node["name"]: (node["external"], node.get("port", 443)) for node in config["hop_nodes"]}
     with transaction.atomic():
         set_up_admin(config)  # first: without an admin the demo data is left half made
         set_up_monitoring()

@@ -14,7 +14,7 @@ def mark(hostname: str) -> str:
     return str(uuid.uuid5(uuid.NAMESPACE_URL, "https://awx-krm.dev/hop/" + hostname))
 
 
-def register(name: str, external: str) -> None:
+def register(name: str, external: str, external_port: int) -> None:
     # Provisioning again would put a ready node back to "installed".
     if not Instance.objects.filter(hostname=name).exists():
         call_command("provision_instance", hostname=name, node_type="hop", uuid=mark(name))
@@ -23,7 +23,7 @@ def register(name: str, external: str) -> None:
         sys.exit(f"AWX has a node named {name} that is not a hop node. Rename the AWXMeshIngress.")
     Instance.objects.filter(pk=node.pk).update(uuid=mark(name))  # takes over one that the operator registered
 
-    ports = {external: 443, name: 27199} if external else {name: 27199}
+    ports = {external: external_port, name: 27199} if external else {name: 27199}
     if taken := ReceptorAddress.objects.filter(address__in=ports).exclude(instance=node).first():
         sys.exit(f"The address {taken.address} of {name} belongs to the node {taken.instance.hostname}. Free it first.")
     stale = node.receptor_addresses.exclude(address__in=ports)
@@ -46,8 +46,8 @@ def was_in_the_input(name: str, db: Database) -> bool:
     return state.hop_nodes is None or name in state.hop_nodes
 
 
-def set_up(wanted: dict[str, str], db: Database) -> None:
-    """Wanted maps each node's name to its external address."""
+def set_up(wanted: dict[str, tuple[str, int]], db: Database) -> None:
+    """Wanted maps each node's name to its external address and port."""
     for node in Instance.objects.filter(node_type="hop").exclude(hostname__in=wanted):
         if node.uuid != mark(node.hostname):
             continue
@@ -59,5 +59,5 @@ def set_up(wanted: dict[str, str], db: Database) -> None:
                 f"Warning: the hop node {node.hostname} has no AWXMeshIngress, and is kept with its links. "
                 f"Add that resource, or run `awx-manage deprovision_instance --hostname={node.hostname}`."
             )
-    for name, external in wanted.items():
-        register(name, external)
+    for name, (external, port) in wanted.items():
+        register(name, external, port)

@@ -119,6 +119,16 @@ def test_so_does_one_in_a_database_that_the_state_does_not_know(cluster, db):
     assert nodes(db) == ["hop"]
 
 
+def test_a_hop_node_is_registered_with_its_external_port(cluster, db):
+    ports = "SELECT address || ':' || port FROM main_receptoraddress ORDER BY id"
+    run(cluster, HOP).succeeded()
+    assert db.sql(ports) == ["hop.example.com:443", "hop:27199"]
+
+    run(cluster, resource("AWXMeshIngress", "hop", external_hostname="hop.example.com", external_port=8443)).succeeded()
+
+    assert db.sql(ports) == ["hop.example.com:8443", "hop:27199"]
+
+
 def test_a_new_host_name_keeps_the_row_that_nodes_are_linked_to(cluster, db):
     run(cluster, HOP).succeeded()
 

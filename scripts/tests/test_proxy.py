@@ -26,14 +26,15 @@ def no_proxy_variables():
 
 @pytest.fixture
 def proxy(minio):
-    """The only way to the store's outside name. It has its `address`, and the `logins` of the requests."""
-    logins = []
+    """The only way to the store's outside name. It has its `address`, and the requests' `logins` and `headers`."""
+    logins, headers = [], set()
 
     class Forwarder(http.server.BaseHTTPRequestHandler):
         protocol_version = "HTTP/1.1"
 
         def forward(self):
             logins.append(self.headers["Proxy-Authorization"])
+            headers.update(name.lower() for name in self.headers)
             store = http.client.HTTPConnection(urlsplit(minio).netloc)
             body = self.rfile.read(int(self.headers["Content-Length"] or 0))
             store.request(self.command, self.path.removeprefix(OUTSIDE), body, dict(self.headers))
@@ -49,7 +50,7 @@ def proxy(minio):
 
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), Forwarder) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        yield SimpleNamespace(address="{}:{}".format(*server.server_address), logins=logins)
+        yield SimpleNamespace(address="{}:{}".format(*server.server_address), logins=logins, headers=headers)
         server.shutdown()
 
 
@@ -60,6 +61,15 @@ def test_a_backup_and_its_restore_reach_s3_through_the_proxy(cluster, s3, proxy)
     cluster.apply(instance, recovery(s3=store, force_drop_db=True)).run("recover-restore").succeeded()
 
     assert s3.backups() == cluster.backups()
+
+
+def test_a_store_other_than_amazons_is_sent_no_checksum_that_it_may_refuse(cluster, s3, proxy):
+    cluster.apply(awx(http_proxy=proxy.address), nightly(s3=s3.spec | {"endpoint": OUTSIDE}))
+
+    cluster.run("nightly-backup").succeeded()
+
+    assert "x-amz-content-sha256" in proxy.headers
+    assert [name for name in proxy.headers if "checksum" in name] == []
 
 
 def test_a_backup_apart_from_its_awx_finds_the_proxy_and_its_password(cluster, s3, proxy):

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
+	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
@@ -42,7 +43,7 @@ func (a *AWX) validateGateway() {
 		}
 		return
 	}
-	a.validateParentRefs()
+	ValidateParentRefs(o, a.GatewayParentRefs, "httproute")
 	if len(a.IngressHosts) > maxRouteHostnames {
 		o.Errorf("spec.ingress_hosts", "has %d hosts, and an HTTPRoute takes %d; use a wildcard such as *.example.com", len(a.IngressHosts), maxRouteHostnames)
 	}
@@ -58,26 +59,26 @@ func (a *AWX) validateGateway() {
 	}
 }
 
-func (a *AWX) validateParentRefs() {
+// ValidateParentRefs checks the gateway_parent_refs of a resource whose ingress_type needs them.
+func ValidateParentRefs(o *input.Object, refs []ParentRef, ingressType string) {
 	const field = "spec.gateway_parent_refs"
-	o, refs := a.Source, a.GatewayParentRefs
 	if len(refs) == 0 {
-		o.Errorf(field, "is required with ingress_type httproute; name the Gateway, as in [{name: public, namespace: gateways}]")
+		o.Errorf(field, "is required with ingress_type %s; name the Gateway, as in [{name: public, namespace: gateways}]", ingressType)
 	} else if len(refs) > maxParentRefs {
-		o.Errorf(field, "has %d entries, and an HTTPRoute takes %d; name each Gateway once, with no sectionName, to attach to all of its listeners", len(refs), maxParentRefs)
+		o.Errorf(field, "has %d entries, and a route takes %d; name each Gateway once, with no sectionName, to attach to all of its listeners", len(refs), maxParentRefs)
 	}
 	for i, ref := range refs {
 		if slices.ContainsFunc(refs[:i], ref.overlaps) {
 			o.Errorf(fmt.Sprintf("%s[%d]", field, i), "names %s %s again; give each of its entries a sectionName of its own", ref.Kind, ref.Name)
 		}
-		a.checkListeners(fmt.Sprintf("%s[%d]", field, i), ref)
+		checkListeners(o, fmt.Sprintf("%s[%d]", field, i), ref)
 	}
 }
 
 // checkListeners is for a Gateway that is in the input.
-func (a *AWX) checkListeners(field string, ref ParentRef) {
-	gateway := a.Source.In(cmp.Or(ref.Namespace, a.Namespace)).Find("Gateway", ref.Name)
-	if gateway == nil || ref.Kind != "Gateway" || gateway.Group() != ref.Group || flux.HasVariable(ref.SectionName+ref.Namespace+a.Namespace) {
+func checkListeners(o *input.Object, field string, ref ParentRef) {
+	gateway := o.In(cmp.Or(ref.Namespace, o.Namespace)).Find("Gateway", ref.Name)
+	if gateway == nil || ref.Kind != "Gateway" || gateway.Group() != ref.Group || flux.HasVariable(ref.SectionName+ref.Namespace+o.Namespace) {
 		return
 	}
 	listeners := slices.DeleteFunc(slices.Clone(yamlnode.Items(gateway.Node, "spec", "listeners")), func(listener *yaml.Node) bool {
@@ -88,11 +89,11 @@ func (a *AWX) checkListeners(field string, ref ParentRef) {
 	}
 	switch {
 	case gateway.Name != ref.Name:
-		a.Source.Warnf(codes.GatewayRefusesRoute, field+".name", "kustomize renames that Gateway to %s; write that name", gateway.Name)
+		o.Warnf(codes.GatewayRefusesRoute, field+".name", "kustomize renames that Gateway to %s; write that name", gateway.Name)
 	case len(listeners) == 0:
-		a.Source.Warnf(codes.GatewayRefusesRoute, field, "%s has no listener of that name and port; name one that it has", gateway.Ref)
-	case a.Namespace != "" && gateway.Namespace != a.Namespace && !slices.ContainsFunc(listeners, admitsOthers):
-		a.Source.Warnf(codes.GatewayRefusesRoute, field, "%s takes routes from its own namespace only; admit %s in its listener's allowedRoutes", gateway.Ref, a.Namespace)
+		o.Warnf(codes.GatewayRefusesRoute, field, "%s has no listener of that name and port; name one that it has", gateway.Ref)
+	case o.Namespace != "" && gateway.Namespace != o.Namespace && !slices.ContainsFunc(listeners, admitsOthers):
+		o.Warnf(codes.GatewayRefusesRoute, field, "%s takes routes from its own namespace only; admit %s in its listener's allowedRoutes", gateway.Ref, o.Namespace)
 	}
 }
 

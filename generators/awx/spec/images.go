@@ -3,6 +3,7 @@ package spec
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -22,9 +23,9 @@ const DefaultVersion = awxversion.Newest
 type Images struct {
 	// A mirror, such as `registry.example.com/mirror`, that takes the place of the registry in every default image. Images that you name are left as they are.
 	ImageRegistry string `json:"image_registry"`
-	// The AWX image, with or without a tag. The default is `quay.io/ansible/awx`.
+	// The AWX image, with or without a tag. The default is `quay.io/ansible/awx`, and for the kind Ascender `ghcr.io/ctrliq/ascender`.
 	Image string `json:"image"`
-	// The tag or digest for `image`, and nothing without it. The default is 24.6.1, and the oldest AWX that runs is 24.1.0.
+	// The tag or digest for `image`, and nothing without it. The default is 24.6.1, or for Ascender 25.5.1. The oldest that run are AWX 24.1.0 and Ascender 25.1.0.
 	ImageVersion decode.Version `json:"image_version" format:"tag"`
 	// When the kubelet pulls, for every container.
 	ImagePullPolicy corev1.PullPolicy `json:"image_pull_policy" default:"IfNotPresent"`
@@ -32,9 +33,9 @@ type Images struct {
 	ImagePullSecrets []string `json:"image_pull_secrets" format:"name"`
 	// The older form of `image_pull_secrets`, for one Secret. It wins if both are set.
 	ImagePullSecret string `json:"image_pull_secret" format:"name"`
-	// The image that runs receptor and project updates. The default is `quay.io/ansible/awx-ee:24.6.1`.
+	// The image that runs receptor and project updates. The default is `quay.io/ansible/awx-ee:24.6.1`, or for Ascender `ghcr.io/ctrliq/ascender-ee` at the same release.
 	ControlPlaneEEImage string `json:"control_plane_ee_image" format:"image"`
-	// Execution environments to register for jobs. The default is `quay.io/ansible/awx-ee` at `latest` and at 24.6.1.
+	// Execution environments to register for jobs. The default is `quay.io/ansible/awx-ee` at `latest` and at 24.6.1, or for Ascender `ghcr.io/ctrliq/ascender-ee` at the same release.
 	EEImages []ExecutionEnvironment `json:"ee_images"`
 	// A Secret with the `url`, `username`, `password` and optional `ssl_verify` of the execution environments' registry.
 	EEPullCredentialsSecret string `json:"ee_pull_credentials_secret" format:"name"`
@@ -44,7 +45,7 @@ type Images struct {
 	RedisImageVersion decode.Version `json:"redis_image_version" format:"tag"`
 	// The image that issues receptor's certificate and builds the trust store. The default is the control plane's.
 	InitContainerImage string `json:"init_container_image"`
-	// The tag or digest for `init_container_image`, and nothing without it. The default is 24.6.1.
+	// The tag or digest for `init_container_image`, and nothing without it. The default is 24.6.1, or for `ascender-ee` 25.5.1.
 	InitContainerImageVersion decode.Version `json:"init_container_image_version" format:"tag"`
 	// The image that sets the permissions of the projects volume. The default is `quay.io/centos/centos:stream9`.
 	InitProjectsContainerImage string `json:"init_projects_container_image" format:"image"`
@@ -75,11 +76,13 @@ func (a *AWX) finishImages() {
 	if a.ImageRegistry != "" && !a.validRegistry() {
 		a.ImageRegistry = ""
 	}
-	ee := a.mirrored("quay.io/ansible/awx-ee")
+	if a.runsAscender() {
+		a.chooseAscenderImages()
+	} else {
+		a.chooseAWXImages()
+	}
 	r := &a.Refs
-	r.AWX = a.chooseImage("image", a.Image, a.ImageVersion, a.mirrored("quay.io/ansible/awx:"+DefaultVersion), DefaultVersion)
-	r.ControlPlane = cmp.Or(a.ControlPlaneEEImage, ee+":"+DefaultVersion)
-	r.Init = a.chooseImage("init_container_image", a.InitContainerImage, a.InitContainerImageVersion, r.ControlPlane, DefaultVersion)
+	r.Init = a.chooseImage("init_container_image", a.InitContainerImage, a.InitContainerImageVersion, r.ControlPlane, newestTagOf(a.InitContainerImage))
 	r.InitProjects = cmp.Or(a.InitProjectsContainerImage, a.mirrored("quay.io/centos/centos:stream9"))
 	r.Redis = a.chooseImage("redis_image", a.RedisImage, a.RedisImageVersion, a.mirrored("docker.io/redis:7"), "7")
 	r.Postgres = a.chooseImage("postgres_image", a.PostgresImage, a.PostgresImageVersion, a.defaultPostgresImage(), "latest")
@@ -92,15 +95,42 @@ func (a *AWX) finishImages() {
 	}
 	a.checkAWXTag()
 
+	if a.ImagePullSecret != "" {
+		a.ImagePullSecrets = []string{a.ImagePullSecret}
+	}
+	a.ImagePullSecrets = withoutRepeats(a.ImagePullSecrets) // server-side apply refuses them
+}
+
+func (a *AWX) chooseAWXImages() {
+	ee := a.mirrored("quay.io/ansible/awx-ee")
+	a.Refs.AWX = a.chooseImage("image", a.Image, a.ImageVersion, a.mirrored("quay.io/ansible/awx:"+DefaultVersion), DefaultVersion)
+	a.Refs.ControlPlane = cmp.Or(a.ControlPlaneEEImage, ee+":"+DefaultVersion)
 	if a.EEImages == nil {
 		for _, version := range []string{"latest", DefaultVersion} {
 			a.EEImages = append(a.EEImages, ExecutionEnvironment{Name: "AWX EE (" + version + ")", Image: ee + ":" + version})
 		}
 	}
-	if a.ImagePullSecret != "" {
-		a.ImagePullSecrets = []string{a.ImagePullSecret}
+}
+
+// chooseAscenderImages takes the execution environment of the same release, since each release has one.
+func (a *AWX) chooseAscenderImages() {
+	version := awxversion.NewestAscender
+	a.Refs.AWX = a.chooseImage("image", a.Image, a.ImageVersion, a.mirrored(awxversion.AscenderImage+":"+version), version)
+	if release, _ := awxversion.OfAscender(a.Refs.AWX); release != nil {
+		version = release.String()
 	}
-	a.ImagePullSecrets = withoutRepeats(a.ImagePullSecrets) // server-side apply refuses them
+	ee := a.mirrored(awxversion.AscenderEEImage + ":" + version)
+	a.Refs.ControlPlane = cmp.Or(a.ControlPlaneEEImage, ee)
+	if a.EEImages == nil {
+		a.EEImages = []ExecutionEnvironment{{Name: "Ascender EE (" + version + ")", Image: ee}}
+	}
+}
+
+func newestTagOf(executionEnvironment string) string {
+	if path.Base(executionEnvironment) == path.Base(awxversion.AscenderEEImage) {
+		return awxversion.NewestAscender
+	}
+	return DefaultVersion
 }
 
 func (a *AWX) checkAWXTag() {
@@ -113,13 +143,17 @@ func (a *AWX) checkAWXTag() {
 		a.Source.Warnf(codes.MovingTag, field, "%s is a moving tag: the migration would not run again when it moves, and new pods would wait for it; name a version or a digest", tag)
 	}
 
-	release, certain := awxversion.OfImage(repository+":"+tag, a.ImageRegistry)
+	if note := awxversion.DevelopmentNote(a.Refs.AWX); note != "" {
+		a.Source.Notef(codes.DevelopmentBranch, field, "%s", note)
+	}
+
+	old := awxversion.TooOld(repository+":"+tag, a.ImageRegistry)
 	switch {
-	case release == nil || release.AtLeast(awxversion.Oldest):
-	case certain && digest == "": // a digest overrides the tag
-		a.Source.Errorf(field, "is AWX %s, and awx-krm needs %s or later, or no pod starts; use %s, and if the operator runs this instance, let it do that upgrade first", tag, awxversion.Oldest, DefaultVersion)
+	case old == nil:
+	case old.Certain && digest == "": // a digest overrides the tag
+		a.Source.Errorf(field, "is %s %s, and awx-krm needs %s or later, or no pod starts; use %s, and if the operator runs this instance, %s", old.Product, tag, old.Oldest, old.Newest, old.WayForward)
 	default:
-		a.Source.Notef(codes.AWXMayBeTooOld, field, "looks like AWX %s, and awx-krm needs %s or later; if it is, no pod starts, so use %s", tag, awxversion.Oldest, DefaultVersion)
+		a.Source.Notef(codes.AWXMayBeTooOld, field, "looks like %s %s, and awx-krm needs %s or later; if it is, no pod starts, so use %s", old.Product, tag, old.Oldest, old.Newest)
 	}
 }
 

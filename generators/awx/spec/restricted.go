@@ -49,7 +49,11 @@ func restatesRestricted(code string) bool {
 
 func (a *AWX) forbid(field string, conflicts bool, needs string) {
 	if conflicts {
-		a.Source.Errorf(field, "needs %s, which pod_security: restricted forbids; remove one of the two", needs)
+		asked := "pod_security: restricted"
+		if a.RestrictedSecurityContext {
+			asked = "restricted_security_context"
+		}
+		a.Source.Errorf(field, "needs %s, which %s forbids; remove one of the two", needs, asked)
 	}
 }
 

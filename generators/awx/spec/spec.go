@@ -28,6 +28,7 @@ type Spec struct {
 	Settings
 	Metrics
 	Observability
+	AscenderFields
 }
 
 // AWX is an AWX resource that has been decoded, defaulted and validated. Builders read it and never change it.
@@ -71,6 +72,8 @@ type HopNode struct {
 	Name string `json:"name"`
 	// External is its address outside the cluster, if it has one.
 	External string `json:"external"`
+	// Port is that of the external address, or 0 for 443.
+	Port int32 `json:"port,omitempty"`
 }
 
 // Load decodes, defaults and validates an AWX, and reports its problems on o.
@@ -89,6 +92,7 @@ func FromSpec(o *input.Object, s Spec) *AWX {
 }
 
 func (a *AWX) finish() {
+	a.applyAscenderFields()
 	a.finishGeneral()
 	a.finishSecrets()
 	a.finishNamedSecrets()
@@ -105,6 +109,7 @@ func (a *AWX) finish() {
 	a.finishMonitoring()
 	a.validateSecurity()
 	a.validateSettings()
+	a.validateAscenderFields()
 	a.finishContainerGroups()
 	a.SettingsReads = a.findSettingsReads()
 }

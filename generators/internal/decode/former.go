@@ -31,7 +31,7 @@ var formerFields = []former{
 	{"AWX", "postgres_data_path", "the data is now always in the folder data/userdata of the PVC, and a server that finds none there starts empty; " +
 		"take over a running instance with `awx-krm adopt`, which mounts the old folder, and leave the field out for a new one"},
 	{"AWX", "postgres_storage_request postgres_storage_size", "write the size as postgres_storage_requirements: {requests: {storage: 8Gi}}"},
-	{"AWX", "init_postgres_extra_commands postgres_init_container_extra_commands",
+	{"AWX", "postgres_init_container_extra_commands",
 		"use postgres_init_container_commands, which run with postgres_data_volume_init: true"},
 	{"AWX", "postgres_security_context postgres_pod_security_context postgres_pod_security_context_settings", "use postgres_security_context_settings"},
 	{"AWX", "postgres_client_ssl_secret postgres_client_certificate postgres_client_key", "name a Secret with tls.crt and tls.key in postgres_client_cert_secret"},
@@ -54,7 +54,6 @@ var formerFields = []former{
 	{"AWX " + backupKinds, "inherited_labels", "use additional_labels"},
 	{"AWX", "pod_labels labels extra_labels", "put the labels in metadata.labels, and list their keys in additional_labels"},
 	{"AWX", "priority_class priority_class_name", "use control_plane_priority_class, and postgres_priority_class for the database"},
-	{"AWX", "restricted_security_context", "for true, write pod_security: restricted"},
 	{"AWX", "run_userid init_container_run_as_user", "use runAsUser in security_context_settings, which is for all containers of web and task"},
 	{"AWX", "web_security_context task_security_context ee_security_context init_security_context rsyslog_security_context redis_security_context redis_security_contexts",
 		"use security_context_settings for all containers of web and task, or patch the Deployment for one, in spec.patches or an overlay"},
@@ -62,17 +61,14 @@ var formerFields = []former{
 	{"AWX", "task_liveness_probe", "use task_liveness_period and the fields beside it, or patch the Deployment in spec.patches or an overlay"},
 	{"AWX", "web_liveness_success_threshold task_liveness_success_threshold", "Kubernetes allows only 1, which is the default, so drop the field"},
 	{"AWX", "web_readiness_success_threshold task_readiness_success_threshold web_pod_template task_pod_template web_pod_spec_kustomization task_pod_spec_kustomization " +
-		"extra_sidecars revision_history_limit receptor_datadir uwsgi_bash redis_args redis_command redis_extra_env redis_extra_volume_mounts " +
+		"extra_sidecars receptor_datadir uwsgi_bash redis_args redis_command redis_extra_env redis_extra_volume_mounts " +
 		"web_dns_config web_dns_policy web_host_network task_dns_config task_dns_policy task_host_network ee_dns_config ee_dns_policy ee_host_network " +
 		"init_dns_config init_dns_policy init_host_network redis_dns_config redis_dns_policy redis_host_network rsyslog_dns_config rsyslog_dns_policy rsyslog_host_network",
 		"no field sets this, so patch the Deployment in spec.patches or an overlay"},
 	{"AWX", "postgres_pod_template", "no field sets this, so patch the StatefulSet in spec.patches or an overlay"},
-	{"AWX", "migration_job_ttl", "a GitOps tool would make a deleted Job again, and it prunes the old one at the next change, so drop the field"},
-	{"AWX", "upgrade_drain_timeout", "use termination_grace_period_seconds, which is how long jobs may run on when the version changes"},
 
 	// The network
 	{"AWX", "loadbalancer_annotations", "use service_annotations"},
-	{"AWX", "gateway_annotations", "use ingress_annotations, which the HTTPRoute gets"},
 	{"AWX", "ingress_rule_path", "use ingress_path"},
 	{"AWX", "ingress_protocol", "use loadbalancer_protocol"},
 	{"AWX", "ipv6_enabled", "use ipv6_disabled, with the opposite value"},
@@ -82,7 +78,6 @@ var formerFields = []former{
 	// Settings
 	{"AWX", "custom_settings", "list the ConfigMap and its key under configmaps in extra_settings_files"},
 	{"AWX", "ldap_skip_tls_verify", "name the server's CA in ldap_cacert_secret, or set AUTH_LDAP_CONNECTION_OPTIONS in extra_settings"},
-	{"AWX", "disable_all_schedules", "only Ascender has this setting; for that image, set DISABLE_ALL_SCHEDULES in extra_settings"},
 	{"AWX", "metrics_enabled", "use metrics_utility_enabled"},
 	{"AWX", "metrics_image", "use metrics_utility_image"},
 	{"AWX", "metrics_image_version", "use metrics_utility_image_version"},

@@ -19,13 +19,13 @@ func TestAFieldOfAnOlderOperatorIsPointedToItsSuccessor(t *testing.T) {
 kind: AWX
 metadata: {name: demo, namespace: automation}
 spec:
-  init_postgres_extra_commands: "true"
+  postgres_init_container_extra_commands: "true"
   postgres_security_context: {fsGroup: 26}
   extraVolumeMounts: []
 `).Errors
 
 	assert.Equal(t, []string{
-		"spec.init_postgres_extra_commands: unknown field; use postgres_init_container_commands, which run with postgres_data_volume_init: true",
+		"spec.postgres_init_container_extra_commands: unknown field; use postgres_init_container_commands, which run with postgres_data_volume_init: true",
 		"spec.postgres_security_context: unknown field; use postgres_security_context_settings",
 		"spec.extraVolumeMounts: unknown field; did you mean web_extra_volume_mounts and task_extra_volume_mounts?",
 	}, problems)

@@ -13,6 +13,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/check"
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -50,7 +51,7 @@ func (d decoder) text(path string, n *yaml.Node, v reflect.Value, tag reflect.St
 	switch {
 	case allowed != nil && (!flux.HasVariable(text) || !AllowsVariable(v.Type(), tag)):
 		i := slices.IndexFunc(allowed, func(value string) bool { return strings.EqualFold(value, text) })
-		if instead := formerValue(d.Kind, path, text); instead != "" {
+		if instead := formerValue(operatorapi.AWXKind(d.Kind), path, text); instead != "" {
 			d.Errorf(path, "can no longer be %s; %s", text, instead)
 			return false
 		}

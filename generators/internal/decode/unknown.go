@@ -10,6 +10,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
 	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -39,13 +40,13 @@ func (d decoder) advise(parent string, n *yaml.Node, entry yamlnode.Entry, keys 
 	}
 	kind := ""
 	if parent == "spec" {
-		kind = d.Kind
+		kind = operatorapi.AWXKind(d.Kind)
 	}
 	advice, meant := Successor(kind, entry.Key, keys)
 	if len(meant) != 1 {
 		return advice
 	}
-	if instead := formerValue(d.Kind, child(parent, meant[0]), entry.Value.Value); instead != "" {
+	if instead := formerValue(operatorapi.AWXKind(d.Kind), child(parent, meant[0]), entry.Value.Value); instead != "" {
 		return instead
 	}
 	if yamlnode.Lookup(n, meant[0]) != nil {

@@ -44,6 +44,10 @@ func loneVersionRemedy(field, repository, version string) string {
 		return "remove it, since the AWX's postgres_major_version chooses the version of PostgreSQL"
 	case field == "postgres_image", field == "redis_image", strings.HasPrefix(version, "sha256:"), flux.HasVariable(version):
 		return add
+	case field == "image" && release != nil && release.AtLeast(awxversion.OldestAscender) && awxversion.IsAscender(repository):
+		return "remove it if a newer one has run, since Ascender cannot be downgraded, and else " + add
+	case field == "image" && awxversion.IsAscender(repository):
+		return "remove it, since awx-krm needs Ascender " + awxversion.OldestAscender.String() + " or later"
 	case field == "image" && release != nil && release.LessThan(awxversion.Oldest):
 		return "remove it, since awx-krm needs AWX " + awxversion.Oldest.String() + " or later"
 	case field == "image" && isUsableRelease:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/awx-krm/awx-krm/internal/limits"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -49,9 +50,10 @@ func (s *Set) AddCopy(o *Object, namespace string) *Object {
 func (s *Set) add(o *Object) {
 	o.set = s
 	s.Objects = append(s.Objects, o)
-	s.index(o.Kind, o, o.Names())
+	kind := operatorapi.AWXKind(o.Kind) // so that an AWXBackup finds an Ascender, and the reverse
+	s.index(kind, o, o.Names())
 	s.index(secretMaker, o, o.madeNames())
-	s.byKind[o.Kind] = append(s.byKind[o.Kind], o)
+	s.byKind[kind] = append(s.byKind[kind], o)
 }
 
 func (s *Set) index(kind string, o *Object, names []string) {

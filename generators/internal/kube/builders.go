@@ -101,3 +101,8 @@ func OrNil[T comparable](value T) *T {
 	}
 	return &value
 }
+
+// GatewayBackend is the backendRefs of a Gateway API route. It spells out the defaults, which Argo CD would report as drift.
+func GatewayBackend(service string, port int32) []map[string]any {
+	return []map[string]any{{"group": "", "kind": "Service", "name": service, "port": port, "weight": 1}}
+}

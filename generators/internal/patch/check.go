@@ -63,7 +63,7 @@ func (s *Set) check(o *object, node *yaml.Node) (kube.Object, []problem) {
 	if passed() && s.instance.Restricted {
 		checkRestricted(found, patched)
 	}
-	if passed() && s.source.Kind == "AWX" {
+	if passed() && s.kind() == "AWX" {
 		checkReadOnlyRoot(found, o.built, patched)
 	}
 

@@ -22,9 +22,9 @@ const (
 func (s *Set) stageOf(o *object) stage {
 	isJob := o.Kind == "Job"
 	switch {
-	case s.source.Kind == "AWXRestore" && isJob:
+	case s.kind() == "AWXRestore" && isJob:
 		return dataStage
-	case s.source.Kind != "AWX":
+	case s.kind() != "AWX":
 		return noStage
 	case isJob && strings.HasSuffix(o.Name, "-secrets"):
 		return secretsStage

@@ -10,6 +10,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 )
 
 // Set is the patches of one resource, parsed.
@@ -122,4 +123,9 @@ func (s *Set) blame(o *object, p problem) string {
 		}
 	}
 	return o.history[i].field
+}
+
+// kind is that of the resource, under its name in AWX's API group.
+func (s *Set) kind() string {
+	return operatorapi.AWXKind(s.source.Kind)
 }

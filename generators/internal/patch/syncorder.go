@@ -77,7 +77,7 @@ func (s *Set) checkSyncOrder(objects []*object, patched []kube.Object) {
 // awxHasNoTurn says that the resource is a restore, and that no patch of its AWX moves the pods that wait for it.
 func (s *Set) awxHasNoTurn() bool {
 	awx := s.source.NamedAWX()
-	return s.source.Kind == "AWXRestore" && awx != nil && !awx.PatchesMention("sync-wave")
+	return s.kind() == "AWXRestore" && awx != nil && !awx.PatchesMention("sync-wave")
 }
 
 func (s *Set) waitsFor(workload *object, patched kube.Object, needed *object) bool {

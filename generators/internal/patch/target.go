@@ -80,7 +80,7 @@ func (s selector) advice(objects []*object, set *Set) string {
 		advice += ", with the annotations {" + nearest.metadata("annotations").String() + "}"
 	}
 	mentions := func(word string) bool { return strings.Contains(s.Kind+s.Name+s.LabelSelector, word) }
-	if set.source.Kind == "AWX" && (mentions("backup") || mentions("restore") || mentions("CronJob")) {
+	if set.kind() == "AWX" && (mentions("backup") || mentions("restore") || mentions("CronJob")) {
 		advice += ". An AWXBackup or an AWXRestore has patches of its own"
 	}
 	return advice

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 )
 
 const lineWidth = 80
@@ -95,7 +96,7 @@ func (m Manual) find(path string) (Kind, field, error) {
 		if at < 0 {
 			specOf := ""
 			if walked == kind.Name {
-				specOf = kind.Name
+				specOf = operatorapi.AWXKind(kind.Name)
 			}
 			return kind, field{}, fmt.Errorf("%s has no field %q%s", walked, key, fieldHint(specOf, key, keys))
 		}

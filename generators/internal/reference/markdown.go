@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"regexp"
 	"strings"
+
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 )
 
 const generatedNote = "<!-- Generated from the spec types. Change the comments there, and run `make golden`. -->\n\n"
@@ -25,12 +27,17 @@ func (m Manual) Pages() map[string]string {
 	pages := map[string]string{"codes.md": codesPage()}
 	index := generatedNote + indexIntroduction
 	for _, k := range m.Kinds {
-		link := k.Name
-		if m.fields(k.Spec) != nil {
-			file := strings.ToLower(k.Name) + ".md"
-			link, pages[file] = "["+k.Name+"]("+file+")", m.page(k)
+		file := strings.ToLower(operatorapi.AWXKind(k.Name)) + ".md"
+		link, about := "["+k.Name+"]("+file+")", m.about(k.Spec)
+		switch {
+		case operatorapi.IsAscender(k.Name):
+			about = "The same as " + operatorapi.AWXKind(k.Name) + ", with [Ascender's defaults](../images.md#ascender)."
+		case m.fields(k.Spec) == nil:
+			link = k.Name
+		default:
+			pages[file] = m.page(k)
 		}
-		index += row(link, code(k.APIVersion), m.about(k.Spec))
+		index += row(link, code(k.APIVersion), about)
 	}
 	pages["README.md"] = index
 	return pages

@@ -8,12 +8,16 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
 	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 )
 
 // unknownName is the error for the first part of a path. It suggests kinds, codes or fields.
 func (m Manual) unknownName(name string) error {
 	var kinds, exact, fields []string
 	for _, k := range m.Kinds {
+		if operatorapi.IsAscender(k.Name) {
+			continue // it would only repeat its twin
+		}
 		kinds = append(kinds, k.Name)
 		if slices.Contains(m.keys(k.Spec), name) {
 			exact = append(exact, k.Name+"."+name)

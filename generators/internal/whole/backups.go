@@ -8,11 +8,12 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
 	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 )
 
 func (s Stream) checkBackups() {
 	for _, r := range s.Resources {
-		switch r.Kind {
+		switch operatorapi.AWXKind(r.Kind) {
 		case "AWXBackup":
 			checkBackupFindsAWX(r)
 		case "AWXRestore":
