@@ -15,12 +15,9 @@ import (
 
 const changedSetting = "extra_settings: [{setting: MAX_PAGE_SIZE, value: 500}]"
 
-// The default version has two migrations more.
-var earlierVersion = "{image: " + registry + "/ansible/awx, image_version: 24.5.0}"
-
 func TestTheLifeOfAnInstance(t *testing.T) {
 	var s *site
-	harness.Stage(t, "install, log in, and set up a project and a credential", func() { s = install(t, input(t, earlierVersion)) })
+	harness.Stage(t, "install, log in, and set up a project and a credential", func() { s = install(t, input(t, imageAt(earlierVersion))) })
 	harness.Stage(t, "upgrade while a job runs", s.upgrade)
 	harness.Stage(t, "update the project, launch a job with a credential, and watch its events", s.runAJob)
 	harness.Stage(t, "change a setting under load", s.rollOutUnderLoad)
@@ -29,6 +26,8 @@ func TestTheLifeOfAnInstance(t *testing.T) {
 }
 
 func (s *site) upgrade() {
+	database := s.ns.Database("awx", 15)
+	lastMigration := database.SQL("SELECT max(id) FROM django_migrations")
 	// Longer than a migration, a new pod's start, and the heartbeat at which the old pod would stop itself.
 	old, running := s.taskPod(), s.start(fields{"seconds": 150, "lines": 500})
 	manifests := s.ns.Render(input(s.t))
@@ -42,10 +41,10 @@ func (s *site) upgrade() {
 	s.ns.Healthy(manifests)
 	s.ns.Wait("pod/"+old, "delete")
 
-	assert.Equal(s.t, "24.6.1", s.get("ping/").Version)
+	assert.Equal(s.t, version, s.get("ping/").Version)
 	s.assertWholeOutput(running, 500)
 	finished := s.get("jobs/%d/", running).Finished.Format("2006-01-02 15:04:05Z07")
-	assert.Equal(s.t, "t", s.ns.Database("awx", 15).SQL("SELECT applied > '"+finished+"' FROM django_migrations WHERE app = 'main' AND name LIKE '0194%'"),
+	assert.Equal(s.t, "t", database.SQL("SELECT min(applied) > '"+finished+"' FROM django_migrations WHERE id > "+lastMigration),
 		"the schema changed after the job")
 	for _, job := range meanwhile {
 		assert.Equal(s.t, s.taskPod(), s.succeeds("jobs", job).ControllerNode)

@@ -24,8 +24,11 @@ const (
 )
 
 var (
-	mirror   = os.Getenv("E2E_REGISTRY")
-	registry = cmp.Or(mirror, "quay.io")
+	mirror = os.Getenv("E2E_REGISTRY")
+	image  = cmp.Or(os.Getenv("E2E_IMAGE"), cmp.Or(mirror, "quay.io")+"/ansible/awx")
+	// The test upgrades from one to the other, so the later must have more migrations.
+	earlierVersion = cmp.Or(os.Getenv("E2E_EARLIER_VERSION"), "24.5.0")
+	version        = cmp.Or(os.Getenv("E2E_VERSION"), "24.6.1")
 )
 
 const baseSpec = `
@@ -54,14 +57,19 @@ type site struct {
 
 // input is the AWX with more fields.
 func input(t *testing.T, specs ...string) string {
-	return harness.AWX(t, "awx", slices.Concat([]string{baseSpec, "image_registry: " + mirror}, specs)...)
+	return harness.AWX(t, "awx", slices.Concat([]string{baseSpec, "image_registry: " + mirror, imageAt(version)}, specs)...)
+}
+
+func imageAt(tag string) string {
+	return fmt.Sprintf("{image: %q, image_version: %q}", image, tag)
 }
 
 func install(t *testing.T, awx string) *site {
 	ns := harness.New(t)
-	git := strings.Replace(harness.ReadFile(t, "e2e/acceptance/testdata/git.yaml"), "quay.io", registry, 1)
-	ns.Apply(git)
 	ns.Install(awx)
+	controlPlaneImage := ns.Field("deployment/awx-task", `{.spec.template.spec.containers[?(@.name=="awx-ee")].image}`)
+	git := strings.Replace(harness.ReadFile(t, "e2e/acceptance/testdata/git.yaml"), "CONTROL_PLANE_IMAGE", controlPlaneImage, 1)
+	ns.Apply(git)
 	ns.Healthy(git)
 
 	s := &site{client: newClient(t, "http://"+ns.NodePort("awx-service")+"/awx/"), ns: ns}

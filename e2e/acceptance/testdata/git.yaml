@@ -26,7 +26,7 @@ spec:
       terminationGracePeriodSeconds: 1
       containers:
         - name: git
-          image: quay.io/ansible/awx-ee:24.6.1
+          image: CONTROL_PLANE_IMAGE # has Git and Python
           command: [bash, -ec]
           args:
             - |
