@@ -31,21 +31,8 @@ type handOver struct {
 // The current one belongs to a Helm release.
 func TestTakingOverFromTheOperator(t *testing.T) {
 	t.Parallel()
-	crds := harness.ReadFile(t, "e2e/operator/crds.yaml")
-	onCRDs := func(args ...string) {
-		_, err := harness.TryKubectl(crds, append(args, "-f", "-")...)
-		require.NoError(t, err)
-	}
 	current, old := &handOver{Namespace: harness.New(t), t: t, major: 15}, &handOver{Namespace: harness.New(t), t: t, major: 13}
-	onCRDs("apply")
-	t.Cleanup(func() {
-		for _, h := range []*handOver{current, old} {
-			// Only a failed test leaves finalizers, so an error here adds nothing.
-			_, _ = h.TryKubectl("", "patch", "awxbackup/last-year", "awxmeshingress/hop", "--type=merge", "-p", `{"metadata":{"finalizers":null}}`)
-		}
-		onCRDs("delete", "--ignore-not-found", "--timeout=2m")
-	})
-	current.AwaitCRDs(crds)
+	useCRDs(t, current.Namespace, old.Namespace)
 
 	instance := harness.ReadFile(t, "e2e/operator/instance.yaml")
 	awaitCurrent := current.install(instance, "--save-config")
@@ -63,8 +50,8 @@ func TestTakingOverFromTheOperator(t *testing.T) {
 	const podTemplates = "{.items[*].spec.template}"
 	operatorsPods := current.Field("deployments,statefulsets", podTemplates)
 
-	current.adopt()
-	old.adopt()
+	current.adoptDump(current.dump())
+	old.adoptDump(old.dump())
 	_, err := old.TryKubectl(old.build(), "apply", "--server-side", "--force-conflicts", "--dry-run=server", "-f", "-")
 	require.ErrorContains(t, err, "may not specify more than 1 volume type", "a merge alone must fail, or this test proves little")
 
@@ -83,8 +70,9 @@ func TestTakingOverFromTheOperator(t *testing.T) {
 	for _, h := range []*handOver{current, old} {
 		h.Kubectl("delete", "awx,awxmeshingress,awxbackup,awxrestore", "--all", "--cascade=foreground", "--timeout=2m")
 	}
-	onCRDs("delete", "--timeout=2m")
-	old.Wait("configmap/straggler", "delete") // so the garbage collector has run
+	withoutCRDs(t, current.Namespace, func() {
+		old.Wait("configmap/straggler", "delete") // so the garbage collector has run
+	})
 
 	for h, apply := range map[*handOver][]string{current: {"--openapi-patch=true"}, old: {"--server-side", "--force-conflicts", "--field-manager=gitops"}} {
 		h.assertAppliesCleanly(apply...)
@@ -96,8 +84,6 @@ func TestTakingOverFromTheOperator(t *testing.T) {
 
 	old.Kubectl("delete", "deployments,statefulsets", "--all", "--wait=false")
 	ourWebPod := current.Pods(harness.Web("awx"))[0]
-	onCRDs("apply")
-	current.AwaitCRDs(crds)
 	output, err = current.start("The way back")()
 	require.NoError(t, err, output)
 	current.helm("rollback", helmRelease, "1")
@@ -141,10 +127,14 @@ func (h *handOver) liveIdentities() string {
 
 func (h *handOver) liveSecrets() string { return h.instanceField("secrets", "{.items[*].data}") }
 
-func (h *handOver) adopt() {
+func (h *handOver) dump() string {
 	kinds, err := harness.TryKubectl("", "api-resources", "--namespaced", "--verbs=list,patch", "-o", "name")
 	require.NoError(h.t, err)
-	dump := h.Kubectl("get", strings.Join(strings.Fields(kinds), ","), "-o", "yaml")
+	return h.Kubectl("get", strings.Join(strings.Fields(kinds), ","), "-o", "yaml")
+}
+
+func (h *handOver) adoptDump(dump string) {
+	var err error
 	h.dir = filepath.Join(h.t.TempDir(), "it's adopted")
 	h.report, err = harness.TryCommand(h.t, dump, "adopt", "--output-dir", h.dir, "-")
 	require.NoError(h.t, err)
@@ -156,7 +146,11 @@ func (h *handOver) start(section string) await {
 	text, _, _ = strings.Cut(text, "\n== ")
 	_, commands, found := strings.Cut(text, "#!/bin/sh\n")
 	require.True(h.t, found, h.report)
-	shell := exec.CommandContext(h.t.Context(), "sh", "-c", commands)
+	return h.withTheCommand(exec.CommandContext(h.t.Context(), "sh", "-c", commands))
+}
+
+// withTheCommand starts a script that has awx-krm on its PATH.
+func (h *handOver) withTheCommand(shell *exec.Cmd) await {
 	shell.Env = append(os.Environ(), "PATH="+h.folderOfTheCommand()+":"+os.Getenv("PATH"))
 	return h.background(shell)
 }

@@ -5,7 +5,7 @@
 # Needs root, mmdebstrap and micromamba.
 set -euo pipefail
 
-IMAGES=(awx awx-next awx-ee postgresql-15 postgresql-13 redis centos minio)
+IMAGES=(awx awx-next awx-ee postgresql-15 postgresql-13 postgres-12 postgres-13 redis centos minio)
 PACKAGES=(
   base-files bash coreutils diffutils dumb-init findutils grep gzip libc-bin libnss-wrapper
   mawk netbase openssl sed tar tzdata util-linux
@@ -126,12 +126,26 @@ image_awx-ee() {
   args=(quay.io/ansible/awx-ee:24.6.1 --user 1000 --entrypoint dumb-init --env HOME=/runner)
 }
 
-postgresql_in() {
+postgresql_programs() {
   drop_python
   drop_redis
   drop_web
-  ln -sf "$2"/bin/{initdb,pg_ctl,pg_dump,pg_dumpall,pg_isready,pg_restore,postgres,psql} \
-    "$2"/bin/{createdb,createuser,dropdb,pg_controldata,vacuumdb} usr/bin
+  ln -sf "$1"/bin/{initdb,pg_ctl,pg_dump,pg_dumpall,pg_isready,pg_restore,postgres,psql} \
+    "$1"/bin/{createdb,createuser,dropdb,pg_controldata,vacuumdb} usr/bin
+}
+
+conda_postgresql() {
+  local prefix=/opt/postgresql-$1 conda=$cache/conda-postgresql-$1
+  [[ -x $conda/bin/postgres ]] ||
+    micromamba create -q -y -p "$conda" --relocate-prefix "$prefix" -c conda-forge "postgresql=$1"
+  drop_postgresql
+  mkdir -p ".$prefix"
+  cp -al "$conda"/{bin,lib,share} ".$prefix"
+  rm -rf ".$prefix"/lib/*.a ".$prefix"/share/{doc,man,terminfo}
+  postgresql_programs "$prefix"
+}
+
+as_sclorg() {
   lay postgresql usr
   account postgres 26 /var/lib/pgsql
   sed -i '/^root:/s/$/postgres/' etc/group
@@ -140,18 +154,27 @@ postgresql_in() {
     --env HOME=/var/lib/pgsql --env PGUSER=postgres --env "POSTGRESQL_VERSION=$1")
 }
 
-image_postgresql-15() { postgresql_in 15 /usr/lib/postgresql/15; }
+image_postgresql-15() {
+  postgresql_programs /usr/lib/postgresql/15
+  as_sclorg 15
+}
 
 image_postgresql-13() {
-  local prefix=/opt/postgresql-13 conda=$cache/conda-postgresql-13
-  [[ -x $conda/bin/postgres ]] ||
-    micromamba create -q -y -p "$conda" --relocate-prefix "$prefix" -c conda-forge postgresql=13
-  drop_postgresql
-  mkdir -p ".$prefix"
-  cp -al "$conda"/{bin,lib,share} ".$prefix"
-  rm -rf ".$prefix"/lib/*.a ".$prefix"/share/{doc,man,terminfo}
-  postgresql_in 13 "$prefix"
+  conda_postgresql 13
+  as_sclorg 13
 }
+
+dockers_postgres() {
+  conda_postgresql "$1"
+  lay postgres usr
+  account postgres 999 /var/lib/postgresql
+  install -d -o 999 -g 999 var/lib/postgresql/{,data} run/postgresql
+  args=("docker.io/library/postgres:$1" --entrypoint docker-entrypoint.sh
+    --env LANG=en_US.utf8 --env PGDATA=/var/lib/postgresql/data)
+}
+
+image_postgres-12() { dockers_postgres 12; }
+image_postgres-13() { dockers_postgres 13; }
 
 image_redis() {
   drop_postgresql

@@ -16,6 +16,8 @@ type Options struct {
 	Dir string
 	// These name the operator's Deployment, if it is not in the dump.
 	OperatorNamespace, OperatorName string
+	// NewName names the instance that is written beside one too old to be handed over in place.
+	NewName string
 }
 
 // Plan is a take-over. It has only diagnostics if any of them is an error.
@@ -34,6 +36,8 @@ type adoption struct {
 	live objects
 	// resources are carried over.
 	resources []*resource
+	// successors are those of the resources that become a new instance beside the old one.
+	successors []*successor
 	// patches keep what no field of a resource can say.
 	patches objects
 	// rendered is what the new kustomization builds.
@@ -49,7 +53,7 @@ func New(items []generators.Item, options Options) (Plan, error) {
 	if err := a.read(items); err != nil {
 		return Plan{}, err
 	}
-	for _, step := range []func() error{a.carryOver, a.pinImages, a.renderFinally, a.checkCertificates} {
+	for _, step := range []func() error{a.carryOver, a.pinImages, a.renderFinally, a.finishSuccessors, a.checkCertificates} {
 		if err := step(); err != nil || a.failed() {
 			return Plan{Diagnostics: a.diagnostics}, err
 		}
@@ -58,11 +62,10 @@ func New(items []generators.Item, options Options) (Plan, error) {
 }
 
 func (a *adoption) carryOver() error {
-	for _, o := range a.live.ofKind(kindAWX) {
-		a.carryInstance(o)
-	}
-	for _, o := range a.live.ofKind(kindMeshIngress) {
-		a.carryMeshIngress(o)
+	if old := a.live.ofKind(kindAWX).where(a.needsSuccessor); len(old) > 0 {
+		a.planSuccessors(old)
+	} else {
+		a.carryInPlace()
 	}
 	for _, o := range a.live.ofKind(kindBackup) {
 		a.leaveBackup(o)
@@ -71,6 +74,18 @@ func (a *adoption) carryOver() error {
 		a.leaveRestore(o)
 	}
 	return nil
+}
+
+func (a *adoption) carryInPlace() {
+	for _, o := range a.live.ofKind(kindAWX) {
+		if a.NewName != "" {
+			a.errorf(o, "", "is handed over in place and keeps its name; leave --new-name out")
+		}
+		a.carryInstance(o)
+	}
+	for _, o := range a.live.ofKind(kindMeshIngress) {
+		a.carryMeshIngress(o)
+	}
 }
 
 func (a *adoption) errorf(o object, field, format string, args ...any) {

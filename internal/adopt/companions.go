@@ -12,12 +12,17 @@ func (a *adoption) carryMeshIngress(live object) {
 		a.leftOut = append(a.leftOut, live.String()+" is being deleted. Remove its hop node in AWX if it is still there.")
 		return
 	}
-	r := a.carry(live)
+	a.resources = append(a.resources, a.meshIngress(live))
+}
+
+func (a *adoption) meshIngress(live object) *resource {
+	r := newResource(live)
 	// On OpenShift the operator makes a Route unasked, and takes the host name from it.
 	if route := a.live.find(kindRoute, live.name()); route.exists() {
 		r.set("ingress_type", "route", route.String()+" exists")
 		r.set("external_hostname", route.get("spec", "host"), "as in "+route.String())
 	}
+	return r
 }
 
 // A backup's record of having run is its status, so in Git it would run again.

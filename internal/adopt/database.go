@@ -26,29 +26,41 @@ func (a *adoption) carryDatabase(r *resource, secret object) {
 	r.set("postgres_managed", true, secret.String()+" has type managed")
 
 	// A managed database is reached through its Service, so any other host would be a switch of databases.
-	service := regexp.MustCompile(`^(` + regexp.QuoteMeta(r.live.name()) + `-postgres-(\d+))(\.` + regexp.QuoteMeta(a.namespace) + `(\.svc(\..*)?)?)?$`)
-	match := service.FindStringSubmatch(r.databaseHost)
-	if match == nil {
+	server, version := a.managedServer(r)
+	if version == "" {
 		a.errorf(secret, "data.host", "is not %s-postgres-<major>, though the type is managed; if AWX's data is elsewhere, set the type to unmanaged, "+
 			"and if this is PostgreSQL 12, upgrade with the operator first", r.live.name())
 		return
 	}
-	if r.database = a.require(r, kindStatefulSet, match[1]); !r.database.exists() {
+	if r.database = a.require(r, kindStatefulSet, server); !r.database.exists() {
 		return
 	}
-	major, _ := strconv.ParseInt(match[2], 10, 64) // the render checks the range
+	major, _ := strconv.ParseInt(version, 10, 64) // the render checks the range
 	r.set("postgres_major_version", major, secret.String()+" points at "+r.database.String())
-	a.refuseUnfinishedUpgrade(r, match[2])
-	a.carryClaimTemplate(r, "postgres-"+match[2])
-	a.carryDataFolder(r, "postgres-"+match[2])
+	a.refuseUnfinishedUpgrade(r, version)
+	a.carryClaimTemplate(r, "postgres-"+version)
+	a.carryDataFolder(r, "postgres-"+version)
 }
+
+// managedServer returns the StatefulSet that the database's host names, if it is one of the operator's,
+// and the major version in that name. PostgreSQL 12 had none there.
+func (a *adoption) managedServer(r *resource) (name, major string) {
+	service := regexp.MustCompile(`^(` + regexp.QuoteMeta(r.live.name()) + `-postgres(?:-(\d+))?)(\.` + regexp.QuoteMeta(a.namespace) + `(\.svc(\..*)?)?)?$`)
+	if match := service.FindStringSubmatch(r.databaseHost); match != nil {
+		return match[1], match[2]
+	}
+	return "", ""
+}
+
+// isRedHatLayout tells sclorg's and Red Hat's PostgreSQL images from Docker's.
+func isRedHatLayout(image string) bool { return strings.HasPrefix(path.Base(image), "postgresql-") }
 
 // The operator points the Secret at the new server first, and removes the old one last.
 func (a *adoption) refuseUnfinishedUpgrade(r *resource, major string) {
 	server := regexp.MustCompile(`^` + regexp.QuoteMeta(r.live.name()) + `-postgres(-\d+)?$`)
 	for _, other := range a.live.ofKind(kindStatefulSet) {
 		running := other.get("spec", "replicas") != int64(0)
-		if server.MatchString(other.name()) && other.name() != r.database.name() && running && r.live.text("status", "upgradedPostgresVersion") != major {
+		if server.MatchString(other.name()) && other.name() != r.database.name() && running && (major == "" || r.live.text("status", "upgradedPostgresVersion") != major) {
 			a.errorf(other, "", "runs beside %s, so either may hold the data; let the operator finish its upgrade, or scale the unused one to 0, and dump again", r.database.name())
 		}
 	}
@@ -77,7 +89,7 @@ func (a *adoption) carryClaimTemplate(r *resource, name string) {
 func (a *adoption) carryDataFolder(r *resource, volume string) {
 	server := r.database.container("postgres")
 	dataDir := path.Clean(named(server.list("env"), "PGDATA").text("value"))
-	if strings.HasPrefix(path.Base(server.text("image")), "postgresql-") {
+	if isRedHatLayout(server.text("image")) {
 		dataDir = stockDataDir // sclorg's and Red Hat's images ignore PGDATA
 	}
 	var mount fields

@@ -37,6 +37,23 @@ func (a *adoption) plan() (Plan, error) {
 		return strings.Join(documents, "---\n")
 	}
 
+	if len(a.successors) > 0 {
+		files := map[string]string{
+			handOverDir + "/.gitignore":    "*\n",
+			handOverDir + "/hand-over.sh":  expand("successor-hand-over.sh"),
+			handOverDir + "/way-back.sh":   expand("successor-way-back.sh"),
+			handOverDir + "/remove-old.sh": expand("remove-old.sh"),
+			"kustomization.yaml":           expand("kustomization.yaml"),
+			"renderer.yaml":                expand("renderer.yaml"),
+			"awx.yaml":                     stream(a.cleanResources()),
+			"address.yaml":                 stream(a.address()),
+		}
+		if steps.HasHopNodes {
+			files["hop-nodes.yaml"] = stream(a.hopNodes())
+		}
+		return Plan{Files: files, Report: expand("successor-report"), Diagnostics: a.diagnostics}, errors.Join(problems...)
+	}
+
 	var original, applied, replacements, previous objects
 	for _, r := range a.resources {
 		original = append(original, r.original())

@@ -117,12 +117,26 @@ type steps struct {
 	Patched       bool
 	Changes       []change
 	Created, Left objects
+
+	Successors []successorSteps
+	// OldResources and Obsolete go once the successors have proved themselves. OldData stays.
+	OldResources, Obsolete, OldData []string
+	HasHopNodes                     bool
 }
 
 // instance has what the scripts check of an AWX before they change anything.
 type instance struct {
-	Name, UID, Image, Major string
-	Generation              int64
+	// Kind is spelt as kubectl takes it.
+	Kind, Name, UID, Image, Major string
+	Generation                    int64
+}
+
+func (a *adoption) instanceOf(r *resource) instance {
+	_, major := a.managedServer(r)
+	if !r.database.exists() {
+		major = ""
+	}
+	return instance{Kind: r.live.kind(), Name: r.live.name(), UID: r.live.text("metadata", "uid"), Generation: r.live.meta().GetGeneration(), Image: a.runningImage(r.live), Major: major}
 }
 
 // certificate is a Secret that the router is to read for a Route.
@@ -166,18 +180,17 @@ func (a *adoption) steps() steps {
 	}
 	for _, r := range a.resources {
 		s.Notes[r.live.String()] = r.notes
-		if name := r.live.name(); r.live.kind() == kindAWX {
-			s.Instances = append(s.Instances, instance{
-				Name: name, UID: r.live.text("metadata", "uid"), Generation: r.live.meta().GetGeneration(),
-				Image: a.runningImage(r),
-				Major: strings.TrimPrefix(r.database.name(), name+"-postgres-"),
-			})
-			s.Disposable = append(s.Disposable, kindConfigMap+"/"+name+"-state")
+		if r.live.is(kindAWX) {
+			s.Instances = append(s.Instances, a.instanceOf(r))
+			s.Disposable = append(s.Disposable, kindConfigMap+"/"+r.name+"-state")
 		}
 	}
 	for _, route := range a.rendered.where(hasCertificateSecret) {
 		s.Certificates = append(s.Certificates, certificate{route.name(), certificateSecret(route)})
 	}
 	maps.DeleteFunc(s.Notes, func(_ string, notes []string) bool { return len(notes) == 0 })
+	if len(a.successors) > 0 {
+		a.addSuccessorSteps(&s)
+	}
 	return s
 }

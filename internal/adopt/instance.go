@@ -12,9 +12,7 @@ import (
 
 func (a *adoption) carryInstance(live object) {
 	r := a.carry(live)
-	if live.meta().GetDeletionTimestamp() != nil {
-		a.errorf(live, "metadata.deletionTimestamp", "the resource is being deleted, and its objects with it; save the database and the Secrets now")
-	}
+	a.refuseDeleted(live)
 	a.require(r, kindDeployment, live.name()+"-web")
 	a.require(r, kindDeployment, live.name()+"-task")
 	a.secretInUse(r, "admin_password_secret", "admin-password")
@@ -28,6 +26,12 @@ func (a *adoption) carryInstance(live object) {
 	a.carryClaims(r)
 	a.warnOfPlainSecrets(r)
 	a.checkVersion(r)
+}
+
+func (a *adoption) refuseDeleted(live object) {
+	if live.meta().GetDeletionTimestamp() != nil {
+		a.errorf(live, "metadata.deletionTimestamp", "the resource is being deleted, and its objects with it; save the database and the Secrets now")
+	}
 }
 
 // secretInUse follows the operator, which falls back on the default name when the named Secret does not exist.

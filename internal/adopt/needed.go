@@ -17,8 +17,14 @@ func (a *adoption) needed() objects {
 		}
 	}
 	for _, r := range a.resources {
-		if r.live.kind() == kindAWX {
+		if r.live.is(kindAWX) {
 			found = slices.Concat(found, a.unnamedClaims(r), a.ownDatabase(r))
+		}
+	}
+	for _, s := range a.successors { // the way back
+		found = slices.Concat(found, a.namedIn(s.workloads), a.namedIn(objects{s.database}), objects{a.live.find(kindSecret, s.source.From)})
+		for _, key := range s.keys {
+			found = append(found, a.live.find(kindSecret, key.From))
 		}
 	}
 	found = a.withOwners(found)
@@ -84,10 +90,16 @@ func (a *adoption) withOwners(found objects) objects {
 func (a *adoption) handMadeVolumes(needed objects) []string {
 	var ids []string
 	for _, claim := range a.live.ofKind(kindClaim) {
-		volume := claim.text("spec", "volumeName")
-		if (needed.has(claim) || a.rendered.has(claim)) && volume != "" && volume != "pvc-"+claim.text("metadata", "uid") {
+		if volume := handMadeVolume(claim); volume != "" && (needed.has(claim) || a.rendered.has(claim)) {
 			ids = append(ids, kindVolume+"/"+volume)
 		}
 	}
 	return ids
+}
+
+func handMadeVolume(claim object) string {
+	if volume := claim.text("spec", "volumeName"); volume != "pvc-"+claim.text("metadata", "uid") {
+		return volume
+	}
+	return ""
 }

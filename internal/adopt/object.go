@@ -22,6 +22,7 @@ const (
 	kindClaim              = "persistentvolumeclaim"
 	kindVolume             = "persistentvolume"
 	kindService            = "service"
+	kindIngress            = "ingress.networking.k8s.io"
 	kindPod                = "pod"
 	kindReplicaSet         = "replicaset.apps"
 	kindConfigMap          = "configmap"
@@ -108,6 +109,8 @@ func (o object) kind() string {
 	return strings.ToLower(o.meta().GroupVersionKind().GroupKind().String())
 }
 
+func (o object) is(kind string) bool { return o.kind() == kind }
+
 // id names the object to kubectl.
 func (o object) id() string { return o.kind() + "/" + o.name() }
 
@@ -140,7 +143,7 @@ func (all objects) where(keep func(object) bool) objects {
 }
 
 func (all objects) ofKind(kinds ...string) objects {
-	return all.where(func(o object) bool { return slices.Contains(kinds, o.kind()) })
+	return all.where(func(o object) bool { return slices.ContainsFunc(kinds, o.is) })
 }
 
 func (all objects) find(kind, name string) object {

@@ -44,9 +44,12 @@ func render(resources objects, namespace string) (objects, []generators.Diagnost
 // pinImages keeps the images that run. They may come from the operator's version or
 // environment, and a hand-over must not be an upgrade as well.
 func (a *adoption) pinImages() error {
+	if len(a.successors) > 0 {
+		return nil
+	}
 	rendered, _, err := render(a.cleanResources(), a.namespace) // the final render reports the problems
 	for _, r := range a.resources {
-		if r.live.kind() != kindAWX {
+		if !r.live.is(kindAWX) {
 			continue
 		}
 		name := r.live.name()
@@ -85,7 +88,7 @@ func (a *adoption) renderFinally() error {
 	a.rendered, a.diagnostics = rendered, append(a.diagnostics, diagnostics...)
 	for _, o := range rendered.ofKind(kindDeployment, kindStatefulSet) {
 		live := a.live.counterpart(o)
-		if !live.exists() {
+		if !live.exists() || len(a.successors) > 0 {
 			continue
 		}
 		if !reflect.DeepEqual(live.get("spec", "selector"), o.get("spec", "selector")) {

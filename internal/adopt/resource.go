@@ -12,7 +12,8 @@ import (
 // resource is one of the operator's resources that is carried over.
 type resource struct {
 	live object
-	// spec is the spec to write.
+	// name and spec are what to write.
+	name string
 	spec fields
 	// notes say how spec differs from the live one, but for defaults.
 	notes []string
@@ -64,9 +65,14 @@ func withoutDefaults(spec fields) map[string]any {
 	return kept
 }
 
-func (a *adoption) carry(live object) *resource {
-	r := &resource{live: live, spec: fields{}}
+func newResource(live object) *resource {
+	r := &resource{live: live, name: live.name(), spec: fields{}}
 	maps.Copy(r.spec, live.at("spec"))
+	return r
+}
+
+func (a *adoption) carry(live object) *resource {
+	r := newResource(live)
 	a.resources = append(a.resources, r)
 	return r
 }
@@ -87,7 +93,7 @@ func (r *resource) set(field string, value any, reason string) {
 // clean is the resource for Git. It keeps only the metadata that bears on the output.
 func (r *resource) clean() object {
 	o := object{fields{"apiVersion": r.live.text("apiVersion"), "kind": r.live.text("kind"), "spec": withoutDefaults(r.spec)}}
-	o.meta().SetName(r.live.name())
+	o.meta().SetName(r.name)
 	copied, _ := r.spec["additional_labels"].([]any)
 	o.meta().SetLabels(only(r.live.meta().GetLabels(), func(key string) bool { return slices.Contains(copied, any(key)) }))
 	o.meta().SetAnnotations(only(r.live.meta().GetAnnotations(), func(key string) bool { return strings.HasPrefix(key, "awx-krm.dev/") }))

@@ -4,32 +4,66 @@ import (
 	"cmp"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/version"
+
 	"github.com/awx-krm/awx-krm/internal/awxversion"
 	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
-// checkVersion goes by the image's tag where that can be trusted, and else by what AWX told the operator.
-// Its error ends the adoption before the render, which would report an old tag again.
-func (a *adoption) checkVersion(r *resource) {
-	image, _, hasDigest := strings.Cut(a.runningImage(r), "@")
+// oldestKnown came with operator 0.21, the first whose objects adopt knows.
+var oldestKnown = version.MustParseGeneric("21.0.0")
+
+// versions returns the AWX that runs, and the one that the operator last reported. Either may be nil.
+// It goes by the image's tag where that can be trusted.
+func (a *adoption) versions(awx object) (running, reported *version.Version) {
+	image, _, hasDigest := strings.Cut(a.runningImage(awx), "@")
 	tagged, _ := awxversion.OfImage(image, "")
-	reported := awxversion.Parse(r.live.text("status", "version"))
-	running := cmp.Or(tagged, reported)
+	reported = awxversion.Parse(awx.text("status", "version"))
 	if hasDigest { // which overrides the tag
-		running = cmp.Or(reported, tagged)
+		return cmp.Or(reported, tagged), reported
 	}
-	switch {
+	return cmp.Or(tagged, reported), reported
+}
+
+// needsSuccessor says whether an instance cannot be handed over in place. Operators before 2.0 ran web and task in one Deployment.
+func (a *adoption) needsSuccessor(awx object) bool {
+	running, _ := a.versions(awx)
+	return running != nil && running.LessThan(awxversion.Oldest) || a.taskWorkload(awx).name() == awx.name()
+}
+
+// checkVersion ends the adoption before the render, which would report an old tag again.
+func (a *adoption) checkVersion(r *resource) {
+	switch running, reported := a.versions(r.live); {
+	case running == nil && a.needsSuccessor(r.live):
+		a.warnf(codes.VersionUnknown, r.live, "status.version", "neither this nor the image says which AWX runs here; make sure with awx-manage --version that it is %s or later", oldestKnown)
 	case running == nil:
 		a.warnf(codes.VersionUnknown, r.live, "status.version", "neither this nor the image says which AWX runs here; make sure with awx-manage --version that it is %s or later, "+
 			"or no pod will start after the hand-over", awxversion.Oldest)
-	case running.LessThan(awxversion.Oldest):
-		a.errorf(r.live, "spec.image_version", "AWX %s runs here, and awx-krm needs %s or later; upgrade AWX under the operator first, and dump again", running, awxversion.Oldest)
+	case running.LessThan(oldestKnown):
+		a.errorf(r.live, "spec.image_version", "AWX %s runs here, and adopt knows %s and later; upgrade it that far and dump again, or write a new AWX "+
+			"by hand, with this one's key in secret_key_secret and its database in old_postgres_configuration_secret", running, oldestKnown)
 	case reported != nil && reported.LessThan(running):
 		a.warnf(codes.UpgradeUnfinished, r.live, "status.version", "is %s, but the image is AWX %s; let the operator finish its upgrade, and dump again", reported, running)
 	}
 }
 
-func (a *adoption) runningImage(r *resource) string {
-	task := r.live.name() + "-task"
-	return a.live.find(kindDeployment, task).container(task).text("image")
+// awxWorkloads are the Deployments that run an instance's AWX, with the one that has task last.
+func (a *adoption) awxWorkloads(awx object) objects {
+	name := awx.name()
+	combined := a.live.find(kindDeployment, name)
+	if combined.container(name+"-task") == nil {
+		combined = object{}
+	}
+	return objects{a.live.find(kindDeployment, name+"-web"), combined, a.live.find(kindDeployment, name+"-task")}.where(object.exists)
+}
+
+func (a *adoption) taskWorkload(awx object) object {
+	if workloads := a.awxWorkloads(awx); len(workloads) > 0 {
+		return workloads[len(workloads)-1]
+	}
+	return object{}
+}
+
+func (a *adoption) runningImage(awx object) string {
+	return a.taskWorkload(awx).container(awx.name() + "-task").text("image")
 }

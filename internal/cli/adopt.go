@@ -24,6 +24,9 @@ func adoptCommand() *cobra.Command {
 kustomization for it, and prints what will change, the commands that hand the
 objects over, and those that hand them back. It never contacts a cluster.
 
+An AWX from 21 to 24.0 gets a new instance beside it, which copies its database
+and its keys. The old one is stopped, and stays as the way back.
+
 Run those commands before the AWX resource or its CRD leaves the cluster.
 Otherwise Kubernetes deletes the database with it.`,
 		Example: `  kinds=$(kubectl api-resources --namespaced --verbs=list,patch -o name | paste -sd, -)
@@ -57,6 +60,7 @@ Otherwise Kubernetes deletes the database with it.`,
 	}
 	command.Flags().StringVar(&options.Dir, "output-dir", "adopted", "the folder to write, which must be new or empty")
 	command.Flags().StringVar(&operator, "operator", "", "the operator's NAMESPACE/DEPLOYMENT, if it runs in another namespace")
+	command.Flags().StringVar(&options.NewName, "new-name", "", "the name of the new instance beside an AWX older than 24.1 (default: the old name, with -krm)")
 	command.AddCommand(keepHelmReleaseCommand())
 	return command
 }

@@ -1,0 +1,181 @@
+package adopt
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/awx-krm/awx-krm/internal/awxversion"
+)
+
+// successorSuffix makes the default name of a successor from the old instance's.
+const successorSuffix = "-krm"
+
+// successor is a new instance beside one that is too old to be handed over in place. It copies
+// the old database and keys, and shares no object with the old instance that either writes to.
+type successor struct {
+	// resource has the old AWX as live, and the new one's spec.
+	*resource
+	// workloads are the old Deployments of web and task.
+	workloads objects
+	keys      []secretCopy
+	// source is made only once the old AWX has stopped. The copy waits for it.
+	source secretCopy
+	// address has the old Service and Ingress, as they go into Git.
+	address objects
+	// These are for the report.
+	preparations, notCopied []string
+}
+
+// secretCopy is a Secret that the hand-over makes from another, within the cluster.
+type secretCopy struct {
+	From, To, Type string
+	// Keys have the form NEW=OLD.
+	Keys []string
+}
+
+// planSuccessors leaves newer instances for a second run, since the two kinds of hand-over share no step.
+func (a *adoption) planSuccessors(old objects) {
+	if a.NewName != "" && len(old) > 1 {
+		a.errorf(old[1], "", "needs a new name too, and --new-name gives only one; leave it out, and each gets the ending %s", successorSuffix)
+		return
+	}
+	for _, live := range a.live.ofKind(kindAWX) {
+		if old.has(live) {
+			a.planSuccessor(live)
+		} else {
+			a.leftOut = append(a.leftOut, live.String()+" can be handed over in place. It runs on without the operator. Adopt it from a new dump after remove-old.sh, and keep it in Git until then.")
+		}
+	}
+}
+
+func (a *adoption) planSuccessor(live object) {
+	s := &successor{resource: a.carry(live), workloads: a.awxWorkloads(live)}
+	s.name = cmp.Or(a.NewName, live.name()+successorSuffix)
+	a.successors = append(a.successors, s)
+
+	a.refuseDeleted(live)
+	if a.taskWorkload(live).name() != live.name() {
+		a.require(s.resource, kindDeployment, live.name()+"-web")
+		a.require(s.resource, kindDeployment, live.name()+"-task")
+	}
+	a.dropFinishedCopy(s.resource)
+	a.copyKeys(s)
+	a.copyDatabase(s)
+	a.renewImages(s)
+	a.renewStorage(s)
+	a.keepAddress(s)
+	a.carryPlatform(s.resource)
+	s.renewFields()
+	a.warnOfPlainSecrets(s.resource)
+	a.checkVersion(s.resource)
+}
+
+// copyKeys keeps a Secret that the resource names, which is the user's own. The operator's go with the old instance, so they are copied.
+func (a *adoption) copyKeys(s *successor) {
+	// Operators before 0.29 made no keys for the mesh, and the secrets Job then does.
+	if ca := a.live.find(kindSecret, s.live.name()+"-receptor-ca"); ca.exists() {
+		keys := []string{"tls.crt=tls.crt", "tls.key=tls.key"}
+		if ca.get("data", "tls.crt") == nil { // from operator 0.29
+			keys = []string{"tls.crt=receptor-ca.crt", "tls.key=receptor-ca.key"}
+		}
+		s.keys = append(s.keys, a.copyOf(ca, s.name+"-receptor-ca", "kubernetes.io/tls", keys))
+	}
+	if signing := a.live.find(kindSecret, s.live.name()+"-receptor-work-signing"); signing.exists() {
+		s.keys = append(s.keys, a.copyOf(signing, s.name+"-receptor-work-signing", "Opaque", sameKeys("work-private-key.pem", "work-public-key.pem")))
+	}
+	// The secret key is last: no pod starts without it, so none starts with only some of these.
+	for _, key := range []struct{ field, role, entry string }{
+		{"admin_password_secret", "admin-password", "password"},
+		{"broadcast_websocket_secret", "broadcast-websocket", "secret"},
+		{"secret_key_secret", "secret-key", "secret_key"},
+	} {
+		if secret := a.secretInUse(s.resource, key.field, key.role); secret.name() == s.live.name()+"-"+key.role {
+			s.keys = append(s.keys, a.copyOf(secret, s.name+"-"+key.role, "Opaque", sameKeys(key.entry)))
+			s.set(key.field, s.name+"-"+key.role, "the hand-over copies "+secret.String()+" there")
+		}
+	}
+}
+
+func (a *adoption) copyOf(secret object, name, secretType string, keys []string) secretCopy {
+	for _, pair := range keys {
+		if _, key, _ := strings.Cut(pair, "="); secret.get("data", key) == nil {
+			a.errorf(secret, "data", "has no %s, which the new instance needs; dump the Secret with its values", key)
+		}
+	}
+	return secretCopy{From: secret.name(), To: name, Type: secretType, Keys: keys}
+}
+
+func sameKeys(keys ...string) []string {
+	pairs := make([]string, len(keys))
+	for i, key := range keys {
+		pairs[i] = key + "=" + key
+	}
+	return pairs
+}
+
+// copyDatabase gives the successor a managed database of its own, also where the old one is external.
+func (a *adoption) copyDatabase(s *successor) {
+	secret := a.secretInUse(s.resource, "postgres_configuration_secret", "postgres-configuration")
+	if !secret.exists() {
+		return
+	}
+	s.databaseHost = secret.secretValue("host")
+	optional := slices.DeleteFunc([]string{"port", "password", "sslmode"}, func(key string) bool { return secret.get("data", key) == nil })
+	s.source = a.copyOf(secret, s.name+"-old-database", "Opaque", sameKeys(append([]string{"host", "database", "username"}, optional...)...))
+
+	if server, major := a.managedServer(s.resource); secret.secretValue("type") == "managed" && server != "" {
+		s.database = a.require(s.resource, kindStatefulSet, server)
+		a.refuseUnfinishedUpgrade(s.resource, major)
+	}
+	s.set("postgres_configuration_secret", nil, "it points at the old database, which must stay as it is")
+	s.set("postgres_managed", true, "the new instance has a database of its own")
+	s.set("old_postgres_configuration_secret", s.source.To, "the hand-over copies "+secret.String()+" there, once the old AWX has stopped")
+	s.set("pg_dump_suffix", nil, "the copy must be whole")
+	s.dropEntries("extra_settings", "it would lead to the old database", func(entry fields) bool {
+		return entry.text("setting") == "DATABASES" || strings.HasPrefix(entry.text("setting"), "DATABASES[") && strings.Contains(compact(entry), s.databaseHost)
+	})
+}
+
+// dropEntries removes some of a list of settings.
+func (s *successor) dropEntries(field, reason string, drop func(fields) bool) {
+	var kept []any
+	for _, entry := range s.spec.list(field) {
+		if drop(entry) {
+			s.notes = append(s.notes, fmt.Sprintf("%s loses %s: %s", field, entry.text("setting"), reason))
+		} else {
+			kept = append(kept, map[string]any(entry))
+		}
+	}
+	if s.spec[field] = kept; kept == nil {
+		delete(s.spec, field)
+	}
+}
+
+func (a *adoption) finishSuccessors() error {
+	for _, s := range a.successors {
+		a.refuseTakenNames(s)
+		a.pointAddress(s)
+	}
+	return nil
+}
+
+// refuseTakenNames also finds what an earlier try left, whose database would count as copied.
+func (a *adoption) refuseTakenNames(s *successor) {
+	planned := slices.Concat(a.rendered.ids(), []string{
+		kindConfigMap + "/" + s.name + "-state",
+		kindSecret + "/" + s.name + "-postgres-configuration",
+		fmt.Sprintf("%s/postgres-%[2]v-%[3]s-postgres-%[2]v-0", kindClaim, s.spec["postgres_major_version"], s.name),
+	})
+	for _, secret := range append(slices.Clone(s.keys), s.source) {
+		planned = append(planned, kindSecret+"/"+secret.To)
+	}
+	taken := a.live.where(func(o object) bool {
+		return slices.Contains(planned, o.id()) || o.is(kindAWX) && o.name() == s.name
+	})
+	if len(taken) > 0 {
+		a.errorf(s.live, "", "its AWX is older than %s, so it gets a new instance %s beside it, whose names are taken: %s; "+
+			"choose another name with --new-name, or if they are from a try that you gave up, delete them and dump again", awxversion.Oldest, s.name, strings.Join(taken.ids(), " "))
+	}
+}
