@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -15,12 +16,13 @@ import (
 
 func renderCommand() *cobra.Command {
 	var flags renderFlags
+	var withoutOperator bool
 	command := &cobra.Command{
 		Use:   "render FILE|DIR|-...",
 		Short: "Replace our resources in plain YAML or JSON with their objects",
 		Example: `  awx-krm render awx.yaml database-secret.yaml
   awx-krm render awx.yaml --output-dir rendered
-  helm template ./chart | awx-krm render --namespace awx -`,
+  helm template awx CHART --namespace awx --values values.yaml | awx-krm render --namespace awx --without-operator -`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			if err := flags.check(); err != nil {
@@ -33,14 +35,25 @@ func renderCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			var notes []generators.Diagnostic
+			if withoutOperator {
+				if items, notes, err = stream.WithoutOperator(items); err != nil {
+					return err
+				}
+			}
+			misplaced := stream.CheckHelmNamespace(items, flags.namespace, withoutOperator)
+			if withoutOperator && len(misplaced) > 0 {
+				return report(cmd, misplaced, flags.strict) // what else a render would find follows from these
+			}
 			options := generators.Options{Namespace: flags.namespace}
 			flags.noteInput(items, options)
 			result := generators.Render(items, options)
-			result.Notes = append(result.Notes, stream.WriteNamespaces(result.Entries)...)
+			result.Notes = slices.Concat(notes, misplaced, result.Notes, stream.WriteNamespaces(result.Entries))
 			return flags.deliver(cmd, result)
 		},
 	}
 	flags.addTo(command)
+	command.Flags().BoolVar(&withoutOperator, "without-operator", false, "leave the AWX Operator out of the output of its Helm chart")
 	return command
 }
 

@@ -52,5 +52,5 @@ var (
 		"Take the AWX over with `awx-krm adopt`, then remove the operator. If it runs other instances, ignore this code.")
 	AWXInChart = warning("awx-in-chart",
 		"A HelmRelease or an Application of the operator's chart holds an AWX in its values. Helm makes that resource later, so awx-krm does not render it.",
-		"Take a running AWX over with `awx-krm adopt`. For a new one, copy `AWX.spec` from the values into an AWX resource.")
+		"Take a running AWX over with `awx-krm adopt`. For a new one, pipe `helm template` with those values into `awx-krm render --without-operator`. A copy of `AWX.spec` would lack the Secrets and volumes that the chart adds.")
 )

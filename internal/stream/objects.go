@@ -10,6 +10,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators"
 	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/operatorchart"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -24,18 +25,20 @@ func (r *Reader) objects(f file) ([]generators.Item, error) {
 		}
 		return nil, err
 	}
-	found, skipped := collector{file: f.name}, 0
+	found, skipped, hasValues := collector{file: f.name}, 0, false
 	for _, s := range sections {
 		for _, document := range s.documents {
 			// What follows a manifest may be its end, cut off by a stray ---.
 			if f.inFolder && found.isEmpty() && !mayBeManifest(document) {
-				skipped++
+				skipped, hasValues = skipped+1, hasValues || operatorchart.IsValues(document)
 			} else {
 				found.add(document, s.source)
 			}
 		}
 	}
 	switch {
+	case hasValues && found.isEmpty():
+		r.skips(f, chartValues(f.name))
 	case skipped > 0 && found.isEmpty():
 		r.skips(f, "not a Kubernetes manifest")
 	case skipped > 0:
@@ -105,6 +108,8 @@ func (c *collector) add(n *yaml.Node, text []byte) {
 	case object.ShortTag() == yaml.NodeTagNull:
 	case object.Kind == yaml.SequenceNode:
 		c.addMembers(object, "", "")
+	case apiVersion == "" && kind == "" && operatorchart.IsValues(object):
+		c.problems = append(c.problems, fmt.Errorf("%s:%d: not a Kubernetes object, but %s", c.file, object.Line, chartValues(c.file)))
 	case apiVersion == "" || kind == "":
 		c.problems = append(c.problems, fmt.Errorf("%s:%d: not a Kubernetes object; it needs apiVersion and kind%s", c.file, object.Line, misspeltHeader(object)))
 	case isList(kind, members, yamlnode.Text(n, "metadata", "name")):

@@ -18,7 +18,10 @@ import (
 // docs/input.md states this limit.
 const maxBytes = 128 << 20
 
-const standardInput = "-"
+const (
+	standardInput     = "-"
+	standardInputName = "standard input"
+)
 
 // Reader reads one input, which may be many files, and holds it to the limits. The zero value is ready for use.
 type Reader struct {
@@ -99,7 +102,7 @@ func (r *Reader) CheckLimits(in io.Reader, name string, isManifest bool) error {
 
 func (r *Reader) loadPath(path string, stdin io.Reader) (file, error) {
 	if path == standardInput {
-		f, err := r.load(stdin, "standard input")
+		f, err := r.load(stdin, standardInputName)
 		f.isPipe = true
 		return f, err
 	}

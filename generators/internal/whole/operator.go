@@ -6,13 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
-	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/image"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/internal/codes"
-	"github.com/awx-krm/awx-krm/internal/limits"
+	"github.com/awx-krm/awx-krm/internal/operatorchart"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -31,15 +28,25 @@ func (s Stream) checkForOperator() {
 		switch values := awxInValues(o); {
 		case values != "" && !s.ignores(codes.AWXInChart.Code):
 			o.Warnf(codes.AWXInChart, values, "this %s holds an AWX under values.AWX, which only the operator would run; %s, which writes it out as a resource; "+
-				"else copy values.AWX.spec into an AWX resource; then remove the %[1]s", o.Kind, adoptFirst)
+				"else %s; then remove the %[1]s", o.Kind, adoptFirst, releaseOf(o).route())
 		case values == "" && !s.ignores(codes.OperatorInInput.Code):
 			what := "the AWX Operator"
 			if o.Kind == "CustomResourceDefinition" {
 				what = "a CRD of " + what
 			}
-			o.Warnf(codes.OperatorInInput, field, "the input still installs %s, which awx-krm replaces; %s, since removing the operator can delete it; then remove this", what, adoptFirst)
+			o.Warnf(codes.OperatorInInput, field, "the input still installs %s, which awx-krm replaces; %s, since removing the operator can delete it; %s", what, adoptFirst, howToRemove(o))
 		}
 	}
+}
+
+func howToRemove(o *input.Object) string {
+	if release := releaseOf(o); release.hasValuesElsewhere {
+		return "else, if the chart's values enable an AWX, " + release.route() + "; then remove this"
+	}
+	if operatorchart.IsPartOfOperator(o.Node) {
+		return "then remove this, or have `awx-krm render --without-operator` leave it out of a chart's output"
+	}
+	return "then remove this"
 }
 
 // sourceFields end the paths at which Flux, Argo CD, k3s and Operator Lifecycle Manager name what they install.
@@ -88,36 +95,4 @@ func installsOperator(o *input.Object) string {
 	}
 	// Whatever its chart is called here, these values are the operator's.
 	return awxInValues(o)
-}
-
-// awxInValues returns the field in which a release of the operator's chart enables an AWX, or "".
-func awxInValues(o *input.Object) string {
-	spec := yamlnode.Lookup(o.Node, "spec")
-	for field, text := range yamlnode.Scalars(spec, "spec") {
-		switch {
-		case strings.HasSuffix(field, ".AWX.enabled") && isTrue(text):
-			return strings.TrimSuffix(field, ".enabled")
-		case strings.HasSuffix(field, ".values") || strings.HasSuffix(field, ".valuesContent"):
-			values, _ := yamlnode.ParseEmbedded(text, new(limits.Budget)) // Helm reports values that are no YAML
-			if isTrue(yamlnode.Text(values, "AWX", "enabled")) {
-				return field
-			}
-		}
-	}
-	sources := append(slices.Clone(yamlnode.Items(spec, "sources")), yamlnode.Lookup(spec, "source"))
-	for _, source := range sources {
-		if slices.ContainsFunc(yamlnode.Items(source, "helm", "parameters"), enablesAWX) {
-			return "spec.source"
-		}
-	}
-	return ""
-}
-
-func enablesAWX(parameter *yaml.Node) bool {
-	return yamlnode.Text(parameter, "name") == "AWX.enabled" && isTrue(yamlnode.Text(parameter, "value"))
-}
-
-func isTrue(text string) bool {
-	truth, _ := decode.Boolean(text)
-	return truth
 }

@@ -46,6 +46,7 @@ func (s Stream) Check() {
 	s.checkQuotas()
 	s.checkWaves(s.checkRoutes())
 	s.checkForOperator()
+	s.checkChartPlaceholders()
 }
 
 // ignores lets a rendered resource silence what is reported on the user's other objects, which may come from someone else's base.

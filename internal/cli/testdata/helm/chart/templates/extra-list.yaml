@@ -1,0 +1,4 @@
+{{- range $object := .Values.extraDeploy }}
+---
+{{ tpl (toYaml $object) $ }}
+{{- end }}
