@@ -276,6 +276,21 @@ var causeCases = map[string]causeCase{
 		awx(""), func(c cluster) { c.failTry("awx-migration", "migration-job", exited(3, "Error", wrongKey)) },
 		codeRefused, []string{"the key is wrong", "delete job awx-migration-"}, final, false,
 	},
+	"the migration Job refuses, while web and task wait for it": {
+		awx(""), func(c cluster) {
+			c.failJob("awx-migration", "Refused", "Refusing to start: the migration would delete 2 tokens; 1 OAuth application. Add sign_on_data to skip_checks.")
+			c.logging("awx-web", gateContainer, forMigration)
+			c.logging("awx-task", gateContainer, forMigration)
+		}, codeRefused, []string{"would delete 2 tokens; 1 OAuth application. Add sign_on_data to skip_checks."}, final, false,
+	},
+	"the migration Job refuses later than the gate": {
+		awx(""), func(c cluster) {
+			const otherFork = "Refusing to start: this image is AWX, but the database is Ascender's. Go back to Ascender's image."
+			c.backingOff("awx-web", gateContainer, exited(3, "Error", otherFork))
+			c.failJob("awx-migration", "Refused", otherFork)
+			find[*batchv1.Job](c, "awx-migration").CreationTimestamp = ago(time.Second)
+		}, codeRefused, []string{"the database is Ascender's. Go back to Ascender's image."}, final, false,
+	},
 	"the database rejects the password": {
 		awx(""), func(c cluster) { c.logging("awx-web", gateContainer, wrongPassword) },
 		codeDatabase, []string{"password authentication failed", "delete pod awx-postgres-15-0"}, brief, true,
