@@ -13,6 +13,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/generators/internal/python"
+	"github.com/awx-krm/awx-krm/internal/awxversion"
 )
 
 //go:embed config
@@ -69,6 +70,13 @@ type configView struct{ *spec.AWX }
 // PathPrefix is the application's path, without a slash at its end.
 func (v configView) PathPrefix() string {
 	return strings.TrimSuffix(v.AppPath, "/")
+}
+
+// LoadsConfD says whether settings.py runs the files of conf.d, in place of AWX. The development branch would let
+// our settings beat the user's files, and its image may have any name. So only a release's tag leaves them to AWX.
+func (v configView) LoadsConfD() bool {
+	tag := awxversion.Parse(v.Refs.Version)
+	return tag == nil || tag.LessThan(awxversion.Oldest) || tag.GreaterThan(awxversion.Parse(awxversion.Newest))
 }
 
 // EventWorkers is the task container's CPU limit in whole cores, or 0 to keep AWX's default of four if that is as many.
