@@ -7,8 +7,8 @@ data:
     AWX:
       enabled: true
       spec: {admin_user: overridden, projects_persistence: true}
-    customSecrets: {secretKey: {enabled: true, secretName: old-key, key: sesame}}
-    customVolumes: {projects: {enabled: true}}
+    customSecrets: {enabled: true, secretKey: {enabled: true, secretName: old-key, key: sesame}}
+    customVolumes: {projects: {enabled: true, hostPath: /srv/projects}}
 ---
 apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease

@@ -2,7 +2,7 @@
 apiVersion: v1
 kind: PersistentVolume
 metadata: {name: awx-projects-volume}
-spec: {storageClassName: projects, accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, hostPath: {path: /srv/projects}}
+spec: {storageClassName: projects, accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, hostPath: {path: {{ .Values.customVolumes.projects.hostPath }}}}
 ---
 apiVersion: v1
 kind: PersistentVolumeClaim
