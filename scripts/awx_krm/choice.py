@@ -1,6 +1,7 @@
 """Which backup an AWXRestore means. Where it could mean several, the user must choose."""
 
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,14 @@ from .store import Manifest
 
 class UnusableError(Exception):
     """Says why no backup can be restored."""
+
+    remedy = "Name the one to restore in backup_dir"
+
+
+class UnreadableError(UnusableError):
+    """A backup that was copied onto the volume usually belongs to root."""
+
+    remedy = f"Run `chown -R {os.getuid()}` on the backups' folder, or name another backup in backup_dir"
 
 
 @dataclass
@@ -53,7 +62,7 @@ def open_backup(place: store.Store, name: str, with_data: bool) -> Backup:
         # Not the error's text, which may quote a secret.
         raise UnusableError(f"the files of {name} are damaged ({type(error).__name__})") from None
     except PermissionError as error:
-        raise UnusableError(f"this pod's user may not read {error.filename}") from None
+        raise UnreadableError(f"this pod's user may not read {error.filename}") from None
 
 
 def origin(manifest: Manifest) -> str:
@@ -95,8 +104,10 @@ class Choice:
 
     def none_usable(self, place: store.Store, problem: UnusableError | None) -> UnusableError:
         made_by = f" made by {self.config['backup_name']}" if self.config["backup_name"] else ""
-        reason = problem or f"{place} has no backup{made_by}"
-        return UnusableError(f"{reason}. The newest folders in {place} are {place.names()[-10:]}")
+        if not problem and isinstance(place, store.Volume) and (hidden := place.unreadable()):
+            problem = UnreadableError(f"no backup{made_by} was found, but this pod's user may not read {hidden[-1]}")
+        problem = problem or UnusableError(f"{place} has no backup{made_by}")
+        return type(problem)(f"{problem}. The newest folders in {place} are {place.names()[-10:]}")
 
     def to_restore(self, with_data: bool) -> Backup:
         place, problem = self.open_store(), None

@@ -47,7 +47,7 @@ class Restore:
         try:
             backup = self.choice.to_restore(self.with_data)
         except choice.UnusableError as error:
-            raise job.Refusal(f"{error}. Name the one to restore in backup_dir. No data was changed.") from None
+            raise job.Refusal(f"{error}. {error.remedy}. No data was changed.") from None
         if self.with_data:
             newer_data.check_later_backups(self.config, self.choice.open_store(), backup.name)
         print(f"Restoring {backup.name}" + (f" ({choice.origin(backup.manifest)})" if backup.manifest else ""))

@@ -40,6 +40,13 @@ class Volume:
         except (FileNotFoundError, PermissionError):  # on a shared claim, some folders are other users'
             return None
 
+    def unreadable(self) -> list[Path]:
+        """Lists what hides a backup from this user: the claim, a folder or a manifest."""
+        if not os.access(CLAIM, os.R_OK | os.X_OK):
+            return [CLAIM]
+        paths = [path for name in self.names() for path in (CLAIM / name, CLAIM / name / MANIFEST)]
+        return [path for path in paths if os.path.lexists(path) and not os.access(path, os.R_OK)]
+
     def fetch(self, name: str, files: list[str]) -> Path:
         return CLAIM / name
 

@@ -1,5 +1,7 @@
 """Which backup a restore takes."""
 
+import os
+import re
 import shutil
 
 import pytest
@@ -139,4 +141,21 @@ def test_files_that_the_pods_user_may_not_read_are_named(cluster, older, monkeyp
 
     monkeypatch.setattr(store, "checksum", forbidden)  # root would read them whatever their mode
 
-    assert "this pod's user may not read secrets.yml" in restore(cluster, force_drop_db=True).refused()
+    refusal = restore(cluster, force_drop_db=True).refused()
+
+    assert "this pod's user may not read secrets.yml" in refusal
+    assert f"chown -R {os.getuid()}" in refusal
+
+
+@pytest.mark.parametrize("part", ["claim", "folder", "manifest"])
+def test_a_backup_that_is_hidden_from_the_pods_user_is_not_called_missing(cluster, older, monkeypatch, part):
+    hidden = {"claim": "/backups", "folder": f"/backups/{older}", "manifest": f"/backups/{older}/{store.MANIFEST}"}[
+        part
+    ]
+    monkeypatch.setattr(store.Volume, "read", lambda *_: None)
+    monkeypatch.setattr(os, "access", lambda path, _: not str(path).endswith(hidden))  # root may read everything
+
+    refusal = restore(cluster, force_drop_db=True).refused()
+
+    assert re.search(rf"may not read \S*{hidden}\. ", refusal)
+    assert "chown -R" in refusal
