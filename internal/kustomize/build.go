@@ -67,7 +67,7 @@ func BuildObserved(dir, namespace string, reader *stream.Reader, observe func([]
 	if result.Failed() {
 		return result, nil
 	}
-	if err := cmp.Or(files.refusal, err); err != nil {
+	if err := cmp.Or(files.refusal, explainDuplicate(err)); err != nil {
 		return result, err
 	}
 	items, err := normalized(resources)
