@@ -141,7 +141,8 @@ conda_postgresql() {
   drop_postgresql
   mkdir -p ".$prefix"
   cp -al "$conda"/{bin,lib,share} ".$prefix"
-  rm -rf ".$prefix"/lib/*.a ".$prefix"/share/{doc,man,terminfo}
+  rm -rf ".$prefix"/lib/*.a ".$prefix"/share/{doc,man,terminfo,zoneinfo}
+  ln -s /usr/share/zoneinfo ".$prefix/share/zoneinfo" # version 12 comes without
   postgresql_programs "$prefix"
 }
 
