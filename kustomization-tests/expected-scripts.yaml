@@ -251,12 +251,18 @@ bootstrap.py: |
       pod: dict[str, Any]
 
 
+  class HopNode(TypedDict):
+      name: str
+      external: str
+      port: NotRequired[int]
+
+
   class Config(TypedDict):
       admin_user: str
       admin_email: str
       admin_password_sync: bool
       create_preload_data: bool
-      hop_nodes: list[dict[str, str]]
+      hop_nodes: list[HopNode]
       container_groups: NotRequired[list[ContainerGroup]]
 
 
@@ -300,7 +306,7 @@ bootstrap.py: |
   def run(db: evidence.Database) -> list[str]:
       """Returns the names of the input's hop nodes."""
       config: Config = evidence.read_config("bootstrap.json")
-      wanted = {node["name"]: node["external"] for node in config["hop_nodes"]}
+      wanted = {node["name"]: (node["external"], node.get("port", 443)) for node in config["hop_nodes"]}
       with transaction.atomic():
           set_up_admin(config)  # first: without an admin the demo data is left half made
           set_up_monitoring()
@@ -397,6 +403,10 @@ bucket.py: |
   class Bucket:
       def __init__(self, config: S3, bundle: job.Values) -> None:
           prepare_proxy(config["endpoint"])
+          if config["endpoint"]:
+              # From 1.36, boto3 adds checksums that several stores refuse. An older one fails on these as arguments.
+              os.environ.setdefault("AWS_REQUEST_CHECKSUM_CALCULATION", "when_required")
+              os.environ.setdefault("AWS_RESPONSE_CHECKSUM_VALIDATION", "when_required")
           secret = job.mounted("s3")
           login = {}
           if config["credentials_secret"]:
@@ -1749,7 +1759,7 @@ hop_nodes.py: |
       return str(uuid.uuid5(uuid.NAMESPACE_URL, "https://awx-krm.dev/hop/" + hostname))
 
 
-  def register(name: str, external: str) -> None:
+  def register(name: str, external: str, external_port: int) -> None:
       # Provisioning again would put a ready node back to "installed".
       if not Instance.objects.filter(hostname=name).exists():
           call_command("provision_instance", hostname=name, node_type="hop", uuid=mark(name))
@@ -1758,7 +1768,7 @@ hop_nodes.py: |
           sys.exit(f"AWX has a node named {name} that is not a hop node. Rename the AWXMeshIngress.")
       Instance.objects.filter(pk=node.pk).update(uuid=mark(name))  # takes over one that the operator registered
 
-      ports = {external: 443, name: 27199} if external else {name: 27199}
+      ports = {external: external_port, name: 27199} if external else {name: 27199}
       if taken := ReceptorAddress.objects.filter(address__in=ports).exclude(instance=node).first():
           sys.exit(f"The address {taken.address} of {name} belongs to the node {taken.instance.hostname}. Free it first.")
       stale = node.receptor_addresses.exclude(address__in=ports)
@@ -1781,8 +1791,8 @@ hop_nodes.py: |
       return state.hop_nodes is None or name in state.hop_nodes
 
 
-  def set_up(wanted: dict[str, str], db: Database) -> None:
-      """Wanted maps each node's name to its external address."""
+  def set_up(wanted: dict[str, tuple[str, int]], db: Database) -> None:
+      """Wanted maps each node's name to its external address and port."""
       for node in Instance.objects.filter(node_type="hop").exclude(hostname__in=wanted):
           if node.uuid != mark(node.hostname):
               continue
@@ -1794,8 +1804,8 @@ hop_nodes.py: |
                   f"Warning: the hop node {node.hostname} has no AWXMeshIngress, and is kept with its links. "
                   f"Add that resource, or run `awx-manage deprovision_instance --hostname={node.hostname}`."
               )
-      for name, external in wanted.items():
-          register(name, external)
+      for name, (external, port) in wanted.items():
+          register(name, external, port)
 issue-certificate.sh: |
   tls=/etc/receptor/tls
   receptor --cert-makereq bits=2048 "commonname=$NODE_ID" "dnsname=$NODE_ID" "nodeid=$NODE_ID" "$@" \

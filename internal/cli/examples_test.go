@@ -15,7 +15,7 @@ import (
 const examplesDir = "../../examples"
 
 var (
-	ourResource = regexp.MustCompile(`(?m)^apiVersion: (awx\.ansible\.com|awx-krm\.dev)/`)
+	ourResource = regexp.MustCompile(`(?m)^apiVersion: ((awx|ascender)\.ansible\.com|awx-krm\.dev)/`)
 	otherFolder = regexp.MustCompile(`(?m)^ *- (\.\./\S+)`)
 )
 

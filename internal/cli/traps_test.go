@@ -66,7 +66,7 @@ var traps = map[string]outcome{
 	"external-secret-states-its-type.yaml": {prints: []string{`kind: Deployment`}, lacks: []string{`kind: StatefulSet`}},
 	"external-secret-with-suffix":          {prints: []string{`secretName: demo-secret-key-prod\n`}, lacks: []string{`demo-prod-secret-key"`, `"secret-key": "`}},
 	"image-changes-a-named-job":            printing(`name: before-upgrade-backup-[0-9a-f]{10}\n`),
-	"misleading-suggestions.yaml": reports(`error: .*postgres_init_container_commands`, `error: .*postgres_security_context_settings`,
+	"misleading-suggestions.yaml": reports(`warning: .*postgres_init_container_commands`, `error: .*postgres_security_context_settings`,
 		`error: .*web_extra_volume_mounts.*task_extra_volume_mounts`),
 	"old-restore-and-new-major.yaml":   printing(`"managed_version": 16`),
 	"operator-still-in-the-input.yaml": reports(`warning: Deployment .*still installs the AWX Operator.*awx-krm adopt`),

@@ -159,6 +159,8 @@ func TestRunningJobsAreDrainedOrKilled(t *testing.T) {
 		{drain, "", "drained"},
 		{"", drain + upgrade, "drained"},
 		{drain, upgrade, "killed"},
+		{"", "upgrade_drain_timeout: 60, " + upgrade, "drained, for up to 60 seconds"},
+		{"upgrade_drain_timeout: 60, ", "upgrade_drain_timeout: 60, " + change, "killed, since termination_grace_period_seconds is not set"},
 		{"", drain + "image_registry: mirror.example.com", "killed"},
 		{"replicas: 2", "replicas: 1", "killed"},
 	} {

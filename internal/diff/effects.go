@@ -45,7 +45,7 @@ func (c *comparison) runningJobs(p pair) string {
 		return ""
 	}
 	// The pods that stop have the old spec. But in an upgrade it is the new migration Job that waits.
-	seconds := was.drainSeconds()
+	seconds := was.stopSeconds()
 	if changesVersion(was, is) {
 		seconds = is.drainSeconds()
 	}
@@ -54,7 +54,7 @@ func (c *comparison) runningJobs(p pair) string {
 		return fmt.Sprintf("running jobs are killed after %d seconds, since the old pods' `terminationGracePeriodSeconds` cuts the drain short", grace)
 	case seconds > 0:
 		return fmt.Sprintf("running jobs are drained, for up to %d seconds", seconds)
-	case is.drainSeconds() > 0:
+	case is.stopSeconds() > 0:
 		return "running jobs are killed, since the old pods lack `termination_grace_period_seconds`"
 	default:
 		return "running jobs are killed, since `termination_grace_period_seconds` is not set"

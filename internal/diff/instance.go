@@ -75,7 +75,15 @@ func (a *instance) major() string {
 
 func (a *instance) image() string { return compare.Get[string](taskContainer(a.task), "image") }
 
-// drainSeconds is how long running jobs get to finish, which is 0 without termination_grace_period_seconds.
+// stopSeconds is how long a task pod that stops lets running jobs finish. upgrade_drain_timeout alone gives it no hook for that.
+func (a *instance) stopSeconds() int {
+	if compare.Get[any](taskContainer(a.task), "lifecycle", "preStop") == nil {
+		return 0
+	}
+	return a.drainSeconds()
+}
+
+// drainSeconds is how long a new version of AWX lets running jobs finish.
 func (a *instance) drainSeconds() int {
 	_, text := a.task.containerWith("DRAIN_SECONDS")
 	seconds, _ := strconv.Atoi(text)

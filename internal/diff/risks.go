@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/version"
-
 	"github.com/awx-krm/awx-krm/internal/diff/compare"
 )
 
@@ -101,7 +99,7 @@ func (c *comparison) addInstanceRisks(was, is *instance) {
 	if restores {
 		return
 	}
-	risk(is.task, downgradeRisk(was, is))
+	risk(is.task, imageRisk(was, is))
 	if was.database != nil {
 		risk(was.database, managedDatabaseRisk(was, is))
 	}
@@ -115,27 +113,6 @@ func (c *comparison) replacesData(job *object, was *instance) bool {
 		return false
 	}
 	return !slices.ContainsFunc(was.objects("Job"), func(old *object) bool { return c.old.dataLoad(old) == load })
-}
-
-func downgradeRisk(was, is *instance) Change {
-	oldName, oldTag := splitImage(was.image())
-	newName, newTag := splitImage(is.image())
-	old, new := releaseOf(oldTag), releaseOf(newTag)
-	// An image of the user's own may count its versions from 1.
-	const firstMajorWithStartupChecks = 24
-	if old == nil || new == nil || !new.LessThan(old) || oldName != newName && new.Major() < firstMajorWithStartupChecks {
-		return Change{}
-	}
-	return Change{
-		detail: "AWX goes back from " + code(old.String()) + " to " + code(new.String()) + ", and a migration cannot be undone", Because: []string{"image"},
-		steps: []string{"Keep the newer image. Or, if it has migrated the database, add an AWXRestore of a backup from before the upgrade, with `force_drop_db`."},
-	}
-}
-
-// releaseOf is nil for a word or a digest.
-func releaseOf(tag string) *version.Version {
-	release, _ := version.ParseGeneric(tag)
-	return release
 }
 
 func managedDatabaseRisk(was, is *instance) Change {

@@ -56,6 +56,9 @@ func TestWhatPutsDataAtRisk(t *testing.T) {
 		"a restore that is forced later": {awxWith("") + restoreWith(""), awxWith("") + restoreWith("force_drop_db: true"),
 			"Job undo-restore <- AWXRestore undo: spec.force_drop_db", "replaces AWX's data"},
 		"a downgrade":                {awxWith(""), awxWith(oldVersion), "Deployment awx-task <- spec.image, spec.image_version", "from 24.6.1 to 24.5.0"},
+		"from AWX to Ascender":       {awxWith(""), awxWith("image: ghcr.io/ctrliq/ascender"), "Deployment awx-task <- spec.image", "each other's database"},
+		"from Ascender to AWX":       {awxWith("image: ghcr.io/ctrliq/ascender"), awxWith(""), "Deployment awx-task <- spec.image", "each other's database"},
+		"the development branch":     {awxWith(""), awxWith("image: 'ghcr.io/ansible/awx:devel'"), "Deployment awx-task <- spec.image", "deletes the settings of LDAP"},
 		"a downgrade with a restore": {awxWith(""), awxWith(oldVersion) + restoreWith("force_drop_db: true"), "Job undo-restore <- AWXRestore undo", "replaces AWX's data"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -617,6 +617,12 @@ data:
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
 
+    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+        CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
+        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
     STATIC_ROOT = "/var/lib/awx/public/static"
@@ -755,7 +761,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -771,7 +777,7 @@ data:
       ]
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
       "name": "prod-awx",
@@ -1182,7 +1188,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: b858e3a235b8f9f7caa29cd183f644d7
+        awx-krm.dev/checksum: 0572fe86ae18a4b8547ce7f4627d628e
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1566,7 +1572,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: f6cd8cbdccea491b824efe22b86d7cab
+        awx-krm.dev/checksum: 77085066bd717cff5a507c9da9d5e3ab
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2110,7 +2116,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-d2bba6c256
+  name: prod-awx-migration-5bc4e80b9e
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2123,7 +2129,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 58ca5713453e8ee52cda516df2cd214f
+        awx-krm.dev/checksum: 5fe4e57c7fbf8df9c9cb5f0e5438fd74
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -395,6 +395,12 @@ data:
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
 
+    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+        CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
+        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
     STATIC_ROOT = "/var/lib/awx/public/static"
@@ -451,7 +457,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -464,7 +470,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
       "name": "awx",
@@ -599,7 +605,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fbdf1ed3f1beeb775bd7cfcc7401cb7f
+        awx-krm.dev/checksum: 68fafac69038f6146fb8b5754d3ff085
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -990,7 +996,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 90df3c2cfee6addf879cc652122d081b
+        awx-krm.dev/checksum: fbf3243464f4128ba3befe2685e32a54
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1335,7 +1341,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-80e6a279f2
+  name: awx-migration-b248ae7486
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1348,7 +1354,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 126c796704fab47804ac722d2901a4c6
+        awx-krm.dev/checksum: 1501fbab17987e62e69da34dc443fa06
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -456,6 +456,12 @@ data:
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
 
+    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+        CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
+        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
     STATIC_ROOT = "/var/lib/awx/public/static"
@@ -633,7 +639,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   container_groups.py: <container_groups.py in expected-scripts.yaml, sha256 0ab1b1f1b806416a>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
@@ -647,7 +653,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
       "name": "prod-awx",
@@ -802,7 +808,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4790afe79d8c2abe73bde8afed937f26
+        awx-krm.dev/checksum: 936a9174a193c78a009d49d6feae61a7
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1216,7 +1222,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a8a747afca0b8832a4799ce2218ebe52
+        awx-krm.dev/checksum: dcc28c267f2cae137aad7abefa6c183d
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1688,7 +1694,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-d700a1fe66
+  name: prod-awx-migration-8dd86c6b7a
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1701,7 +1707,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4ef0843a43575aed4b0c65cb83d195a3
+        awx-krm.dev/checksum: 79996dd8c47ff9b5e7295e803a00280f
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -391,6 +391,12 @@ data:
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
 
+    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+        CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
+        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
     STATIC_ROOT = "/var/lib/awx/public/static"
@@ -447,7 +453,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -460,7 +466,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
       "name": "awx",
@@ -634,7 +640,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 023b2637803da72e8d9bf925f1fd6c2b
+        awx-krm.dev/checksum: e3e0b79244cb7eb782f791025c205517
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1034,7 +1040,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 19d38b4bc67bec77e4f47c7fcd6578e8
+        awx-krm.dev/checksum: d1fd8e47a461c2b8884926d776c507c2
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1496,7 +1502,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-0c7c6278f0
+  name: awx-migration-186d511adb
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1509,7 +1515,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a2220c78ba33c4647ac4e3f4d22a66db
+        awx-krm.dev/checksum: 335ef8a3ca013271f346e12317577472
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

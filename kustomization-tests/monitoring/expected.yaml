@@ -393,6 +393,12 @@ data:
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
 
+    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+        CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
+        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
     STATIC_ROOT = "/var/lib/awx/public/static"
@@ -449,7 +455,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -462,7 +468,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
       "name": "awx",
@@ -642,7 +648,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 809ec2c81abe64e693ce6577906cef8f
+        awx-krm.dev/checksum: 4bea98e4ef92bc343626f72bf5f38bff
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1020,7 +1026,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: de8d6b537e026ca313fa1f54d3f76377
+        awx-krm.dev/checksum: 021583c1f65cf64fe745126020689494
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1458,7 +1464,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-51590f22fd
+  name: awx-migration-e731b3238b
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1471,7 +1477,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3e795e1a225cfe9fa0adcfd4a23c39d7
+        awx-krm.dev/checksum: 88173cda7f15261e597903e2ce189b69
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -401,6 +401,12 @@ data:
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
 
+    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+        CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
+        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
     STATIC_ROOT = "/var/lib/awx/public/static"
@@ -462,7 +468,7 @@ data:
         }
       ]
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -475,7 +481,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
       "name": "blue-awx",
@@ -702,7 +708,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4f99c26ef006ec651db86709990452d6
+        awx-krm.dev/checksum: dd4b80a2ed29f799a30a11567d14b651
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1102,7 +1108,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 92b2021340f3b54f784dec555514b471
+        awx-krm.dev/checksum: 39403e633bafc18f59f11a816be6496a
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1635,7 +1641,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-5ce7242725
+  name: blue-awx-migration-cd525189c3
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1648,7 +1654,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 78c8cf8d62e8fcf2d2bbac346d2385b2
+        awx-krm.dev/checksum: 29ee11d7691fe2b4d470a51cf4868231
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -391,6 +391,12 @@ data:
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
 
+    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+        CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
+        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
     STATIC_ROOT = "/var/lib/awx/public/static"
@@ -448,7 +454,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   drain.py: <drain.py in expected-scripts.yaml, sha256 6658fa1a522810a8>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 c8bf79a8543c7a64>
@@ -463,7 +469,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
       "name": "awx",
@@ -613,7 +619,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 79a81c639e2002e74a46f595248d6c7e
+        awx-krm.dev/checksum: 8de8399fc2e79dc2d78233d2382ff444
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1051,7 +1057,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bbccf574dff3eac9376411eea098de2b
+        awx-krm.dev/checksum: daf18cd2db1d3bb6197394dd57190053
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1383,7 +1389,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-b9b268bb4e
+  name: awx-migration-dee1f49857
   namespace: production
 spec:
   podFailurePolicy:
@@ -1396,7 +1402,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b3da57caf7f433727991b33afaff8566
+        awx-krm.dev/checksum: fb894ac30b7522b261d30b59c1484c2e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -474,6 +474,12 @@ data:
     RECEPTOR_LOG_LEVEL = "info"
     DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE = "{\n  \"spec\": {\n    \"containers\": [\n      {\n        \"name\": \"worker\",\n        \"image\": \"quay.io/ansible/awx-ee:24.6.1\",\n        \"args\": [\n          \"ansible-runner\",\n          \"worker\",\n          \"--private-data-dir=/runner\"\n        ],\n        \"resources\": {\n          \"requests\": {\n            \"cpu\": \"250m\",\n            \"memory\": \"100Mi\"\n          }\n        },\n        \"securityContext\": {\n          \"capabilities\": {\n            \"drop\": [\n              \"ALL\"\n            ]\n          },\n          \"allowPrivilegeEscalation\": false\n        }\n      }\n    ],\n    \"automountServiceAccountToken\": false,\n    \"securityContext\": {\n      \"runAsUser\": 1000,\n      \"runAsGroup\": 0,\n      \"runAsNonRoot\": true,\n      \"seccompProfile\": {\n        \"type\": \"RuntimeDefault\"\n      }\n    }\n  }\n}\n"
 
+    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+        CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
+        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
     STATIC_ROOT = "/var/lib/awx/public/static"
@@ -530,7 +536,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -543,7 +549,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
       "name": "prod-awx",
@@ -828,7 +834,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b22e3eb180936e351ceea32c00430057
+        awx-krm.dev/checksum: 85fd40e17bfdc00603dd420542f862b7
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1253,7 +1259,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f2b9b3a4ad8370b42df7cb582f0bbaac
+        awx-krm.dev/checksum: ee3e179ce571ae111990d3a873c266c0
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1829,7 +1835,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-0f491564f5
+  name: prod-awx-migration-4ecefcb6c8
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1842,7 +1848,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 90e0ccee6bf249da884e1d855fa4bedc
+        awx-krm.dev/checksum: bb6aca8ef09ff4958a040ebd36a3cfee
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

@@ -411,6 +411,12 @@ data:
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
 
+    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+        CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
+        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
     STATIC_ROOT = "/var/lib/awx/public/static"
@@ -476,7 +482,7 @@ data:
         }
       ]
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -489,7 +495,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
       "name": "awx",
@@ -734,7 +740,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 21637ddca2a0292f575719203f008f8e
+        awx-krm.dev/checksum: 652f1fd01437d11994ee2e2052790bf8
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1112,7 +1118,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0aedb875e3427b06528eebea5128bf79
+        awx-krm.dev/checksum: 0eb9544059e38130d8a60c69d14f1cb9
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1727,7 +1733,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-8695df334d
+  name: awx-migration-e945eb76a2
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1740,7 +1746,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d0ce907a53151c4929141d65d4443e3d
+        awx-krm.dev/checksum: 41a5b08c13c290e8eb20729339f50928
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -483,6 +483,12 @@ data:
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
 
+    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+        CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
+        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
     STATIC_ROOT = "/var/lib/awx/public/static"
@@ -575,7 +581,7 @@ data:
         }
       ]
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -588,7 +594,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
       "name": "awx",
@@ -713,7 +719,7 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   backup.py: <backup.py in expected-scripts.yaml, sha256 ee19a915a1f70c60>
-  bucket.py: <bucket.py in expected-scripts.yaml, sha256 96e5459bc2599e2d>
+  bucket.py: <bucket.py in expected-scripts.yaml, sha256 98ffc340433c2237>
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
   database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
@@ -921,7 +927,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b25f85950fa6427bba15abd86842b874
+        awx-krm.dev/checksum: 6de3f3509a20a082752caa600ddb630c
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1364,7 +1370,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9f1d7efa531a0b2b17538d390ed41979
+        awx-krm.dev/checksum: 260be9865090ce293a9c7a67556afde9
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2158,7 +2164,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-0ffa184b70
+  name: awx-migration-d4f9bbca77
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2171,7 +2177,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 48d2e27e853d28aedb586c4c3ac85c0b
+        awx-krm.dev/checksum: 51c90362b85624c54a0a24c28d154eb2
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

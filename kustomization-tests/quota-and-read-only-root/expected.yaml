@@ -394,6 +394,12 @@ data:
     SYSTEM_TASK_ABS_MEM = "2Gi"
     RECEPTOR_LOG_LEVEL = "info"
 
+    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+        CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
+        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
     STATIC_ROOT = "/var/lib/awx/public/static"
@@ -454,7 +460,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -467,7 +473,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
       "name": "awx",
@@ -632,7 +638,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1904afb59f50a08bb4c67c58d794f1bf
+        awx-krm.dev/checksum: 8167f91cd66111614047b6659ac7d676
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1113,7 +1119,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5a167ab48bc80ab85dbdd37a7a8401c9
+        awx-krm.dev/checksum: 73c1b3cb1f6c857d1c24d195ba83ff5c
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1649,7 +1655,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-37024223c2
+  name: awx-migration-a16c55cc6d
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1662,7 +1668,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b83fb500a582a09472ba0564df554de1
+        awx-krm.dev/checksum: 8a9c326040e5da559d0e96dac935c799
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -402,6 +402,12 @@ data:
     RECEPTOR_LOG_LEVEL = "info"
     DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE = "{\n  \"spec\": {\n    \"containers\": [\n      {\n        \"name\": \"worker\",\n        \"image\": \"quay.io/ansible/awx-ee:24.6.1\",\n        \"args\": [\n          \"ansible-runner\",\n          \"worker\",\n          \"--private-data-dir=/runner\"\n        ],\n        \"resources\": {\n          \"requests\": {\n            \"cpu\": \"250m\",\n            \"memory\": \"100Mi\"\n          }\n        },\n        \"securityContext\": {\n          \"capabilities\": {\n            \"drop\": [\n              \"ALL\"\n            ]\n          },\n          \"allowPrivilegeEscalation\": false\n        }\n      }\n    ],\n    \"automountServiceAccountToken\": false,\n    \"securityContext\": {\n      \"runAsUser\": 1000,\n      \"runAsGroup\": 0,\n      \"runAsNonRoot\": true,\n      \"seccompProfile\": {\n        \"type\": \"RuntimeDefault\"\n      }\n    }\n  }\n}\n"
 
+    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+        CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
+        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
     STATIC_ROOT = "/var/lib/awx/public/static"
@@ -463,7 +469,7 @@ data:
         }
       ]
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -476,7 +482,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
       "name": "awx",
@@ -695,7 +701,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7f6627b6a8d0128e94950657a8fed062
+        awx-krm.dev/checksum: 8e290345d58354c15e81d4606ba5a880
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1111,7 +1117,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8292a747effb3d516d0a577594b561a7
+        awx-krm.dev/checksum: 13f539ee0dcc793690990a6a1d1fea2b
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1670,7 +1676,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-0b6d2d21cd
+  name: awx-migration-49c9acf265
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1683,7 +1689,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8e63cb6cb36574f1bfafc43fea9ce43c
+        awx-krm.dev/checksum: fd5b85c254e84ab3cb17e55facbd5fbf
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -391,6 +391,12 @@ data:
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
 
+    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+        CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
+        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
     STATIC_ROOT = "/var/lib/awx/public/static"
@@ -447,7 +453,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 4307d86d2e42220f>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -460,7 +466,7 @@ data:
       "steps": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
-  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 30b008e74fa3ddfa>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
       "name": "awx",
@@ -591,7 +597,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 16bfb99156c1e84e29e88fd60dd96b5d
+        awx-krm.dev/checksum: 25a42356e0022fa939a2c6afead7eed6
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -969,7 +975,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8c314501bdd38eb2fda7d242bf1dbfab
+        awx-krm.dev/checksum: e9a65f545e44f0d45814ac55e1c3e179
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1301,7 +1307,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-c5461faafe
+  name: awx-migration-82853c1b8c
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1314,7 +1320,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1e02f87165984bee7d198c2e9b5634cb
+        awx-krm.dev/checksum: abd7323466707f9ae99bc873e305b9f2
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
