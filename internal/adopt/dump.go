@@ -31,7 +31,7 @@ func (a *adoption) read(items []generators.Item) error {
 	namespaces = slices.Compact(slices.Sorted(slices.Values(namespaces)))
 	switch len(namespaces) {
 	case 0:
-		return errors.New("the dump has no AWX resource, which `kubectl get all` leaves out; " + dumpAgain)
+		return errors.New("the dump has no AWX resource, nor an Ascender, which `kubectl get all` leaves out; " + dumpAgain)
 	case 1:
 		a.namespace = namespaces[0]
 	default:
@@ -47,7 +47,7 @@ func (a *adoption) read(items []generators.Item) error {
 }
 
 func isOperator(o object) bool {
-	return o.kind() == kindDeployment && o.container("awx-manager") != nil
+	return o.kind() == kindDeployment && (o.container("awx-manager") != nil || o.container("ascender-manager") != nil)
 }
 
 func (a *adoption) findOperator() {

@@ -23,8 +23,20 @@ type dump struct {
 }
 
 func newDump(t *testing.T) *dump {
+	return readDump(t, [2]string{"resources"}, [2]string{"instance", kindAWX + "/awx"}, [2]string{"mesh", kindMeshIngress + "/hop"})
+}
+
+// newOldDump is AWX 21, as operator 0.21 installed it.
+func newOldDump(t *testing.T) *dump {
+	d := readDump(t, [2]string{"old"}, [2]string{"old-instance", kindAWX + "/awx"})
+	d.add("{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: postgres-awx-postgres-0}, spec: {resources: {requests: {storage: 8Gi}}}}")
+	return d
+}
+
+// readDump takes pairs of a file and the owner of its objects.
+func readDump(t *testing.T, parts ...[2]string) *dump {
 	d := &dump{t: t}
-	for _, part := range [][2]string{{"resources", ""}, {"instance", kindAWX + "/awx"}, {"mesh", kindMeshIngress + "/hop"}} {
+	for _, part := range parts {
 		items, err := new(stream.Reader).ReadPaths([]string{"../../e2e/operator/" + part[0] + ".yaml"}, nil)
 		require.NoError(t, err)
 		for _, item := range items {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 )
 
 // isWorkload says which objects are replaced whole. A merge would keep the operator's
@@ -46,7 +48,8 @@ func restorable(live object) object {
 }
 
 func isOperators(apiVersionOrFinalizer string) bool {
-	return strings.HasPrefix(apiVersionOrFinalizer, operatorGroup+"/")
+	group, _, _ := strings.Cut(apiVersionOrFinalizer, "/")
+	return operatorapi.IsGroup(group)
 }
 
 func otherOwners(o object) (owners []metav1.OwnerReference) {

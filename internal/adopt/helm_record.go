@@ -122,9 +122,9 @@ var operatorParts = map[string][]string{
 	kindDeployment:         {"controller-manager"},
 	kindServiceAccount:     {"controller-manager"},
 	kindService:            {"controller-manager-metrics-service"},
-	kindConfigMap:          {"awx-manager-config"},
-	kindRole:               {"awx-manager-role", "leader-election-role"},
-	kindRoleBinding:        {"awx-manager-rolebinding", "leader-election-rolebinding"},
+	kindConfigMap:          {"awx-manager-config", "ascender-manager-config"},
+	kindRole:               {"awx-manager-role", "ascender-manager-role", "leader-election-role"},
+	kindRoleBinding:        {"awx-manager-rolebinding", "ascender-manager-rolebinding", "leader-election-rolebinding"},
 	kindClusterRole:        {"metrics-reader", "proxy-role"},
 	kindClusterRoleBinding: {"proxy-rolebinding"},
 }

@@ -21,6 +21,7 @@ func (a *adoption) carryInstance(live object) {
 	if secret := a.secretInUse(r, "postgres_configuration_secret", "postgres-configuration"); secret.exists() {
 		a.carryDatabase(r, secret)
 	}
+	a.carryAscender(r)
 	a.dropFinishedCopy(r)
 	a.carryPlatform(r)
 	a.carryClaims(r)

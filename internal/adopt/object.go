@@ -9,9 +9,10 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 )
 
-const operatorGroup = "awx.ansible.com"
+const operatorGroup = operatorapi.AWXGroup
 
 // Kinds are spelt as kubectl takes them.
 const (
@@ -109,7 +110,14 @@ func (o object) kind() string {
 	return strings.ToLower(o.meta().GroupVersionKind().GroupKind().String())
 }
 
-func (o object) is(kind string) bool { return o.kind() == kind }
+// is takes each kind of Ascender's group for its twin in AWX's.
+func (o object) is(kind string) bool {
+	groupKind := o.meta().GroupVersionKind().GroupKind()
+	if groupKind.Group == operatorapi.AscenderGroup {
+		groupKind.Group, groupKind.Kind = operatorGroup, operatorapi.AWXKind(groupKind.Kind)
+	}
+	return strings.ToLower(groupKind.String()) == kind
+}
 
 // id names the object to kubectl.
 func (o object) id() string { return o.kind() + "/" + o.name() }

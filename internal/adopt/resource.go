@@ -23,15 +23,15 @@ type resource struct {
 	databaseHost string
 }
 
-// crdDefaults are what the API server fills into an AWX. Leaving one out changes
+// crdDefaults are what the API server fills into an AWX, under either operator. Leaving one out changes
 // nothing, except that web and task get their readiness probes.
 var crdDefaults = map[any][]string{
 	true: {"auto_upgrade", "create_preload_data", "no_log", "postgres_keepalives", "set_self_labels", "task_manage_replicas", "web_manage_replicas"},
 	false: {
 		"garbage_collect_secrets", "ipv6_disabled", "metrics_utility_console_enabled", "metrics_utility_enabled",
-		"projects_persistence", "task_privileged",
+		"projects_persistence", "task_privileged", "disable_all_schedules", "restricted_security_context",
 	},
-	int64(0): {"task_liveness_period", "task_readiness_period", "web_liveness_period", "web_readiness_period"},
+	int64(0): {"task_liveness_period", "task_readiness_period", "web_liveness_period", "web_readiness_period", "upgrade_drain_timeout"},
 	int64(1): {"replicas", "task_liveness_timeout", "task_readiness_timeout", "web_liveness_timeout", "web_readiness_timeout"},
 	int64(3): {"task_liveness_failure_threshold", "task_readiness_failure_threshold", "web_liveness_failure_threshold", "web_readiness_failure_threshold"},
 	int64(5): {
@@ -40,6 +40,7 @@ var crdDefaults = map[any][]string{
 	},
 	int64(20):       {"task_readiness_initial_delay", "web_readiness_initial_delay"},
 	int64(80):       {"loadbalancer_port"},
+	int64(86400):    {"migration_job_ttl"},
 	"":              {"loadbalancer_class", "loadbalancer_ip"},
 	"5Gi":           {"metrics_utility_pvc_claim_size"},
 	"8Gi":           {"projects_storage_size"},

@@ -21,13 +21,14 @@ const kubectlDouble = `kubectl() {
     *"$REFUSED"*) echo "the server refuses" >&2; return 1 ;;
     *'externalCertificate.name}') echo "$CERTIFICATE" ;;
     *--dry-run=server*) ;;
-    *'{.metadata.generation}') echo "$RESOURCE" ;;
+    *'{.metadata.generation}'*) echo "$RESOURCE" ;;
     *'.image}') echo "$IMAGE" ;;
     *postgres_major_version*) echo "$MAJOR" ;;
     *'get helmrelease'*) echo "$HELMRELEASE" ;;
     *--api-group=helm*) echo helmreleases.helm.toolkit.fluxcd.io ;;
     "-n ${RECORDS%/*} get "*"owner=helm,name=${RECORDS#*/} "*) echo secret/v1 secret/v2 ;;
     *'get deployment'*'-o name') echo "$OPERATOR" ;;
+    *'selector.app'*) echo "$SELECTED" ;;
     *' get '* | api-resources*) ;;
     *) echo "CHANGED $*" >&2 ;;
   esac
@@ -44,7 +45,7 @@ func runScript(plan Plan, script string, variables ...string) (string, error) {
 	shell := exec.Command("sh", "-c", kubectlDouble+awxKRMDouble+plan.Files["hand-over/"+script])
 	shell.Env = slices.Concat(os.Environ(), []string{
 		"RESOURCE=uid-of-awx 0", "IMAGE=quay.io/ansible/awx:24.6.1", "MAJOR=15", "CERTIFICATE=tls", "REFUSED=nothing at all",
-		"HELM_DRIVER=", "HELMRELEASE=", "RECORDS=", "OPERATOR=",
+		"HELM_DRIVER=", "HELMRELEASE=", "RECORDS=", "OPERATOR=", "SELECTED=",
 	}, variables)
 	output, err := shell.CombinedOutput()
 	return string(output), err
@@ -97,14 +98,55 @@ func TestARefusalComesBeforeTheOperatorStops(t *testing.T) {
 	}
 }
 
+func TestTheOldAWXStopsOnlyOnceTheNewOneIsUpAndTheCopyBeginsAfterThat(t *testing.T) {
+	const stop, copyBegins, addressMoves = "scale --replicas=0 deployment.apps/awx\n", "awx-krm-postgres-copy", "patch service"
+	plan := newOldDump(t).plan()
+	for variable, reached := range map[string][]string{
+		"RESOURCE=uid-of-awx 0 1":                       {stop, copyBegins, addressMoves},
+		"RESOURCE=uid-of-awx 1 0":                       {stop, copyBegins, addressMoves},
+		"RESOURCE=uid-of-awx 1 1":                       nil,
+		"RESOURCE=uid-of-awx 2 1":                       nil,
+		"REFUSED=build out":                             nil,
+		"REFUSED=awx-secret-key -o":                     nil,
+		"REFUSED=apply --selector":                      nil,
+		"REFUSED=rollout status":                        nil,
+		"REFUSED=status.phase!=Failed":                  {stop},
+		"REFUSED=status awx-krm --namespace awx --wait": {stop, copyBegins},
+	} {
+		t.Run(variable, func(t *testing.T) {
+			output, err := runScript(plan, "hand-over.sh", "RESOURCE=uid-of-awx 0 1", variable)
+
+			assert.Equal(t, len(reached) == 3, err == nil, "%v: %s", err, output)
+			for _, step := range []string{stop, copyBegins, addressMoves} {
+				assert.Equal(t, slices.Contains(reached, step), strings.Contains(output, step), step)
+			}
+		})
+	}
+}
+
+func TestTheOldInstanceIsRemovedOnlyBehindAHealthyNewOne(t *testing.T) {
+	plan := newOldDump(t).plan()
+	for variable, removed := range map[string]bool{"REFUSED=none": true, "SELECTED=awx": false, "REFUSED=status awx-krm --namespace awx --wait": false} {
+		output, err := runScript(plan, "remove-old.sh", "SELECTED=awx-krm-web", variable)
+
+		assert.Equal(t, removed, err == nil, output)
+		assert.Equal(t, removed, strings.Contains(output, "CHANGED"), variable)
+	}
+}
+
 func TestTheScriptsPassShellcheck(t *testing.T) {
-	d := newDump(t).withEdgeRoute().inRelease("by-hand", "", operatorID).inRelease("by-flux", "flux-system", "secret/awx-secret-key")
-	plan, err := d.try(Options{Dir: "it's a folder"})
-	require.NoError(t, err)
-	for _, name := range []string{"hand-over.sh", "way-back.sh"} {
-		path := filepath.Join(t.TempDir(), name)
-		require.NoError(t, os.WriteFile(path, []byte(plan.Files["hand-over/"+name]), 0o600))
-		output, err := exec.Command("shellcheck", path).CombinedOutput()
-		assert.NoError(t, err, "%s", output)
+	for _, d := range []*dump{newDump(t).withEdgeRoute(), newOldDump(t)} {
+		d.inRelease("by-hand", "", operatorID).inRelease("by-flux", "flux-system", "secret/awx-secret-key")
+		plan, err := d.try(Options{Dir: "it's a folder"})
+		require.NoError(t, err)
+		require.Contains(t, plan.Files["hand-over/hand-over.sh"], "keep_flux_release")
+		for name, text := range plan.Files {
+			if filepath.Ext(name) == ".sh" {
+				path := filepath.Join(t.TempDir(), filepath.Base(name))
+				require.NoError(t, os.WriteFile(path, []byte(text), 0o600))
+				output, err := exec.Command("shellcheck", path).CombinedOutput()
+				assert.NoError(t, err, "%s", output)
+			}
+		}
 	}
 }

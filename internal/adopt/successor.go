@@ -55,6 +55,9 @@ func (a *adoption) planSuccessor(live object) {
 	s.name = cmp.Or(a.NewName, live.name()+successorSuffix)
 	a.successors = append(a.successors, s)
 
+	if a.checkVersion(s.resource); a.failed() { // the rest would only mislead
+		return
+	}
 	a.refuseDeleted(live)
 	if a.taskWorkload(live).name() != live.name() {
 		a.require(s.resource, kindDeployment, live.name()+"-web")
@@ -69,7 +72,6 @@ func (a *adoption) planSuccessor(live object) {
 	a.carryPlatform(s.resource)
 	s.renewFields()
 	a.warnOfPlainSecrets(s.resource)
-	a.checkVersion(s.resource)
 }
 
 // copyKeys keeps a Secret that the resource names, which is the user's own. The operator's go with the old instance, so they are copied.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/internal/awxversion"
 	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 )
 
 // oldestKnown came with operator 0.21, the first whose objects adopt knows.
@@ -18,6 +19,9 @@ var oldestKnown = version.MustParseGeneric("21.0.0")
 func (a *adoption) versions(awx object) (running, reported *version.Version) {
 	image, _, hasDigest := strings.Cut(a.runningImage(awx), "@")
 	tagged, _ := awxversion.OfImage(image, "")
+	if tagged == nil {
+		tagged, _ = awxversion.OfAscender(image)
+	}
 	reported = awxversion.Parse(awx.text("status", "version"))
 	if hasDigest { // which overrides the tag
 		return cmp.Or(reported, tagged), reported
@@ -27,23 +31,30 @@ func (a *adoption) versions(awx object) (running, reported *version.Version) {
 
 // needsSuccessor says whether an instance cannot be handed over in place. Operators before 2.0 ran web and task in one Deployment.
 func (a *adoption) needsSuccessor(awx object) bool {
+	if a.runsAscender(awx) || operatorapi.IsAscender(awx.text("kind")) { // whose operator still installs, and can upgrade it
+		return false
+	}
 	running, _ := a.versions(awx)
 	return running != nil && running.LessThan(awxversion.Oldest) || a.taskWorkload(awx).name() == awx.name()
 }
 
 // checkVersion ends the adoption before the render, which would report an old tag again.
 func (a *adoption) checkVersion(r *resource) {
+	product, oldest, remedy := "AWX", awxversion.Oldest, "upgrade it under the operator first, and dump again"
+	if a.runsAscender(r.live) {
+		product, oldest = "Ascender", awxversion.OldestAscender
+	} else if a.needsSuccessor(r.live) {
+		oldest, remedy = oldestKnown, "upgrade it that far and dump again, or write a new AWX by hand, "+
+			"with this one's key in secret_key_secret and its database in old_postgres_configuration_secret"
+	}
 	switch running, reported := a.versions(r.live); {
-	case running == nil && a.needsSuccessor(r.live):
-		a.warnf(codes.VersionUnknown, r.live, "status.version", "neither this nor the image says which AWX runs here; make sure with awx-manage --version that it is %s or later", oldestKnown)
 	case running == nil:
-		a.warnf(codes.VersionUnknown, r.live, "status.version", "neither this nor the image says which AWX runs here; make sure with awx-manage --version that it is %s or later, "+
-			"or no pod will start after the hand-over", awxversion.Oldest)
-	case running.LessThan(oldestKnown):
-		a.errorf(r.live, "spec.image_version", "AWX %s runs here, and adopt knows %s and later; upgrade it that far and dump again, or write a new AWX "+
-			"by hand, with this one's key in secret_key_secret and its database in old_postgres_configuration_secret", running, oldestKnown)
+		a.warnf(codes.VersionUnknown, r.live, "status.version", "neither this nor the image says which %s runs here; make sure with awx-manage --version that it is %s or later, "+
+			"or no pod may start after the hand-over", product, oldest)
+	case running.LessThan(oldest):
+		a.errorf(r.live, "spec.image_version", "%s %s runs here, and adopt needs %s or later; %s", product, running, oldest, remedy)
 	case reported != nil && reported.LessThan(running):
-		a.warnf(codes.UpgradeUnfinished, r.live, "status.version", "is %s, but the image is AWX %s; let the operator finish its upgrade, and dump again", reported, running)
+		a.warnf(codes.UpgradeUnfinished, r.live, "status.version", "is %s, but the image is %s %s; let the operator finish its upgrade, and dump again", reported, product, running)
 	}
 }
 

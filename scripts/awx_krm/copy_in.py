@@ -1,9 +1,20 @@
 """Copies in the database that old_postgres_configuration_secret points at. It writes nothing there."""
 
+import secrets
+
 import psycopg
 
 from . import database, evidence, fence, job, loading
 from .config import CopyConfig, DatabaseDescription
+from .evidence import Database
+
+
+def are_one_database(first: Database, second: Database) -> bool:
+    """Two host names may lead to one server. A lock shows it, and writes nothing."""
+    key = secrets.randbits(63)
+    with first.connection.transaction():
+        first.run("SELECT pg_advisory_xact_lock(%s)", key)
+        return not second.value("SELECT pg_try_advisory_xact_lock(%s)", key)
 
 
 class Copy:
@@ -27,16 +38,29 @@ class Copy:
             if self.source_not_ready():
                 return False
             with database.connect(self.source()) as old, database.connect(self.load.target()) as new:
+                if are_one_database(old, new):
+                    raise job.Refusal(
+                        "old_postgres_configuration_secret leads to this instance's own database. Give the instance "
+                        "an empty one to copy into. To run on the old one, and migrate it, remove that field."
+                    )
                 return old.identity() == new.identity() != ""
         except psycopg.OperationalError:
             return False
 
-    def accept_present_data(self) -> None:
+    def check_present_data(self) -> None:
         if not self.was_copied_by_other_means():
             raise job.Refusal(
                 "this instance's database holds data already, which a copy never replaces. If that is the data "
                 "to keep, remove old_postgres_configuration_secret. If not, start again with an empty database."
             )
+
+    def holds_awx_from_elsewhere(self) -> bool:
+        job.wait(self.load.not_its_turn)
+        with database.connect(self.load.target()) as db:
+            return bool(db.identity()) and self.step not in db.completed_steps()
+
+    def accept_present_data(self) -> None:
+        self.check_present_data()
         with database.connect(self.load.target()) as db:
             loading.record(db, [self.step])
         print("This database is a copy of the old one already. You can remove old_postgres_configuration_secret.")
@@ -60,6 +84,8 @@ class Copy:
         return sorted(step for step in steps if not step.startswith("upgrade/"))
 
     def prepare(self) -> job.Plan | None:
+        if self.holds_awx_from_elsewhere():
+            self.check_present_data()  # before the first write, since this may be the old database
         if self.load.is_done():
             print(f"{self.step} was done before. You can remove old_postgres_configuration_secret.")
             return None

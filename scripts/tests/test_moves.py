@@ -79,6 +79,16 @@ def test_a_copy_that_the_operator_made_counts(cluster, new_db):
     assert (new_db.written(), new_db.steps()) == (["first", "since"], ["copy/old-database"])
 
 
+@pytest.mark.parametrize(("has_secret", "reason"), [(True, "own database"), (False, "holds data already")])
+def test_an_instance_that_points_at_the_old_database_writes_nothing_there(cluster, db, has_secret, reason):
+    if not has_secret:
+        cluster.api.delete("secrets", "old")
+
+    assert reason in cluster.apply(awx(old_postgres_configuration_secret="old")).run("demo-postgres-copy").refused()
+    with db.connect() as connection:
+        assert connection.execute("SELECT to_regnamespace('awx_krm')").fetchone() == (None,)
+
+
 def test_a_finished_copy_does_not_fill_a_new_database_with_the_old_data(cluster, db, new_db):
     cluster.set_state(db, steps=["copy/old-database"])
 
