@@ -121,7 +121,7 @@ func (o *oldInstall) install(changes ...string) {
 func (o *oldInstall) storeData() {
 	o.RolledOut("deployment/awx")
 	o.Eventually(func() error {
-		_, err := o.TryExec("", o.db.Pod, "postgres", "pg_isready", "--host=127.0.0.1")
+		_, err := o.TryExec("", o.db.Pod, "postgres", "pg_isready", "--host=127.0.0.1", "--timeout=60")
 		return err
 	})
 	o.Eventually(func() error {

@@ -77,6 +77,7 @@ items:
               image: postgres:12
               # So that only a client can start a transaction that writes.
               args: [-c, autovacuum=off]
+              resources: &some {requests: {cpu: 30m}}
               env:
                 - {name: POSTGRESQL_DATABASE, valueFrom: &database {secretKeyRef: {name: awx-postgres-configuration, key: database}}}
                 - {name: POSTGRESQL_USER, valueFrom: &user {secretKeyRef: {name: awx-postgres-configuration, key: username}}}
@@ -111,6 +112,7 @@ items:
             - name: awx-task
               image: quay.io/ansible/awx:21.0.0
               args: [sleep, infinity]
+              resources: *some
               volumeMounts:
                 - {name: awx-application-credentials, mountPath: /etc/tower/conf.d/credentials.py, subPath: credentials.py}
                 - {name: awx-secret-key, mountPath: /etc/tower/SECRET_KEY, subPath: SECRET_KEY}
