@@ -28,6 +28,7 @@ const kubectlDouble = `kubectl() {
     *--api-group=helm*) echo helmreleases.helm.toolkit.fluxcd.io ;;
     "-n ${RECORDS%/*} get "*"owner=helm,name=${RECORDS#*/} "*) echo secret/v1 secret/v2 ;;
     *'get deployment'*'-o name') echo "$OPERATOR" ;;
+    *'{.metadata.uid}') echo "$WORKLOAD" ;;
     *'selector.app'*) echo "$SELECTED" ;;
     *' get '* | api-resources*) ;;
     *) echo "CHANGED $*" >&2 ;;
@@ -45,7 +46,7 @@ func runScript(plan Plan, script string, variables ...string) (string, error) {
 	shell := exec.Command("sh", "-c", kubectlDouble+awxKRMDouble+plan.Files["hand-over/"+script])
 	shell.Env = slices.Concat(os.Environ(), []string{
 		"RESOURCE=uid-of-awx 0", "IMAGE=quay.io/ansible/awx:24.6.1", "MAJOR=15", "CERTIFICATE=tls", "REFUSED=nothing at all",
-		"HELM_DRIVER=", "HELMRELEASE=", "RECORDS=", "OPERATOR=", "SELECTED=",
+		"HELM_DRIVER=", "HELMRELEASE=", "RECORDS=", "OPERATOR=", "SELECTED=", "WORKLOAD=",
 	}, variables)
 	output, err := shell.CombinedOutput()
 	return string(output), err
@@ -109,6 +110,7 @@ func TestTheOldAWXStopsOnlyOnceTheNewOneIsUpAndTheCopyBeginsAfterThat(t *testing
 		"REFUSED=build out":                             nil,
 		"REFUSED=awx-secret-key -o":                     nil,
 		"REFUSED=apply --selector":                      nil,
+		"REFUSED=PodScheduled":                          nil,
 		"REFUSED=rollout status":                        nil,
 		"REFUSED=status.phase!=Failed":                  {stop},
 		"REFUSED=status awx-krm --namespace awx --wait": {stop, copyBegins},
@@ -126,11 +128,21 @@ func TestTheOldAWXStopsOnlyOnceTheNewOneIsUpAndTheCopyBeginsAfterThat(t *testing
 
 func TestTheOldInstanceIsRemovedOnlyBehindAHealthyNewOne(t *testing.T) {
 	plan := newOldDump(t).plan()
-	for variable, removed := range map[string]bool{"REFUSED=none": true, "SELECTED=awx": false, "REFUSED=status awx-krm --namespace awx --wait": false} {
-		output, err := runScript(plan, "remove-old.sh", "SELECTED=awx-krm-web", variable)
+	for variable, removed := range map[string]bool{"REFUSED=none": true, "SELECTED=uid-of-awx-service awx": false, "SELECTED=another awx-krm-web": false, "REFUSED=status awx-krm --namespace awx --wait": false} {
+		output, err := runScript(plan, "remove-old.sh", "SELECTED=uid-of-awx-service awx-krm-web", variable)
 
 		assert.Equal(t, removed, err == nil, output)
 		assert.Equal(t, removed, strings.Contains(output, "CHANGED"), variable)
+	}
+}
+
+func TestTheNewInstanceIsRemovedOnlyWhereTheOldOneIsLeft(t *testing.T) {
+	plan := newOldDump(t).plan()
+	for workload, goesBack := range map[string]bool{"uid-of-awx": true, "another": false, "": false} {
+		output, err := runScript(plan, "way-back.sh", "WORKLOAD="+workload)
+
+		assert.Equal(t, goesBack, err == nil, output)
+		assert.Equal(t, goesBack, strings.Contains(output, "CHANGED"), workload)
 	}
 }
 

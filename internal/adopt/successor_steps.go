@@ -16,6 +16,8 @@ type successorSteps struct {
 	// Workloads maps each old Deployment to its replicas, and Pods selects their pods.
 	Workloads map[string]any
 	Pods      string
+	// Task is the last of them. It and the Service show later scripts that the cluster is the right one.
+	Task, TaskUID, ServiceUID string
 	// Stop and Resume are merge patches for the old resource.
 	Stop, Resume string
 	// ToNew and ToOld are JSON patches for the Service.
@@ -31,11 +33,12 @@ func (a *adoption) stepsOf(s *successor) successorSteps {
 	selectorPatch := func(service object) string {
 		return compact([]fields{{"op": "replace", "path": "/spec/selector", "value": service.get("spec", "selector")}})
 	}
-	service := a.live.counterpart(s.address[0])
+	service, task := a.live.counterpart(s.address[0]), a.taskWorkload(s.live)
 	steps := successorSteps{
 		instance: a.instanceOf(s.resource), NewName: s.name, NewVersion: awxversion.Newest,
 		Keys: s.keys, Source: s.source, Workloads: map[string]any{},
 		Service: service.name(), ServiceType: service.text("spec", "type"), ToNew: selectorPatch(s.address[0]), ToOld: selectorPatch(service),
+		Task: task.id(), TaskUID: task.text("metadata", "uid"), ServiceUID: service.text("metadata", "uid"),
 		Preparations: s.preparations, NotCopied: s.notCopied,
 	}
 	if running, _ := a.versions(s.live); running != nil {
@@ -45,7 +48,7 @@ func (a *adoption) stepsOf(s *successor) successorSteps {
 	for _, workload := range s.workloads {
 		names, steps.Workloads[workload.id()] = append(names, workload.name()), workload.get("spec", "replicas")
 	}
-	steps.Pods = "app.kubernetes.io/name in (" + strings.Join(names, ",") + "),app.kubernetes.io/managed-by=" + s.workloads[0].text("spec", "selector", "matchLabels", "app.kubernetes.io/managed-by")
+	steps.Pods = "app.kubernetes.io/name in (" + strings.Join(names, ",") + "),app.kubernetes.io/managed-by=" + task.text("spec", "selector", "matchLabels", "app.kubernetes.io/managed-by")
 	if len(s.address) > 1 {
 		steps.Ingress = s.address[1].name()
 	}
