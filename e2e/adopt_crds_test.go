@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"strings"
 	"sync"
 	"testing"
 
@@ -18,8 +19,14 @@ var operatorCRDs struct {
 	applying sync.Mutex
 }
 
+// bothGroups are the CRDs of the AWX Operator, and their twins from Ascender's.
+func bothGroups(t *testing.T) string {
+	crds := harness.ReadFile(t, "e2e/operator/crds.yaml")
+	return harness.Join(crds, strings.NewReplacer("awx", "ascender", "AWX", "Ascender").Replace(crds))
+}
+
 func onCRDs(t *testing.T, args ...string) {
-	_, err := harness.TryKubectl(harness.ReadFile(t, "e2e/operator/crds.yaml"), append(args, "-f", "-")...)
+	_, err := harness.TryKubectl(bothGroups(t), append(args, "-f", "-")...)
 	require.NoError(t, err)
 }
 
@@ -27,7 +34,7 @@ func applyCRDs(t *testing.T, ns *harness.Namespace) {
 	operatorCRDs.applying.Lock()
 	defer operatorCRDs.applying.Unlock()
 	onCRDs(t, "apply")
-	ns.AwaitCRDs(harness.ReadFile(t, "e2e/operator/crds.yaml"))
+	ns.AwaitCRDs(bothGroups(t))
 }
 
 // useCRDs installs the operator's CRDs. The last test to end removes them, unless the cluster has resources of them from elsewhere.
@@ -36,7 +43,7 @@ func useCRDs(t *testing.T, namespaces ...*harness.Namespace) {
 	t.Cleanup(func() {
 		for _, ns := range namespaces {
 			// Only a failed test leaves finalizers, so an error here adds nothing.
-			_, _ = ns.TryKubectl("", "patch", "awxbackup/last-year", "awxmeshingress/hop", "--type=merge", "-p", `{"metadata":{"finalizers":null}}`)
+			_, _ = ns.TryKubectl("", "patch", "awxbackup/last-year", "awxmeshingress/hop", "ascenderbackup/last-year", "ascendermeshingress/hop", "--type=merge", "-p", `{"metadata":{"finalizers":null}}`)
 			_, _ = ns.TryKubectl("", "delete", "awx", "--all", "--cascade=orphan")
 		}
 		operatorCRDs.RUnlock()

@@ -21,6 +21,8 @@ type handOver struct {
 	*harness.Namespace
 	t     *testing.T
 	major int
+	// kind is awx or ascender.
+	kind string
 	// dir is what adopt wrote, and report what it printed.
 	dir, report string
 	// identities and secrets are as the operator left them.
@@ -28,10 +30,10 @@ type handOver struct {
 }
 
 // The CRDs belong to the whole cluster, so both namespaces are handed over before either loses them.
-// The current one belongs to a Helm release.
+// The current one belongs to a Helm release. The other has the kinds and labels of Ascender's operator.
 func TestTakingOverFromTheOperator(t *testing.T) {
 	t.Parallel()
-	current, old := &handOver{Namespace: harness.New(t), t: t, major: 15}, &handOver{Namespace: harness.New(t), t: t, major: 13}
+	current, old := &handOver{Namespace: harness.New(t), t: t, major: 15, kind: "awx"}, &handOver{Namespace: harness.New(t), t: t, major: 13, kind: "ascender"}
 	useCRDs(t, current.Namespace, old.Namespace)
 
 	instance := harness.ReadFile(t, "e2e/operator/instance.yaml")
@@ -61,14 +63,14 @@ func TestTakingOverFromTheOperator(t *testing.T) {
 	awaitCurrent, awaitOld = current.start("The hand-over"), old.start("The hand-over")
 	output, err := awaitOld()
 	require.Error(t, err, output)
-	require.Regexp(t, `\nConfigMap/straggler awx.ansible.com/v1beta1 *\nThese are still tied`, output)
+	require.Regexp(t, `\nConfigMap/straggler ascender.ansible.com/v1beta1 *\nThese are still tied`, output)
 	output, err = awaitCurrent()
 	require.NoError(t, err, output)
 	assert.Empty(t, current.Pods("control-plane=controller-manager"), "the operator's pods")
 
 	current.uninstallRelease()
 	for _, h := range []*handOver{current, old} {
-		h.Kubectl("delete", "awx,awxmeshingress,awxbackup,awxrestore", "--all", "--cascade=foreground", "--timeout=2m")
+		h.Kubectl("delete", strings.ReplaceAll("awx,awxmeshingress,awxbackup,awxrestore", "awx", h.kind), "--all", "--cascade=foreground", "--timeout=2m")
 	}
 	withoutCRDs(t, current.Namespace, func() {
 		old.Wait("configmap/straggler", "delete") // so the garbage collector has run
@@ -103,9 +105,15 @@ func TestTakingOverFromTheOperator(t *testing.T) {
 }
 
 func (h *handOver) install(instance string, createFlags ...string) await {
-	h.Apply(harness.ReadFile(h.t, "e2e/operator/resources.yaml"))
+	resources := harness.ReadFile(h.t, "e2e/operator/resources.yaml")
+	if h.kind == "ascender" {
+		names := strings.NewReplacer("awx.ansible.com", "ascender.ansible.com", "kind: AWX", "kind: Ascender", "awx-manager", "ascender-manager",
+			"component: awx", "component: ascender", "managed-by: awx", "managed-by: ascender", "awx-awx-configmap", "awx-ascender-configmap")
+		resources, instance = names.Replace(resources), names.Replace(instance)
+	}
+	h.Apply(resources)
 	install := exec.CommandContext(h.t.Context(), harness.Path(h.t, "e2e/operator/install.sh"), append([]string{h.Name}, createFlags...)...)
-	install.Stdin = strings.NewReader(instance)
+	install.Stdin, install.Env = strings.NewReader(instance), append(os.Environ(), "KIND="+h.kind)
 	return h.background(install)
 }
 

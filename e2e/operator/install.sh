@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
 # Does the operator's work for resources.yaml, which must be applied already: it creates the
 # objects under the operator's field manager, gives them their owners, and migrates the database.
-# usage: install.sh NAMESPACE [CREATE-FLAG...] <instance.yaml
+# usage: [KIND=ascender] install.sh NAMESPACE [CREATE-FLAG...] <instance.yaml
 set -euo pipefail
 
 namespace=$1
 shift
+kind=${KIND:-awx}
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
@@ -25,8 +26,8 @@ k create secret tls awx-receptor-ca --cert="$work/ca.crt" --key="$work/work-priv
 k create secret generic awx-receptor-work-signing --from-file="$work/work-private-key.pem" --from-file="$work/work-public-key.pem"
 
 cat >"$work/instance.yaml"
-create_owned awx/awx "$work/instance.yaml" "$@"
-create_owned awxmeshingress/hop "$(dirname "$0")/mesh.yaml" "$@"
+create_owned "$kind/awx" "$work/instance.yaml" "$@"
+create_owned "${kind}meshingress/hop" "$(dirname "$0")/mesh.yaml" "$@"
 
 k rollout status --timeout=10m deployment/awx-web
 k exec deployment/awx-web -- timeout 600 sh -c 'until awx-manage migrate --noinput; do sleep 2; done'
