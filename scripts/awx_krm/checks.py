@@ -118,7 +118,7 @@ def database_identity(it: Instance) -> str | None:
 
 
 def secret_key(it: Instance) -> str | None:
-    from awx.main.utils.encryption import decrypt_value, get_encryption_key  # needs Django set up
+    from awx.main.utils.encryption import decrypt_value, get_encryption_key  # needs AWX's settings
     from cryptography.fernet import InvalidToken
 
     unreadable = 0
@@ -144,9 +144,9 @@ def awx_fork(it: Instance) -> str | None:
         return (
             "this image is Ascender, but the database is AWX's, and their migrations differ. "
             "Go back to AWX's image, or make a backup and convert the database. The role awx_migrate_ascender in "
-            "ctrliq/ascender-install does that for AWX 24.6.1, with no way back: it deletes custom roles, and "
-            "credentials of the types Insights, Satellite 6, Red Hat Virtualization and Ansible Automation Platform. "
-            "docs/images.md has the steps."
+            "ctrliq/ascender-install does that for AWX 24.6.1, with no way back. It costs custom roles, the rights "
+            "that were given through the new role API, and all credentials for Insights, Satellite, Red Hat "
+            "Virtualization and Ansible Automation Platform. awx-krm's docs/images.md has the steps."
         )
     if (image, database) == ("AWX", "Ascender"):
         return (

@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+import warnings
 from collections.abc import Callable
 
 import awx
@@ -45,11 +46,6 @@ def wait(obstacle: Callable[[], str | None]) -> None:
         time.sleep(3)
 
 
-def check_history(it: Instance) -> None:
-    # The fork first, since Ascender's higher numbers would pass for a newer AWX.
-    checks.enforce(it, checks.awx_fork, checks.awx_version)
-
-
 def unfinished_step(it: Instance) -> str | None:
     if it.db.is_half_loaded():
         return (
@@ -58,11 +54,15 @@ def unfinished_step(it: Instance) -> str | None:
         )
     # Before the wait: a step whose database has since been lost will never finish again.
     checks.enforce(it, checks.database_version, checks.database_identity)
-    if pending := it.pending_steps():
-        return f"{', '.join(sorted(pending))} to finish; its Job's log says how far it is"
-    # Before django.setup(), which writes to the database on AWX's development branch.
-    check_history(it)
-    return None
+    pending = it.pending_steps()
+    return f"{', '.join(sorted(pending))} to finish; its Job's log says how far it is" if pending else None
+
+
+def check_before_setup(it: Instance) -> None:
+    """On AWX's development branch django.setup() writes to the database, unless migrations are pending."""
+    if lock(it.db, "pg_try_advisory_lock_shared"):
+        check_data(it)
+        it.db.run(f"SELECT pg_advisory_unlock_shared({evidence.MIGRATION_LOCK})")
 
 
 def enter() -> Instance:
@@ -71,7 +71,9 @@ def enter() -> Instance:
     checks.enforce(it, checks.renamed, checks.database_type)
     awx.prepare_env()
     connection.settings_dict["OPTIONS"].update(application_name="awx-krm-gate", connect_timeout=10)
+    warnings.filterwarnings("ignore", "Accessing the database during app initialization")  # we mean to
     wait(lambda: unfinished_step(it))
+    wait(lambda: check_before_setup(it))
     django.setup()
     return it
 
@@ -86,7 +88,8 @@ def check_data(it: Instance) -> None:
     """Call it with the lock held, so that no migration changes the answer."""
     # The key before anything loads AWX's migrations: that decrypts its settings, and crashes on a wrong key.
     checks.enforce(it, checks.database_version, checks.database_identity, checks.secret_key)
-    check_history(it)
+    # The fork first, since Ascender's higher numbers would pass for a newer AWX.
+    checks.enforce(it, checks.awx_fork, checks.awx_version)
 
 
 def drain_seconds() -> int:

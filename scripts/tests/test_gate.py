@@ -1,5 +1,6 @@
 """The gate always reaches the database of the fixture db, whichever version was rendered."""
 
+import django
 import pytest
 from awx_krm import gate
 from cluster import awx
@@ -151,6 +152,13 @@ def test_secret_key(cluster, db):
 
     db.sql("""UPDATE main_credential SET inputs = '{"password": "$encrypted$AESCBC$abc"}'""")
     enter(cluster).succeeded()
+
+
+@override_settings(SECRET_KEY="wrong")
+def test_a_refusal_comes_before_django_is_set_up(cluster, monkeypatch):
+    monkeypatch.setattr(django, "setup", lambda: pytest.fail("some images write to the database here"))
+
+    assert "another secret key" in enter(cluster).refused()
 
 
 @pytest.mark.parametrize(
