@@ -66,6 +66,9 @@ func (a *adoption) stepsOf(s *successor) successorSteps {
 	for field := range stop {
 		resume[field] = s.live.get("spec", field)
 	}
+	if resume["replicas"] == int64(0) { // The way back must change the generation, or the hand-over would run again over a stale copy.
+		resume["replicas"] = 1
+	}
 	steps.Stop, steps.Resume = compact(fields{"spec": stop}), compact(fields{"spec": resume})
 	return steps
 }

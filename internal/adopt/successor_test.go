@@ -147,6 +147,7 @@ func TestASuccessorSharesNothingWithTheOldInstance(t *testing.T) {
 				topology_spread_constraints: "- {maxSkew: 1, topologyKey: zone, whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchLabels: {app.kubernetes.io/name: awx-krm-task}}}",
 				affinity: {podAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: awx, labelSelector: {matchExpressions: [{key: app.kubernetes.io/name, operator: In, values: [awx-krm-web]}]}}]}}}`,
 		},
+		"an AWX that was stopped already": {change: func(d *dump) { d.spec("{replicas: 0, task_replicas: 0}") }, want: "{replicas: null, task_replicas: null}"},
 		"a load balancer": {
 			change: func(d *dump) {
 				d.spec("{service_type: LoadBalancer, loadbalancer_ip: 192.0.2.1, service_annotations: 'a: b'}")
@@ -215,6 +216,12 @@ func TestTwoDeploymentsStopAndComeBackAsTheyWere(t *testing.T) {
 	assert.NotRegexp(t, "persistentvolumeclaim|secret/|service/awx-service|awx-ingress", deleted)
 	assert.Contains(t, kept, "persistentvolumeclaim/postgres-awx-postgres-0")
 	assert.NotContains(t, kept, "own-admin-password")
+}
+
+func TestTheWayBackChangesEvenAResourceThatWasStopped(t *testing.T) {
+	d := newOldDump(t)
+	d.spec("{replicas: 0}")
+	assert.Contains(t, d.plan().Files["hand-over/way-back.sh"], `{"spec":{"replicas":1}}`)
 }
 
 func TestASuccessorIsRefusedWhereItIsUnsafe(t *testing.T) {
