@@ -45,6 +45,7 @@ task_readiness_timeout: 1
 # A request is also a weight: with less, these starve beside the pods of jobs.
 web_resource_requirements: &share {requests: {cpu: 100m}}
 task_resource_requirements: *share
+init_container_resource_requirements: *share
 postgres_resource_requirements: *share
 `
 

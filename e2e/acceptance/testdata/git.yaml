@@ -37,6 +37,7 @@ spec:
               git -c user.name=test -c user.email=test@example.test commit --quiet --message=Playbook
               git update-server-info
               exec python3 -m http.server 8000
+          resources: {requests: {cpu: 10m}} # with none, it starves on a busy node
           readinessProbe: {tcpSocket: {port: 8000}}
           volumeMounts: [{name: playbook, mountPath: /playbook}]
       volumes: [{name: playbook, configMap: {name: playbook}}]
