@@ -54,12 +54,19 @@ func TestAscenderFindsRedisWhateverItsImageIsCalled(t *testing.T) {
 	const defaults = `
 BROKER_URL = "unix:///var/run/SERVER/SERVER.sock?db=0"
 CACHES = {"default": {"LOCATION": "unix:///var/run/SERVER/SERVER.sock", "OPTIONS": {"db": 1}}}
-CHANNEL_LAYERS = {"default": {"CONFIG": {"hosts": [{"address": BROKER_URL, "socket_timeout": 60}], "capacity": 1}}}`
+CHANNEL_LAYERS = {"default": {"CONFIG": {"hosts": [{"address": BROKER_URL, "socket_timeout": 60}], "capacity": 1}}}
+import sys, types
+class Client:
+    def eval(self, *args): return args
+sys.modules["valkey"] = sys.modules["valkey.asyncio"] = types.SimpleNamespace(Valkey=Client)`
+	const spec = `{image: "r.test/controller:7", extra_settings: [{setting: SENT, value: "__import__('sys').modules['valkey'].Valkey().eval('server.call()', 1, 'key')"}]}`
 	withDefaultsFor := func(server string) map[string]any {
-		return executedSettings(t, rendertest.AWX("image: r.test/controller:7"), strings.ReplaceAll(defaults, "SERVER", server))
+		return executedSettings(t, rendertest.AWX(spec), strings.ReplaceAll(defaults, "SERVER", server))
 	}
 
-	assert.Equal(t, withDefaultsFor("redis"), withDefaultsFor("valkey"))
+	want := withDefaultsFor("redis")
+	want["SENT"] = []any{"local server = redis\nserver.call()", 1.0, "key"}
+	assert.Equal(t, want, withDefaultsFor("valkey"))
 	assert.Equal(t, "unix:///var/run/other/other.sock?db=0", withDefaultsFor("other")["BROKER_URL"])
 }
 
