@@ -252,6 +252,8 @@ func TestTheOperatorIsFoundInEachOfItsForms(t *testing.T) {
 	checkStreams(t, map[string]streamCase{
 		"a CRD":                     {awxWith("") + object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "awxs.awx.ansible.com", ""), operator},
 		"a HelmRelease":             {awxWith("") + object("helm.toolkit.fluxcd.io/v2", "HelmRelease", "ns/r", "spec: {chart: {spec: {chart: awx-operator}}, values: {AWX: {enabled: false}}}"), operator},
+		"a CRD of Ascender's":       {awxWith("") + object("apiextensions.k8s.io/v1", "CustomResourceDefinition", "ascenders.ascender.ansible.com", ""), operator},
+		"Ascender's operator":       {awxWith("") + object("apps/v1", "Deployment", "ns/o", "spec: {template: {spec: {containers: [{image: 'ghcr.io/ctrliq/ascender-operator:2'}]}}}"), operator},
 		"its repository":            {application("source: {repoURL: 'https://github.com/ansible/awx-operator.git', path: config/default}"), operator},
 		"values in a string":        {application(`sources: [{chart: awx-operator, helm: {values: "AWX: {enabled: true}"}}]`), chart},
 		"a parameter":               {application(`source: {chart: awx-operator, helm: {parameters: [{name: AWX.enabled, value: "true"}]}}`), chart},

@@ -9,16 +9,14 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/image"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
 	"github.com/awx-krm/awx-krm/internal/operatorchart"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
-const (
-	operatorName = "awx-operator"
-	adoptFirst   = "if it runs an AWX now, take that over with `awx-krm adopt` first"
-)
+const adoptFirst = "if it runs an AWX now, take that over with `awx-krm adopt` first"
 
-// checkForOperator finds the AWX Operator among the user's objects. Removing it carelessly deletes the AWX that it runs.
+// checkForOperator finds the AWX Operator, or Ascender's fork of it, among the user's objects. Removing it carelessly deletes the AWX that it runs.
 func (s Stream) checkForOperator() {
 	for _, o := range s.Own {
 		field := installsOperator(o)
@@ -61,22 +59,25 @@ var sourceFields = map[string][]string{
 }
 
 var (
-	operatorChart = regexp.MustCompile(`(^|/)awx-operator(-[\d.]+\.tgz)?$`)
+	operatorImages     = []string{"awx-operator", "ascender-operator"}
+	operatorContainers = []string{"awx-manager", "ascender-manager"}
+
+	operatorChart = regexp.MustCompile(`(^|/)(awx|ascender)-operator(-[\d.]+\.tgz)?$`)
 	// A repository of that name under another owner may hold anything, such as the user's own AWX.
-	operatorRepository = regexp.MustCompile(`[/:]ansible(-community)?/awx-operator(-helm)?(\.git)?/?$|^oci://.*/awx-operator$`)
+	operatorRepository = regexp.MustCompile(`[/:](ansible(-community)?/awx-operator(-helm)?|ctrliq/ascender-operator)(\.git)?/?$|^oci://.*/awx-operator$`)
 )
 
 // installsOperator returns the field that shows it, or "".
 func installsOperator(o *input.Object) string {
 	switch o.Kind {
 	case "CustomResourceDefinition":
-		if strings.HasSuffix(o.Name, ".awx.ansible.com") {
+		if _, group, _ := strings.Cut(o.Name, "."); operatorapi.IsGroup(group) {
 			return "metadata.name"
 		}
 	case "Deployment":
 		for _, container := range yamlnode.Items(o.Node, "spec", "template", "spec", "containers") {
 			repository, _, _ := image.Split(yamlnode.Text(container, "image"))
-			if path.Base(repository) == operatorName || yamlnode.Text(container, "name") == "awx-manager" {
+			if slices.Contains(operatorImages, path.Base(repository)) || slices.Contains(operatorContainers, yamlnode.Text(container, "name")) {
 				return "spec.template.spec.containers"
 			}
 		}
