@@ -22,6 +22,9 @@ func awxContainer(a *spec.AWX, name string) kube.Container {
 		c.Mounts = append(c.Mounts, checkout.At("/awx_devel"))
 		c.Env = []corev1.EnvVar{{Name: "AWX_KUBE_DEVEL", Value: "1"}}
 	}
+	if (configView{a}).LoadsConfD() {
+		c.Env = append(c.Env, corev1.EnvVar{Name: "AWX_SETTINGS_DIR", Value: "/nonexistent"})
+	}
 	return c
 }
 

@@ -77,3 +77,12 @@ def test_extra_settings_have_the_modules_that_the_defaults_of_24_6_1_import(load
     extra = [{"setting": "MINE", "value": "[ldap.SCOPE_SUBTREE, timedelta(days=1).days, re.escape('.')]"}]
 
     assert load(each_in_its_own_scope, ldap=LDAP, extra_settings=extra, **OTHER_BUILD)["MINE"] == [3, 1, r"\."]
+
+
+@builds
+def test_the_users_file_runs_once_and_sees_the_names_of_settings_py(load, loader, image):
+    users_file = "MIDDLEWARE = MIDDLEWARE + [os.path.basename(PROJECTS_ROOT), EARLIER]"
+
+    settings = load(loader, users_file, extra_settings=[{"setting": "EARLIER", "value": 1}], **image)
+
+    assert settings["MIDDLEWARE"] == ["default", "projects", 1]
