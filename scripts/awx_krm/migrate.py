@@ -6,7 +6,7 @@ import sys
 from django.db.migrations.exceptions import InconsistentMigrationHistory
 from django.db.migrations.loader import MigrationLoader
 
-from . import checks, gate, kube_api, refusal, sign_on
+from . import auditors, checks, gate, kube_api, refusal, sign_on
 from .checks import Instance
 
 
@@ -57,9 +57,12 @@ def record_state(it: Instance, hop_nodes: list[str], container_groups: list[str]
 
 def migrate(it: Instance) -> list[str]:
     """Returns what is wrong with the container groups. That fails the Job, but must not keep AWX from starting."""
-    print("Migrations to apply:", len(gate.pending_migrations()), flush=True)  # awx-krm status reads this line
+    pending = gate.pending_migrations()
+    print("Migrations to apply:", len(pending), flush=True)  # awx-krm status reads this line
     if subprocess.call(["awx-manage", "migrate", "--noinput"]):
         sys.exit("The migration failed. The next try goes on from where it stopped.")
+    if auditors.are_at_risk(pending):
+        auditors.put_right(it.db)
 
     from . import bootstrap  # needs Django set up
 
@@ -75,7 +78,7 @@ def main() -> None:
     it = gate.enter()
     take_lock(it)
     if gate.drain_seconds() and gate.nodes_of_another_version(it.db):
-        from . import version_change  # only there with termination_grace_period_seconds
+        from . import version_change  # only there if the AWX lets jobs finish
 
         with version_change.jobs_paused(it.db):
             take_lock(it)

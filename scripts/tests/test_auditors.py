@@ -1,0 +1,37 @@
+import pytest
+from cluster import awx
+from django.contrib.auth.models import User
+from helpers import mark_applied
+
+pytestmark = pytest.mark.usefixtures("awx_manage")
+
+
+@pytest.fixture
+def flags(db, add_to_image, monkeypatch):
+    """What the Job sets is_system_auditor to, by user, in an image that has the faulty migration."""
+    add_to_image("main", "0192_custom_roles")
+    columns = "id, username, is_superuser, password, is_active, is_staff, first_name, last_name, email, date_joined"
+    for user in ((101, "auditor", False), (102, "root", True), (103, "both", True), (104, "member", False)):
+        db.sql(f"INSERT INTO auth_user ({columns}) VALUES (%s, %s, %s, '', true, false, '', '', '', now())", *user)
+    db.sql("""
+        CREATE TABLE main_rbac_roles AS SELECT * FROM (VALUES (1, 'system_auditor'), (2, NULL)) r (id, singleton_name);
+        CREATE TABLE main_rbac_roles_members AS SELECT * FROM (VALUES (1, 101), (1, 103), (2, 104)) m (role_id, user_id)
+    """)
+    saved = {}
+    flag = property(fset=lambda user, value: saved.update({user.username: value}))
+    monkeypatch.setattr(User, "is_system_auditor", flag, raising=False)
+    return saved
+
+
+def test_the_old_auditors_keep_their_role_and_superusers_do_not_gain_it(cluster, flags):
+    cluster.apply(awx()).run("demo-migration").succeeded()
+
+    assert flags == {"auditor": True, "both": True, "root": False}
+
+
+def test_the_old_role_counts_no_more_once_the_database_has_the_new_ones(cluster, db, flags):
+    mark_applied(db, "0192_custom_roles")
+
+    cluster.apply(awx()).run("demo-migration").succeeded()
+
+    assert flags == {}
