@@ -36,7 +36,7 @@ func (s *site) upgrade() {
 	var meanwhile []int
 	for _, progress := range []string{"Waiting for 1 jobs to finish", "AWX is migrated"} {
 		s.ns.WaitForLog(harness.Migration("awx"), "migration-job", progress)
-		meanwhile = append(meanwhile, s.launch(fields{}))
+		meanwhile = append(meanwhile, s.launchDuringUpgrade())
 	}
 	s.ns.Healthy(manifests)
 	s.ns.Wait("pod/"+old, "delete")
@@ -49,6 +49,19 @@ func (s *site) upgrade() {
 	for _, job := range meanwhile {
 		assert.Equal(s.t, s.taskPod(), s.succeeds("jobs", job).ControllerNode)
 	}
+}
+
+// launchDuringUpgrade allows one kind of failure. If a migration adds a required column, as that of
+// Ascender 25.5 does, the old version cannot create a job until the new web pod takes over.
+func (s *site) launchDuringUpgrade() int {
+	var job resource
+	s.ns.Eventually(func() (err error) {
+		if job, err = s.tryLaunch(fields{}); err != nil {
+			require.ErrorContains(s.t, err, "violates not-null constraint")
+		}
+		return err
+	})
+	return job.ID
 }
 
 func (s *site) runAJob() {
