@@ -119,6 +119,7 @@ func TestTheOldAWXStopsOnlyOnceTheNewOneIsUpAndTheCopyBeginsAfterThat(t *testing
 			output, err := runScript(plan, "hand-over.sh", "RESOURCE=uid-of-awx 0 1", variable)
 
 			assert.Equal(t, len(reached) == 3, err == nil, "%v: %s", err, output)
+			assert.Equal(t, len(reached) == 2, strings.Contains(output, "or run way-back.sh"))
 			for _, step := range []string{stop, copyBegins, addressMoves} {
 				assert.Equal(t, slices.Contains(reached, step), strings.Contains(output, step), step)
 			}
