@@ -8,6 +8,33 @@ __main__.py: |
   module, *arguments = sys.argv[1:]
   del sys.argv[1:]  # AWX looks there for words such as "migrate"
   importlib.import_module("awx_krm." + module).main(*arguments)
+auditors.py: |
+  """Mends a fault in AWX's own migration to its new roles, which databases from before 24.3 go through.
+
+  It makes system auditors of the members of whichever of two roles PostgreSQL lists last: the auditors, or the
+  superusers. Only the old role shows who was meant, and AWX does not keep that up to date afterwards.
+  """
+
+  from django.contrib.auth import get_user_model
+  from django.db.migrations import Migration
+
+  from .evidence import Database
+
+  OLD_AUDITORS = """
+      SELECT user_id FROM main_rbac_roles_members m JOIN main_rbac_roles r ON r.id = m.role_id
+      WHERE r.singleton_name = 'system_auditor'
+  """
+
+
+  def are_at_risk(pending: list[Migration]) -> bool:
+      return any((migration.app_label, migration.name) == ("main", "0192_custom_roles") for migration in pending)
+
+
+  def put_right(db: Database) -> None:
+      auditors = db.column(OLD_AUDITORS)
+      users = get_user_model().objects
+      for user in users.filter(pk__in=auditors) | users.filter(is_superuser=True):
+          user.is_system_auditor = user.pk in auditors  # AWX saves this at once
 await-drain.sh: |
   # Before a sidecar stops: waits until drain.sh has ended, or has shown no sign of life for 20 seconds.
   last=
@@ -611,10 +638,9 @@ checks.py: |
   import sys
   from collections.abc import Callable
   from dataclasses import dataclass
+  from typing import NoReturn
 
-  from django.db.migrations.loader import MigrationLoader
-
-  from .evidence import Database, mounted, read_state
+  from .evidence import Database, fork_of, image_migrations, mounted, read_state
 
   REFUSED = 3  # as in refusal.py, which only the Jobs have
 
@@ -725,7 +751,7 @@ checks.py: |
 
 
   def secret_key(it: Instance) -> str | None:
-      from awx.main.utils.encryption import decrypt_value, get_encryption_key  # needs Django set up
+      from awx.main.utils.encryption import decrypt_value, get_encryption_key  # needs AWX's settings
       from cryptography.fernet import InvalidToken
 
       unreadable = 0
@@ -745,14 +771,31 @@ checks.py: |
       )
 
 
+  def awx_fork(it: Instance) -> str | None:
+      image, database = fork_of(image_migrations("main")), fork_of(it.db.migrations("main"))
+      if (image, database) == ("Ascender", "AWX"):
+          return (
+              "this image is Ascender, but the database is AWX's, and their migrations differ. "
+              "Go back to AWX's image, or make a backup and convert the database. The role awx_migrate_ascender in "
+              "ctrliq/ascender-install does that for AWX 24.6.1, with no way back. It costs custom roles, the rights "
+              "that were given through the new role API, and all credentials for Insights, Satellite, Red Hat "
+              "Virtualization and Ansible Automation Platform. awx-krm's docs/images.md has the steps."
+          )
+      if (image, database) == ("AWX", "Ascender"):
+          return (
+              "this image is AWX, but the database is Ascender's, and their migrations differ. "
+              "Go back to Ascender's image. Nothing converts its database, so to return to AWX, "
+              "restore a backup that AWX made."
+          )
+      return None
+
+
   def awx_version(it: Instance) -> str | None:
       # Every database lists old migrations that have no file, so only a higher number is proof.
       # It is none in a library's app: some have numbered theirs anew.
-      loader = MigrationLoader(it.db.connection)
       for app in ("main", "conf"):
-          newest = max((name[:4] for owner, name in loader.disk_migrations if owner == app), default="9999")
-          ahead = [name for owner, name in loader.applied_migrations if owner == app and newest < name[:4] <= "9999"]
-          if ahead:
+          newest = max((name[:4] for name in image_migrations(app)), default="9999")
+          if ahead := [name for name in it.db.migrations(app) if newest < name[:4] <= "9999"]:
               return (
                   f"the database was migrated by a newer AWX: it has {app}.{max(ahead)}, which this image lacks. "
                   "Go back to the newer image, or restore a backup from before the upgrade."
@@ -760,17 +803,21 @@ checks.py: |
       return None
 
 
+  def refuse(objection: str) -> NoReturn:
+      print("Refusing to start:", objection, file=sys.stderr)
+      sys.exit(REFUSED)
+
+
   def enforce(it: Instance, *checks: Callable[[Instance], str | None]) -> None:
       """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
       for check in checks:
           if check.__name__ not in it.skip_checks and (objection := check(it)):
-              override = f"If this is wrong, add {check.__name__} to skip_checks."
-              print(f"Refusing to start: {objection} ({override})", file=sys.stderr)
-              sys.exit(REFUSED)
+              refuse(f"{objection} (If this is wrong, add {check.__name__} to skip_checks.)")
 choice.py: |
   """Which backup an AWXRestore means. Where it could mean several, the user must choose."""
 
   import json
+  import os
   from dataclasses import dataclass
   from pathlib import Path
   from typing import Any
@@ -785,6 +832,14 @@ choice.py: |
 
   class UnusableError(Exception):
       """Says why no backup can be restored."""
+
+      remedy = "Name the one to restore in backup_dir"
+
+
+  class UnreadableError(UnusableError):
+      """A backup that was copied onto the volume usually belongs to root."""
+
+      remedy = f"Run `chown -R {os.getuid()}` on the backups' folder, or name another backup in backup_dir"
 
 
   @dataclass
@@ -823,7 +878,7 @@ choice.py: |
           # Not the error's text, which may quote a secret.
           raise UnusableError(f"the files of {name} are damaged ({type(error).__name__})") from None
       except PermissionError as error:
-          raise UnusableError(f"this pod's user may not read {error.filename}") from None
+          raise UnreadableError(f"this pod's user may not read {error.filename}") from None
 
 
   def origin(manifest: Manifest) -> str:
@@ -865,8 +920,10 @@ choice.py: |
 
       def none_usable(self, place: store.Store, problem: UnusableError | None) -> UnusableError:
           made_by = f" made by {self.config['backup_name']}" if self.config["backup_name"] else ""
-          reason = problem or f"{place} has no backup{made_by}"
-          return UnusableError(f"{reason}. The newest folders in {place} are {place.names()[-10:]}")
+          if not problem and isinstance(place, store.Volume) and (hidden := place.unreadable()):
+              problem = UnreadableError(f"no backup{made_by} was found, but this pod's user may not read {hidden[-1]}")
+          problem = problem or UnusableError(f"{place} has no backup{made_by}")
+          return type(problem)(f"{problem}. The newest folders in {place} are {place.names()[-10:]}")
 
       def to_restore(self, with_data: bool) -> Backup:
           place, problem = self.open_store(), None
@@ -1016,10 +1073,21 @@ copy-passwd.sh: |
 copy_in.py: |
   """Copies in the database that old_postgres_configuration_secret points at. It writes nothing there."""
 
+  import secrets
+
   import psycopg
 
   from . import database, evidence, fence, job, loading
   from .config import CopyConfig, DatabaseDescription
+  from .evidence import Database
+
+
+  def are_one_database(first: Database, second: Database) -> bool:
+      """Two host names may lead to one server. A lock shows it, and writes nothing."""
+      key = secrets.randbits(63)
+      with first.connection.transaction():
+          first.run("SELECT pg_advisory_xact_lock(%s)", key)
+          return not second.value("SELECT pg_try_advisory_xact_lock(%s)", key)
 
 
   class Copy:
@@ -1043,16 +1111,29 @@ copy_in.py: |
               if self.source_not_ready():
                   return False
               with database.connect(self.source()) as old, database.connect(self.load.target()) as new:
+                  if are_one_database(old, new):
+                      raise job.Refusal(
+                          "old_postgres_configuration_secret leads to this instance's own database. Give the instance "
+                          "an empty one to copy into. To run on the old one, and migrate it, remove that field."
+                      )
                   return old.identity() == new.identity() != ""
           except psycopg.OperationalError:
               return False
 
-      def accept_present_data(self) -> None:
+      def check_present_data(self) -> None:
           if not self.was_copied_by_other_means():
               raise job.Refusal(
                   "this instance's database holds data already, which a copy never replaces. If that is the data "
                   "to keep, remove old_postgres_configuration_secret. If not, start again with an empty database."
               )
+
+      def holds_awx_from_elsewhere(self) -> bool:
+          job.wait(self.load.not_its_turn)
+          with database.connect(self.load.target()) as db:
+              return bool(db.identity()) and self.step not in db.completed_steps()
+
+      def accept_present_data(self) -> None:
+          self.check_present_data()
           with database.connect(self.load.target()) as db:
               loading.record(db, [self.step])
           print("This database is a copy of the old one already. You can remove old_postgres_configuration_secret.")
@@ -1076,6 +1157,8 @@ copy_in.py: |
           return sorted(step for step in steps if not step.startswith("upgrade/"))
 
       def prepare(self) -> job.Plan | None:
+          if self.holds_awx_from_elsewhere():
+              self.check_present_data()  # before the first write, since this may be the old database
           if self.load.is_done():
               print(f"{self.step} was done before. You can remove old_postgres_configuration_secret.")
               return None
@@ -1393,9 +1476,11 @@ enrol.py: |
   def main() -> None:
       keep_trying(enrol)
 evidence.py: |
-  """What the gate and the Jobs go by: the mounted files, the state ConfigMap and the database."""
+  """What the gate and the Jobs go by: the mounted files, the state ConfigMap, the image and the database."""
 
+  import importlib.util
   import json
+  import pkgutil
   import re
   from dataclasses import dataclass
   from pathlib import Path
@@ -1439,6 +1524,22 @@ evidence.py: |
           completed_steps=set(mounted("state/completed_steps").splitlines()),
           hop_nodes=set(mounted("state/hop_nodes").splitlines()) if (MOUNTS / "state/hop_nodes").exists() else None,
       )
+
+
+  def image_migrations(app: str) -> set[str]:
+      """The names of the migrations that this image has for one of AWX's apps. Django need not be set up."""
+      package = importlib.util.find_spec(f"awx.{app}.migrations")
+      folders = package and package.submodule_search_locations
+      return {module.name for module in pkgutil.iter_modules(folders or []) if module.name[0].isdigit()}
+
+
+  def fork_of(migrations: set[str]) -> str | None:
+      """Says whose migrations of the app main these are. None for those of both, or from before the two parted."""
+      if "0183_auto_20230522_2151" in migrations:  # in every Ascender, and in no AWX
+          # AWX can carry on from an early Ascender, and then adds this one of its own.
+          return None if "0191_add_django_permissions" in migrations else "Ascender"
+      # Ascender has this one too, but only after its own.
+      return "AWX" if "0184_django_indexes" in migrations else None
 
 
   class StoredSecret(NamedTuple):
@@ -1490,6 +1591,13 @@ evidence.py: |
               return ""
           first = self.value("SELECT min(applied) AT TIME ZONE 'UTC' FROM django_migrations")
           return first.isoformat() if first else ""
+
+      def migrations(self, app: str, schema: str = "") -> set[str]:
+          """The names of the migrations that were applied, by default in the schema that AWX uses."""
+          table = f"{schema}.django_migrations".lstrip(".")
+          if not self.has_column(table, "name"):
+              return set()
+          return set(self.column(f"SELECT name FROM {table} WHERE app = %s", app))
 
       def completed_steps(self) -> set[str]:
           """The restores and moves that the database has had."""
@@ -1570,11 +1678,13 @@ gate.py: |
   import os
   import sys
   import time
+  import warnings
   from collections.abc import Callable
 
   import awx
   import django
   from django.db import OperationalError, connection
+  from django.db.migrations import Migration
   from django.db.migrations.executor import MigrationExecutor
 
   # A pod of the first release runs this as a file, with checks.py and evidence.py beside it and nothing else.
@@ -1623,13 +1733,22 @@ gate.py: |
       return f"{', '.join(sorted(pending))} to finish; its Job's log says how far it is" if pending else None
 
 
+  def check_before_setup(it: Instance) -> None:
+      """On AWX's development branch django.setup() writes to the database, unless migrations are pending."""
+      if lock(it.db, "pg_try_advisory_lock_shared"):
+          check_data(it)
+          it.db.run(f"SELECT pg_advisory_unlock_shared({evidence.MIGRATION_LOCK})")
+
+
   def enter() -> Instance:
       """Returns when the right database answers, and no restore or move is left to do."""
       it = Instance(Database(connection), **evidence.read_config("gate.json"))
       checks.enforce(it, checks.renamed, checks.database_type)
       awx.prepare_env()
       connection.settings_dict["OPTIONS"].update(application_name="awx-krm-gate", connect_timeout=10)
+      warnings.filterwarnings("ignore", "Accessing the database during app initialization")  # we mean to
       wait(lambda: unfinished_step(it))
+      wait(lambda: check_before_setup(it))
       django.setup()
       return it
 
@@ -1642,8 +1761,10 @@ gate.py: |
 
   def check_data(it: Instance) -> None:
       """Call it with the lock held, so that no migration changes the answer."""
-      # The key before the version: loading AWX's migrations decrypts its settings, and crashes on a wrong key.
-      checks.enforce(it, checks.database_version, checks.database_identity, checks.secret_key, checks.awx_version)
+      # The key before anything loads AWX's migrations: that decrypts its settings, and crashes on a wrong key.
+      checks.enforce(it, checks.database_version, checks.database_identity, checks.secret_key)
+      # The fork first, since Ascender's higher numbers would pass for a newer AWX.
+      checks.enforce(it, checks.awx_fork, checks.awx_version)
 
 
   def drain_seconds() -> int:
@@ -1677,15 +1798,15 @@ gate.py: |
       return None
 
 
-  def pending_migrations() -> int:
+  def pending_migrations() -> list[Migration]:
       executor = MigrationExecutor(connection)
-      return len(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+      return [migration for migration, _ in executor.migration_plan(executor.loader.graph.leaf_nodes())]
 
 
   def left_for_migration(it: Instance, waited: float) -> str | None:
       check_data(it)
       if pending := pending_migrations():
-          return f"{pending} migrations are pending"
+          return f"{len(pending)} migrations are pending"
       # A new version need not change the schema, but its first task pod still stops the old ones.
       if waited < drain_seconds() and not is_at_stage(it.db, TAKING_OVER):
           return "another version of AWX may be running jobs" if nodes_of_another_version(it.db) else None
@@ -2315,13 +2436,39 @@ migrate.py: |
   import subprocess
   import sys
 
-  from . import gate, kube_api, refusal
+  from django.db.migrations.exceptions import InconsistentMigrationHistory
+  from django.db.migrations.loader import MigrationLoader
+
+  from . import auditors, checks, gate, kube_api, refusal, sign_on
   from .checks import Instance
+
+
+  def check_order_of_history(it: Instance) -> None:
+      """Django would stop at this on every try, so skip_checks has no entry for it."""
+      try:
+          MigrationLoader(it.db.connection).check_consistent_history(it.db.connection)
+      except InconsistentMigrationHistory as error:
+          checks.refuse(
+              f"the database's history of migrations does not fit this image. {error} "
+              "Go back to the image that last ran on it, or restore a backup that this one can migrate."
+          )
+
+
+  def check_sign_on_data(it: Instance) -> None:
+      if "sign_on_data" not in it.skip_checks and (losses := sign_on.losses(it.db, gate.pending_migrations())):
+          checks.refuse(
+              f"this image's migration would delete {'; '.join(losses)}. "
+              "AWX's development branch has dropped these features. To keep them, go back to the image that ran before. "
+              "To give them up, make a backup, see that an administrator has a password in AWX itself, "
+              "and add sign_on_data to skip_checks."
+          )
 
 
   def take_lock(it: Instance) -> None:
       gate.wait(lambda: None if gate.lock(it.db, "pg_try_advisory_lock") else "another migration to finish")
       gate.check_data(it)
+      check_order_of_history(it)
+      check_sign_on_data(it)
 
 
   def record_state(it: Instance, hop_nodes: list[str], container_groups: list[str]) -> None:
@@ -2343,9 +2490,12 @@ migrate.py: |
 
   def migrate(it: Instance) -> list[str]:
       """Returns what is wrong with the container groups. That fails the Job, but must not keep AWX from starting."""
-      print("Migrations to apply:", gate.pending_migrations(), flush=True)  # awx-krm status reads this line
+      pending = gate.pending_migrations()
+      print("Migrations to apply:", len(pending), flush=True)  # awx-krm status reads this line
       if subprocess.call(["awx-manage", "migrate", "--noinput"]):
           sys.exit("The migration failed. The next try goes on from where it stopped.")
+      if auditors.are_at_risk(pending):
+          auditors.put_right(it.db)
 
       from . import bootstrap  # needs Django set up
 
@@ -2361,7 +2511,7 @@ migrate.py: |
       it = gate.enter()
       take_lock(it)
       if gate.drain_seconds() and gate.nodes_of_another_version(it.db):
-          from . import version_change  # only there with termination_grace_period_seconds
+          from . import version_change  # only there if the AWX lets jobs finish
 
           with version_change.jobs_paused(it.db):
               take_lock(it)
@@ -2632,7 +2782,7 @@ restore.py: |
           try:
               backup = self.choice.to_restore(self.with_data)
           except choice.UnusableError as error:
-              raise job.Refusal(f"{error}. Name the one to restore in backup_dir. No data was changed.") from None
+              raise job.Refusal(f"{error}. {error.remedy}. No data was changed.") from None
           if self.with_data:
               newer_data.check_later_backups(self.config, self.choice.open_store(), backup.name)
           print(f"Restoring {backup.name}" + (f" ({choice.origin(backup.manifest)})" if backup.manifest else ""))
@@ -2665,7 +2815,26 @@ restore.py: |
               self.load.ask_for(backup.folder / store.DUMP)
           return {"secrets": wanted}
 
+      def check_fork(self) -> None:
+          """Keeps data from being replaced by some that the gate would refuse. Only the loaded dump tells whose it is."""
+          image = evidence.fork_of(evidence.image_migrations("main"))
+          with loading.locked(self.load.target()) as db:
+              # See load.sql for where the two are.
+              old, new = ("public", "awx_krm_new")
+              if db.is_half_loaded():
+                  old, new = ("awx_krm_aside", "public")
+              backup = evidence.fork_of(db.migrations("main", new))
+              if image and backup and image != backup and db.migrations("main", old):
+                  db.run("CALL awx_krm.undo_load()")
+                  raise job.Refusal(
+                      f"the backup is {backup}'s, but this image is {image}, and their migrations differ. "
+                      f"Change to {backup}'s image too, name another backup in backup_dir, or remove the AWXRestore. "
+                      "No data was changed."
+                  )
+
       def finish(self, plan: job.Plan) -> None:
+          if self.with_data:
+              self.check_fork()
           self.load.commit(along=self.secrets.replacing(plan["secrets"]), loaded=self.with_data)
 
 
@@ -3225,6 +3394,94 @@ secret_values.py: |
 share-projects.sh: |
   projects=/var/lib/awx/projects
   chgrp 1000 $projects && chmod g+rwx,o+rx $projects || echo "Left $projects as it is; AWX must be able to write there."
+sign_on.py: |
+  """What the migrations of AWX's development branch would delete: external sign-on, tokens and applications.
+
+  The branch numbers its migrations anew now and then, so none is known by its number.
+  """
+
+  import re
+
+  from django.db.migrations import DeleteModel, Migration
+
+  from .evidence import Database
+
+  # The names of each method's settings, by the word in the name of the migration that deletes them.
+  METHODS = {
+      "ldap": {"LDAP": "AUTH_LDAP_"},
+      "saml": {"SAML": "SOCIAL_AUTH_SAML_"},
+      "oidc": {"OIDC": "SOCIAL_AUTH_OIDC_"},
+      "social": {"GitHub": "SOCIAL_AUTH_GITHUB_", "Google": "SOCIAL_AUTH_GOOGLE_", "Azure AD": "SOCIAL_AUTH_AZUREAD_"},
+      "radius": {"RADIUS": "RADIUS_"},
+      "tacacs": {"TACACS+": "TACACSPLUS_"},
+  }
+  # Saving a form stores its defaults too, such as a port. These settings are empty until someone fills them in.
+  FILLED_IN_SETTINGS = """
+      SELECT key FROM conf_setting
+      WHERE key ~ '_(SERVER|SERVER_URI|HOST|ENDPOINT|IDPS|KEY|SECRET|CERT|PASSWORD|DN|DN_TEMPLATE|SEARCH|GROUP|MAP)$'
+          AND value::text NOT IN ('', 'null', '""', '[]', '{}')
+  """
+  # Which rows tie a user to a provider. Where the provider is set up in a settings file, nothing else shows it.
+  LINKS = {
+      "main_profile": "ldap_dn <> ''",
+      "sso_userenterpriseauth": "true",
+      "social_auth_usersocialauth": "true",
+  }
+
+
+  def methods_set_up(db: Database, pending: list[Migration]) -> list[str]:
+      names = [migration.name for migration in pending if migration.app_label == "conf"]
+      keys = db.column(FILLED_IN_SETTINGS) if db.has_column("conf_setting", "key") else []
+      return [
+          method
+          for word, methods in METHODS.items()
+          if any(re.match(rf"\d+_remove_{word}_", name) for name in names)
+          for method, prefix in methods.items()
+          if any(key.startswith(prefix) for key in keys)
+      ]
+
+
+  def external_users(db: Database) -> int:
+      """Counts those who could not log in any more. A password that begins with ! matches none."""
+      links = [f"id IN (SELECT user_id FROM {t} WHERE {rows})" for t, rows in LINKS.items() if db.has_column(t, "id")]
+      if not links:
+          return 0
+      users = "SELECT count(*) FROM auth_user WHERE is_active AND password ~ '^(!|$)'"
+      return db.value(f"{users} AND ({' OR '.join(links)})")
+
+
+  def tokens(db: Database) -> int:
+      """Counts those that still work, but for the one that the migration Job made for Prometheus."""
+      from .bootstrap import MONITORING_MARK  # needs Django set up
+
+      if not db.has_column("main_oauth2accesstoken", "id"):
+          return 0
+      valid = """
+          SELECT count(*) FROM main_oauth2accesstoken t LEFT JOIN auth_user u ON u.id = t.user_id
+          WHERE t.expires > now() AND u.password IS DISTINCT FROM %s
+      """
+      return db.value(valid, MONITORING_MARK)
+
+
+  def applications(db: Database) -> int:
+      if not db.has_column("main_oauth2application", "id"):
+          return 0
+      return db.value("SELECT count(*) FROM main_oauth2application")
+
+
+  def losses(db: Database, pending: list[Migration]) -> list[str]:
+      """Names what the database holds and these migrations delete. It never quotes a value."""
+      found = [f"the sign-on settings of {', '.join(methods)}"] if (methods := methods_set_up(db, pending)) else []
+      operations = [operation for migration in pending for operation in migration.operations]
+      dropped = {operation.name_lower for operation in operations if isinstance(operation, DeleteModel)}
+      for model, count, text in (
+          ("profile", external_users, "the external login of {} user"),
+          ("oauth2accesstoken", tokens, "{} token"),
+          ("oauth2application", applications, "{} OAuth application"),
+      ):
+          if model in dropped and (number := count(db)):
+              found.append(text.format(number) + "s" * (number > 1))
+      return found
 store.py: |
   """Where backups are kept, and how one is told from another. docs/backup.md has the format."""
 
@@ -3267,6 +3524,13 @@ store.py: |
               return (CLAIM / name / file).read_bytes()
           except (FileNotFoundError, PermissionError):  # on a shared claim, some folders are other users'
               return None
+
+      def unreadable(self) -> list[Path]:
+          """Lists what hides a backup from this user: the claim, a folder or a manifest."""
+          if not os.access(CLAIM, os.R_OK | os.X_OK):
+              return [CLAIM]
+          paths = [path for name in self.names() for path in (CLAIM / name, CLAIM / name / MANIFEST)]
+          return [path for path in paths if os.path.lexists(path) and not os.access(path, os.R_OK)]
 
       def fetch(self, name: str, files: list[str]) -> Path:
           return CLAIM / name

@@ -81,7 +81,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
   database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   job.json: |
     {
       "compress": true,
@@ -108,7 +108,7 @@ data:
   retention.py: <retention.py in expected-scripts.yaml, sha256 b7c4c34978087d0a>
   save_secrets.py: <save_secrets.py in expected-scripts.yaml, sha256 93bb5aa638580a62>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
-  store.py: <store.py in expected-scripts.yaml, sha256 d81578556e2a620e>
+  store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
   verification.py: <verification.py in expected-scripts.yaml, sha256 f32b254ecd43f183>
 kind: ConfigMap
 metadata:

@@ -617,11 +617,23 @@ data:
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
 
-    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
-    if "/valkey.sock" in globals().get("BROKER_URL", ""):
-        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+
+    def _use_redis_for_valkey() -> None:
+        """Ascender expects a Valkey server, at a socket of that name. This suits Redis and Valkey alike."""
+        from valkey.asyncio import Valkey
+
+        global BROKER_URL
         CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
-        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+        BROKER_URL = CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = "unix:///var/run/redis/redis.sock?db=0"
+
+        # The Lua scripts of its websockets call the server by a name that Redis does not know.
+        run = Valkey.eval
+        Valkey.eval = lambda self, script, *args: run(self, "local server = redis\n" + script, *args)
+
+
+    # Ascender's image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        _use_redis_for_valkey()
 
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
@@ -674,7 +686,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
   database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   fence.py: <fence.py in expected-scripts.yaml, sha256 1723d7f6e9f2ee9b>
   job.json: |
     {
@@ -753,6 +765,7 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
+  auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -762,8 +775,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -776,7 +789,7 @@ data:
         "restore/prod-recover"
       ]
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 b1727b1be490344d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
@@ -832,7 +845,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f3063e3f9ab0e958>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 34d1a32a2846b359>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -854,6 +867,7 @@ data:
         "postgres-configuration": "prod-awx-postgres-configuration"
       }
     }
+  sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
 kind: ConfigMap
 metadata:
@@ -871,7 +885,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
   database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   job.json: |
     {
       "compress": true,
@@ -946,7 +960,7 @@ data:
   spec.yaml: |
     postgres_upgrade_from: 13
     secret_key_secret: key
-  store.py: <store.py in expected-scripts.yaml, sha256 d81578556e2a620e>
+  store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
   verification.py: <verification.py in expected-scripts.yaml, sha256 f32b254ecd43f183>
 kind: ConfigMap
 metadata:
@@ -962,10 +976,10 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  choice.py: <choice.py in expected-scripts.yaml, sha256 53e460ec498549e4>
+  choice.py: <choice.py in expected-scripts.yaml, sha256 2fdb6429167be1c2>
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
   database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   fence.py: <fence.py in expected-scripts.yaml, sha256 1723d7f6e9f2ee9b>
   job.json: |
     {
@@ -1049,11 +1063,11 @@ data:
   loading.py: <loading.py in expected-scripts.yaml, sha256 9f4f2e82972b1d45>
   newer_data.py: <newer_data.py in expected-scripts.yaml, sha256 761c6bde3f9f8f5a>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
-  restore.py: <restore.py in expected-scripts.yaml, sha256 5cb7a129411af158>
+  restore.py: <restore.py in expected-scripts.yaml, sha256 be76a9ccea84e4b2>
   restore_secrets.py: <restore_secrets.py in expected-scripts.yaml, sha256 6ff9ce5124703521>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
-  store.py: <store.py in expected-scripts.yaml, sha256 d81578556e2a620e>
+  store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
 kind: ConfigMap
 metadata:
   labels:
@@ -1188,7 +1202,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: 0572fe86ae18a4b8547ce7f4627d628e
+        awx-krm.dev/checksum: 3fe3a8fb964360e308cdf539b550bc78
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1572,7 +1586,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: 77085066bd717cff5a507c9da9d5e3ab
+        awx-krm.dev/checksum: bbed9d733f46af1e106ca8adce693706
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2116,7 +2130,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-5bc4e80b9e
+  name: prod-awx-migration-1a8d2189a2
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2129,7 +2143,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5fe4e57c7fbf8df9c9cb5f0e5438fd74
+        awx-krm.dev/checksum: 9b995fe8779bf789612947b414823cba
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2242,6 +2256,8 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: auditors.py
+            path: awx_krm/auditors.py
           - key: bootstrap.py
             path: awx_krm/bootstrap.py
           - key: checks.py
@@ -2258,6 +2274,8 @@ spec:
             path: awx_krm/migrate.py
           - key: refusal.py
             path: awx_krm/refusal.py
+          - key: sign_on.py
+            path: awx_krm/sign_on.py
           - key: gate.json
             path: gate.json
           - key: bootstrap.json
@@ -2286,7 +2304,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-d542cdd9a0
+  name: prod-awx-postgres-upgrade-f11b55f2af
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2299,7 +2317,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 748ecbaa72ea91dc88daa162aba3e4c1
+        awx-krm.dev/checksum: 6433558155c361bc45a9028adae6b9c1
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2521,13 +2539,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-6104477825
+  name: prod-awx-secrets-422a890ab4
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7af9f5f71fcc70a45f9855513019d5b3
+        awx-krm.dev/checksum: 1019ed528797e4a3ff3a1d92730649fa
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2581,7 +2599,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-718acb630b
+  name: prod-once-backup-b5e8289e71
   namespace: awx
 spec:
   activeDeadlineSeconds: 82800
@@ -2589,7 +2607,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5d381a7f02e547b9fb75758fa67f2bd5
+        awx-krm.dev/checksum: 5d03ba41c787e13b290584af58fcd50c
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2776,7 +2794,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-b286026c6c
+  name: prod-recover-restore-ef0f0f126c
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2789,7 +2807,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8ab93f2ee97e9ec4ff48510d76211647
+        awx-krm.dev/checksum: 520d3306c91a1de8d270a53c67727a2d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

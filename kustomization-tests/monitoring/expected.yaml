@@ -393,11 +393,23 @@ data:
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
 
-    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
-    if "/valkey.sock" in globals().get("BROKER_URL", ""):
-        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+
+    def _use_redis_for_valkey() -> None:
+        """Ascender expects a Valkey server, at a socket of that name. This suits Redis and Valkey alike."""
+        from valkey.asyncio import Valkey
+
+        global BROKER_URL
         CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
-        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+        BROKER_URL = CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = "unix:///var/run/redis/redis.sock?db=0"
+
+        # The Lua scripts of its websockets call the server by a name that Redis does not know.
+        run = Valkey.eval
+        Valkey.eval = lambda self, script, *args: run(self, "local server = redis\n" + script, *args)
+
+
+    # Ascender's image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        _use_redis_for_valkey()
 
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
@@ -447,6 +459,7 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
+  auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -456,8 +469,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -467,7 +480,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 b1727b1be490344d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
@@ -521,7 +534,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
   make_token.py: <make_token.py in expected-scripts.yaml, sha256 89780103dc2cabbd>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f3063e3f9ab0e958>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 34d1a32a2846b359>
   monitoring.py: <monitoring.py in expected-scripts.yaml, sha256 bbd59f865ee8dfc5>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -550,6 +563,7 @@ data:
         "secret-key": "awx-secret-key"
       }
     }
+  sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
 kind: ConfigMap
 metadata:
@@ -648,7 +662,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4bea98e4ef92bc343626f72bf5f38bff
+        awx-krm.dev/checksum: 6ddeb4ff300991e60cc4dda63d2ea5be
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1026,7 +1040,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 021583c1f65cf64fe745126020689494
+        awx-krm.dev/checksum: fa8f5d4594b345ef8009bd81e760d73e
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1464,7 +1478,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-e731b3238b
+  name: awx-migration-79bfb0aa65
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1477,7 +1491,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 88173cda7f15261e597903e2ce189b69
+        awx-krm.dev/checksum: cc7fc936aeeac7d937ed484e14458f52
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1593,6 +1607,8 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: auditors.py
+            path: awx_krm/auditors.py
           - key: bootstrap.py
             path: awx_krm/bootstrap.py
           - key: checks.py
@@ -1611,6 +1627,8 @@ spec:
             path: awx_krm/monitoring.py
           - key: refusal.py
             path: awx_krm/refusal.py
+          - key: sign_on.py
+            path: awx_krm/sign_on.py
           - key: gate.json
             path: gate.json
           - key: bootstrap.json
@@ -1648,13 +1666,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-3822f5cc26
+  name: awx-secrets-a11032bb75
   namespace: automation
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 686c34716fc3bbe9641ff5a7b0abef60
+        awx-krm.dev/checksum: 39ce7c334c04eb17d3d6d4b626010ee4
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -401,11 +401,23 @@ data:
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
 
-    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
-    if "/valkey.sock" in globals().get("BROKER_URL", ""):
-        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+
+    def _use_redis_for_valkey() -> None:
+        """Ascender expects a Valkey server, at a socket of that name. This suits Redis and Valkey alike."""
+        from valkey.asyncio import Valkey
+
+        global BROKER_URL
         CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
-        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+        BROKER_URL = CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = "unix:///var/run/redis/redis.sock?db=0"
+
+        # The Lua scripts of its websockets call the server by a name that Redis does not know.
+        run = Valkey.eval
+        Valkey.eval = lambda self, script, *args: run(self, "local server = redis\n" + script, *args)
+
+
+    # Ascender's image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        _use_redis_for_valkey()
 
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
@@ -455,6 +467,7 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
+  auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -469,8 +482,8 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -480,7 +493,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 b1727b1be490344d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
@@ -533,7 +546,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f3063e3f9ab0e958>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 34d1a32a2846b359>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -559,6 +572,7 @@ data:
         "secret-key": "blue-awx-secret-key"
       }
     }
+  sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
 kind: ConfigMap
 metadata:
@@ -708,7 +722,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: dd4b80a2ed29f799a30a11567d14b651
+        awx-krm.dev/checksum: bd1256712e484221bf1d2854e9125325
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1108,7 +1122,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 39403e633bafc18f59f11a816be6496a
+        awx-krm.dev/checksum: 65f0adf1154bd83915fbb3bbed92956e
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1641,7 +1655,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-cd525189c3
+  name: blue-awx-migration-383400eba6
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1654,7 +1668,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 29ee11d7691fe2b4d470a51cf4868231
+        awx-krm.dev/checksum: 1c7edbba7894b47697254ab625fdd652
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1767,6 +1781,8 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: auditors.py
+            path: awx_krm/auditors.py
           - key: bootstrap.py
             path: awx_krm/bootstrap.py
           - key: checks.py
@@ -1783,6 +1799,8 @@ spec:
             path: awx_krm/migrate.py
           - key: refusal.py
             path: awx_krm/refusal.py
+          - key: sign_on.py
+            path: awx_krm/sign_on.py
           - key: gate.json
             path: gate.json
           - key: bootstrap.json
@@ -1814,13 +1832,13 @@ metadata:
     app.kubernetes.io/name: blue-awx-secrets
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-secrets-49d09a993c
+  name: blue-awx-secrets-fa6cb6af42
   namespace: automation
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6f506115114c6e82651edf9648659d4a
+        awx-krm.dev/checksum: 86b59172d6ce4be9710258f7258c1442
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

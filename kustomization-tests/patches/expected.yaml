@@ -474,11 +474,23 @@ data:
     RECEPTOR_LOG_LEVEL = "info"
     DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE = "{\n  \"spec\": {\n    \"containers\": [\n      {\n        \"name\": \"worker\",\n        \"image\": \"quay.io/ansible/awx-ee:24.6.1\",\n        \"args\": [\n          \"ansible-runner\",\n          \"worker\",\n          \"--private-data-dir=/runner\"\n        ],\n        \"resources\": {\n          \"requests\": {\n            \"cpu\": \"250m\",\n            \"memory\": \"100Mi\"\n          }\n        },\n        \"securityContext\": {\n          \"capabilities\": {\n            \"drop\": [\n              \"ALL\"\n            ]\n          },\n          \"allowPrivilegeEscalation\": false\n        }\n      }\n    ],\n    \"automountServiceAccountToken\": false,\n    \"securityContext\": {\n      \"runAsUser\": 1000,\n      \"runAsGroup\": 0,\n      \"runAsNonRoot\": true,\n      \"seccompProfile\": {\n        \"type\": \"RuntimeDefault\"\n      }\n    }\n  }\n}\n"
 
-    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
-    if "/valkey.sock" in globals().get("BROKER_URL", ""):
-        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+
+    def _use_redis_for_valkey() -> None:
+        """Ascender expects a Valkey server, at a socket of that name. This suits Redis and Valkey alike."""
+        from valkey.asyncio import Valkey
+
+        global BROKER_URL
         CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
-        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+        BROKER_URL = CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = "unix:///var/run/redis/redis.sock?db=0"
+
+        # The Lua scripts of its websockets call the server by a name that Redis does not know.
+        run = Valkey.eval
+        Valkey.eval = lambda self, script, *args: run(self, "local server = redis\n" + script, *args)
+
+
+    # Ascender's image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        _use_redis_for_valkey()
 
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
@@ -528,6 +540,7 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
+  auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -537,8 +550,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -548,7 +561,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 b1727b1be490344d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
@@ -601,7 +614,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f3063e3f9ab0e958>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 34d1a32a2846b359>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -627,6 +640,7 @@ data:
         "secret-key": "prod-awx-secret-key"
       }
     }
+  sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
 kind: ConfigMap
 metadata:
@@ -644,7 +658,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
   database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   job.json: |
     {
       "compress": true,
@@ -748,7 +762,7 @@ data:
     postgres_connection:
       host: 127.0.0.1
     postgres_managed: false
-  store.py: <store.py in expected-scripts.yaml, sha256 d81578556e2a620e>
+  store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
   verification.py: <verification.py in expected-scripts.yaml, sha256 f32b254ecd43f183>
 kind: ConfigMap
 metadata:
@@ -834,7 +848,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 85fd40e17bfdc00603dd420542f862b7
+        awx-krm.dev/checksum: a927487ea68bffde3de40a1d8b64cbb1
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1259,7 +1273,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ee3e179ce571ae111990d3a873c266c0
+        awx-krm.dev/checksum: a5f5acc9789aabb60f5493f5150961f0
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1835,7 +1849,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-4ecefcb6c8
+  name: prod-awx-migration-6b59007db1
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1848,7 +1862,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bb6aca8ef09ff4958a040ebd36a3cfee
+        awx-krm.dev/checksum: c42c24e28bd4dae2d9c08a3c66caad80
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx
@@ -1985,6 +1999,8 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: auditors.py
+            path: awx_krm/auditors.py
           - key: bootstrap.py
             path: awx_krm/bootstrap.py
           - key: checks.py
@@ -2001,6 +2017,8 @@ spec:
             path: awx_krm/migrate.py
           - key: refusal.py
             path: awx_krm/refusal.py
+          - key: sign_on.py
+            path: awx_krm/sign_on.py
           - key: gate.json
             path: gate.json
           - key: bootstrap.json
@@ -2032,13 +2050,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-13733e6f85
+  name: prod-awx-secrets-e037a17641
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 85c3c75b4bea45abff7ce7881200fc77
+        awx-krm.dev/checksum: d38351155a98bad9d3ef373dc944d0ae
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

@@ -483,11 +483,23 @@ data:
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
 
-    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
-    if "/valkey.sock" in globals().get("BROKER_URL", ""):
-        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+
+    def _use_redis_for_valkey() -> None:
+        """Ascender expects a Valkey server, at a socket of that name. This suits Redis and Valkey alike."""
+        from valkey.asyncio import Valkey
+
+        global BROKER_URL
         CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
-        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+        BROKER_URL = CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = "unix:///var/run/redis/redis.sock?db=0"
+
+        # The Lua scripts of its websockets call the server by a name that Redis does not know.
+        run = Valkey.eval
+        Valkey.eval = lambda self, script, *args: run(self, "local server = redis\n" + script, *args)
+
+
+    # Ascender's image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        _use_redis_for_valkey()
 
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
@@ -568,6 +580,7 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
+  auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -582,8 +595,8 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -593,7 +606,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 b1727b1be490344d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
@@ -651,7 +664,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f3063e3f9ab0e958>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 34d1a32a2846b359>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -678,6 +691,7 @@ data:
         "secret-key": "awx-secret-key"
       }
     }
+  sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
 kind: ConfigMap
 metadata:
@@ -723,7 +737,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
   database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   job.json: |
     {
       "compress": true,
@@ -811,7 +825,7 @@ data:
     http_proxy: http://proxy.example.com:3128
     https_proxy: http://proxy.example.com:3128
     no_proxy: .corp.example.com,10.0.0.0/8
-  store.py: <store.py in expected-scripts.yaml, sha256 d81578556e2a620e>
+  store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
   verification.py: <verification.py in expected-scripts.yaml, sha256 f32b254ecd43f183>
 kind: ConfigMap
 metadata:
@@ -927,7 +941,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6de3f3509a20a082752caa600ddb630c
+        awx-krm.dev/checksum: 727fa168ce739b51d7c7d387ed5c70ef
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1370,7 +1384,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 260be9865090ce293a9c7a67556afde9
+        awx-krm.dev/checksum: a7ca0b44e24310fb85d450496f63de4c
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2164,7 +2178,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-d4f9bbca77
+  name: awx-migration-b48b8533e3
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2177,7 +2191,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 51c90362b85624c54a0a24c28d154eb2
+        awx-krm.dev/checksum: dd2862a50c1ba7fe1b8c1229244466c9
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2306,6 +2320,8 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: auditors.py
+            path: awx_krm/auditors.py
           - key: bootstrap.py
             path: awx_krm/bootstrap.py
           - key: checks.py
@@ -2322,6 +2338,8 @@ spec:
             path: awx_krm/migrate.py
           - key: refusal.py
             path: awx_krm/refusal.py
+          - key: sign_on.py
+            path: awx_krm/sign_on.py
           - key: gate.json
             path: gate.json
           - key: bootstrap.json
@@ -2353,13 +2371,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-e1876fbcb3
+  name: awx-secrets-d40be08c48
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 67a60adf9a8b44fc9f4638f8fe42c4c5
+        awx-krm.dev/checksum: ec4e5394368971b8ef773b9302e13476
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -394,11 +394,23 @@ data:
     SYSTEM_TASK_ABS_MEM = "2Gi"
     RECEPTOR_LOG_LEVEL = "info"
 
-    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
-    if "/valkey.sock" in globals().get("BROKER_URL", ""):
-        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+
+    def _use_redis_for_valkey() -> None:
+        """Ascender expects a Valkey server, at a socket of that name. This suits Redis and Valkey alike."""
+        from valkey.asyncio import Valkey
+
+        global BROKER_URL
         CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
-        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+        BROKER_URL = CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = "unix:///var/run/redis/redis.sock?db=0"
+
+        # The Lua scripts of its websockets call the server by a name that Redis does not know.
+        run = Valkey.eval
+        Valkey.eval = lambda self, script, *args: run(self, "local server = redis\n" + script, *args)
+
+
+    # Ascender's image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        _use_redis_for_valkey()
 
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
@@ -452,6 +464,7 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
+  auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -461,8 +474,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -472,7 +485,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 b1727b1be490344d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
@@ -525,7 +538,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f3063e3f9ab0e958>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 34d1a32a2846b359>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -552,6 +565,7 @@ data:
         "secret-key": "awx-secret-key"
       }
     }
+  sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
 kind: ConfigMap
 metadata:
@@ -638,7 +652,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8167f91cd66111614047b6659ac7d676
+        awx-krm.dev/checksum: a503dd40e6b00e0854ecc6a683b39254
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1119,7 +1133,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 73c1b3cb1f6c857d1c24d195ba83ff5c
+        awx-krm.dev/checksum: f113fb7f4e2e779df4732e81df167811
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1655,7 +1669,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-a16c55cc6d
+  name: awx-migration-212e033c46
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1668,7 +1682,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8a9c326040e5da559d0e96dac935c799
+        awx-krm.dev/checksum: 00fc973499e52f29d0b5cb3ab387396a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1793,6 +1807,8 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: auditors.py
+            path: awx_krm/auditors.py
           - key: bootstrap.py
             path: awx_krm/bootstrap.py
           - key: checks.py
@@ -1809,6 +1825,8 @@ spec:
             path: awx_krm/migrate.py
           - key: refusal.py
             path: awx_krm/refusal.py
+          - key: sign_on.py
+            path: awx_krm/sign_on.py
           - key: gate.json
             path: gate.json
           - key: bootstrap.json
@@ -1843,13 +1861,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-b627db0092
+  name: awx-secrets-e9f87d68a2
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 67a60adf9a8b44fc9f4638f8fe42c4c5
+        awx-krm.dev/checksum: ec4e5394368971b8ef773b9302e13476
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -402,11 +402,23 @@ data:
     RECEPTOR_LOG_LEVEL = "info"
     DEFAULT_EXECUTION_QUEUE_POD_SPEC_OVERRIDE = "{\n  \"spec\": {\n    \"containers\": [\n      {\n        \"name\": \"worker\",\n        \"image\": \"quay.io/ansible/awx-ee:24.6.1\",\n        \"args\": [\n          \"ansible-runner\",\n          \"worker\",\n          \"--private-data-dir=/runner\"\n        ],\n        \"resources\": {\n          \"requests\": {\n            \"cpu\": \"250m\",\n            \"memory\": \"100Mi\"\n          }\n        },\n        \"securityContext\": {\n          \"capabilities\": {\n            \"drop\": [\n              \"ALL\"\n            ]\n          },\n          \"allowPrivilegeEscalation\": false\n        }\n      }\n    ],\n    \"automountServiceAccountToken\": false,\n    \"securityContext\": {\n      \"runAsUser\": 1000,\n      \"runAsGroup\": 0,\n      \"runAsNonRoot\": true,\n      \"seccompProfile\": {\n        \"type\": \"RuntimeDefault\"\n      }\n    }\n  }\n}\n"
 
-    # Ascender looks for Valkey's socket, in three places. Its image may have any name, so its defaults tell.
-    if "/valkey.sock" in globals().get("BROKER_URL", ""):
-        BROKER_URL = "unix:///var/run/redis/redis.sock?db=0"
+
+    def _use_redis_for_valkey() -> None:
+        """Ascender expects a Valkey server, at a socket of that name. This suits Redis and Valkey alike."""
+        from valkey.asyncio import Valkey
+
+        global BROKER_URL
         CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
-        CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = BROKER_URL
+        BROKER_URL = CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = "unix:///var/run/redis/redis.sock?db=0"
+
+        # The Lua scripts of its websockets call the server by a name that Redis does not know.
+        run = Valkey.eval
+        Valkey.eval = lambda self, script, *args: run(self, "local server = redis\n" + script, *args)
+
+
+    # Ascender's image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        _use_redis_for_valkey()
 
     PROJECTS_ROOT = "/var/lib/awx/projects"
     JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
@@ -456,6 +468,7 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
+  auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -470,8 +483,8 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 ccf31a3b9e236be6>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 8f273e2e7eb05ca8>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -481,7 +494,7 @@ data:
       "skip_checks": [],
       "steps": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 acb2469df3b4c0ab>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 b1727b1be490344d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
@@ -534,7 +547,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 f3063e3f9ab0e958>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 34d1a32a2846b359>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
@@ -561,6 +574,7 @@ data:
         "secret-key": "awx-secret-key"
       }
     }
+  sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
 kind: ConfigMap
 metadata:
@@ -701,7 +715,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8e290345d58354c15e81d4606ba5a880
+        awx-krm.dev/checksum: 8617abd0046da843f452998432de9ae1
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1117,7 +1131,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 13f539ee0dcc793690990a6a1d1fea2b
+        awx-krm.dev/checksum: 7546699b50ccea5fd0ef0b1754c19a72
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1676,7 +1690,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-49c9acf265
+  name: awx-migration-32ae18a625
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1689,7 +1703,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fd5b85c254e84ab3cb17e55facbd5fbf
+        awx-krm.dev/checksum: cc3dea749f513c7aeb6a312261793e93
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1813,6 +1827,8 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: auditors.py
+            path: awx_krm/auditors.py
           - key: bootstrap.py
             path: awx_krm/bootstrap.py
           - key: checks.py
@@ -1829,6 +1845,8 @@ spec:
             path: awx_krm/migrate.py
           - key: refusal.py
             path: awx_krm/refusal.py
+          - key: sign_on.py
+            path: awx_krm/sign_on.py
           - key: gate.json
             path: gate.json
           - key: bootstrap.json
@@ -1860,13 +1878,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-04a4abeb7e
+  name: awx-secrets-6d49057d66
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 67a60adf9a8b44fc9f4638f8fe42c4c5
+        awx-krm.dev/checksum: ec4e5394368971b8ef773b9302e13476
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
