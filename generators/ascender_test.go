@@ -121,7 +121,7 @@ upgrade_drain_timeout: 0`
 }
 
 func TestWhatIsSaidAboutAscender(t *testing.T) {
-	backup := ascenderKind("AscenderBackup", "once", "{deployment_name: demo, restricted_security_context: true}")
+	hop := ascenderKind("AscenderMeshIngress", "hop", "{deployment_name: demo, restricted_security_context: true}")
 	for _, c := range []struct{ input, level, want string }{
 		{rendertest.AWX("image: ghcr.io/ctrliq/ascender:25.0.0"), "error", "spec.image: is Ascender 25.0.0, and awx-krm needs 25.1.0 or later"},
 		{rendertest.AWX("image: r.test/ascender:24.0.4"), "note", "spec.image: looks like Ascender 24.0.4"},
@@ -133,7 +133,7 @@ func TestWhatIsSaidAboutAscender(t *testing.T) {
 		{ascender("init_postgres_extra_commands: rm lost+found"), "warning", "put the commands in postgres_init_container_commands"},
 		{ascender("api_urlpattern_prefix: controller"), "note", "has no effect on Ascender"},
 		{rendertest.AWX("migration_job_ttl: 86400"), "note", "spec.image: is not set, so AWX 24.6.1 runs"},
-		{ascender("{}", backup), "warning", "this pod is as restricted as those of demo"},
+		{ascender("{}", hop), "warning", "this pod is as restricted as those of demo"},
 		{ascender("{}", ascenderKind("AscenderMeshIngress", "hop", "{deployment_name: demo, ingress_type: tlsroute, external_hostname: h.test}")), "error", "is required with ingress_type tlsroute"},
 		{ascender("secret_key: abc"), "error", "name that in secret_key_secret"},
 		{ascenderKind("AscenderBakup", "once", "{}"), "error", "did you mean AscenderBackup?"},

@@ -50,8 +50,6 @@ type Spec struct {
 	PrecreatePartitionHours int32 `json:"precreate_partition_hours" default:"3" min:"0"`
 	// Requests and limits of the Job's containers.
 	BackupResourceRequirements corev1.ResourceRequirements `json:"backup_resource_requirements" default:"{requests: {cpu: 25m, memory: 32Mi}, limits: {cpu: 1000m, memory: 4096Mi}}"`
-	// Makes the Job pass the restricted Pod Security Standard, where it is rendered apart from its AWX. Otherwise it follows the AWX.
-	RestrictedSecurityContext bool `json:"restricted_security_context"`
 	// No effect: nothing runs when a resource leaves Git, so its backups stay.
 	CleanBackupOnDelete bool `json:"clean_backup_on_delete"`
 
@@ -82,7 +80,7 @@ func Load(o *input.Object, instances spec.Instances) *Backup {
 	b := &Backup{Spec: s}
 	a := instances.Find(o, b.DeploymentName)
 	if b.awxNotInInput = a == nil; b.awxNotInInput {
-		a = b.defaultInstance(o)
+		a = defaultInstance(o, b.DeploymentName)
 	} else {
 		b.savedSpec = specToSave(a.Source)
 	}
@@ -94,7 +92,6 @@ func Load(o *input.Object, instances spec.Instances) *Backup {
 		o.Errorf("spec.verify", "needs a dump, and postgres_skip_data makes none; remove one of the two")
 	}
 	warnIfIdle(o, a)
-	a.CheckRestrictedCompanion(o, b.RestrictedSecurityContext)
 	if b.CleanBackupOnDelete {
 		o.Warnf(codes.NoEffect, "spec.clean_backup_on_delete", "has no effect: backups stay when the resource is removed; use keep, or delete them by hand")
 	}
@@ -119,10 +116,10 @@ func (b *Backup) validateSchedule(o *input.Object) {
 }
 
 // defaultInstance is used in place of an AWX that is not in the input. It has the default images and labels.
-func (b *Backup) defaultInstance(o *input.Object) *spec.AWX {
+func defaultInstance(o *input.Object, name string) *spec.AWX {
 	s := decode.Defaults[spec.Spec]()
-	s.PostgresManaged, s.RestrictedSecurityContext = new(false), b.RestrictedSecurityContext
-	source := input.NewObject(b.DeploymentName, o.Namespace)
+	s.PostgresManaged = new(false)
+	source := input.NewObject(name, o.Namespace)
 	source.Kind = strings.TrimSuffix(o.Kind, "Backup") // an AscenderBackup gets Ascender's defaults
 	return spec.FromSpec(source, s)
 }

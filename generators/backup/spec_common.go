@@ -36,6 +36,8 @@ type Common struct {
 	BackupPVCNamespace string `json:"backup_pvc_namespace" format:"namespace"`
 	// No effect: the database is reached through its Service, so no pod is looked up.
 	PostgresLabelSelector string `json:"postgres_label_selector"`
+	// No effect: the Job always passes the restricted Pod Security Standard.
+	RestrictedSecurityContext bool `json:"restricted_security_context"`
 	// No effect: no Job ever logs a secret value.
 	NoLog bool `json:"no_log"`
 	// No effect: the resource is not stored in the cluster, so there is nothing to label.

@@ -42,8 +42,6 @@ type RestoreSpec struct {
 	ClusterName string `json:"cluster_name"`
 	// No effect: the AWX resource in Git is the spec, not the one in the backup.
 	SpecOverrides *yaml.Node `json:"spec_overrides"`
-	// No effect: the Job is restricted if its AWX is.
-	RestrictedSecurityContext bool `json:"restricted_security_context"`
 
 	Common
 	patch.Patching
@@ -80,7 +78,6 @@ func LoadRestore(o *input.Object, instances spec.Instances) *Restore {
 	r.target = r.finish(o, meta, a)
 	r.secretsInInput = secretsInInput(a)
 	warnIfIdle(o, a)
-	a.CheckRestrictedCompanion(o, r.RestrictedSecurityContext)
 	a.Restore, a.Steps = r.Name, append(a.Steps, r.step())
 	return r
 }

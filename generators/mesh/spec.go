@@ -94,7 +94,9 @@ func Load(o *input.Object, instances spec.Instances) *Hop {
 	if h.AWX == nil {
 		return nil
 	}
-	h.AWX.CheckRestrictedCompanion(o, h.RestrictedSecurityContext)
+	if h.RestrictedSecurityContext && !h.AWX.Restricted() {
+		o.Warnf(codes.UnusedField, "spec.restricted_security_context", "has no effect, since this pod is as restricted as those of %s; set it there", h.AWX.Name)
+	}
 	h.AWX.HopNodes = append(h.AWX.HopNodes, spec.HopNode{Name: h.Name, External: h.ExternalHostname, Port: h.ExternalPort})
 	return h
 }

@@ -30,7 +30,6 @@ settings:
     - {deployment_name: one, external_hostname: hop.example.com, ingress_type: tlsroute, gateway_parent_refs: [{name: gateway}]}
   AWXBackup:
     - {deployment_name: one}
-    - {deployment_name: rendered-elsewhere}
     - {deployment_name: one, schedule: "@daily", backup_pvc: mine, postgres_image: example.com/postgres}
   AWXRestore:
     - {deployment_name: one, backup_name: nightly, postgres_image: example.com/postgres}

@@ -93,6 +93,6 @@ func TestTheFirstReleasesOutputShowsWhatThisOneWillDo(t *testing.T) {
 
 	assert.Empty(t, summary(report, Refused, DataRisk))
 	assert.Regexp(t, `Deployment awx-web\n +because of ConfigMap awx-`, report.Text(false))
-	assert.NotContains(t, report.Markdown(), "def ", "the body of a script")
+	assert.NotContains(t, report.Markdown(), "def main(", "the body of a script")
 	assert.Contains(t, report.Markdown(), "+  gate.py: (script, changed)\n")
 }

@@ -3,7 +3,6 @@ package spec
 import (
 	"strings"
 
-	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/internal/awxversion"
 	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/operatorapi"
@@ -66,13 +65,6 @@ func (a *AWX) validateAscenderFields() {
 	// That operator runs Ascender for the kind AWX too, and fills these two into every resource.
 	if a.Image == "" && !a.hasAscenderKind() && (o.Has("spec", "migration_job_ttl") || o.Has("spec", "restricted_security_context")) {
 		o.Notef(codes.AscenderNotChosen, "spec.image", "is not set, so AWX %s runs, though the resource has fields of Ascender's operator; for Ascender, use the kind Ascender of %s", DefaultVersion, operatorapi.AscenderGroup)
-	}
-}
-
-// CheckRestrictedCompanion is for the restricted_security_context of a backup, a restore or a hop node.
-func (a *AWX) CheckRestrictedCompanion(o *input.Object, asked bool) {
-	if asked && !a.Restricted() {
-		o.Warnf(codes.UnusedField, "spec.restricted_security_context", "has no effect, since this pod is as restricted as those of %s; set it there", a.Name)
 	}
 }
 
