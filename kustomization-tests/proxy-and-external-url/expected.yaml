@@ -733,7 +733,7 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   backup.py: <backup.py in expected-scripts.yaml, sha256 ee19a915a1f70c60>
-  bucket.py: <bucket.py in expected-scripts.yaml, sha256 98ffc340433c2237>
+  bucket.py: <bucket.py in expected-scripts.yaml, sha256 6d7349c3119ab202>
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
   database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>

@@ -83,7 +83,7 @@ class Bucket:
             try:
                 self.client.download_file(self.bucket, self.key(name, file), str(folder / file), Config=TRANSFER)
             except ClientError as error:
-                if error.response["Error"]["Code"] != "404":
+                if error.response["Error"]["Code"] not in ("404", "NoSuchKey"):  # as a HEAD or a GET finds it missing
                     raise
         return folder
 
