@@ -42,11 +42,13 @@ task_liveness_period: 20
 task_liveness_timeout: 20
 task_readiness_period: 10
 task_readiness_timeout: 1
-# A request is also a weight: with less, these starve beside the pods of jobs.
-web_resource_requirements: &share {requests: {cpu: 100m}}
-task_resource_requirements: *share
-init_container_resource_requirements: *share
-postgres_resource_requirements: *share
+# A request is also a weight. The load takes 0.4 cores of web while new pods start beside it,
+# and each request waits for Redis and PostgreSQL. A whole rollout still fits on two cores.
+web_resource_requirements: {requests: {cpu: 400m}}
+postgres_resource_requirements: {requests: {cpu: 200m}}
+redis_resource_requirements: {requests: {cpu: 50m}}
+task_resource_requirements: {requests: {cpu: 100m}}
+init_container_resource_requirements: {requests: {cpu: 100m}}
 `
 
 // site is an installed AWX with a project, a credential and a job template.
