@@ -2328,6 +2328,13 @@ loading.py: |
           db.run("INSERT INTO awx_krm.completed_steps (name) VALUES (%s) ON CONFLICT DO NOTHING", step)
 
 
+  def retire_task_pods(db: Database) -> None:
+      """A dump lists the task pods of its time as ready, and for a minute AWX would give them jobs, which then fail."""
+      if db.has_column("main_instance", "node_state"):
+          pods = "node_type IN ('control', 'hybrid') AND node_state = 'ready'"
+          db.run(f"UPDATE main_instance SET node_state = 'unavailable' WHERE {pods}")
+
+
   class Load:
       """One step that replaces the data of an instance."""
 
@@ -2395,6 +2402,7 @@ loading.py: |
                   with along or contextlib.nullcontext(), db.connection.transaction():
                       if loaded:
                           db.run("CALL awx_krm.commit_load(%s)", self.step)
+                          retire_task_pods(db)
                       record(db, [self.step, *inherited])
               except BaseException:
                   db.run("CALL awx_krm.undo_load()")

@@ -127,6 +127,7 @@ func (s *site) backUpAndRestore() {
 	s.ns.Converge(input(s.t, changedSetting), backup, restore)
 	s.logInAsAdmin()
 
+	assert.Equal(s.t, 1, s.get("instances/?node_state=ready").Count, "the backup's task pod could get the next job")
 	assert.Contains(s.t, s.output(earlier), printedToken)
 	job := s.launch(fields{})
 	s.succeeds("jobs", job)

@@ -748,7 +748,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   load.sh: <load.sh in expected-scripts.yaml, sha256 a234a0a940683c2a>
   load.sql: <load.sql in expected-scripts.yaml, sha256 b703d63fb0dc0d26>
-  loading.py: <loading.py in expected-scripts.yaml, sha256 9f4f2e82972b1d45>
+  loading.py: <loading.py in expected-scripts.yaml, sha256 434e9d4bc346b597>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   upgrade.py: <upgrade.py in expected-scripts.yaml, sha256 ff4734fb11e1ffba>
 kind: ConfigMap
@@ -1060,7 +1060,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   load.sh: <load.sh in expected-scripts.yaml, sha256 a234a0a940683c2a>
   load.sql: <load.sql in expected-scripts.yaml, sha256 b703d63fb0dc0d26>
-  loading.py: <loading.py in expected-scripts.yaml, sha256 9f4f2e82972b1d45>
+  loading.py: <loading.py in expected-scripts.yaml, sha256 434e9d4bc346b597>
   newer_data.py: <newer_data.py in expected-scripts.yaml, sha256 761c6bde3f9f8f5a>
   refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
   restore.py: <restore.py in expected-scripts.yaml, sha256 be76a9ccea84e4b2>
@@ -2304,7 +2304,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-f11b55f2af
+  name: prod-awx-postgres-upgrade-1fb35011e4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2317,7 +2317,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6433558155c361bc45a9028adae6b9c1
+        awx-krm.dev/checksum: a91da059489ee1a77dd1168b15b469e4
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2794,7 +2794,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-ef0f0f126c
+  name: prod-recover-restore-36330d5777
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2807,7 +2807,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 520d3306c91a1de8d270a53c67727a2d
+        awx-krm.dev/checksum: 2e25f6e680dab3649d94cc3dbf527e92
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

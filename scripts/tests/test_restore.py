@@ -36,6 +36,20 @@ def test_data_is_replaced_only_by_force_and_only_once(cluster, db):
     assert db.written() == ["first", "since"]
 
 
+def test_the_task_pods_in_a_backup_get_no_jobs(cluster, db):
+    add = "INSERT INTO main_instance (hostname, uuid, node_type, node_state, enabled, managed)"
+    for kind in ("control", "execution", "hop"):
+        db.sql(add + " VALUES (%s, %s, %s, 'ready', true, true)", kind, kind, kind)
+    ready = "SELECT hostname FROM main_instance WHERE node_state = 'ready' ORDER BY 1"
+
+    restore(cluster, force_drop_db=True, backup_dir=back_up(cluster)).succeeded()
+    assert db.sql(ready) == ["execution", "hop"]
+
+    db.sql(add + " VALUES ('new', 'new', 'control', 'ready', true, true)")
+    assert "was done before" in restore(cluster, force_drop_db=True).succeeded()
+    assert db.sql(ready) == ["execution", "hop", "new"]
+
+
 def test_a_backup_of_the_first_release_restores(cluster, db):
     shutil.copytree(Path(__file__).parents[2] / "e2e/testdata/backup-format-1", cluster.claim / (store.PREFIX + "2026"))
     lose_everything(cluster, db)
