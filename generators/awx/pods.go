@@ -13,20 +13,6 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-// JobPod is the base of the pod of every Job. The caller adds the containers and the ServiceAccount.
-func JobPod(a *spec.AWX, component string) kube.Pod {
-	return kube.Pod{
-		Labels:      a.ComponentLabels(component),
-		Annotations: a.JobAnnotations,
-		PullSecrets: a.ImagePullSecrets,
-		PullPolicy:  a.ImagePullPolicy,
-		HostAliases: a.HostAliases,
-		Placement:   a.TaskPlacement(),
-		Security:    a.AppSecurity(),
-		Init:        trustInit(a),
-	}
-}
-
 // appPod is the base of the web pod and the task pod.
 func appPod(a *spec.AWX, component string, placement kube.Placement, annotations map[string]string) kube.Pod {
 	pod := JobPod(a, component)
