@@ -6,6 +6,7 @@ package scripts
 import (
 	"embed"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -66,17 +67,13 @@ func importsOf(name string) []string {
 	return modules.([]string)
 }
 
-// imports reads the lines `from .module import name` and `from . import module, module`.
+var relativeImport = regexp.MustCompile(`(?m)^from \.(?:(\w+) import| import (\([^)]*|.*))`)
+
+// imports reads `from .module import name` and `from . import module, module`, which may take several lines.
 func imports(source string) []string {
 	var modules []string
-	for line := range strings.Lines(source) {
-		if rest, relative := strings.CutPrefix(line, "from ."); relative {
-			if module, names, _ := strings.Cut(rest, " import "); module == "" {
-				modules = append(modules, strings.Split(strings.TrimSpace(names), ", ")...)
-			} else {
-				modules = append(modules, module)
-			}
-		}
+	for _, match := range relativeImport.FindAllStringSubmatch(source, -1) {
+		modules = append(modules, strings.FieldsFunc(match[1]+match[2], func(r rune) bool { return strings.ContainsRune("(, \n", r) })...)
 	}
 	return modules
 }

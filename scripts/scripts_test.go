@@ -18,13 +18,14 @@ func TestFluxFindsNothingToReplace(t *testing.T) {
 }
 
 func TestImportsAreReadInBothFormsAndOnlyAtTheTop(t *testing.T) {
-	const source = "from os import path\nfrom . import job, store\nfrom .config import S3, Instance\ndef f():\n    from . import later\n"
+	const source = "from os import path\nfrom . import job, store\nfrom .config import S3, Instance\nfrom . import (\n    hold,\n    state,\n)\ndef f():\n    from . import later\n"
 
-	assert.Equal(t, []string{"job", "store", "config"}, imports(source))
+	assert.Equal(t, []string{"job", "store", "config", "hold", "state"}, imports(source))
 }
 
-// The pods of the first release mount these files, and would not get any other.
+// The pods of earlier releases mount these files, and would not get any other.
 func TestWhatOldPodsRunNeedsNoNewFile(t *testing.T) {
 	assert.Equal(t, []string{launcher, "checks.py", "evidence.py", "gate.py"}, Python("gate"))
+	assert.Equal(t, []string{launcher, "drain.py", "evidence.py", "running_jobs.py", "task_ready.py"}, Python("task_ready", "drain"))
 	assert.Equal(t, []string{launcher, "scaleway.py"}, Python("scaleway"))
 }

@@ -1,6 +1,7 @@
 #!/usr/bin/python3
 """A double of receptor: it makes real certificates and checks its configuration, but joins no mesh."""
 
+import json
 import signal
 import socket
 import subprocess
@@ -58,7 +59,23 @@ def serve(config: Path) -> None:
         server = socket.create_server(("", listener["port"]))
         while True:
             server.accept()[0].close()
-    signal.pause()
+    serve_control(sections["control-service"]["filename"])
+
+
+def serve_control(path: str) -> None:
+    """Each file NAME.unit beside the socket stands for a playbook that runs."""
+    Path(path).unlink(missing_ok=True)
+    server = socket.create_server(path, family=socket.AF_UNIX)  # type: ignore[arg-type]
+    while True:
+        with server.accept()[0] as client, client.makefile("rw") as stream:
+            print("Receptor Control, node double", file=stream, flush=True)
+            units = {file.stem: file for file in Path(path).parent.glob("*.unit")}
+            match stream.readline().split():
+                case ["work", "list"]:
+                    print(json.dumps(dict.fromkeys(units, {"StateName": "Running"})), file=stream)
+                case ["work", "release", name]:
+                    units[name].unlink()
+                    print(json.dumps({"released": name}), file=stream)
 
 
 def main() -> None:

@@ -16,6 +16,8 @@ type Description struct {
 	Steps    []string            `json:"steps"`
 	Database databaseDescription `json:"database"`
 	Secrets  []SecretUse         `json:"secrets"`
+	// RestoreDigest is that of the AWXRestore among the steps.
+	RestoreDigest string `json:"restore_digest,omitempty"`
 	// Proxy has the proxy's variables, apart from those in proxy_secret.
 	Proxy map[string]string `json:"proxy,omitempty"`
 }
@@ -41,6 +43,8 @@ func Describe(a *spec.AWX) Description {
 		Database: databaseDescription{Managed: a.Managed, Keys: a.PostgresSecretKeys, Address: a.Address(), CAFile: a.CATrustBundle},
 		Secrets:  secretUses(a),
 		Proxy:    describeProxy(a),
+
+		RestoreDigest: a.RestoreDigest,
 	}
 }
 

@@ -10,10 +10,10 @@ import (
 	"github.com/awx-krm/awx-krm/scripts"
 )
 
-// gate is the init container that keeps a web or task pod waiting until the database is migrated and any
-// restore is done. It fails the pod if the database is the wrong one, such as one with another secret key.
+// gate is the init container that keeps a web or task pod waiting until the database is migrated, and while
+// a restore or move has AWX stopped. It fails the pod if the database is the wrong one, such as one with another secret key.
 func gate(a *spec.AWX, component string, env ...corev1.EnvVar) kube.Container {
-	c := containerWithGateChecks(a, component, "init-database", scriptsMount(a, "gate", append(scripts.Python("gate"), "gate.json")...))
+	c := containerWithGateChecks(a, component, "init-database", scriptsMount(a, "gate", append(scripts.Python("gate"), "gate.json", kube.StepsFile)...))
 	// Command and not Args, so that applying this over a Deployment that the operator made replaces the operator's command.
 	c.Command = []string{"dumb-init", "--", "awx-python", scripts.Dir, "gate"}
 	c.Env = append(c.Env, env...)
@@ -42,7 +42,7 @@ func containerWithGateChecks(a *spec.AWX, component, name string, files kube.Mou
 	return c
 }
 
-// stateName names the ConfigMap in which the migration Job records which database it migrated. It is not part of the output.
+// stateName names the ConfigMap in which the Jobs record what they have done, such as which database was migrated. It is not part of the output.
 func stateName(a *spec.AWX) string {
 	return a.Named("state")
 }
@@ -60,7 +60,6 @@ func gateConfig(a *spec.AWX) map[string]any {
 		"instance":        a.Name,
 		"host_key":        a.PostgresSecretKeys.Host,
 		"managed_version": nil,
-		"steps":           append([]string{}, a.Steps...),
 		"skip_checks":     append([]string{}, slices.Compact(slices.Sorted(slices.Values(a.SkipChecks)))...),
 	}
 	if a.Managed {

@@ -1,7 +1,6 @@
 package awx
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 
@@ -18,20 +17,10 @@ const (
 	drainScript          = "drain.sh"
 	awaitDrainScript     = "await-drain.sh"
 	finishRequestsScript = "finish-requests.sh"
+
+	// webGraceSeconds covers that script's ten seconds, and the two minutes for which nginx lets a request wait.
+	webGraceSeconds = 150
 )
-
-func drainsJobs(a *spec.AWX) bool {
-	return a.TerminationGracePeriodSeconds != nil
-}
-
-func drainsOnVersionChange(a *spec.AWX) bool {
-	return drainsJobs(a) || a.UpgradeDrainTimeout > 0
-}
-
-// versionDrainSeconds is how long a new version waits for running jobs.
-func versionDrainSeconds(a *spec.AWX) int64 {
-	return max(a.UpgradeDrainTimeout, *cmp.Or(a.TerminationGracePeriodSeconds, new(int64)))
-}
 
 // allProcessesRun relies on supervisorctl, which exits non-zero if it or any process is down.
 // Its folder differs between images, so it is looked up in the PATH.
@@ -56,19 +45,14 @@ func withRequestDrain(a *spec.AWX, c kube.Container) kube.Container {
 }
 
 // taskScripts are the files that the task container's readiness probe and preStop hook run.
-func taskScripts(a *spec.AWX) []string {
-	if drainsJobs(a) {
-		return append(scripts.Python("task_ready", "drain"), drainScript)
-	}
-	return scripts.Python("task_ready")
+func taskScripts() []string {
+	return append(scripts.Python("task_ready", "drain", "kube_api", "end_jobs"), drainScript)
 }
 
-// withJobDrain adds a preStop hook that lets AWX's running jobs finish before the task container stops.
+// withJobDrain adds a preStop hook that lets AWX's running jobs finish before the task container stops, and ends those that take too long.
 func withJobDrain(a *spec.AWX, c kube.Container) kube.Container {
-	if !drainsJobs(a) {
-		return c
-	}
 	c.Lifecycle = preStop(drainScript)
+	c.Env = append(c.Env, corev1.EnvVar{Name: "GRACE_SECONDS", Value: strconv.FormatInt(a.TerminationGracePeriodSeconds, 10)})
 	c.Mounts = append(c.Mounts, drainStateMount())
 	if c.LivenessProbe != nil {
 		// A failed liveness probe runs preStop too, which disables the node in AWX. The container
@@ -80,10 +64,8 @@ func withJobDrain(a *spec.AWX, c kube.Container) kube.Container {
 
 // withWaitForJobDrain adds a preStop hook that keeps a sidecar up until the task container's jobs have finished.
 func withWaitForJobDrain(a *spec.AWX, c kube.Container) kube.Container {
-	if drainsJobs(a) {
-		c.Lifecycle = preStop(awaitDrainScript)
-		c.Mounts = slices.Concat(c.Mounts, []kube.Mount{scriptsMount(a, "drain", awaitDrainScript), drainStateMount()})
-	}
+	c.Lifecycle = preStop(awaitDrainScript)
+	c.Mounts = slices.Concat(c.Mounts, []kube.Mount{scriptsMount(a, "drain", awaitDrainScript), drainStateMount()})
 	return c
 }
 
@@ -93,10 +75,7 @@ func drainStateMount() kube.Mount {
 
 // drainEnv is for the migration Job and the task pod's gate.
 func drainEnv(a *spec.AWX) []corev1.EnvVar {
-	if !drainsOnVersionChange(a) {
-		return nil
-	}
-	return []corev1.EnvVar{{Name: "DRAIN_SECONDS", Value: strconv.FormatInt(versionDrainSeconds(a), 10)}}
+	return []corev1.EnvVar{{Name: "DRAIN_SECONDS", Value: strconv.FormatInt(a.DrainSeconds(), 10)}}
 }
 
 func preStop(script string) *corev1.Lifecycle {

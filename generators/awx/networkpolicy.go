@@ -27,7 +27,7 @@ func networkPolicies(a *spec.AWX) []kube.Object {
 		// From anywhere, since the input does not say where the ingress controller runs.
 		networkPolicy(a, "web", a.Selector("web"), allowFrom(nil, append([]int32{httpPort}, kube.If[int32](a.Passthrough(), httpsPort)...)...)),
 	}
-	if a.Managed {
+	if a.Managed || a.OldServer() != nil {
 		policies = append(policies, databasePolicy(a))
 	}
 	for _, hop := range slices.SortedFunc(slices.Values(a.HopNodes), func(x, y spec.HopNode) int { return strings.Compare(x.Name, y.Name) }) {

@@ -12,6 +12,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/flux"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/scripts"
 )
 
 const (
@@ -20,16 +21,18 @@ const (
 )
 
 func postgres(a *spec.AWX) []kube.Object {
-	if !a.Managed {
-		return nil
+	var objects []kube.Object
+	if a.Managed {
+		objects = append(objects, postgresService(a), postgresStatefulSet(a))
 	}
-	objects := append(postgresSettings(a), postgresService(a), postgresStatefulSet(a))
-	if a.PostgresUpgradeFrom != 0 {
-		// The old server is rendered unchanged, so that it does not restart while AWX still uses it.
-		old := a.BeforeUpgrade()
+	// The old server is rendered as it was, so that it does not restart while AWX still uses it.
+	if old := a.OldServer(); old != nil {
 		objects = append(objects, postgresService(old), postgresStatefulSet(old))
 	}
-	return objects
+	if objects == nil {
+		return nil
+	}
+	return append(postgresSettings(a), objects...)
 }
 
 func postgresStatefulSet(a *spec.AWX) *appsv1.StatefulSet {
@@ -37,6 +40,9 @@ func postgresStatefulSet(a *spec.AWX) *appsv1.StatefulSet {
 	if a.IdleDeployment {
 		replicas = 0
 	}
+	template := postgresPod(a).Template()
+	// The server stops at once, but first writes what it has in memory. Killed, it would start with a recovery.
+	template.Spec.TerminationGracePeriodSeconds = new(int64(300))
 	return &appsv1.StatefulSet{
 		ObjectMeta: postgresMeta(a),
 		Spec: appsv1.StatefulSetSpec{
@@ -44,7 +50,7 @@ func postgresStatefulSet(a *spec.AWX) *appsv1.StatefulSet {
 			Selector: &metav1.LabelSelector{MatchLabels: a.PostgresPodSelector(a.PostgresMajorVersion)},
 			// No Service has this name, but the field cannot change on a live instance.
 			ServiceName: a.Name,
-			Template:    postgresPod(a).Template(),
+			Template:    template,
 			// The claim template is immutable too, so add nothing to it. Its PVC is not in Git, so nothing prunes it.
 			VolumeClaimTemplates: []corev1.PersistentVolumeClaim{{
 				// The API server fills these in, and Argo CD would report that as drift after a server-side apply.
@@ -84,6 +90,7 @@ func postgresServer(a *spec.AWX, security *corev1.SecurityContext) kube.Containe
 	c.Ports = []corev1.ContainerPort{{Name: postgresVolume(a), ContainerPort: spec.PostgresPort}}
 	// Over TCP, because the server that sets up a new database listens on a socket only.
 	c.ReadinessProbe = &corev1.Probe{ProbeHandler: kube.Exec("pg_isready", "--quiet", "--host=127.0.0.1"), PeriodSeconds: 5, TimeoutSeconds: 5, FailureThreshold: 6}
+	c.Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: kube.Shell(scripts.Text("stop-postgres.sh"))}}}
 	c.Env = []corev1.EnvVar{
 		// The default image (sclorg) reads these three, and Docker's postgres image the rest.
 		kube.SecretEnv("POSTGRESQL_DATABASE", secret, keys.Database),
@@ -117,8 +124,9 @@ func postgresInit(a *spec.AWX) kube.Container {
 
 func postgresContainer(a *spec.AWX, name string) kube.Container {
 	// During an upgrade, an extra mount of the old data volume goes to the old server only.
+	old := a.OldServer()
 	mounts := slices.DeleteFunc(slices.Clone(a.PostgresExtraVolumeMounts), func(mount corev1.VolumeMount) bool {
-		return mount.Name != postgresVolume(a) && mount.Name == postgresVolume(a.BeforeUpgrade())
+		return old != nil && mount.Name != postgresVolume(a) && mount.Name == postgresVolume(old)
 	})
 	return kube.Container{
 		Container: corev1.Container{Name: name, Image: a.Refs.Postgres, VolumeMounts: mounts},

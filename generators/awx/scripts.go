@@ -2,6 +2,7 @@ package awx
 
 import (
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -17,12 +18,13 @@ import (
 func scriptsConfigMap(a *spec.AWX) *corev1.ConfigMap {
 	data := kube.ScriptData(slices.Concat(
 		migrationScripts(a),
-		taskScripts(a),
-		[]string{finishRequestsScript},
+		taskScripts(),
+		[]string{finishRequestsScript, awaitDrainScript},
 		kube.If(makesSecrets(a), secretsScripts(a)...),
-		kube.If(drainsJobs(a), awaitDrainScript),
 	)...)
 	data["gate.json"] = kube.JSON(gateConfig(a))
+	data[kube.StepsFile] = strings.Join(a.Steps, " ")
+	data["backups.json"] = kube.JSON(backupsBeforeUpgrade(a))
 	data["bootstrap.json"] = kube.JSON(bootstrapConfig(a))
 	data[DescriptionFile] = kube.JSON(Describe(a))
 	if makesSecrets(a) {

@@ -14,7 +14,8 @@ import (
 
 func task(a *spec.AWX) *appsv1.Deployment {
 	template := taskPod(a).Template()
-	template.Spec.TerminationGracePeriodSeconds = a.TerminationGracePeriodSeconds
+	// With 0 the pod keeps Kubernetes' default, which it needs to end its jobs.
+	template.Spec.TerminationGracePeriodSeconds = kube.OrNil(a.TerminationGracePeriodSeconds)
 	return deployment(a, "task", a.TaskCount(), template)
 }
 
@@ -46,7 +47,7 @@ func taskContainer(a *spec.AWX) kube.Container {
 	c.SecurityContext = &corev1.SecurityContext{Privileged: kube.OrNil(a.TaskPrivileged)}
 	c.Env = slices.Concat(c.Env, taskEnv(), a.TaskExtraEnv)
 	c.Mounts = slices.Concat(c.Mounts, executionEnvironmentMounts(a), ldapMounts(a), socketMounts(a), receptorSharedMounts(a))
-	c.Mounts = append(c.Mounts, scriptsMount(a, "task", taskScripts(a)...))
+	c.Mounts = append(c.Mounts, scriptsMount(a, "task", taskScripts()...))
 	c.VolumeMounts, c.Scratch = a.TaskExtraVolumeMounts, taskScratch()
 	return inheritInMain(a, "task", c)
 }

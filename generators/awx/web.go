@@ -19,7 +19,9 @@ const (
 )
 
 func web(a *spec.AWX) *appsv1.Deployment {
-	return deployment(a, "web", a.WebCount(), webPod(a).Template())
+	template := webPod(a).Template()
+	template.Spec.TerminationGracePeriodSeconds = new(int64(webGraceSeconds))
+	return deployment(a, "web", a.WebCount(), template)
 }
 
 func webPod(a *spec.AWX) kube.Pod {
@@ -51,6 +53,12 @@ func webContainer(a *spec.AWX) kube.Container {
 	c.LivenessProbe = a.WebLiveness(allProcessesRun("web"))
 	c.StartupProbe = startupProbe(c.LivenessProbe)
 	c.ReadinessProbe = a.WebReadiness(ping(a))
+	if a.WebReadinessPeriod == nil {
+		// A ping waits in the same queue as the users' requests. Were a slow pod taken out of the Service, those would
+		// fail, or fall on the other pods. So it must answer once, and is then ready for as long as nginx listens.
+		c.StartupProbe = &corev1.Probe{ProbeHandler: ping(a), PeriodSeconds: 5, TimeoutSeconds: 60, FailureThreshold: 720}
+		c.ReadinessProbe.ProbeHandler = corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Port: intstr.FromInt32(httpPort)}}
+	}
 	c.Env = slices.Concat(c.Env, webEnv(a), a.WebExtraEnv)
 
 	certificate := kube.SecretVolume(a.Named("nginx-certs"), a.RouteTLSSecret, kube.Item("tls.key", "web.key"), kube.Item("tls.crt", "web.crt"))

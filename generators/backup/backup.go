@@ -3,7 +3,6 @@ package backup
 import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/awx-krm/awx-krm/generators/awx"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
@@ -30,7 +29,7 @@ func Build(b *Backup) []kube.Object {
 
 func backupJob(b *Backup) *job {
 	j := b.job(b.target, "backup", b.BackupResourceRequirements)
-	j.config["name"], j.config["deployment"] = b.Name, b.awx.Name
+	j.config["name"], j.config["deployment"], j.config["claim"] = b.Name, b.awx.Name, b.claim.name
 	j.config["scheduled"] = b.Schedule != ""
 	j.config["keep"], j.config["verify"] = b.Keep, b.Verify
 	j.config["pg_dump_suffix"] = b.PgDumpSuffix
@@ -52,13 +51,14 @@ func backupJob(b *Backup) *job {
 			secrets = append(secrets, use.Name)
 		}
 	}
-	// Kustomize may rename the Secrets after the render. The Job lists these objects to learn the final names.
-	j.rules = []rbacv1.PolicyRule{
+	j.rules = append(awx.StateRules(b.awx),
 		kube.Allow("secrets", secrets, "get"),
-		{APIGroups: []string{"apps"}, Resources: []string{"deployments"}, Verbs: []string{"list"}},
-		{APIGroups: []string{"batch"}, Resources: []string{"jobs"}, Verbs: []string{"list"}},
-		{APIGroups: []string{"networking.k8s.io"}, Resources: []string{"ingresses"}, Verbs: []string{"list"}},
-	}
+		kube.Allow("pods", nil, "list"),
+		// Kustomize may rename the Secrets after the render. The Job lists these objects to learn the final names.
+		kube.AllowIn("apps", "deployments", "list"),
+		kube.AllowIn("batch", "jobs", "list"),
+		kube.AllowIn("networking.k8s.io", "ingresses", "list"),
+	)
 	j.addStages("backup", append([]string{"dump.sh"}, kube.If(b.Verify, "publish", "verify.sh")...)...)
 	return j
 }

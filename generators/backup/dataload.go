@@ -9,7 +9,7 @@ import (
 )
 
 // buildDataLoad builds a Job that replaces the instance's data, with its RBAC and scripts.
-// step is its ID in AWX.Steps, which the web and task pods wait for.
+// step is its ID in AWX.Steps, which the migration waits for.
 func (j *job) buildDataLoad(step, module string, shellScripts ...string) []kube.Object {
 	a := j.awx
 	// idle_deployment stops the database, so the Job would wait for ever.
@@ -19,14 +19,20 @@ func (j *job) buildDataLoad(step, module string, shellScripts ...string) []kube.
 	j.config["instance"], j.config["step"] = awx.Describe(a), step
 	j.inputs = slices.Concat(databaseMounts(a), []kube.Mount{awx.StateMount(a)}, j.inputs)
 	j.addSecret("bundle", a.BundleCACertSecret)
-	j.rules = append(j.rules, kube.Allow("pods", nil, "list"))
+	j.config["drain_seconds"], j.config["skip_checks"] = a.TerminationGracePeriodSeconds, append([]string{}, a.SkipChecks...)
+	// It reads whether the AWX still has this step, and stops AWX's pods.
+	j.rules = append(j.rules,
+		kube.Allow("configmaps", []string{a.Named("scripts")}, "get"),
+		kube.Allow("pods", nil, "list", "delete"),
+		kube.AllowIn("apps", "replicasets", "list", "delete"),
+	)
 	j.addScripts("load.sql")
 	j.addStages(module, shellScripts...)
 
 	run := j.build()
 	// A pod that is stopped needs this time to put the old tables back.
 	run.Spec.Template.Spec.TerminationGracePeriodSeconds = new(int64(300))
-	run.Spec.PodFailurePolicy = kube.FailOnExitCode(awx.RefusalReported)
+	run.Spec.PodFailurePolicy = kube.FailOnExitCode(awx.Refused)
 	return append(j.rbacAndConfigMap(), run)
 }
 

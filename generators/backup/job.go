@@ -112,7 +112,7 @@ func (j *job) addS3(s3 *S3) {
 	if s3 != nil {
 		j.addScripts(scripts.Python("bucket")...)
 		j.addSecret("s3", s3.CredentialsSecret)
-		j.env = awx.ProxyEnv(j.awx)
+		j.env = append(j.env, awx.ProxyEnv(j.awx)...)
 	}
 }
 
@@ -142,7 +142,7 @@ func isShell(name string) bool {
 func (j *job) python(module, stage string) kube.Container {
 	c := j.container(stage, j.awx.Refs.AWX)
 	c.Args = []string{"awx-python", "-Bu", scripts.Dir, module, stage}
-	c.Env = slices.Concat(c.Env, awx.RefusalEnv(), j.env)
+	c.Env = slices.Concat(c.Env, awx.JobEnv(), j.env)
 	c.Mounts = append(c.Mounts, j.inputs...)
 	return c
 }
@@ -171,7 +171,7 @@ func (j *job) container(name, image string) kube.Container {
 
 // rbacAndConfigMap builds what the Job needs: its ServiceAccount, Role, RoleBinding and scripts.
 func (j *job) rbacAndConfigMap() []kube.Object {
-	return append(kube.ServiceAccountWithRole(j.meta(), nil, append(j.rules, awx.RefusalRule())...), &corev1.ConfigMap{ObjectMeta: j.meta(), Data: j.files})
+	return append(kube.ServiceAccountWithRole(j.meta(), nil, j.rules...), &corev1.ConfigMap{ObjectMeta: j.meta(), Data: j.files})
 }
 
 // build builds the Job. It has no ForceReplaceAnnotations: Argo CD would kill it at each full sync.

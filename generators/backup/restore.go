@@ -1,6 +1,9 @@
 package backup
 
 import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/awx-krm/awx-krm/generators/awx"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
@@ -9,7 +12,9 @@ func BuildRestore(r *Restore) []kube.Object {
 	j := r.job(r.target, "restore", r.RestoreResourceRequirements)
 	j.config["backup_name"] = r.BackupName
 	j.config["backup_dir"] = r.BackupDir
-	j.config["force"] = r.ForceDropDB
+	j.config["force"], j.config["hold"], j.config["source"] = r.ForceDropDB, r.HoldAutomation, r.source()
+	j.env = []corev1.EnvVar{{Name: "RESTORE_DIGEST", Value: r.awx.RestoreDigest}}
+	j.rules = awx.StateRules(r.awx)
 	j.config["managed_version"] = nil
 	if a := r.awx; a.Managed && !a.Skips("database_version") {
 		// The claim of another major version may hold newer data than the backup.
@@ -46,6 +51,6 @@ func restoreSecrets(r *Restore, j *job) {
 	j.addSecret("secret-key", a.Secrets.SecretKey.Name)
 	j.rules = append(j.rules, kube.Allow("secrets", nil, "get", "create"))
 	if r.ForceDropDB && len(replaceable) > 0 {
-		j.rules = append(j.rules, kube.Allow("secrets", replaceable, "update"), kube.Allow("pods", nil, "delete"))
+		j.rules = append(j.rules, kube.Allow("secrets", replaceable, "update"))
 	}
 }

@@ -24,7 +24,7 @@ type Spec struct {
 	Schedule string `json:"schedule" format:"schedule"`
 	// The time zone of `schedule`, such as `Europe/Paris`. The default is that of the cluster's control plane.
 	TimeZone string `json:"time_zone"`
-	// How many of this schedule's backups to keep, on the claim and in `s3`. By default all are kept.
+	// How many of this schedule's backups to keep, on the claim and in `s3`. By default all are kept. When the claim is full, the oldest there make room either way.
 	Keep int `json:"keep" min:"1"`
 	// Restores each dump into a throwaway server in the Job's pod, and tries the saved key on a stored secret. A backup that fails this fails its Job, is kept, and does not count for `keep`.
 	Verify bool `json:"verify"`
@@ -74,7 +74,7 @@ const maxNameLength = 52 - len("-backup")
 // Only the form is checked: which zones exist depends on the API server's time zone database.
 var timeZone = regexp.MustCompile(`^[A-Za-z][\w+-]*(/[\w+-]+)*$`)
 
-// Load decodes and validates an AWXBackup.
+// Load decodes and validates an AWXBackup, and makes its AWX run it before an upgrade.
 func Load(o *input.Object, instances spec.Instances) *Backup {
 	meta, s := decode.Resource[Spec](o)
 	b := &Backup{Spec: s}
@@ -92,6 +92,9 @@ func Load(o *input.Object, instances spec.Instances) *Backup {
 		o.Errorf("spec.verify", "needs a dump, and postgres_skip_data makes none; remove one of the two")
 	}
 	warnIfIdle(o, a)
+	if !b.PostgresSkipData {
+		a.Backups = append(a.Backups, spec.Backup{ConfigMap: b.Name + "-backup", Scheduled: b.Schedule != ""})
+	}
 	if b.CleanBackupOnDelete {
 		o.Warnf(codes.NoEffect, "spec.clean_backup_on_delete", "has no effect: backups stay when the resource is removed; use keep, or delete them by hand")
 	}

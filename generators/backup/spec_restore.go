@@ -1,6 +1,8 @@
 package backup
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"path"
 	"path/filepath"
 	"strings"
@@ -12,12 +14,13 @@ import (
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/generators/internal/patch"
 	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
-// RestoreSpec is a restore of a backup into an AWX. It runs once for its name, and AWX stops while it does.
+// RestoreSpec is a restore of a backup into an AWX. It runs once for its name, and stops AWX only to put the loaded data in place.
 type RestoreSpec struct {
 	// The name of the AWX to restore into, which must be in the same input and namespace.
 	DeploymentName string `json:"deployment_name" required:"true" format:"name"`
@@ -33,6 +36,8 @@ type RestoreSpec struct {
 
 	// Allows the restore to replace a database that holds data, and the Secrets that were generated for it.
 	ForceDropDB bool `json:"force_drop_db"`
+	// Switches off the restored schedules and execution nodes. By default that is done if the backup is of an AWX with another name or namespace. `false` switches them back on, also once the restore is done.
+	HoldAutomation *bool `json:"hold_automation"`
 	// Requests and limits of the Job's containers.
 	RestoreResourceRequirements corev1.ResourceRequirements `json:"restore_resource_requirements" default:"{requests: {cpu: 25m, memory: 32Mi}, limits: {cpu: 1000m, memory: 4096Mi}}"`
 
@@ -57,9 +62,13 @@ type Restore struct {
 }
 
 // LoadRestore decodes and validates an AWXRestore, and makes its AWX wait for
-// it. It returns nil if there is no such AWX.
+// it. It returns nil if there is no such AWX, or nothing to do.
 func LoadRestore(o *input.Object, instances spec.Instances) *Restore {
 	meta, s := decode.Resource[RestoreSpec](o)
+	if finished, _ := decode.Boolean(o.Written("status", "restoreComplete")); finished {
+		o.Notef(codes.RestoreFinished, "status.restoreComplete", "says that the operator has finished this restore, so it does not run; remove it")
+		return nil
+	}
 	r := &Restore{RestoreSpec: s, claimName: claimToRestoreFrom(o)}
 	r.S3.finish(o)
 	r.finishSource(o)
@@ -79,6 +88,7 @@ func LoadRestore(o *input.Object, instances spec.Instances) *Restore {
 	r.secretsInInput = secretsInInput(a)
 	warnIfIdle(o, a)
 	a.Restore, a.Steps = r.Name, append(a.Steps, r.step())
+	a.RestoreDigest = fmt.Sprintf("sha256:%.8x", sha256.Sum256([]byte(kube.JSON([]any{r.source(), r.ForceDropDB, r.PostgresSkipData, r.HoldAutomation}))))
 	return r
 }
 
@@ -108,6 +118,19 @@ func (r *Restore) finishSource(o *input.Object) {
 	if !filepath.IsLocal(r.BackupDir) || r.BackupDir == "." {
 		o.Errorf("spec.backup_dir", "must be a folder in %s, such as %[1]s/tower-openshift-backup-2026-01-31-021500", backupsDir)
 	}
+}
+
+// source says which backup the restore asks for. The database stores it, so its form must never change.
+func (r *Restore) source() string {
+	var parts []string
+	add := func(field, value string) { parts = append(parts, kube.If(value != "", field+" "+value)...) }
+	add("backup_name", r.BackupName)
+	add("backup_pvc", r.BackupPVC)
+	add("backup_dir", r.BackupDir)
+	if r.S3 != nil {
+		add("s3", path.Join(r.S3.Bucket, r.S3.Prefix))
+	}
+	return strings.Join(parts, ", ")
 }
 
 // step is the restore's ID in AWX.Steps. The database stores it, so its form must never change.

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import shutil
 import socket
 import sys
@@ -12,9 +13,24 @@ from typing import TYPE_CHECKING, Any
 
 import yaml
 
-from . import database, evidence, job, kube_api, partitions, retention, save_secrets, secret_key, store, verification
+from . import (
+    database,
+    evidence,
+    job,
+    kube_api,
+    partitions,
+    room,
+    save_secrets,
+    secret_key,
+    state,
+    steps,
+    store,
+    verification,
+    workloads,
+)
 from .config import S3, BackupConfig, Instance
-from .evidence import Database, StoredSecret
+from .evidence import BackupRecord, Database, StoredSecret
+from .retention import Retention
 from .save_secrets import Saved
 
 if TYPE_CHECKING:
@@ -44,11 +60,23 @@ def connect(instance: Instance, saved: Saved) -> Iterator[Database]:
         yield db
 
 
+def awaited_step(instance: Instance, db: Database) -> str | None:
+    """A restore that has failed may stay in the input for days, while AWX runs on."""
+    pending = [step for step in instance["steps"] if step not in db.completed_steps()]
+    if pending and pending[0].startswith("restore/") and db.identity():
+        newest = workloads.find("jobs", instance["name"], "restore")[:1]
+        if list(map(workloads.outcome, newest)) == ["Failed"]:
+            return None
+    return pending[0] if pending else None
+
+
 class Backup:
     def __init__(self, config: BackupConfig) -> None:
         self.config, self.claim = config, store.Volume()
+        # The migration Job runs a single backup once more. Its own name goes on meaning the first.
+        self.is_extra = "BEFORE_UPGRADE" in os.environ and not config["scheduled"]
         self.origin = {
-            "backup": config["name"],
+            "backup": config["name"] + ("-before-upgrade" if self.is_extra else ""),
             "deployment": config["deployment"],
             "namespace": kube_api.namespace(),
             "scheduled": config["scheduled"],
@@ -68,8 +96,8 @@ class Backup:
         if absent := [missing[key] for key in save_secrets.ESSENTIAL if key in missing]:
             return "Secret " + " and ".join(absent)
         with connect(instance, saved) as db:
-            if pending := [step for step in instance["steps"] if step not in db.completed_steps()]:
-                return f"{pending[0]} to finish"
+            if step := awaited_step(instance, db):
+                return f"{step} to finish"
             if db.is_half_loaded():
                 return "an interrupted restore to be run again or undone"
             if not db.value(f"SELECT pg_try_advisory_lock_shared({evidence.MIGRATION_LOCK})") or not db.identity():
@@ -85,9 +113,9 @@ class Backup:
         return instance, saved
 
     def made_before(self, place: store.Store) -> str | None:
-        """Names the folder of a backup without a schedule. One that failed its verification is made again."""
-        found = {} if self.config["scheduled"] else store.manifests(place, **self.origin)
-        return max((name for name, manifest in found.items() if manifest.get("verified", True)), default=None)
+        """Names the folder of a backup without a schedule. One that has a fault is made again."""
+        found = {} if self.config["scheduled"] or self.is_extra else store.manifests(place, **self.origin)
+        return max((name for name, manifest in found.items() if not store.fault(manifest)), default=None)
 
     def prepare(self) -> job.Plan | None:
         s3, earlier = self.config["s3"], self.made_before(self.claim)
@@ -110,29 +138,50 @@ class Backup:
         config = self.config
         if config["skip_data"] and instance["database"]["managed"]:
             raise job.Refusal("postgres_skip_data is for an external database, and this one is managed. Remove it.")
-        for leftover in [*store.CLAIM.glob(self.unfinished + "*"), *store.CLAIM.glob(".removed_*")]:
-            shutil.rmtree(leftover, ignore_errors=True)
+        room.clear_leftovers(config["deployment"], self.unfinished)
 
         with connect(instance, saved) as db:
             sample_query = db.sample_query()
             stored = evidence.stored_secrets(db.value(sample_query))
+            record = {
+                "time": time.strftime("%FT%TZ", time.gmtime()),
+                "migrations": db.migration_count(),
+                "last_migration": max(db.migrations("main"), default=""),
+            }
             manifest = {
                 "format": 1,
                 **self.origin,
                 "database_id": db.identity(),
+                "schema": db.schema(),
                 "steps": sorted(db.completed_steps()),
+                "sources": {step: source for step, source in steps.read(db).items() if source},
                 "key_opens_data": secret_key.opens(secret_key.in_secret(saved[secret_key.ENTRY]), stored),
                 **({"verified": False} if config["verify"] else {}),
             }
             if not config["skip_data"]:
-                partitions.create(db, config["partition_hours"])
+                partitions.create(db, config["partition_hours"], LOCK_TIMEOUT)
                 flags = ["--clean", "--create", f"--lock-wait-timeout={LOCK_TIMEOUT}"]
                 flags += [] if config["compress"] else ["--compress=0"]
                 source = save_secrets.connection(instance, saved)
                 database.ask_for_dump(source, self.folder / "unfinished.db", *flags, suffix=config["pg_dump_suffix"])
-        self.folder.mkdir()
         save_secrets.add_operator_keys(instance, saved)
-        return {"secrets": saved, "manifest": manifest, "stored": stored, "sample_query": sample_query}
+        plan = {"secrets": saved, "manifest": manifest, "record": record, "stored": stored, "query": sample_query}
+        if config["scheduled"]:
+            retention = self.retention(plan)
+            room.make(list(retention.newest_first(self.claim)), retention.dispensable(self.claim, self.in_s3(saved)))
+        self.folder.mkdir()
+        return plan
+
+    def retention(self, plan: job.Plan) -> Retention:
+        way_back = json.loads(state.read(self.config["deployment"]).get("way_back", "{}")).get("folder", "")
+        return Retention(plan["manifest"], [StoredSecret(*secret) for secret in plan["stored"]], way_back)
+
+    def in_s3(self, saved: Saved) -> set[str]:
+        # Whatever is wrong with the store shows at the upload, once the claim has its backup.
+        with contextlib.suppress(Exception, SystemExit):
+            if self.config["s3"]:
+                return set(store.manifests(open_bucket(self.config["s3"], saved), **self.origin))
+        return set()
 
     def resource(self, saved: Saved) -> dict[str, Any]:
         written = evidence.RENDERED / "spec.yaml"
@@ -165,7 +214,7 @@ class Backup:
         print(f"Wrote {store.CLAIM / name}")
         plan["name"] = name
         if self.config["verify"]:
-            verification.ask_for(store.CLAIM / name / store.DUMP, plan["sample_query"])
+            verification.ask_for(store.CLAIM / name / store.DUMP, plan["manifest"]["schema"], plan["query"])
 
     def verify(self, plan: job.Plan) -> str | None:
         key = secret_key.in_secret(plan["secrets"][secret_key.ENTRY])
@@ -176,9 +225,14 @@ class Backup:
         return failure
 
     def remove_old(self, place: store.Store, plan: job.Plan) -> None:
-        if self.config["keep"] and plan["manifest"].get("verified", True):
-            stored = [StoredSecret(*secret) for secret in plan["stored"]]
-            retention.remove_old(place, plan["name"], plan["manifest"], self.config["keep"], stored)
+        if self.config["keep"] and not store.fault(plan["manifest"]):
+            self.retention(plan).remove_beyond(self.config["keep"], place, plan["name"])
+
+    def announce(self, plan: job.Plan) -> None:
+        """Tells the migration Job that there is a way back."""
+        place = {"claim": self.config["claim"], "folder": plan["name"], "database_id": plan["manifest"]["database_id"]}
+        record: BackupRecord = plan["record"] | place
+        state.write(self.config["deployment"], last_backup=json.dumps(record))
 
     def upload(self, s3: S3, plan: job.Plan) -> None:
         bucket, name = open_bucket(s3, plan["secrets"]), plan["name"]
@@ -192,15 +246,20 @@ class Backup:
         if "name" not in plan:  # only a backup that verifies has a container to publish
             self.publish(plan)
         failure = self.config["verify"] and self.verify(plan)
+        if not self.config["skip_data"] and not store.fault(plan["manifest"]):
+            self.announce(plan)
         self.remove_old(self.claim, plan)
         if self.config["s3"]:
             self.upload(self.config["s3"], plan)
         if failure:
             sys.exit(f"{plan['name']} failed its verification, and is kept: {failure}")
         if plan["manifest"]["key_opens_data"] is False:
-            print("Warning: the secret key opens none of the stored secrets. Put the original key back in its Secret.")
+            sys.exit(
+                f"{plan['name']} is kept, but its secret key opens none of its stored secrets. "
+                "Put the original key back in its Secret."
+            )
 
 
 def main(stage: str) -> None:
     backup = Backup(evidence.read_config("job.json"))
-    job.run(stage, retried=False, prepare=backup.prepare, publish=backup.publish, finish=backup.finish)
+    job.run(stage, prepare=backup.prepare, publish=backup.publish, finish=backup.finish)

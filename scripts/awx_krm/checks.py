@@ -7,9 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NoReturn
 
-from .evidence import Database, fork_of, image_migrations, mounted, read_state
-
-REFUSED = 3  # as in refusal.py, which only the Jobs have
+from .evidence import REFUSED, Database, fork_of, image_migrations, mounted, read_state, read_steps
 
 
 @dataclass(frozen=True)
@@ -20,11 +18,10 @@ class Instance:
     instance: str
     host_key: str
     managed_version: int | None
-    steps: list[str]
     skip_checks: list[str]
 
     def pending_steps(self) -> set[str]:
-        return set(self.steps) - self.db.completed_steps()
+        return set(read_steps()) - self.db.completed_steps()
 
     def awaits_new_step(self) -> bool:
         """Only a step that is new explains anything: an old one may stay in the input for years."""
@@ -86,7 +83,7 @@ def database_version(it: Instance) -> str | None:
             )
     new_steps = steps - state.completed_steps
     last_run = state.postgres_major_version or version
-    if last_run > version and new_steps.isdisjoint(it.steps):
+    if last_run > version and new_steps.isdisjoint(read_steps()):
         return (
             f"this instance last ran on PostgreSQL {last_run}, so the data in {version} is stale. "
             f"Set postgres_major_version: {last_run}. To give up what was written since, {it.start_over()}"
@@ -132,9 +129,11 @@ def secret_key(it: Instance) -> str | None:
             pass  # a damaged value says nothing about the key
     if not unreadable:
         return None
+    copy = mounted("state/secret_key_copy")
+    where = f"Secret {copy} has a copy, and " if copy else "A pod that still runs has it in /etc/tower/SECRET_KEY, and "
     return (
         f"the database was encrypted under another secret key: none of {unreadable} stored secrets can be read. "
-        "Put the original key back in its Secret; a backup has it in secrets.yml."
+        f"Put the original key back in its Secret. {where}a backup has it in secrets.yml."
     )
 
 
@@ -157,17 +156,39 @@ def awx_fork(it: Instance) -> str | None:
     return None
 
 
-def awx_version(it: Instance) -> str | None:
-    # Every database lists old migrations that have no file, so only a higher number is proof.
-    # It is none in a library's app: some have numbered theirs anew.
+def is_ahead(app: str, migration: str) -> bool:
+    """Every database lists old migrations that have no file, so only a higher number is proof."""
+    return max((name[:4] for name in image_migrations(app)), default="9999") < migration[:4] <= "9999"
+
+
+def migration_ahead(db: Database, schema: str = "") -> str | None:
+    """Names one that is newer than the image. A library's app is no proof: some have numbered theirs anew."""
     for app in ("main", "conf"):
-        newest = max((name[:4] for name in image_migrations(app)), default="9999")
-        if ahead := [name for name in it.db.migrations(app) if newest < name[:4] <= "9999"]:
-            return (
-                f"the database was migrated by a newer AWX: it has {app}.{max(ahead)}, which this image lacks. "
-                "Go back to the newer image, or restore a backup from before the upgrade."
-            )
+        if ahead := [name for name in db.migrations(app, schema) if is_ahead(app, name)]:
+            return f"{app}.{max(ahead)}"
     return None
+
+
+def restore_that_leads_back(it: Instance) -> str:
+    backup = read_state().way_back
+    if not backup or backup["database_id"] != it.db.identity() or is_ahead("main", backup["last_migration"]):
+        return "restore a backup from before the upgrade."
+    made = backup["folder"].partition("backup-")[2]
+    return (
+        f"give up what was written since the backup of {made} UTC, by adding this beside the AWX: "
+        f"{{apiVersion: awx.ansible.com/v1beta1, kind: AWXRestore, metadata: {{name: back-to-{made}}}, spec: "
+        f"{{deployment_name: {it.instance}, backup_pvc: {backup['claim']}, backup_dir: {backup['folder']}, "
+        "force_drop_db: true}}"
+    )
+
+
+def awx_version(it: Instance) -> str | None:
+    if not (ahead := migration_ahead(it.db)):
+        return None
+    return (
+        f"the database was migrated by a newer AWX: it has {ahead}, which this image lacks. "
+        f"Go back to the newer image, or {restore_that_leads_back(it)}"
+    )
 
 
 def refuse(objection: str) -> NoReturn:
@@ -175,8 +196,14 @@ def refuse(objection: str) -> NoReturn:
     sys.exit(REFUSED)
 
 
-def enforce(it: Instance, *checks: Callable[[Instance], str | None]) -> None:
-    """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
+def first_objection(it: Instance, *checks: Callable[[Instance], str | None]) -> str | None:
+    """A check's name is its entry in skip_checks."""
     for check in checks:
         if check.__name__ not in it.skip_checks and (objection := check(it)):
-            refuse(f"{objection} (If this is wrong, add {check.__name__} to skip_checks.)")
+            return f"{objection} (If this is wrong, add {check.__name__} to skip_checks.)"
+    return None
+
+
+def enforce(it: Instance, *checks: Callable[[Instance], str | None]) -> None:
+    if objection := first_objection(it, *checks):
+        refuse(objection)

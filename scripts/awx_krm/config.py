@@ -33,6 +33,7 @@ class S3(TypedDict):
 class BackupConfig(TypedDict):
     name: str
     deployment: str
+    claim: str
     instance: NotRequired[Instance]  # absent if the input lacks the AWX
     scheduled: bool
     keep: int
@@ -47,6 +48,8 @@ class BackupConfig(TypedDict):
 class LoadConfig(TypedDict):
     instance: Instance
     step: str
+    drain_seconds: int
+    skip_checks: list[str]
 
 
 class UpgradeConfig(LoadConfig):
@@ -58,6 +61,8 @@ class CopyConfig(LoadConfig):
 
 
 class RestoreConfig(LoadConfig):
+    source: str  # which backup it asks for, in a form that the database stores
+    hold: bool | None
     backup_name: str
     backup_dir: str
     s3: S3 | None

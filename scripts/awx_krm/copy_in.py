@@ -1,10 +1,11 @@
 """Copies in the database that old_postgres_configuration_secret points at. It writes nothing there."""
 
 import secrets
+import sys
 
 import psycopg
 
-from . import database, evidence, fence, job, loading
+from . import database, evidence, job, loading, steps
 from .config import CopyConfig, DatabaseDescription
 from .evidence import Database
 
@@ -15,6 +16,12 @@ def are_one_database(first: Database, second: Database) -> bool:
     with first.connection.transaction():
         first.run("SELECT pg_advisory_xact_lock(%s)", key)
         return not second.value("SELECT pg_try_advisory_xact_lock(%s)", key)
+
+
+def last_heartbeat(db: Database) -> str:
+    """A task pod reports as it starts, and then once a minute. An old AWX has only the time of a row's last change."""
+    column = "last_seen" if db.has_column("main_instance", "last_seen") else "modified"
+    return str(db.value(f"SELECT max({column}) FROM main_instance"))
 
 
 class Copy:
@@ -55,33 +62,26 @@ class Copy:
             )
 
     def holds_awx_from_elsewhere(self) -> bool:
-        job.wait(self.load.not_its_turn)
+        self.load.await_turn()
         with database.connect(self.load.target()) as db:
             return bool(db.identity()) and self.step not in db.completed_steps()
 
     def accept_present_data(self) -> None:
         self.check_present_data()
         with database.connect(self.load.target()) as db:
-            loading.record(db, [self.step])
+            steps.record(db, {self.step: None})
         print("This database is a copy of the old one already. You can remove old_postgres_configuration_secret.")
 
-    def check_source(self) -> list[str]:
-        """Returns the steps that the copy inherits."""
-        with database.connect(self.source()) as old:
-            steps = old.completed_steps()
-            if not old.identity():
-                raise job.Refusal(
-                    "the old database holds no AWX. Check the database in old_postgres_configuration_secret."
-                )
+    def check_source(self, old: Database) -> None:
+        if not old.identity():
+            raise job.Refusal("the old database holds no AWX. Check the database in old_postgres_configuration_secret.")
         # A source that has this step too is the instance's own data, on its way to yet another server.
-        if self.step in evidence.read_state().completed_steps - steps:
+        if self.step in evidence.read_state().completed_steps - old.completed_steps():
             raise job.Refusal(
                 "the old database was copied before, and AWX has run on that copy since, so it is stale. Go back to "
                 "the database that AWX last ran on, and remove old_postgres_configuration_secret. To copy it "
                 f"again, delete ConfigMap {self.config['instance']['name']}-state and this Job, and apply again."
             )
-        # The old server's upgrades say nothing of this one's version.
-        return sorted(step for step in steps if not step.startswith("upgrade/"))
 
     def prepare(self) -> job.Plan | None:
         if self.holds_awx_from_elsewhere():
@@ -94,18 +94,20 @@ class Copy:
             return None
 
         job.wait(self.source_not_ready)
-        steps = self.check_source()
-        self.load.await_fence()
-        if fence.open_connection(self.source()):
-            print("Warning: an AWX is using the old database. What it writes from now on is not copied.")
-        database.ask_for_dump(self.source(), job.SCRATCH / "old.db", suffix=self.config["pg_dump_suffix"])
-        self.load.ask_for(job.SCRATCH / "old.db")
-        return {"steps": steps}
+        with database.connect(self.source()) as old:
+            self.check_source(old)
+            self.load.stop_awx_on(old)
+            database.ask_for_dump(self.source(), job.SCRATCH / "old.db", suffix=self.config["pg_dump_suffix"])
+            self.load.ask_for(job.SCRATCH / "old.db", old.schema())
+            return {"steps": steps.without_upgrades(steps.read(old)), "heartbeat": last_heartbeat(old)}
 
     def finish(self, plan: job.Plan) -> None:
-        self.load.commit(plan["steps"])
+        with database.connect(self.source()) as old:
+            if last_heartbeat(old) != plan["heartbeat"]:
+                sys.exit("An AWX has run on the old database during the copy. The next try copies it again.")
+        self.load.finish_move(plan["steps"])
 
 
 def main(stage: str) -> None:
     copy = Copy(evidence.read_config("job.json"))
-    job.run(stage, retried=True, prepare=copy.prepare, finish=copy.finish)
+    job.run(stage, prepare=copy.prepare, finish=copy.finish)

@@ -6,10 +6,12 @@ import pkgutil
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 RENDERED, MOUNTS = Path("/opt/awx-krm"), Path("/etc/awx-krm")
-# The gate, the migration and every load take this advisory lock.
+# The exit code on which a Job fails with no other try. The end of the log becomes the pod's message.
+REFUSED = 3
+# The gate shares this advisory lock. A migration and the commit of a load take it alone.
 MIGRATION_LOCK = "hashtext('awx-migrate')"
 CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
 ENCRYPTED_COLUMNS = {
@@ -24,9 +26,26 @@ def read_config(name: str) -> Any:
     return json.loads((RENDERED / name).read_bytes())
 
 
+def read_steps() -> list[str]:
+    """The input's restores and moves. They may change while a pod waits."""
+    file = RENDERED / "steps"
+    return file.read_text().split() if file.exists() else []
+
+
 def mounted(path: str) -> str:
     file = MOUNTS / path
     return file.read_text().strip() if file.exists() else ""
+
+
+class BackupRecord(TypedDict):
+    """A good backup, as the state ConfigMap has it."""
+
+    claim: str
+    folder: str
+    time: str
+    database_id: str
+    migrations: int
+    last_migration: str
 
 
 @dataclass(frozen=True)
@@ -37,6 +56,7 @@ class State:
     postgres_major_version: int | None
     completed_steps: set[str]
     hop_nodes: set[str] | None  # None if they were not recorded
+    way_back: BackupRecord | None  # from before the last change of the schema
 
 
 def read_state() -> State:
@@ -45,6 +65,7 @@ def read_state() -> State:
         postgres_major_version=int(mounted("state/postgres_major_version") or 0) or None,
         completed_steps=set(mounted("state/completed_steps").splitlines()),
         hop_nodes=set(mounted("state/hop_nodes").splitlines()) if (MOUNTS / "state/hop_nodes").exists() else None,
+        way_back=json.loads(mounted("state/way_back") or "null"),
     )
 
 
@@ -121,6 +142,37 @@ class Database:
             return set()
         return set(self.column(f"SELECT name FROM {table} WHERE app = %s", app))
 
+    def migration_count(self) -> int:
+        return self.value("SELECT count(*) FROM django_migrations") if self.identity() else 0
+
+    def schema(self) -> str:
+        """Where AWX's tables are, or will be. Crunchy's and Percona's operators give each user a schema."""
+        of_tables = """
+            SELECT nspname FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
+            WHERE pg_class.oid = to_regclass('django_migrations')
+        """
+        return self.value(f"SELECT coalesce(({of_tables}), current_schema(), '')")
+
+    def schema_problem(self) -> str | None:
+        """Says why tables cannot be made beside AWX's, if so."""
+        schema, current = self.schema(), self.value("SELECT current_schema()")
+        if not current or not self.value("SELECT has_schema_privilege(current_schema(), 'CREATE')"):
+            return (
+                f"the database's user may not create tables in the schema {current or 'public'}. As an administrator, "
+                f"run: GRANT ALL ON SCHEMA {current or 'public'} TO <AWX's user>. Or give the PostgresCluster the "
+                'annotation postgres-operator.crunchydata.com/autoCreateUserSchema: "true".'
+            )
+        if schema != current:
+            return (
+                f"AWX's tables are in the schema {schema}, but its user makes new ones in {current}. "
+                f"As an administrator, run: ALTER ROLE <AWX's user> SET search_path = {schema}, {current}."
+            )
+        return None
+
+    def has_session(self, name: str) -> bool:
+        sessions = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
+        return bool(self.run(sessions, name))
+
     def completed_steps(self) -> set[str]:
         """The restores and moves that the database has had."""
         if not self.has_column("awx_krm.completed_steps", "name"):
@@ -132,7 +184,7 @@ class Database:
         return any(not step.startswith("upgrade/") for step in self.completed_steps() - state.completed_steps)
 
     def is_half_loaded(self) -> bool:
-        """A restore or move keeps these schemas while it works, and leaves them if it is cut off."""
+        """A restore or move keeps these schemas while it moves tables, and leaves them if it is cut off."""
         return bool(self.run("SELECT 1 FROM pg_namespace WHERE nspname IN ('awx_krm_aside', 'awx_krm_moving')"))
 
     def sample_query(self) -> str:

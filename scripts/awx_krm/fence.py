@@ -1,34 +1,81 @@
-"""Whether AWX has stopped. Its pods count as well as its connections, since one may connect again."""
+"""Stops AWX for a restore or a move. It deletes the pods, and the gate holds back those that take their place."""
 
-from typing import Any
+import sys
+import time
+from collections.abc import Callable
 
-from . import database, kube_api
+from . import job, kube_api, workloads
+from .evidence import Database
+from .running_jobs import TASK_MANAGER_LOCK, Work
 
+# An old AWX does not name its connections, but its dispatcher always has one that listens.
 CONNECTIONS = """
-    SELECT application_name FROM pg_stat_activity
-    WHERE datname = current_database() AND application_name LIKE 'awx-%'
-        AND application_name NOT IN ('awx-krm-gate', 'awx-krm-load')
+    SELECT coalesce(nullif(application_name, ''), 'a dispatcher') FROM pg_stat_activity
+    WHERE datname = current_database() AND application_name NOT IN ('awx-krm-gate', 'awx-krm-load')
+        AND (application_name LIKE 'awx-%' OR query LIKE 'LISTEN %')
     ORDER BY 1
 """
+# Enough for a pod whose jobs have had their time.
+GRACE_SECONDS = 45
 
 
-def pods(instance: str) -> list[Any]:
-    """Lists the instance's pods that have not ended."""
-    found = kube_api.request("GET", f"pods?labelSelector=app.kubernetes.io/part-of%3D{instance}").json()["items"]
-    return [pod for pod in found if pod["status"].get("phase") not in ("Succeeded", "Failed")]
+def open_connection(db: Database) -> str | None:
+    names = db.column(CONNECTIONS)
+    return f"AWX to stop: {names[0]} is still connected to {db.connection.info.host}" if names else None
 
 
-def running_pod(instance: str, step: str) -> str | None:
-    for pod in pods(instance):
-        metadata = pod["metadata"]
-        is_awx = metadata["labels"].get("app.kubernetes.io/name") in (instance + "-web", instance + "-task")
-        awaited = metadata.get("annotations", {}).get("awx-krm.dev/awaits", "").split(",")
-        if is_awx and step not in awaited:
-            return f"AWX to stop: pod {metadata['name']} is still there"
-    return None
+class Fence:
+    """db is the database that AWX runs on. check raises once there is no reason to go on."""
 
+    def __init__(self, instance: str, db: Database, check: Callable[[], None]) -> None:
+        self.instance, self.db, self.check = instance, db, check
 
-def open_connection(parameters: database.Parameters) -> str | None:
-    with database.connect(parameters) as db:
-        names = db.column(CONNECTIONS)
-    return f"AWX to stop: {names[0]} is still connected to {parameters['host']}" if names else None
+    def wait(self, obstacle: Callable[[], str | None]) -> None:
+        def checked() -> str | None:
+            if self.db.connection.closed:
+                sys.exit("The connection to the database was lost, and its locks with it.")
+            self.check()
+            return obstacle()
+
+        job.wait(checked)
+
+    def pods(self, *components: str) -> list[str]:
+        return list(map(workloads.name_of, workloads.pods(self.instance, *components)))
+
+    def let_work_finish(self, limit: int) -> None:
+        """AWX goes on serving meanwhile. It starts no other job for as long as the connection lasts."""
+        self.wait(lambda: "a backup to finish" if self.db.has_session("awx-krm-backup") else None)
+        if not self.db.has_column("main_instance", "hostname"):
+            return
+        if not (nodes := self.db.column("SELECT hostname FROM main_instance WHERE hostname = ANY(%s)", self.pods())):
+            return
+        self.db.run("SELECT pg_advisory_lock_shared(%s)", TASK_MANAGER_LOCK)
+        work, deadline = Work(self.db), time.monotonic() + limit
+        self.wait(lambda: work.left(nodes) if time.monotonic() < deadline else None)
+
+    def delete_pods(self) -> set[str]:
+        # A ReplicaSet of an earlier commit would start AWX again, perhaps on the old database.
+        # Each Deployment makes its current one anew.
+        for replica_set in workloads.find("replicasets", self.instance, "web", "task"):
+            if replica_set["spec"]["replicas"]:
+                path = "replicasets/" + workloads.name_of(replica_set)
+                kube_api.request("DELETE", path, expect=404, api=workloads.APIS["replicasets"])
+        names = self.pods("web", "task")
+        for name in names:
+            kube_api.request("DELETE", f"pods/{name}?gracePeriodSeconds={GRACE_SECONDS}", expect=404)
+        return set(names)
+
+    def stop_awx(self, may_be_starting: bool) -> None:
+        """Call it once the gate is shut. A pod that has only just passed does not count as running yet."""
+        self.check()
+        phases = [pod["status"].get("phase") for pod in workloads.pods(self.instance, "web", "task")]
+        deleted = set()
+        if "Running" in phases or (phases and may_be_starting):
+            print("Stopping AWX.")
+            deleted = self.delete_pods()
+
+        def still_there() -> str | None:
+            left = sorted(deleted.intersection(self.pods()))
+            return f"AWX to stop: pod {left[0]} is still there" if left else open_connection(self.db)
+
+        self.wait(still_there)

@@ -42,8 +42,24 @@ def wait(obstacle: Callable[[], str | None]) -> None:
         if waiting_for != said or time.monotonic() - said_at > 60:
             print("Waiting for", waiting_for, flush=True)
             said, said_at = waiting_for, time.monotonic()
-        connection.close()  # a restore starts only when AWX has let go
+        connection.close()  # which frees its locks
         time.sleep(3)
+
+
+def may_run_until_restored(it: Instance, pending: set[str]) -> bool:
+    """A restore may refuse, or load for an hour. Until it stops AWX, that runs on the data that it had."""
+    state = evidence.read_state()
+    return (
+        os.environ["COMPONENT"] != "migration"
+        and all(step.startswith("restore/") for step in pending)
+        and state.database_id == it.db.identity() != ""
+        and state.postgres_major_version == it.managed_version
+        and not checks.first_objection(it, checks.secret_key, checks.awx_fork, checks.awx_version)
+    )
+
+
+def describe(pending: set[str]) -> str:
+    return f"{', '.join(sorted(pending))} to finish; its Job's log says how far it is"
 
 
 def unfinished_step(it: Instance) -> str | None:
@@ -55,7 +71,7 @@ def unfinished_step(it: Instance) -> str | None:
     # Before the wait: a step whose database has since been lost will never finish again.
     checks.enforce(it, checks.database_version, checks.database_identity)
     pending = it.pending_steps()
-    return f"{', '.join(sorted(pending))} to finish; its Job's log says how far it is" if pending else None
+    return describe(pending) if pending and not may_run_until_restored(it, pending) else None
 
 
 def check_before_setup(it: Instance) -> None:
@@ -66,7 +82,7 @@ def check_before_setup(it: Instance) -> None:
 
 
 def enter() -> Instance:
-    """Returns when the right database answers, and no restore or move is left to do."""
+    """Returns when the right database answers, and no restore or move stands in the way."""
     it = Instance(Database(connection), **evidence.read_config("gate.json"))
     checks.enforce(it, checks.renamed, checks.database_type)
     awx.prepare_env()
@@ -109,18 +125,13 @@ def nodes_of_another_version(db: Database) -> list[str]:
     return db.column(nodes, awx.__version__)
 
 
-def is_at_stage(db: Database, stage: str) -> bool:
-    sessions = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
-    return bool(db.run(sessions, stage))
-
-
-def migration_at_work(db: Database) -> str | None:
-    # The Job holds the lock until it has also set up the admin and the execution environments.
-    if not lock(db, "pg_try_advisory_lock_shared"):
-        return "the migration Job to finish"
-    if is_at_stage(db, DRAINING) and nodes_of_another_version(db):
+def job_at_work(it: Instance) -> str | None:
+    # A restore holds the lock while it has AWX stopped, and the migration Job until it has also set AWX up.
+    if not lock(it.db, "pg_try_advisory_lock_shared"):
+        return describe(pending) if (pending := it.pending_steps()) else "the migration Job to finish"
+    if it.db.has_session(DRAINING) and nodes_of_another_version(it.db):
         return "the migration Job, which lets the running jobs finish first"
-    return None
+    return unfinished_step(it)
 
 
 def pending_migrations() -> list[Migration]:
@@ -133,7 +144,7 @@ def left_for_migration(it: Instance, waited: float) -> str | None:
     if pending := pending_migrations():
         return f"{len(pending)} migrations are pending"
     # A new version need not change the schema, but its first task pod still stops the old ones.
-    if waited < drain_seconds() and not is_at_stage(it.db, TAKING_OVER):
+    if waited < drain_seconds() and not it.db.has_session(TAKING_OVER):
         return "another version of AWX may be running jobs" if nodes_of_another_version(it.db) else None
     return None
 
@@ -143,7 +154,7 @@ def await_migration(it: Instance) -> None:
 
     def obstacle() -> str | None:
         nonlocal job_seen
-        if at_work := migration_at_work(it.db):
+        if at_work := job_at_work(it):
             job_seen = time.monotonic()
             return at_work
         if not (left := left_for_migration(it, time.monotonic() - started)):

@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shlex
+import signal
 import sys
 import time
 from collections.abc import Callable
@@ -12,7 +13,7 @@ from typing import Any
 
 import psycopg
 
-from . import evidence, refusal
+from . import evidence
 
 WORK, SCRATCH = Path("/var/run/awx-krm"), Path("/scratch")
 
@@ -70,23 +71,20 @@ def write_env(script: str, variables: dict[str, str], arguments: list[str]) -> N
     private_file(script + ".env", "\n".join([*lines, "set -- " + shlex.join(arguments)]).encode())
 
 
-def run(stage: str, retried: bool, prepare: Callable[[], Plan | None], **later: Callable[[Plan], None]) -> None:
+def run(stage: str, prepare: Callable[[], Plan | None], **later: Callable[[Plan], None]) -> None:
     """Runs this container's stage. The later stages run only if prepare has returned a plan, and may add to it."""
     os.umask(0o007)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that what is half done gets undone
     plan_file = WORK / "plan.json"
     plan = json.loads(plan_file.read_bytes()) if plan_file.exists() else None
     try:
         if stage == "prepare":
-            if retried:
-                refusal.report_earlier()
             plan = prepare()
         elif plan is not None:
             later[stage](plan)
         else:
             print("Nothing was left to do. The log of the container prepare says why.")
     except Refusal as reason:
-        if not retried:
-            refusal.report(f"Refused: {reason}")
         print("Refused:", reason, file=sys.stderr)
-        sys.exit(refusal.REFUSED)
+        sys.exit(evidence.REFUSED)
     private_file(plan_file.name, json.dumps(plan).encode())

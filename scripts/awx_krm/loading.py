@@ -1,38 +1,43 @@
 """The part that a restore and a move share: before load.sh runs, and after."""
 
 import contextlib
-from collections.abc import Iterable, Iterator
+import json
+import os
+from collections.abc import Iterator
 from pathlib import Path
 
 import psycopg
 
-from . import database, evidence, fence, job
+from . import database, evidence, job, kube_api, steps
 from .config import LoadConfig
 from .database import Parameters
 from .evidence import Database
+from .fence import Fence
 
 # The folder of each Secret that reaching the database takes, by its key in a backup.
 DATABASE_SECRETS = {"postgresConfigurationSecret": "database", "postgres_client_cert_secret": "database-client"}
+# load.sh takes this advisory lock too.
+LOAD_LOCK = "hashtext('awx-krm-load')"
+# A Job may be applied this many seconds before its AWX.
+LONGEST_APPLY = 10 * 60
 
 
-@contextlib.contextmanager
-def locked(parameters: Parameters) -> Iterator[Database]:
-    """Connects, and keeps migrations, the gate and other loads out."""
-    with database.connect(parameters) as db:
-        db.run("SET statement_timeout = 0; SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 15")
-        if not db.value(f"SELECT pg_try_advisory_lock({evidence.MIGRATION_LOCK})"):
-            print("Waiting for a migration or another load to finish")
-            db.run(f"SELECT pg_advisory_lock({evidence.MIGRATION_LOCK})")
-        yield db
+def take_lock(db: Database, lock: str, holder: str) -> None:
+    db.run("SET statement_timeout = 0; SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 15")
+    if not db.value(f"SELECT pg_try_advisory_lock({lock})"):
+        print(f"Waiting for {holder} to finish")
+        db.run(f"SELECT pg_advisory_lock({lock})")
 
 
 def install_procedures(db: Database) -> None:
-    db.run(Path(__file__).with_name("load.sql").read_text())
-
-
-def record(db: Database, steps: Iterable[str]) -> None:
-    for step in steps:
-        db.run("INSERT INTO awx_krm.completed_steps (name) VALUES (%s) ON CONFLICT DO NOTHING", step)
+    if problem := db.schema_problem():
+        raise job.Refusal(problem)
+    try:
+        steps.create_table(db)
+        db.run(Path(__file__).with_name("load.sql").read_text())
+    except psycopg.errors.InsufficientPrivilege as error:
+        remedy = "As an administrator, run: GRANT CREATE ON DATABASE <database> TO <AWX's user>."
+        raise job.Refusal(f"{error}. {remedy}") from None
 
 
 def retire_task_pods(db: Database) -> None:
@@ -46,13 +51,25 @@ class Load:
     """One step that replaces the data of an instance."""
 
     def __init__(self, config: LoadConfig) -> None:
-        self.instance, self.step = config["instance"], config["step"]
+        self.instance, self.step, self.drain_seconds = config["instance"], config["step"], config["drain_seconds"]
 
     def target(self) -> Parameters:
         secret, client, bundle = map(job.mounted, ("database", "database-client", "bundle"))
         return database.parameters(self.instance["database"], secret, client, bundle)
 
+    def is_wanted(self) -> bool:
+        """A Job that nothing prunes outlives its commit. The AWX's ConfigMap says what the present one asks for."""
+        response = kube_api.request("GET", f"configmaps/{self.instance['name']}-scripts", expect=404)
+        current = json.loads(response.json()["data"]["instance.json"]) if response.ok else {"steps": []}
+        digest = os.environ.get("RESTORE_DIGEST")
+        return self.step in current["steps"] and digest in (None, current.get("restore_digest"))
+
+    def check_wanted(self) -> None:
+        if not self.is_wanted():
+            raise job.Refusal(f"{self.step} has been changed or taken out of the input. No data was changed.")
+
     def not_its_turn(self) -> str | None:
+        self.check_wanted()
         for use in self.instance["secrets"]:
             if use["key"] in DATABASE_SECRETS and not job.mounted(DATABASE_SECRETS[use["key"]]):
                 return f"Secret {use['name']}, which no backup brings back. Create it."
@@ -61,59 +78,86 @@ class Load:
         earlier = self.instance["steps"][: self.instance["steps"].index(self.step)]
         return next((f"{step} to finish" for step in earlier if step not in done), None)
 
+    def await_turn(self) -> None:
+        job.wait(lambda: None if self.is_wanted() else f"the AWX to be applied with {self.step}", LONGEST_APPLY)
+        job.wait(self.not_its_turn)
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[Database]:
+        """Connects, and keeps other loads out."""
+        with database.connect(self.target()) as db:
+            take_lock(db, LOAD_LOCK, "another load")
+            yield db
+
     def is_done(self) -> bool:
         """Waits for this step's turn, and clears away what an earlier try left."""
-        job.wait(self.not_its_turn)
+        self.await_turn()
         with database.connect(self.target()) as db:
-            # Without the lock, so that a Job with nothing to do never holds up a running AWX.
             if self.step in db.completed_steps() and not db.value("SELECT to_regnamespace('awx_krm_trash')"):
                 return True
-        with locked(self.target()) as db:
-            if db.value("SELECT current_schema()") != "public":
-                raise job.Refusal("this user's tables are not in the schema public, and only that one can be loaded.")
-            try:
-                install_procedures(db)
-            except psycopg.errors.InsufficientPrivilege as error:
-                remedy = "As an administrator, run: GRANT CREATE ON DATABASE <database> TO <AWX's user>."
-                raise job.Refusal(f"{error}. {remedy}") from None
+        with self.locked() as db:
+            install_procedures(db)
             db.run("CALL awx_krm.undo_load()")
             return self.step in db.completed_steps()
 
     def holds_data(self) -> bool:
         with database.connect(self.target()) as db:
-            return db.value("SELECT EXISTS (SELECT FROM awx_krm.contents('public'))")
+            return db.value("SELECT EXISTS (SELECT FROM awx_krm.contents(awx_krm.home()))")
 
-    def await_fence(self, *others: Parameters) -> None:
-        def still_running() -> str | None:
-            connections = map(fence.open_connection, (self.target(), *others))
-            return fence.running_pod(self.instance["name"], self.step) or next(filter(None, connections), None)
+    def ask_for(self, dump: Path, schema: str) -> None:
+        """The schema is the one with AWX's tables in the dump, or nothing if it is not known."""
+        variables = {"DUMP": str(dump), "SCHEMA": schema, "STEP": self.step, "LOAD": os.environ["JOB_UID"]}
+        job.write_env("load", {**database.variables(self.target()), **variables}, [])
 
-        job.wait(still_running)
+    def stop_awx_on(self, source: Database) -> None:
+        """For a move. The gate lets no pod start until that is done."""
+        fence = Fence(self.instance["name"], source, self.check_wanted)
+        fence.let_work_finish(self.drain_seconds)
+        fence.stop_awx(may_be_starting=False)
 
-    def ask_for(self, dump: Path) -> None:
-        job.write_env("load", {**database.variables(self.target()), "DUMP": str(dump), "STEP": self.step}, [])
-
-    def commit(
-        self,
-        inherited: Iterable[str] = (),
-        along: contextlib.AbstractContextManager[None] | None = None,
-        loaded: bool = True,
-    ) -> None:
-        """Commits the load, within what goes along with it. Inherited steps were done in the copied database."""
-        self.await_fence()
-        with locked(self.target()) as db:
+    @contextlib.contextmanager
+    def finishing(self, loaded: bool = True) -> Iterator[Database | None]:
+        """Undoes the load if the body fails. It gives None if nothing is left to do."""
+        with self.locked() as db:
             if self.step in db.completed_steps():
                 print("Another Job has done this.")
+                yield None
                 return
+            if loaded and not db.run("SELECT 1 FROM awx_krm.loaded WHERE step = %s", os.environ["JOB_UID"]):
+                raise SystemExit("Another Job has undone this load.")
             try:
-                with along or contextlib.nullcontext(), db.connection.transaction():
-                    if loaded:
-                        db.run("CALL awx_krm.commit_load(%s)", self.step)
-                        retire_task_pods(db)
-                    record(db, [self.step, *inherited])
+                yield db
             except BaseException:
                 db.run("CALL awx_krm.undo_load()")
                 raise
-            # Still under the lock: AWX would take an old partition's name as proof that it has the partition.
+            # Still under the locks: AWX would take an old partition's name as proof that it has the partition.
             db.run("CALL awx_krm.empty_trash()")
         print(f"{self.step} is done.")
+
+    def shut_out_awx(self, db: Database) -> None:
+        """AWX stays stopped for as long as the connection lasts, so it comes back by itself if this pod dies."""
+        fence = Fence(self.instance["name"], db, self.check_wanted)
+        fence.let_work_finish(self.drain_seconds)
+        take_lock(db, evidence.MIGRATION_LOCK, "a migration")
+        fence.stop_awx(may_be_starting=bool(db.identity()))
+
+    @contextlib.contextmanager
+    def committing(self, db: Database, done: steps.Steps, loaded: bool = True) -> Iterator[None]:
+        """The body sees the new data, and what it writes is committed along with it."""
+        if loaded:
+            db.run("CALL awx_krm.make_way()")
+        with db.connection.transaction():
+            if loaded:
+                db.run("CALL awx_krm.commit_load()")
+                retire_task_pods(db)
+            steps.record(db, done)
+            yield
+
+    def finish_move(self, inherited: steps.Steps) -> None:
+        with self.finishing() as db:
+            if db:
+                self.shut_out_awx(db)
+                if self.holds_data():
+                    raise job.Refusal("the new database has got data meanwhile, which a move never replaces.")
+                with self.committing(db, inherited | {self.step: None}):
+                    pass

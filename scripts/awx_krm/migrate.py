@@ -6,8 +6,9 @@ import sys
 from django.db.migrations.exceptions import InconsistentMigrationHistory
 from django.db.migrations.loader import MigrationLoader
 
-from . import auditors, checks, gate, kube_api, refusal, sign_on
+from . import auditors, checks, evidence, gate, hold, sign_on, spare_key, state, steps, version_change, way_back
 from .checks import Instance
+from .evidence import BackupRecord
 
 
 def check_order_of_history(it: Instance) -> None:
@@ -31,34 +32,46 @@ def check_sign_on_data(it: Instance) -> None:
         )
 
 
-def take_lock(it: Instance) -> None:
-    gate.wait(lambda: None if gate.lock(it.db, "pg_try_advisory_lock") else "another migration to finish")
+def lock_holder(it: Instance) -> str | None:
+    if not gate.lock(it.db, "pg_try_advisory_lock"):
+        return "another migration to finish"
+    if step := gate.unfinished_step(it):
+        return step
     gate.check_data(it)
+    # Its dump could have half of the new schema.
+    return "a backup to finish" if it.db.has_session("awx-krm-backup") and gate.pending_migrations() else None
+
+
+def take_lock(it: Instance) -> None:
+    gate.wait(lambda: lock_holder(it))
+    if not it.db.identity() and (problem := it.db.schema_problem()):
+        checks.refuse(problem)
     check_order_of_history(it)
     check_sign_on_data(it)
 
 
 def record_state(it: Instance, hop_nodes: list[str], container_groups: list[str]) -> None:
     """Tells later pods which database this instance has, and what the input held."""
-    name = it.instance + "-state"
-    state = {
-        "metadata": {"name": name, "labels": {"app.kubernetes.io/part-of": it.instance}},
-        "data": {
-            "database_id": it.db.identity(),
-            "postgres_major_version": str(it.managed_version or ""),
-            "completed_steps": "\n".join(sorted(it.db.completed_steps())),
-            "hop_nodes": "\n".join(hop_nodes),
-            "container_groups": "\n".join(container_groups),
-        },
-    }
-    if not kube_api.create("configmaps", state):
-        kube_api.request("PATCH", "configmaps/" + name, state)
+    # The hand-over of awx-krm adopt lists those that the operator has finished.
+    steps.record(it.db, {"restore/" + name: None for name in evidence.mounted("state/operator_restores").split()})
+    state.write(
+        it.instance,
+        database_id=it.db.identity(),
+        postgres_major_version=str(it.managed_version or ""),
+        completed_steps="\n".join(sorted(it.db.completed_steps())),
+        hop_nodes="\n".join(hop_nodes),
+        container_groups="\n".join(container_groups),
+        automation_held=hold.for_state(it.db),
+        migrating_from=None,
+    )
 
 
-def migrate(it: Instance) -> list[str]:
+def migrate(it: Instance, backup: BackupRecord | None) -> list[str]:
     """Returns what is wrong with the container groups. That fails the Job, but must not keep AWX from starting."""
     pending = gate.pending_migrations()
     print("Migrations to apply:", len(pending), flush=True)  # awx-krm status reads this line
+    if pending:
+        way_back.begin_migration(it, backup)
     if subprocess.call(["awx-manage", "migrate", "--noinput"]):
         sys.exit("The migration failed. The next try goes on from where it stopped.")
     if auditors.are_at_risk(pending):
@@ -74,16 +87,19 @@ def migrate(it: Instance) -> list[str]:
 
 
 def main() -> None:
-    refusal.report_earlier()
     it = gate.enter()
     take_lock(it)
+    spare_key.keep(it)
+    backup = None
+    if gate.pending_migrations() and way_back.is_needed(it):
+        it.db.connection.close()  # frees the lock
+        backup = way_back.secure(it)
+        take_lock(it)
     if gate.drain_seconds() and gate.nodes_of_another_version(it.db):
-        from . import version_change  # only there if the AWX lets jobs finish
-
         with version_change.jobs_paused(it.db):
             take_lock(it)
-            problems = migrate(it)
+            problems = migrate(it, backup)
     else:
-        problems = migrate(it)
+        problems = migrate(it, backup)
     if problems:
         sys.exit("\n".join(problems))

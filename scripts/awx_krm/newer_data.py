@@ -6,9 +6,11 @@ was left in the input would run again: after a new major version, a new Secret, 
 
 import re
 
-from . import job, kube_api, store
+from . import job, kube_api, steps, store
 from .config import RestoreConfig
 from .evidence import read_state
+from .steps import Steps
+from .store import Manifest
 
 AGAIN = "To restore all the same, give the AWXRestore a new name"
 
@@ -44,15 +46,31 @@ def check_claims(config: RestoreConfig) -> None:
             )
 
 
-def check_later_backups(config: RestoreConfig, place: store.Store, name: str) -> None:
+def own_backups(config: RestoreConfig, place: store.Store) -> dict[str, Manifest]:
+    return store.manifests(place, deployment=config["instance"]["name"], namespace=kube_api.namespace())
+
+
+def check_later_backups(config: RestoreConfig, own: dict[str, Manifest], name: str, replaces_data: bool) -> None:
     """When the cluster is lost, the instance's own backups still show that this restore is an old one."""
-    own = store.manifests(place, deployment=config["instance"]["name"], namespace=kube_api.namespace())
     since = [other for other, manifest in own.items() if config["step"] in manifest.get("steps", [])]
+    if since and replaces_data:
+        raise job.Refusal(f"{config['step']} was done before, as {since[-1]} records. {AGAIN}. No data was changed.")
     if since and name not in since:
         raise job.Refusal(
             f"{config['step']} was done before, and {since[-1]} was made after it, so {name} is out of date. "
             f"Name the newer one in backup_dir. {AGAIN}. No data was changed."
         )
+
+
+def earlier_steps(own: dict[str, Manifest], restored: Manifest, is_of_another: bool) -> Steps:
+    """Lists what the database must count as done, or a `git revert` would run an old restore over it."""
+    found: Steps = dict.fromkeys(read_state().completed_steps)
+    if is_of_another:
+        # This may be the same Git history in a new place, or another one that uses the same names.
+        found |= dict.fromkeys(restored.get("steps", []), "a backup of the AWX that this one is a copy of")
+    for manifest in [*own.values(), restored]:
+        found = dict.fromkeys(manifest.get("steps", [])) | found | manifest.get("sources", {})
+    return steps.without_upgrades(found)
 
 
 def way_back(old: int, version: int) -> str:

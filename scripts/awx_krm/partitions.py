@@ -9,7 +9,7 @@ from .evidence import Database
 
 EVENT_TABLES = """
     SELECT relname FROM pg_class
-    WHERE relkind = 'p' AND relnamespace = current_schema()::regnamespace AND relname ~ '^main_.*event$'
+    WHERE relkind = 'p' AND pg_table_is_visible(oid) AND relname ~ '^main_.*event$'
 """
 CREATE = """
     CREATE TABLE {partition} (LIKE {table} INCLUDING DEFAULTS INCLUDING CONSTRAINTS);
@@ -18,8 +18,9 @@ CREATE = """
 HOUR = timedelta(hours=1)
 
 
-def create(db: Database, hours: int) -> None:
-    """Gives way to a lock: the backup matters more, and AWX makes the partitions that it lacks."""
+def create(db: Database, hours: int, lock_timeout: str) -> None:
+    """Gives way to a lock: the Job matters more, and AWX makes the partitions that it lacks."""
+    db.run("SELECT set_config('lock_timeout', %s, false)", lock_timeout)
     try:
         create_missing(db, hours)
     except errors.LockNotAvailable:

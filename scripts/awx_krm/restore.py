@@ -1,14 +1,35 @@
-"""Restores a backup's data and its Secrets, once."""
+"""Restores a backup's data and its Secrets, once. AWX runs on until the data is loaded and has passed every check."""
 
-from . import choice, database, evidence, job, loading, newer_data, secret_key, store
+from . import (
+    checks,
+    choice,
+    database,
+    evidence,
+    hold,
+    job,
+    kube_api,
+    loading,
+    newer_data,
+    partitions,
+    restored_jobs,
+    secret_key,
+    state,
+    steps,
+    store,
+)
 from .config import RestoreConfig
+from .evidence import Database
 from .restore_secrets import Secret, Secrets
+
+# For so many hours a backup may have partitions that the running AWX lacks.
+PARTITION_HOURS = 4
 
 
 class Restore:
     def __init__(self, config: RestoreConfig) -> None:
-        self.config, self.with_data = config, not config["skip_data"]
+        self.config, self.step, self.with_data = config, config["step"], not config["skip_data"]
         self.load, self.choice, self.secrets = loading.Load(config), choice.Choice(config), Secrets(config)
+        self.instance = config["instance"]["name"]
 
     def bring_back_prerequisites(self) -> None:
         """The database may need a pull secret to start, and this Job a CA bundle to reach it."""
@@ -21,17 +42,38 @@ class Restore:
             return
         self.secrets.create([name for name in absent if name in wanted], wanted)
 
-    def bring_back_lost_secrets(self) -> None:
+    def bring_back_lost_secrets(self, db: Database) -> bool:
         """The database may have outlived its namespace, and no secrets Job runs beside a restore."""
         if not (absent := self.secrets.absent()):
-            return
+            return False
         try:
-            with database.connect(self.load.target()) as db:
-                wanted = self.secrets.of(self.choice.with_secrets_of(db, needs_key=self.secrets.key_name in absent))
+            wanted = self.secrets.of(self.choice.with_secrets_of(db, needs_key=self.secrets.key_name in absent))
         except choice.UnusableError as error:
             print(f"Warning: {error}.")
             wanted = {}
         self.secrets.create(absent, wanted)
+        return any(name in wanted for name in absent)
+
+    def follow_hold_automation(self, db: Database) -> None:
+        if self.config["hold"] is False and hold.is_on(db):
+            hold.lift(db)
+        elif self.config["hold"] and not hold.is_on(db):
+            hold.put_on(db)
+
+    def look_after_finished(self) -> None:
+        with database.connect(self.load.target()) as db:
+            restored, asked = steps.read(db)[self.step], self.config["source"]
+            if not self.bring_back_lost_secrets(db) and restored not in (None, asked):
+                raise job.Refusal(
+                    f"{self.step} was done before, from {restored}, and now asks for {asked}. "
+                    "To restore that, give the AWXRestore a new name. If not, change it back or remove it. "
+                    "No data was changed."
+                )
+            with db.connection.transaction():
+                steps.record(db, {self.step: asked})
+                self.follow_hold_automation(db)
+            state.write(self.instance, automation_held=hold.for_state(db))
+        print(f"{self.step} was done before, so the data stays. For another, give the AWXRestore a new name.")
 
     def check_target(self) -> None:
         newer_data.check_state(self.config)
@@ -48,8 +90,6 @@ class Restore:
             backup = self.choice.to_restore(self.with_data)
         except choice.UnusableError as error:
             raise job.Refusal(f"{error}. {error.remedy}. No data was changed.") from None
-        if self.with_data:
-            newer_data.check_later_backups(self.config, self.choice.open_store(), backup.name)
         print(f"Restoring {backup.name}" + (f" ({choice.origin(backup.manifest)})" if backup.manifest else ""))
         if fault := store.fault(backup.manifest):
             print(f"Warning: it {fault}.")
@@ -64,45 +104,69 @@ class Restore:
             self.secrets.check_key(backup.key())
         return self.secrets.of(backup)
 
+    def is_of_another(self, backup: choice.Backup) -> bool:
+        """The operator's backups do not say their namespace."""
+        namespace = backup.manifest.get("namespace", kube_api.namespace())
+        return backup.instance not in ("", self.instance) or namespace != kube_api.namespace()
+
     def prepare(self) -> job.Plan | None:
         self.bring_back_prerequisites()
         if self.load.is_done():
-            print(f"{self.load.step} was done before, so the data stays. For another, give the AWXRestore a new name.")
-            self.bring_back_lost_secrets()
+            self.look_after_finished()
             return None
         if self.with_data:
             self.check_target()
-        backup = self.choose()
+        backup, earlier = self.choose(), {}
+        if self.with_data:
+            own = newer_data.own_backups(self.config, self.choice.open_store())
+            newer_data.check_later_backups(self.config, own, backup.name, self.load.holds_data())
+            earlier = newer_data.earlier_steps(own, backup.manifest, self.is_of_another(backup))
         wanted = self.check_key(backup)
         self.secrets.create(self.secrets.absent(), wanted)
-        self.load.await_fence()
         if self.with_data:
-            self.load.ask_for(backup.folder / store.DUMP)
-        return {"secrets": wanted}
+            # AWX would take the name of a loaded partition as proof that it has the partition.
+            with database.connect(self.load.target()) as db:
+                partitions.create(db, PARTITION_HOURS, "10s")
+            self.load.ask_for(backup.folder / store.DUMP, backup.manifest.get("schema", ""))
+        return {"secrets": wanted, "steps": earlier, "is_copy": self.with_data and self.is_of_another(backup)}
 
-    def check_fork(self) -> None:
-        """Keeps data from being replaced by some that the gate would refuse. Only the loaded dump tells whose it is."""
+    def check_image(self, db: Database) -> None:
+        """Keeps data from being replaced by some that the gate would refuse. Only the loaded dump tells what it is."""
         image = evidence.fork_of(evidence.image_migrations("main"))
-        with loading.locked(self.load.target()) as db:
-            # See load.sql for where the two are.
-            old, new = ("public", "awx_krm_new")
-            if db.is_half_loaded():
-                old, new = ("awx_krm_aside", "public")
-            backup = evidence.fork_of(db.migrations("main", new))
-            if image and backup and image != backup and db.migrations("main", old):
-                db.run("CALL awx_krm.undo_load()")
+        backup = evidence.fork_of(db.migrations("main", "awx_krm_new"))
+        if image and backup and image != backup:
+            if db.identity():  # an empty database may get it, to be converted
                 raise job.Refusal(
                     f"the backup is {backup}'s, but this image is {image}, and their migrations differ. "
                     f"Change to {backup}'s image too, name another backup in backup_dir, or remove the AWXRestore. "
                     "No data was changed."
                 )
+        elif "awx_version" not in self.config["skip_checks"] and (ahead := checks.migration_ahead(db, "awx_krm_new")):
+            raise job.Refusal(
+                f"the backup is of a newer AWX: it has {ahead}, which this image lacks. Name one from before the "
+                "upgrade in backup_dir, or change to the newer image too. No data was changed."
+            )
 
     def finish(self, plan: job.Plan) -> None:
-        if self.with_data:
-            self.check_fork()
-        self.load.commit(along=self.secrets.replacing(plan["secrets"]), loaded=self.with_data)
+        with self.load.finishing(self.with_data) as db:
+            if not db:
+                return
+            if self.with_data:
+                self.check_image(db)
+            self.load.shut_out_awx(db)
+            if self.with_data:
+                self.check_target()  # again, since it was long ago
+            done = plan["steps"] | steps.read(db) | {self.step: self.config["source"]}
+            with self.secrets.replacing(plan["secrets"]), self.load.committing(db, done, self.with_data):
+                if self.with_data:
+                    restored_jobs.cancel(db)
+                if plan["is_copy"]:
+                    hold.disown_job_pods(db)
+                if plan["is_copy"] and self.config["hold"] is not False:
+                    hold.put_on(db)
+                self.follow_hold_automation(db)
 
 
 def main(stage: str) -> None:
     restore = Restore(evidence.read_config("job.json"))
-    job.run(stage, retried=True, prepare=restore.prepare, finish=restore.finish)
+    job.run(stage, prepare=restore.prepare, finish=restore.finish)

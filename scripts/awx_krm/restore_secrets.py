@@ -5,7 +5,7 @@ import socket
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from . import fence, job, kube_api, secret_key
+from . import job, kube_api, secret_key, workloads
 from .choice import Backup
 from .config import RestoreConfig
 from .loading import DATABASE_SECRETS
@@ -47,7 +47,7 @@ class Secrets:
         return {name: {"type": secret["type"], "data": secret["data"]} for name, secret in found.items() if secret}
 
     def read_key(self) -> Secret | None:
-        own_pod = [pod for pod in fence.pods(self.instance) if pod["metadata"]["name"] == socket.gethostname()]
+        own_pod = [pod for pod in workloads.pods(self.instance) if pod["metadata"]["name"] == socket.gethostname()]
         return read(job.current_name(self.key_name, own_pod))
 
     def present_key(self) -> Secret | None:
@@ -113,7 +113,7 @@ class Secrets:
 
     def restart_pods_that_mount(self, names: list[str]) -> None:
         """A pod that waits at the gate would start with the values that it has mounted."""
-        for pod in fence.pods(self.instance):
+        for pod in workloads.pods(self.instance):
             mounted = {volume.get("secret", {}).get("secretName") for volume in pod["spec"].get("volumes", [])}
             if mounted.intersection(names) and pod["metadata"]["name"] != socket.gethostname():
                 kube_api.request("DELETE", "pods/" + pod["metadata"]["name"], expect=404)

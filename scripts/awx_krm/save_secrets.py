@@ -5,7 +5,7 @@ from typing import Any
 
 import requests
 
-from . import database, job, kube_api, secret_key
+from . import database, job, kube_api, secret_key, workloads
 from .config import Instance
 
 DATABASE = "postgresConfigurationSecret"
@@ -14,25 +14,18 @@ ESSENTIAL = (secret_key.ENTRY, DATABASE)
 Saved = dict[str, dict[str, Any]]
 
 
-def workloads(instance: str) -> list[Any]:
+def users_of_secrets(instance: str) -> list[Any]:
     """Lists the instance's objects that name Secrets, the most current first."""
     found = []
-    for api, kind, suffixes in (
-        ("apis/apps/v1", "deployments", ("-web", "-task")),
-        ("apis/batch/v1", "jobs", ("-migration",)),
-        ("apis/networking.k8s.io/v1", "ingresses", ("-ingress",)),
-    ):
-        path = f"{kind}?labelSelector=app.kubernetes.io/part-of%3D{instance}"
+    for kind, suffixes in (("deployments", ("-web", "-task")), ("jobs", ("-migration",)), ("ingresses", ("-ingress",))):
         names = tuple(instance + suffix for suffix in suffixes)
-        items = kube_api.request("GET", path, api=api).json()["items"]
-        items.sort(key=lambda item: item["metadata"]["creationTimestamp"], reverse=True)
-        found += [item for item in items if item["metadata"]["name"].startswith(names)]
+        found += [item for item in workloads.find(kind, instance) if workloads.name_of(item).startswith(names)]
     return found
 
 
 def read(instance: Instance) -> tuple[Saved, dict[str, str]]:
     """Returns the Secrets that exist, and the names of those that do not, each by its key."""
-    users, saved, missing = workloads(instance["name"]), {}, {}
+    users, saved, missing = users_of_secrets(instance["name"]), {}, {}
     for use in instance["secrets"]:
         name = job.current_name(use["name"], users)
         try:

@@ -1,25 +1,55 @@
-"""Succeeds once AWX counts this task pod as ready.
+"""Succeeds while this task pod's dispatcher runs, and AWX counts the pod as ready.
 
 It is a probe, so it loads only the database's settings. All of AWX takes seconds of CPU time.
 """
 
+import contextlib
 import os
 import runpy
 import socket
 import sys
+import time
 from pathlib import Path
 
 import psycopg
 
-CREDENTIALS = Path("/etc/tower/conf.d/credentials.py")
+CREDENTIALS, PROCESSES = Path("/etc/tower/conf.d/credentials.py"), Path("/proc")
 # A user's settings may change either of the two.
-STATE = "SELECT node_state FROM main_instance WHERE hostname = %s OR uuid = %s"
+STATE = "SELECT node_state, last_seen FROM main_instance WHERE hostname = %s OR uuid = %s ORDER BY node_state = 'ready'"
+# A dispatcher reports in while it starts, and may crash just after. It has started if it is still
+# there so many seconds after a report, or after its own start.
+AFTER_REPORT, AFTER_START = 3, 60
+# It reports once a minute.
+LONGEST_SILENCE = 5 * 60
+
+
+def dispatcher_age() -> float | None:
+    """Its workers have the same command line, and are younger."""
+    starts = []
+    for process in PROCESSES.glob("[0-9]*"):
+        with contextlib.suppress(OSError):  # it has just ended
+            if {b"run_dispatcher", b"dispatcherd"} & set((process / "cmdline").read_bytes().split(b"\0")):
+                starts.append(int((process / "stat").read_text().rpartition(")")[2].split()[19]))
+    return time.clock_gettime(time.CLOCK_BOOTTIME) - min(starts) / os.sysconf("SC_CLK_TCK") if starts else None
+
+
+def objection(state: str, silence: float, age: float | None) -> str | None:
+    if state != "ready":
+        return f"AWX does not count this pod as ready: it is {state}."
+    if age is None:
+        return "The dispatcher is not running."
+    if silence > age or (silence < AFTER_REPORT and age < AFTER_START):
+        return "The dispatcher is starting, or keeps crashing."
+    if silence > LONGEST_SILENCE:
+        return f"The dispatcher has not reported to AWX for {silence:.0f} seconds."
+    return None
 
 
 def main() -> None:
     database = runpy.run_path(str(CREDENTIALS))["DATABASES"]["default"]
     address = {name.lower(): database[name] for name in ("HOST", "PORT", "USER", "PASSWORD")}
     with psycopg.connect(dbname=database["NAME"], **address, **database["OPTIONS"]) as connection:
-        states = [state for (state,) in connection.execute(STATE, (socket.gethostname(), os.environ["MY_POD_UID"]))]
-    if "ready" not in states:
-        sys.exit(f"AWX does not count this pod as ready: it is {states[0] if states else 'not registered'}.")
+        rows = connection.execute(STATE, (socket.gethostname(), os.environ["MY_POD_UID"])).fetchall()
+    state, last_seen = rows[-1] if rows else ("not registered", None)
+    if problem := objection(state, time.time() - (last_seen.timestamp() if last_seen else 0), dispatcher_age()):
+        sys.exit(problem)

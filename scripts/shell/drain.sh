@@ -1,5 +1,5 @@
 #!/bin/sh
-# Before the task container stops: takes no new jobs, and waits for the running ones and their output.
+# Before the task container stops: takes no new jobs, waits for the running ones, and ends those that are left.
 # The sidecars follow these two files in await-drain.sh.
 pulse=/var/lib/pre-stop/pulse
 ended=/var/lib/pre-stop/ended
@@ -16,6 +16,7 @@ else # a pod that an earlier release rendered
 fi
 status=$?
 [ $status = 0 ] || echo "Draining failed, so the pod stops now."
+[ ! -e /opt/awx-krm/awx_krm/end_jobs.py ] || awx-python /opt/awx-krm end_jobs
 
 kill $beating
 touch $ended

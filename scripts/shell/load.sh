@@ -11,19 +11,25 @@ if ! pg_restore --list "$DUMP" >contents; then
   echo "Refused: the dump is damaged, or newer than this image's pg_restore. No data was changed." >&2
   exit 3
 fi
-if ! grep -q ' TABLE DATA public django_migrations ' contents; then
-  echo "Refused: the dump has no AWX in its schema public. No data was changed." >&2
+# Not every backup says which schema is AWX's.
+candidates=$(sed -n 's/^[0-9; ]* TABLE DATA \(.*\) django_migrations .*/\1/p' contents | grep -v '^awx_krm_' || true)
+if [ -z "$SCHEMA" ]; then
+  SCHEMA=$(grep -x public <<<"$candidates" || echo "$candidates")
+fi
+if [ -z "$SCHEMA" ] || [ "$(grep -cFx -- "$SCHEMA" <<<"$candidates")" != 1 ]; then
+  echo "Refused: the dump has no AWX, or several in schemas of their own. No data was changed." >&2
   exit 3
 fi
-sed -n 's/^[0-9; ]* SCHEMA - \([^ ]*\) .*/\1/p' contents | grep -vx -e public -e 'awx_krm.*' |
+sed -n 's/^[0-9; ]* SCHEMA - \([^ ]*\) .*/\1/p' contents | grep -vFx -e public -e "$SCHEMA" | grep -v '^awx_krm' |
   sed "s/.*/Leaving out the schema &, which is not AWX's./"
-pg_restore --list --schema=public "$DUMP" | grep -v '^;' | split --lines=250 --suffix-length=4 - batch.
+pg_restore --list --schema="$SCHEMA" "$DUMP" | grep -v '^;' | split --lines=250 --suffix-length=4 - batch.
 
 # Sessions take turns, even with one whose pod has gone.
 session() {
-  exec psql --no-psqlrc --no-password --quiet --output=/dev/null --set=ON_ERROR_STOP=1 --set=step="$STEP" \
+  exec psql --no-psqlrc --no-password --quiet --output=/dev/null --set=ON_ERROR_STOP=1 \
+    --set=step="$STEP" --set=job="$LOAD" --set=schema="$SCHEMA" \
     --command='SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 15; SET statement_timeout = 0' \
-    --command="SELECT pg_advisory_lock(hashtext('awx-migrate'))" "$@"
+    --command="SELECT pg_advisory_lock(hashtext('awx-krm-load'))" "$@"
 }
 
 # From 17 on, pg_restore begins with a setting that older servers refuse. Only those first lines are edited.
@@ -32,19 +38,45 @@ for_any_server() {
   LC_ALL=C sed "1,/^SET client_encoding/ s/^SET transaction_timeout = 0;/$if_known/"
 }
 
+# The dump's statements name its schema. So awx_krm_new takes that name within each transaction, which no
+# other session sees. If the name cannot be had, this is that name as a pattern, and it is taken out of them.
+taken=$(psql --no-psqlrc --no-password --tuples-only --no-align --set=ON_ERROR_STOP=1 --set=schema="$SCHEMA" <<'END'
+SELECT regexp_replace(quote_ident(:'schema'), '[][\\/.^$*+?(){}|]', '\\\&', 'g') WHERE NOT awx_krm.is_ours(:'schema')
+END
+)
+
+# Rows, and text between quotes, pass as they are.
+without_schema() {
+  LC_ALL=C sed -E "
+    /^COPY .* FROM stdin;\$/ {
+      s/^COPY $taken\./COPY /
+      :rows
+      n
+      /^\\\\\.\$/!b rows
+      b
+    }
+    s/^SELECT pg_catalog.set_config\('search_path', '', false\);/SET search_path = awx_krm_new, :\"schema\";/
+    s/(nextval|setval)\('$taken\./\1('/
+    :name
+    s/^(([^']|'[^']*')*[ (:])$taken\./\1/
+    t name"
+}
+
 statements() {
   set -o pipefail
+  local trade="CALL awx_krm.trade_places(:'schema');" edit=cat
+  [ -z "$taken" ] || trade='' edit=without_schema
   echo "SELECT EXISTS (SELECT FROM awx_krm.completed_steps WHERE name = :'step') AS done \\gset"
   printf '%s\n' '\if :done' '\quit' '\endif' 'CALL awx_krm.begin_load();'
   for batch in batch.*; do
-    echo 'BEGIN; CALL awx_krm.trade_places();'
-    pg_restore --no-owner --no-acl --no-tablespaces --use-list="$batch" --file=- "$DUMP" | for_any_server || {
+    echo "BEGIN; $trade"
+    pg_restore --no-owner --no-acl --no-tablespaces --use-list="$batch" --file=- "$DUMP" | for_any_server | $edit || {
       [ $? = 141 ] || touch damaged # 141 is for a psql that has stopped reading
       return 1
     }
-    echo 'CALL awx_krm.trade_places(); COMMIT;'
+    echo "$trade COMMIT;"
   done
-  echo "CALL awx_krm.end_load(:'step');"
+  echo "CALL awx_krm.end_load(:'job');"
 }
 
 give_up() {

@@ -36,15 +36,19 @@ END
 }
 
 restore() {
+  psql --no-psqlrc --quiet --set=schema="$SCHEMA" <<'END'
+SET client_min_messages = warning;
+CREATE SCHEMA IF NOT EXISTS :"schema";
+ALTER DATABASE postgres SET search_path = :"schema";
+END
   # As for a real restore, an extension matters only if AWX's tables use it.
   pg_restore --list "$DUMP" | grep '^[0-9; ]* EXTENSION - ' >extensions
   pg_restore --dbname=postgres --use-list=extensions "$DUMP" 2>/dev/null
-  pg_restore --dbname=postgres --exit-on-error --no-owner --no-acl --no-tablespaces --schema=public "$DUMP"
+  pg_restore --dbname=postgres --exit-on-error --no-owner --no-acl --no-tablespaces --schema="$SCHEMA" "$DUMP"
 }
 
 sample() {
-  psql --no-psqlrc --tuples-only --no-align --set=ON_ERROR_STOP=1 \
-    --command='SELECT count(*) FROM django_migrations' --command="$QUERY"
+  psql --no-psqlrc --tuples-only --no-align --set=ON_ERROR_STOP=1 --command="$QUERY"
 }
 
 trap 'pg_ctl stop --silent --mode=immediate 2>/dev/null; rm -rf "$PGDATA"' EXIT

@@ -3,6 +3,7 @@
 import base64
 import io
 import json
+from datetime import UTC, datetime
 from urllib.parse import parse_qs, urlsplit
 
 import requests
@@ -14,12 +15,20 @@ def resource_of(kind):
     return kind.lower() + ("es" if kind.endswith("s") else "s")
 
 
+def merged(present, patch):
+    if not isinstance(patch, dict):
+        return patch
+    result = present | {key: merged(present.get(key) or {}, value) for key, value in patch.items()}
+    return {key: value for key, value in result.items() if value is not None}
+
+
 class APIServer:
     def __init__(self):
         self.objects, self.rules = {}, []
 
     def put(self, resource, item):
-        item["metadata"] = {"labels": {}, "creationTimestamp": "", "resourceVersion": "7", **item["metadata"]}
+        now = f"{datetime.now(UTC):%FT%TZ}"
+        item["metadata"] = {"labels": {}, "creationTimestamp": now, "resourceVersion": "7", **item["metadata"]}
         if resource == "secrets":
             plain = item.pop("stringData", {})
             item.setdefault("type", "Opaque")
@@ -51,14 +60,16 @@ class APIServer:
             selector = dict(term.split("=") for term in parse_qs(address.query).get("labelSelector", []))
             items = [item for item in self.list(resource) if selector.items() <= item["metadata"]["labels"].items()]
             return 200, {"items": items}
+        if verb == "create" and "generateName" in body["metadata"]:
+            body["metadata"]["name"] = body["metadata"]["generateName"] + str(len(self.objects))
         present = self.get(resource, name or body["metadata"]["name"])
         if bool(present) == (verb == "create"):
             return (409 if present else 404), {}
         if verb == "delete":
             self.delete(resource, name)
         elif verb != "get":
-            self.put(resource, present | body if verb == "patch" else body)
-        return 200, present
+            self.put(resource, merged(present, body) if verb == "patch" else body)
+        return 200, present or body
 
     def request(self, method, url, **options):
         """Stands in for requests.Session.request."""

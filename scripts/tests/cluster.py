@@ -22,7 +22,7 @@ import postgres
 import requests
 import yaml
 from api_server import APIServer, resource_of
-from awx_krm import database, evidence, gate, job, kube_api, store
+from awx_krm import database, evidence, gate, job, kube_api, spare_key, store
 
 PROGRAM = Path(__file__).parents[2] / "bin/awx-krm"
 FOLDERS = [
@@ -31,6 +31,7 @@ FOLDERS = [
         evidence: ("RENDERED", "MOUNTS"),
         job: ("WORK", "SCRATCH"),
         store: ("CLAIM",),
+        spare_key: ("KEY",),
         kube_api: ("ACCOUNT",),
         database: ("SYSTEM_AUTHORITIES",),
     }.items()
@@ -70,7 +71,7 @@ class Ending:
         return self.log
 
     def refused(self):
-        assert self.status in (3, 4), self.log
+        assert self.status == 3, self.log
         return self.log[self.log.rindex("Refus") :]
 
     def waits(self):
@@ -84,13 +85,15 @@ class Cluster:
         self.api, self.namespace = APIServer(), "prod"
         self.claim = folder / "claim"
         self.claim.mkdir()
+        # What happens while a script waits: one of these each time that it sleeps.
+        self.meanwhile = []
 
-    def apply(self, *resources):
+    def apply(self, *resources, prune=True):
         rendered = subprocess.run(
             [PROGRAM, "render", "-"], input=yaml.dump_all(resources), capture_output=True, text=True
         )
         assert rendered.returncode == 0, rendered.stderr
-        for kind in ("jobs", "cronjobs"):
+        for kind in ("jobs", "cronjobs") if prune else ():
             for old in self.api.list(kind):
                 self.api.delete(kind, old["metadata"]["name"])
         for item in yaml.load_all(rendered.stdout, yaml.CSafeLoader):
@@ -115,8 +118,16 @@ class Cluster:
         data = {"database_id": identity, "postgres_major_version": str(version), "completed_steps": "\n".join(steps)}
         self.api.put("configmaps", {"metadata": {"name": "demo-state"}, "data": data | more})
 
-    def add_pod(self, name, labels, status=None, volumes=(), **annotations):
-        metadata = {"name": name, "labels": {"app.kubernetes.io/part-of": "demo", **labels}, "annotations": annotations}
+    def state(self):
+        return self.api.get("configmaps", "demo-state")["data"]
+
+    def end_job(self, name, ending):
+        condition = {"type": "Failed" if ending.status else "Complete", "status": "True"}
+        self.api.get("jobs", name)["status"] = {"conditions": [condition]}
+        return ending
+
+    def add_pod(self, name, labels, status=None, volumes=()):
+        metadata = {"name": name, "labels": {"app.kubernetes.io/part-of": "demo", **labels}}
         self.api.put("pods", {"metadata": metadata, "spec": {"volumes": list(volumes)}, "status": status or {}})
 
     def backups(self):
@@ -127,7 +138,8 @@ class Cluster:
 
     def pod(self, prefix, **variables):
         workloads = self.api.list("jobs") + self.api.list("cronjobs") + self.api.list("deployments")
-        (workload,) = (item for item in workloads if item["metadata"]["name"].startswith(prefix))
+        named = [item for item in workloads if item["metadata"]["name"] == prefix]
+        (workload,) = named or (item for item in workloads if item["metadata"]["name"].startswith(prefix))
         return Pod(self, workload, variables)
 
     def run(self, prefix, *containers, **variables):
@@ -197,6 +209,8 @@ class Pod:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(text)
         plain = {variable["name"]: variable["value"] for variable in container.get("env", []) if "value" in variable}
+        for name in ("BEFORE_UPGRADE", "RESTORE_DIGEST"):
+            patch.delenv(name, raising=False)
         for name, value in (plain | self.variables | {"TMPDIR": str(self.root)}).items():
             patch.setenv(name, value)
         cluster.api.rules = (cluster.api.get("roles", self.variables["SERVICE_ACCOUNT"]) or {}).get("rules", [])
@@ -204,10 +218,13 @@ class Pod:
 
         def nap(_):
             """Nothing changes by itself but the volumes, so a script that sleeps again would wait for ever."""
-            self.naps += 1
+            if cluster.meanwhile:
+                cluster.meanwhile.pop(0)()
+            else:
+                self.naps += 1
             if self.naps > 1:
                 raise StillWaiting
-            self.mount(container)
+            self.enter(container)
 
         for module in (job, gate):
             patch.setattr(module, "time", SimpleNamespace(monotonic=time.monotonic, sleep=nap))

@@ -36,9 +36,28 @@ def try_backup(cluster, instance=None, **spec):
     return cluster.apply(instance or awx(), nightly(**spec)).run("nightly-backup")
 
 
+def folder_in(log):
+    return re.search(rf"Wrote \S*/({store.PREFIX}\S+)", log)[1]
+
+
 def back_up(cluster, instance=None, **spec):
     """Returns the name of the folder."""
-    return re.search(rf"Wrote \S*/({store.PREFIX}\S+)", try_backup(cluster, instance, **spec).succeeded())[1]
+    return folder_in(try_backup(cluster, instance, **spec).succeeded())
+
+
+def back_up_a_wrong_key(cluster, **spec):
+    log = try_backup(cluster, **spec).failed()
+    assert "its secret key opens none of its stored secrets" in log
+    return folder_in(log)
+
+
+def add_node(db, name, kind="control", version="24.6.1"):
+    add = "INSERT INTO main_instance (hostname, uuid, node_type, node_state, enabled, managed, version, last_seen)"
+    db.sql(add + " VALUES (%s, 'theirs', %s, 'ready', true, true, %s, now())", name, kind, version)
+
+
+def add_job(db, status, node=""):
+    db.sql("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES (%s, %s, %s)", status, status, node)
 
 
 def recovery(name="recover", **spec):

@@ -69,8 +69,8 @@ class Database:
 
     def record(self, *steps):
         self.sql("CREATE SCHEMA IF NOT EXISTS awx_krm")
-        self.sql("CREATE TABLE IF NOT EXISTS awx_krm.completed_steps (name text PRIMARY KEY)")
-        self.sql("INSERT INTO awx_krm.completed_steps SELECT unnest(%s::text[])", list(steps))
+        self.sql("CREATE TABLE IF NOT EXISTS awx_krm.completed_steps (name text PRIMARY KEY, completed timestamptz)")
+        self.sql("INSERT INTO awx_krm.completed_steps SELECT unnest(%s::text[]), now()", list(steps))
 
     def steps(self):
         return self.sql("SELECT name FROM awx_krm.completed_steps ORDER BY 1")

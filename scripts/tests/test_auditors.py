@@ -24,7 +24,7 @@ def flags(db, add_to_image, monkeypatch):
 
 
 def test_the_old_auditors_keep_their_role_and_superusers_do_not_gain_it(cluster, flags):
-    cluster.apply(awx()).run("demo-migration").succeeded()
+    cluster.apply(awx(skip_checks=["backup_before_upgrade"])).run("demo-migration").succeeded()
 
     assert flags == {"auditor": True, "both": True, "root": False}
 

@@ -111,19 +111,43 @@ def test_partitions_are_created_ahead(cluster, db):
 
 
 def test_only_its_own_leftovers_are_cleared_away(cluster):
-    for leftover in (".unfinished_nightly_pod", ".removed_old", ".unfinished_nightly-2_pod"):
+    for leftover in (
+        ".unfinished_nightly_pod",
+        ".removed_old",
+        ".unfinished_nightly-2_pod",
+        ".unfinished_nightly_busy",
+    ):
         (cluster.claim / leftover).mkdir()
+    cluster.add_pod("busy", {"app.kubernetes.io/name": "demo-backup"})
 
     name = back_up(cluster)
 
-    assert cluster.backups() == [".unfinished_nightly-2_pod", name]
+    assert cluster.backups() == [".unfinished_nightly-2_pod", ".unfinished_nightly_busy", name]
 
 
-def test_a_refusal_goes_into_the_jobs_status(cluster):
-    once(cluster, pg_dump_suffix="-T 'open").refused()
+@pytest.mark.parametrize(
+    ("suffix", "reason"), [("-T 'open", "is not a list of arguments"), ("--schema-only", "could not be restored")]
+)
+def test_a_suffix_that_gives_no_usable_dump_is_refused(cluster, suffix, reason):
+    assert reason in once(cluster, pg_dump_suffix=suffix).refused()
+    assert cluster.backups() == []
 
-    (job,) = (job for job in cluster.api.list("jobs") if "status" in job)
-    assert job["status"]["conditions"][0]["message"].startswith("Refused: pg_dump_suffix is not a list of arguments")
+
+def test_one_with_a_wrong_key_fails_and_is_made_again(cluster, db):
+    cluster.set_secret("demo-secret-key", secret_key="wrong")
+    assert "opens none of its stored secrets" in once(cluster).failed()
+    assert not cluster.api.get("configmaps", "demo-state")
+
+    cluster.set_secret("demo-secret-key", secret_key="the-key")
+    assert "Wrote" in once(cluster).succeeded()
+
+
+def test_a_restore_that_has_failed_holds_up_no_backup(cluster):
+    cluster.apply(awx(), nightly(), resource("AWXRestore", "recover", backup_name="nightly"))
+    pod = cluster.pod("recover-restore")
+    cluster.end_job(pod.name, pod.run()).refused()
+
+    cluster.run("nightly-backup").succeeded()
 
 
 def test_skip_data_is_refused_for_a_managed_database(cluster):

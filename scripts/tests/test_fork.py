@@ -34,7 +34,7 @@ def test_the_other_fork_is_refused(cluster, db, image, pod, on_disk, applied, re
     image(on_disk)
     mark_applied(db, *applied)
 
-    refusal = cluster.apply(awx(termination_grace_period_seconds=60)).run(*pod).refused()
+    refusal = cluster.apply(awx()).run(*pod).refused()
 
     assert remedy in refusal
     assert "add awx_fork to skip_checks" in refusal
@@ -68,7 +68,7 @@ def test_a_history_that_django_rejects_is_refused_before_jobs_are_drained(cluste
         VALUES ('old', 'x', 'control', 'ready', true, true, '24.5.0', now())
     """)
 
-    ending = cluster.apply(awx(skip_checks=["awx_fork"], termination_grace_period_seconds=60)).run("demo-migration")
+    ending = cluster.apply(awx(skip_checks=["awx_fork"])).run("demo-migration")
 
     assert "main.0184_django_indexes is applied before its dependency" in ending.refused()
     assert "version is changing" not in ending.log

@@ -178,7 +178,7 @@ def test_a_new_task_pod_waits_while_another_version_may_run_jobs(cluster, db):
         INSERT INTO main_instance (hostname, uuid, node_type, node_state, enabled, managed, version, last_seen)
         VALUES ('old', 'x', 'control', 'ready', true, true, '24.5.0', now())
     """)
-    cluster.apply(awx(termination_grace_period_seconds=60))
+    cluster.apply(awx())
 
     assert "another version of AWX may be running jobs" in cluster.run("demo-task", "init-database").waits()
     with db.connect(application_name=gate.DRAINING):

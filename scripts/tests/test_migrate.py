@@ -1,6 +1,10 @@
+import re
+
 import pytest
 from cluster import awx, resource
 from django.contrib.auth.models import User
+from django.test import override_settings
+from helpers import add_job, add_node
 
 HOP = resource("AWXMeshIngress", "hop", external_hostname="hop.example.com")
 
@@ -9,11 +13,6 @@ pytestmark = pytest.mark.usefixtures("awx_manage")
 
 def run(cluster, *resources, **spec):
     return cluster.apply(awx(**spec), *resources).run("demo-migration")
-
-
-def add_node(db, name, kind):
-    add = "INSERT INTO main_instance (hostname, uuid, node_type, node_state, enabled, managed)"
-    db.sql(add + " VALUES (%s, 'theirs', %s, 'ready', true, true)", name, kind)
 
 
 def nodes(db):
@@ -32,6 +31,7 @@ def test_the_state_is_recorded_and_kept_current(cluster, db):
     state = cluster.api.get("configmaps", "demo-state")["data"]
     assert state.pop("database_id").startswith(str(db.sql("SELECT min(applied) FROM django_migrations")[0].year))
     assert state.pop("container_groups") == ""
+    assert cluster.secret(state.pop("secret_key_copy"))
     assert state == {"postgres_major_version": "15", "completed_steps": "restore/a\nrestore/b", "hop_nodes": "hop"}
 
 
@@ -39,7 +39,7 @@ def test_a_failed_migration_records_nothing(cluster, awx_manage):
     awx_manage.call = lambda _: 1
 
     assert "The migration failed" in run(cluster).failed()
-    assert not cluster.api.get("configmaps", "demo-state")
+    assert "database_id" not in cluster.state()
 
 
 def test_it_waits_for_another_migration(cluster, db):
@@ -150,10 +150,46 @@ def test_a_name_or_an_address_that_is_taken_is_an_error(cluster, db):
     assert nodes(db) == ["theirs"]
 
 
-def test_a_new_version_waits_for_running_jobs_only_with_a_grace_period(cluster, db):
-    add_node(db, "old", "control")
-    db.sql("UPDATE main_instance SET version = '24.5.0', last_seen = now()")
-    db.sql("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('job', 'running', 'old')")
-    run(cluster).succeeded()
+def test_a_new_version_waits_for_running_jobs_unless_the_grace_period_is_0(cluster, db):
+    add_node(db, "old", version="24.5.0")
+    add_job(db, "running", "old")
+    run(cluster, termination_grace_period_seconds=0).succeeded()
 
-    assert "1 jobs to finish" in run(cluster, termination_grace_period_seconds=60).waits()
+    assert "1 jobs to finish" in run(cluster).waits()
+
+
+def test_a_user_who_may_not_create_tables_is_told_why(cluster, db):
+    db.server.create()
+    db.sql("ALTER SCHEMA public OWNER TO postgres", user="postgres")
+
+    assert "may not create tables in the schema public" in run(cluster).refused()
+
+
+class TestTheSecretKey:
+    def overwrite(self, cluster):
+        cluster.set_secret("demo-secret-key", secret_key="from awx-krm secrets")
+        return override_settings(SECRET_KEY="from awx-krm secrets")
+
+    def test_outlives_its_secret_and_the_refusal_says_where(self, cluster):
+        run(cluster).succeeded()
+
+        with self.overwrite(cluster):
+            refusals = [run(cluster).refused(), cluster.run("demo-web", "init-database").refused()]
+
+        (copy,) = {re.search(r"Secret (\S+) has a copy", refusal)[1] for refusal in refusals}
+        assert cluster.secret(copy) == {"secret_key": "the-key"}
+
+    def test_that_opens_nothing_does_not_take_its_place(self, cluster):
+        run(cluster).succeeded()
+
+        with self.overwrite(cluster):
+            run(cluster, skip_checks=["secret_key"]).succeeded()
+
+        assert cluster.secret(cluster.state()["secret_key_copy"]) == {"secret_key": "the-key"}
+
+    def test_that_cannot_be_copied_does_not_keep_awx_down(self, cluster):
+        cluster.apply(awx())
+        role = cluster.api.get("roles", "demo-migration")
+        role["rules"] = [rule for rule in role["rules"] if "secrets" not in rule["resources"]]
+
+        assert "Warning: the secret key has no copy" in cluster.run("demo-migration").succeeded()

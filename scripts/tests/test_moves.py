@@ -1,5 +1,6 @@
 import pytest
 from cluster import awx
+from helpers import add_job, add_node, mark_applied
 
 UPGRADE = awx(postgres_major_version=18, postgres_upgrade_from=15)
 COPY = awx(postgres_major_version=18, old_postgres_configuration_secret="old")
@@ -56,12 +57,55 @@ def test_no_move_takes_a_database_without_awx(cluster, db, move):
 def test_a_copy_is_made_once_and_inherits_no_upgrade(cluster, db, new_db):
     db.record("restore/earlier", "upgrade/13-to-15")
 
-    with db.connect(application_name="awx-1-web"):
-        assert "Warning: an AWX is using the old database" in copy(cluster).succeeded()
+    copy(cluster).succeeded()
 
     assert (new_db.written(), new_db.steps()) == (["first"], ["copy/old-database", "restore/earlier"])
     assert db.steps() == ["restore/earlier", "upgrade/13-to-15"]
     assert "was done before" in copy(cluster).succeeded()
+
+
+@pytest.mark.parametrize(("name", "statement"), [("awx-1-web", "SELECT 1"), ("", "LISTEN tower_broadcast_all")])
+def test_a_copy_waits_while_the_old_awx_runs(cluster, db, new_db, name, statement):
+    with db.connect(application_name=name) as old_awx:
+        old_awx.execute(statement)
+        assert "is still connected" in copy(cluster).waits()
+
+    assert new_db.is_empty()
+
+
+def test_a_copy_starts_over_if_the_old_awx_has_come_back(cluster, db, new_db):
+    pod = cluster.apply(COPY).pod("demo-postgres-copy")
+    pod.run("prepare", "dump", "load").succeeded()
+    add_node(db, "came-back")
+    db.write("since")
+
+    assert "has run on the old database" in pod.run("finish").failed()
+    copy(cluster).succeeded()
+    assert new_db.written() == ["first", "since"]
+
+
+@pytest.mark.parametrize("move", [upgrade, copy])
+def test_a_move_lets_running_jobs_finish_before_it_stops_awx_and_keeps_the_pending(cluster, db, new_db, move):
+    cluster.add_pod("task", {"app.kubernetes.io/name": "demo-task"}, {"phase": "Running"})
+    add_node(db, "task")
+    add_job(db, "running", "task")
+    add_job(db, "pending")
+    assert "1 jobs to finish" in move(cluster).waits()
+    assert cluster.api.get("pods", "task")
+
+    db.sql("UPDATE main_unifiedjob SET status = 'successful' WHERE name = 'running'")
+    move(cluster).succeeded()
+
+    assert not cluster.api.get("pods", "task")
+    assert new_db.sql("SELECT status FROM main_unifiedjob ORDER BY id") == ["successful", "pending"]
+
+
+def test_an_upgrade_that_awx_could_not_start_after_refuses_and_leaves_it_running(cluster, db):
+    cluster.add_pod("web", {"app.kubernetes.io/name": "demo-web"}, {"phase": "Running"})
+    mark_applied(db, "0003_next")
+
+    assert "migrated by a newer AWX" in upgrade(cluster).refused()
+    assert cluster.api.get("pods", "web")
 
 
 def test_a_copy_waits_for_its_secret(cluster):

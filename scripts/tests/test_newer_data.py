@@ -26,7 +26,7 @@ def test_after_a_raised_version_neither_the_restore_nor_awx_goes_ahead(cluster, 
 
 def test_with_the_move_it_counts_as_done(cluster, new_db, last_year):
     instance = awx(postgres_major_version=18, postgres_upgrade_from=15)
-    restore(cluster, instance).waits()
+    restore(cluster, instance, backup_dir=last_year).waits()
     cluster.run("demo-postgres-upgrade").succeeded()
 
     assert "was done before" in cluster.run("recover-restore").succeeded()
@@ -86,3 +86,51 @@ def test_another_namespaces_restore_of_that_name_is_no_evidence(cluster, db, las
     lose_everything(cluster, db, namespace="staging")
 
     restore(cluster, backup_dir=last_year).succeeded()
+
+
+def test_a_finished_name_with_another_source_is_reported(cluster, db, last_year):
+    refusal = restore(cluster, force_drop_db=True, backup_dir=back_up(cluster)).refused()
+
+    assert f"was done before, from backup_name nightly, backup_dir {last_year}, and now asks for" in refusal
+    assert db.written() == ["first", "since"]
+
+
+def test_so_is_one_that_an_earlier_release_finished_once_its_source_is_known(cluster, db):
+    db.record("restore/recover")
+    restore(cluster).succeeded()
+
+    assert "and now asks for" in restore(cluster, backup_name="weekly").refused()
+
+
+@pytest.mark.parametrize("namespace", ["prod", "elsewhere"])
+@pytest.mark.parametrize("lost", ["the volume", "the cluster"])
+def test_a_revert_after_a_recovery_does_not_run_the_old_restore(cluster, db, last_year, lost, namespace):
+    if lost == "the cluster":
+        back_up(cluster)
+        lose_everything(cluster, db, namespace)
+    else:
+        db.server.create()
+    restore(cluster, name="recover-2").succeeded()
+    cluster.set_state(db, steps=db.steps())
+    db.write("recovered")
+
+    assert "was done before" in restore(cluster, force_drop_db=True, backup_dir=last_year).log
+    assert db.written()[-1] == "recovered"
+
+
+def test_nor_after_a_recovery_that_kept_no_record_of_it(cluster, db, last_year):
+    back_up(cluster)
+    db.sql("DELETE FROM awx_krm.completed_steps")
+    cluster.set_state(db)
+
+    assert "was done before" in restore(cluster, force_drop_db=True).refused()
+
+
+def test_one_that_the_operator_finished_before_the_hand_over_does_not_run(cluster, db, awx_manage):
+    back_up(cluster)
+    db.write("since")
+    cluster.state()["operator_restores"] = "recover other"
+    cluster.apply(awx()).run("demo-migration").succeeded()
+
+    assert "was done before" in restore(cluster, force_drop_db=True).succeeded()
+    assert db.written() == ["first", "since"]

@@ -1,12 +1,14 @@
 """What a restore does to the data."""
 
 import shutil
+import subprocess
 from pathlib import Path
 
+import postgres
 import pytest
 from awx_krm import store
 from cluster import awx
-from helpers import EXTERNAL, back_up, lose_everything, recovery, restore
+from helpers import EXTERNAL, add_job, back_up, lose_everything, recovery, restore
 
 
 @pytest.fixture(autouse=True)
@@ -42,7 +44,8 @@ def test_the_task_pods_in_a_backup_get_no_jobs(cluster, db):
         db.sql(add + " VALUES (%s, %s, %s, 'ready', true, true)", kind, kind, kind)
     ready = "SELECT hostname FROM main_instance WHERE node_state = 'ready' ORDER BY 1"
 
-    restore(cluster, force_drop_db=True, backup_dir=back_up(cluster)).succeeded()
+    back_up(cluster)
+    restore(cluster, force_drop_db=True).succeeded()
     assert db.sql(ready) == ["execution", "hop"]
 
     db.sql(add + " VALUES ('new', 'new', 'control', 'ready', true, true)")
@@ -72,11 +75,12 @@ def test_a_dump_that_breaks_off_leaves_the_data(cluster, db, folder_name, owns_p
 
 
 def test_a_file_that_is_no_dump_of_awx_is_refused(cluster, db, folder_name):
-    no_rows = back_up(cluster, pg_dump_suffix="--schema-only")
-    assert "has no AWX" in restore(cluster, force_drop_db=True, backup_dir=no_rows).refused()
+    dump = cluster.claim / folder_name / store.DUMP
+    dump.with_name(store.MANIFEST).unlink()
+    subprocess.check_call([postgres.tools(15) / "pg_dump", "-sFc", "-h", db.server.host, "-Uawx", "-f", dump, "awx"])
+    assert "has no AWX" in restore(cluster, force_drop_db=True, backup_dir=folder_name).refused()
 
-    (cluster.claim / folder_name / store.DUMP).write_text("text")
-    (cluster.claim / folder_name / store.MANIFEST).unlink()
+    dump.write_text("text")
     assert "the dump is damaged" in restore(cluster, force_drop_db=True, backup_dir=folder_name).refused()
 
 
@@ -98,15 +102,23 @@ def test_the_slower_of_two_jobs_changes_nothing(cluster, db):
     assert db.written() == ["first", "since"]
 
 
-def test_it_waits_for_old_pods_and_not_for_those_at_the_gate(cluster):
-    web = {"app.kubernetes.io/name": "demo-web"}
-    cluster.add_pod("at-the-gate", web, **{"awx-krm.dev/awaits": "restore/recover"})
-    cluster.add_pod("evicted", web, status={"phase": "Failed"})
-    cluster.add_pod("old", web)
-    assert "pod old is still there" in restore(cluster, force_drop_db=True).waits()
+def test_jobs_that_were_unfinished_in_the_backup_do_not_start(cluster, db):
+    for status in ("successful", "pending", "waiting", "running"):
+        add_job(db, status)
+    back_up(cluster)
 
-    cluster.api.delete("pods", "old")
     restore(cluster, force_drop_db=True).succeeded()
+
+    assert db.sql("SELECT status FROM main_unifiedjob ORDER BY id") == ["successful", *["canceled"] * 3]
+
+
+def test_a_job_does_not_commit_the_load_of_another(cluster, db):
+    first = forced_pod(cluster)
+    first.run("prepare", "load").succeeded()
+    cluster.run("recover-restore", "prepare", "load", JOB_UID="another").succeeded()
+
+    assert "Another Job has undone this load" in first.run("finish").failed()
+    assert db.written() == ["first", "later"]
 
 
 def test_it_waits_for_awxs_connections(cluster, db):
@@ -123,7 +135,7 @@ def test_it_waits_for_the_move_before_it(cluster, new_db):
 @pytest.mark.parametrize(
     ("statement", "reason"),
     [
-        ("CREATE SCHEMA awx AUTHORIZATION awx", "not in the schema public"),
+        ("CREATE SCHEMA awx AUTHORIZATION awx", "its user makes new ones in awx"),
         ("REVOKE CREATE ON DATABASE awx FROM awx", "GRANT CREATE ON DATABASE"),
     ],
 )
@@ -142,24 +154,3 @@ def test_skip_data_carries_the_secrets_alone(cluster, db):
 
     assert not (cluster.claim / name / store.DUMP).exists()
     assert (db.written(), cluster.secret("demo-secret-key")) == (["first", "later"], {"secret_key": "the-key"})
-
-
-def test_the_next_pod_puts_a_refusal_into_the_jobs_status(cluster):
-    log = restore(cluster).log
-    name = cluster.pod("recover-restore").name
-    ended = {"state": {"terminated": {"exitCode": 3, "message": "Waiting\n" + log}}}
-    cluster.add_pod("first-try", {"controller-uid": name}, status={"initContainerStatuses": [ended]})
-
-    assert cluster.run("recover-restore").status == 4
-    assert cluster.api.get("jobs", name)["status"]["conditions"][0]["message"] == log.strip()
-
-
-def test_a_policy_that_hides_the_job_from_its_pod_leaves_the_refusal_in_the_log(cluster):
-    pod = cluster.apply(awx(), recovery()).pod("recover-restore")
-    role = cluster.api.get("roles", "recover-restore")
-    role["rules"] = [rule for rule in role["rules"] if "pods" not in rule["resources"]]
-
-    ending = pod.run()
-
-    assert "Going on without a look at this Job's earlier pods" in ending.log
-    assert "Set force_drop_db: true" in ending.refused()

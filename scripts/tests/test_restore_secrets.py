@@ -6,7 +6,7 @@ import socket
 import psycopg
 import pytest
 from cluster import awx, resource, secret
-from helpers import EXTERNAL, back_up, edit_manifest, lose_everything, recovery, restore
+from helpers import EXTERNAL, back_up, back_up_a_wrong_key, edit_manifest, lose_everything, recovery, restore
 
 EVERY_FIELD = {
     **{
@@ -140,9 +140,9 @@ def test_a_commit_that_fails_puts_the_key_back(cluster, db):
     cluster.set_secret("demo-secret-key", True, secret_key="generated")
     pod = cluster.apply(awx(), recovery(force_drop_db=True)).pod("recover-restore")
     pod.run("prepare", "load").succeeded()
-    db.sql("CALL awx_krm.undo_load()")
+    db.sql("ALTER TABLE awx_krm.completed_steps ADD CHECK (false)")
 
-    with pytest.raises(psycopg.errors.RaiseException, match="undone this load"):
+    with pytest.raises(psycopg.errors.CheckViolation):
         pod.run("finish")
 
     assert key(cluster) == "generated"
@@ -150,7 +150,7 @@ def test_a_commit_that_fails_puts_the_key_back(cluster, db):
 
 def test_a_backup_with_a_wrong_key_gives_its_data_and_not_that_key(cluster, db):
     cluster.set_secret("demo-secret-key", True, secret_key="wrong")
-    name = back_up(cluster)
+    name = back_up_a_wrong_key(cluster)
     assert "Put the original key in" in restore(cluster, backup_dir=name, force_drop_db=True).refused()
     lose_everything(cluster, db)
     assert "Put the original key in" in restore(cluster, backup_dir=name).refused()
@@ -177,7 +177,7 @@ class TestADatabaseThatOutlivesItsNamespace:
         edit_manifest(cluster, back_up(cluster), database_id="another")
         edit_manifest(cluster, back_up(cluster), namespace="staging")
         cluster.set_secret("demo-secret-key", secret_key="wrong")
-        back_up(cluster)
+        back_up_a_wrong_key(cluster)
         self.lose_secrets(cluster)
 
         restore(cluster).succeeded()
@@ -194,7 +194,7 @@ class TestADatabaseThatOutlivesItsNamespace:
 
     def test_nor_the_key_of_a_backup_dir_that_does_not_open_it(self, cluster):
         cluster.set_secret("demo-secret-key", secret_key="wrong")
-        name = back_up(cluster)
+        name = back_up_a_wrong_key(cluster)
         self.lose_secrets(cluster)
         assert "does not open this database" in restore(cluster, backup_dir=name).log
         assert not key(cluster)

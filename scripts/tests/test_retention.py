@@ -1,7 +1,7 @@
 import shutil
 
 from awx_krm import store
-from helpers import back_up, edit_manifest, store_credential, try_backup
+from helpers import back_up, back_up_a_wrong_key, edit_manifest, store_credential, try_backup
 
 
 def nights(cluster, count, **spec):
@@ -47,12 +47,11 @@ def test_the_new_backup_stays_even_if_the_clock_has_gone_back(cluster):
 def test_a_wrong_key_does_not_push_out_the_last_right_one(cluster, s3):
     good = nights(cluster, 2, keep=2, s3=s3.spec)
     replace_key(cluster)
-    wrong = nights(cluster, 3, keep=2, s3=s3.spec)
-    assert cluster.backups() == s3.backups() == [good[-1], *wrong[1:]]
-    assert "Warning: the secret key opens none" in try_backup(cluster).succeeded()
+    wrong = [back_up_a_wrong_key(cluster, keep=2, s3=s3.spec) for _ in range(2)]
+    assert cluster.backups() == s3.backups() == [*good, *wrong]
 
     cluster.set_secret("demo-secret-key", secret_key="the-key")
-    assert nights(cluster, 2, keep=2) == cluster.backups()
+    assert [good[-1], *wrong, back_up(cluster, keep=2)] == cluster.backups()
 
 
 def test_nor_once_awx_has_stored_new_secrets_under_the_wrong_key(cluster, db):
@@ -70,7 +69,7 @@ def test_nor_if_the_data_was_encrypted_anew_and_the_secret_forgotten(cluster, db
     db.sql("DELETE FROM main_credential")
     store_credential(db, "rotated")
 
-    newest = nights(cluster, 2, keep=1)[-1]
+    newest = back_up_a_wrong_key(cluster, keep=1)
 
     assert cluster.backups() == [good, newest]
 
@@ -81,16 +80,17 @@ def test_the_first_releases_backups_stay_while_the_key_is_wrong(cluster, db):
         edit_manifest(cluster, name, without=["key_opens_data", "steps"])
     db.sql("DELETE FROM main_credential")
     store_credential(db, "rotated")
-    assert [*untried, back_up(cluster, keep=1)] == cluster.backups()
+    assert [*untried, back_up_a_wrong_key(cluster, keep=1)] == cluster.backups()
 
     cluster.set_secret("demo-secret-key", secret_key="rotated")
     assert [back_up(cluster, keep=1)] == cluster.backups()
 
 
-def test_a_damaged_backup_does_not_stand_in_for_the_one_with_the_key(cluster):
+def test_a_damaged_backup_does_not_stand_in_for_the_one_with_the_key(cluster, db):
     good, damaged = nights(cluster, 2)
     (cluster.claim / damaged / store.SECRETS).write_text("secrets: [")
     replace_key(cluster)
+    store_credential(db, "wrong")
 
     back_up(cluster, keep=1)
 
@@ -99,7 +99,7 @@ def test_a_damaged_backup_does_not_stand_in_for_the_one_with_the_key(cluster):
 
 def test_only_a_backup_that_passes_counts(cluster):
     unverified, passed = nights(cluster, 2), back_up(cluster, verify=True, keep=2)
-    try_backup(cluster, verify=True, keep=2, pg_dump_suffix="--schema-only").failed()
+    try_backup(cluster, verify=True, keep=2, pg_dump_suffix="--exclude-table-data=main_credential").failed()
     failed = cluster.backups()[-1]
     assert cluster.backups() == [*unverified, passed, failed]
 
@@ -111,7 +111,7 @@ def test_only_a_backup_that_passes_counts(cluster):
 
 def test_a_failed_one_does_not_count_after_verify_is_turned_off(cluster):
     good = back_up(cluster)
-    try_backup(cluster, verify=True, pg_dump_suffix="--schema-only").failed()
+    try_backup(cluster, verify=True, pg_dump_suffix="--exclude-table-data=main_credential").failed()
 
     back_up(cluster, keep=2)
 

@@ -1,9 +1,15 @@
 """What a stopping task pod, and a new version, wait for."""
 
+import functools
+import itertools
 import socket
+import subprocess
+import time
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
-from awx_krm import drain, gate, running_jobs, task_ready, version_change
+from awx_krm import drain, gate, kube_api, running_jobs, task_ready, version_change
 from awx_krm.evidence import Database
 from django.db import OperationalError, connection
 
@@ -44,15 +50,41 @@ def test_events_count_until_they_are_saved_or_stall(db, work, monkeypatch):
     assert work.left(["node"]) is None
 
 
-def test_a_drain_disables_the_node_and_ends_with_its_job(db, work, monkeypatch, capsys):
+@pytest.fixture
+def meanwhile(monkeypatch):
+    """What happens each time that the drain sleeps."""
+    events = []
+    clock = SimpleNamespace(time=time.time, monotonic=time.monotonic, sleep=lambda _: events.pop(0)())
+    monkeypatch.setattr(drain, "time", clock)
+    monkeypatch.setattr(drain, "JOB_FOLDERS", Path("/nonexistent"))
+    monkeypatch.delenv("KUBERNETES_SERVICE_HOST", raising=False)
+    return events
+
+
+def test_the_only_node_takes_launches_and_no_job_until_another_is_ready(db, work, meanwhile):
     db.sql(NODE, "node", "ready")
     db.sql(JOB, "running", "node", 0)
-    monkeypatch.setattr(drain.time, "sleep", lambda _: db.sql("UPDATE main_unifiedjob SET status = 'successful'"))
+    seen = []
 
-    drain.drain("node", work)
+    def look():
+        seen.append(db.sql("SELECT enabled FROM main_instance WHERE hostname = 'node'") + db.sql(MAY_START_JOBS))
 
-    assert "waiting for 1 jobs" in capsys.readouterr().out
-    assert db.sql("SELECT enabled FROM main_instance") == [False]
+    meanwhile += [look, lambda: db.sql(NODE, "next", "ready"), look]
+    meanwhile.append(lambda: db.sql("UPDATE main_unifiedjob SET status = 'successful'"))
+
+    assert drain.drain("node", work, time.time())
+    assert seen == [[True, False], [False, True]]
+
+
+@pytest.mark.parametrize(("grace", "deleted_with", "waits"), [(3600, 3600, True), (0, 30, False), (3600, 10, False)])
+def test_a_drain_leaves_time_to_end_the_jobs(db, work, meanwhile, monkeypatch, grace, deleted_with, waits):
+    db.sql(JOB, "running", "node", 0)
+    pod = {"metadata": {"deletionTimestamp": time.strftime("%FT%TZ", time.gmtime(time.time() + deleted_with))}}
+    monkeypatch.setattr(kube_api, "request", lambda *_: SimpleNamespace(json=lambda: pod))
+    monkeypatch.setenv("GRACE_SECONDS", str(grace))
+    meanwhile.append(lambda: db.sql("UPDATE main_unifiedjob SET status = 'successful'"))
+
+    assert drain.drain("node", work, time.time()) is waits
 
 
 def test_a_new_version_holds_jobs_back_while_it_migrates_and_no_longer_than_its_limits(db, monkeypatch, capsys):
@@ -69,26 +101,60 @@ def test_a_new_version_holds_jobs_back_while_it_migrates_and_no_longer_than_its_
     assert "without waiting for the new task pods to take over from old" in log
 
 
-def test_the_probe_passes_once_awx_counts_the_pod_as_ready(db, monkeypatch, tmp_path):
-    credentials = tmp_path / "credentials.py"
-    address = {"HOST": db.server.host, "PORT": "5432", "NAME": "awx", "USER": "awx", "PASSWORD": "", "OPTIONS": {}}
-    credentials.write_text(f"DATABASES = {{'default': {address}}}")
-    monkeypatch.setattr(task_ready, "CREDENTIALS", credentials)
-    monkeypatch.setenv("MY_POD_UID", "uid")
-    db.sql(NODE, socket.gethostname(), "installed")
-    with pytest.raises(SystemExit, match="it is installed"):
+class TestTheProbe:
+    @pytest.fixture(autouse=True)
+    def pod(self, db, monkeypatch, tmp_path):
+        credentials = tmp_path / "credentials.py"
+        address = {"HOST": db.server.host, "PORT": "5432", "NAME": "awx", "USER": "awx", "PASSWORD": "", "OPTIONS": {}}
+        credentials.write_text(f"DATABASES = {{'default': {address}}}")
+        monkeypatch.setattr(task_ready, "CREDENTIALS", credentials)
+        monkeypatch.setattr(task_ready, "PROCESSES", tmp_path)
+        monkeypatch.setenv("MY_POD_UID", "uid")
+        db.sql(NODE, socket.gethostname(), "ready")
+
+    @pytest.fixture
+    def dispatcher(self, tmp_path):
+        with subprocess.Popen(["sh", "-c", "read -r _", "run_dispatcher"], stdin=subprocess.PIPE) as process:
+            (tmp_path / str(process.pid)).symlink_to(f"/proc/{process.pid}")
+            time.sleep(0.1)
+            yield process
+
+    def objection(self):
+        with pytest.raises(SystemExit) as ending:
+            task_ready.main()
+        return str(ending.value)
+
+    def test_passes_from_a_while_after_the_dispatcher_has_reported_until_it_dies(self, db, dispatcher, monkeypatch):
+        db.sql("UPDATE main_instance SET last_seen = now()")
+        assert "is starting" in self.objection()
+
+        monkeypatch.setattr(task_ready, "AFTER_REPORT", 0)
         task_ready.main()
 
-    db.sql("UPDATE main_instance SET node_state = 'ready'")
-    task_ready.main()
+        dispatcher.communicate()
+        assert "is not running" in self.objection()
+
+    def test_does_not_go_by_the_report_of_one_that_has_crashed_since(self, db, dispatcher):
+        db.sql("UPDATE main_instance SET last_seen = now() - interval '20s'")
+
+        assert "keeps crashing" in self.objection()
+
+    def test_needs_awx_to_count_the_pod_as_ready(self, db, dispatcher):
+        db.sql("UPDATE main_instance SET node_state = 'installed'")
+
+        assert "it is installed" in self.objection()
+
+    def test_notices_a_dispatcher_that_hangs(self):
+        assert "has not reported" in task_ready.objection("ready", silence=600, age=9000)
 
 
-def test_a_drain_outlasts_a_short_outage_and_not_a_long_one(db, work, monkeypatch, migrated):
+def test_a_drain_outlasts_an_outage_of_the_database_only_for_jobs(db, work, meanwhile, monkeypatch, migrated, tmp_path):
+    monkeypatch.setattr(drain, "JOB_FOLDERS", tmp_path)
+    monkeypatch.setattr(drain.time, "monotonic", functools.partial(next, itertools.count(step=20)))
     db.server.admin("DROP DATABASE awx")
-    monkeypatch.setattr(drain.time, "sleep", lambda _: db.server.create(template=migrated))
-    drain.drain("node", work)
-
-    db.server.admin("DROP DATABASE awx WITH (FORCE)")
-    monkeypatch.setattr(drain, "LONGEST_OUTAGE", -1)
     with pytest.raises(OperationalError):
-        drain.drain("node", work)
+        drain.drain("node", work, time.time())
+
+    (tmp_path / "awx_7_k2x9").mkdir()
+    meanwhile.append(lambda: db.server.create(template=migrated))
+    assert drain.drain("node", work, time.time())

@@ -98,7 +98,7 @@ def test_it_refuses_before_jobs_are_drained(cluster, db, devel):
         VALUES ('old', 'x', 'control', 'ready', true, true, '24.5.0', now())
     """)
 
-    ending = run(cluster, termination_grace_period_seconds=60)
+    ending = run(cluster)
 
     assert "would delete 1 token. " in ending.refused()
     assert "version is changing" not in ending.log

@@ -35,7 +35,6 @@ def test_other_owners_schemas_and_extensions_are_no_fault(cluster, db):
     ("key", "suffix", "reason"),
     [
         ("wrong", "", "its secret key opens none of its stored secrets"),
-        ("the-key", "--schema-only", "none of AWX's rows"),
         ("the-key", "--exclude-table-data=main_credential", "lacks the stored secrets"),
         ("the-key", "--exclude-table-data=main_credentialtype", "could not be restored: pg_restore: error"),
     ],

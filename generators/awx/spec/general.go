@@ -21,8 +21,8 @@ type General struct {
 	AdditionalLabels []string `json:"additional_labels" format:"labelKey"`
 	// Annotations for the ServiceAccount of web and task.
 	ServiceAccountAnnotations map[string]string `json:"service_account_annotations" format:"annotations"`
-	// Checks to leave out of the gate, the init container that keeps web and task from starting on the wrong database. `sign_on_data` lets AWX's development branch delete sign-on settings and tokens.
-	SkipChecks []string `json:"skip_checks" enum:"database_type,database_version,database_identity,secret_key,awx_fork,awx_version,sign_on_data,renamed"`
+	// Checks to leave out of the gate, the init container that keeps web and task from starting on the wrong database. `sign_on_data` lets AWX's development branch delete sign-on settings and tokens. `backup_before_upgrade` is for a database that is backed up by other means.
+	SkipChecks []string `json:"skip_checks" enum:"database_type,database_version,database_identity,secret_key,awx_fork,awx_version,sign_on_data,renamed,backup_before_upgrade"`
 
 	// The first administrator. It is created when no user has this name.
 	AdminUser string `json:"admin_user" default:"admin"`

@@ -4,17 +4,20 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/internal/codes"
 )
 
 // Moves has the fields that move data into this instance's database: from an older PostgreSQL, or from another AWX.
 type Moves struct {
-	// The major version of the managed database whose data moves to `postgres_major_version`. AWX stops while it does. Remove the field afterwards, to stop the old server.
+	// The major version of the managed database whose data moves to `postgres_major_version`. AWX stops while it does. Remove the field afterwards, to stop the old server. With an external database and `old_postgres_configuration_secret`, it only keeps that server running.
 	PostgresUpgradeFrom int `json:"postgres_upgrade_from" min:"12" max:"99"`
-	// The image of the old server during that move. The default is the default PostgreSQL image of that version.
+	// The image of the old managed server during a move. The default is the default PostgreSQL image of that version.
 	PostgresUpgradeFromImage string `json:"postgres_upgrade_from_image" format:"image"`
-	// A Secret with the `host`, `port`, `database`, `username` and `password` of another AWX's database, to copy in once before the first migration.
+	// A Secret with the `host`, `port`, `database`, `username` and `password` of another AWX's database, to copy in once before the first migration. If that is this instance's managed database, its server stays until you remove the field.
 	OldPostgresConfigurationSecret string `json:"old_postgres_configuration_secret" format:"name"`
 	// More arguments for `pg_dump` when `old_postgres_configuration_secret` is copied, quoted as in a shell.
 	PgDumpSuffix string `json:"pg_dump_suffix"`
@@ -30,16 +33,58 @@ func (a *AWX) UpgradeStep() string {
 	return fmt.Sprintf("upgrade/%d-to-%d", a.PostgresUpgradeFrom, a.PostgresMajorVersion)
 }
 
-// BeforeUpgrade returns a copy of the instance with the PostgreSQL version and image of postgres_upgrade_from.
-func (a *AWX) BeforeUpgrade() *AWX {
+// OldServer returns the instance as it was with the managed database that a move reads, or nil if no move reads one.
+func (a *AWX) OldServer() *AWX {
 	old := *a
-	old.PostgresMajorVersion = a.PostgresUpgradeFrom
-	old.Refs.Postgres = cmp.Or(a.PostgresUpgradeFromImage, a.StockPostgresImage(a.PostgresUpgradeFrom))
+	switch {
+	case a.PostgresUpgradeFrom != 0:
+		old.PostgresMajorVersion = a.PostgresUpgradeFrom
+		old.Refs.Postgres = cmp.Or(a.PostgresUpgradeFromImage, a.StockPostgresImage(a.PostgresUpgradeFrom))
+	case a.copiesManaged != 0:
+		if old.PostgresMajorVersion = a.copiesManaged; a.copiesManaged != a.PostgresMajorVersion {
+			old.Refs.Postgres = cmp.Or(a.PostgresUpgradeFromImage, a.StockPostgresImage(a.copiesManaged))
+		}
+		old.Secrets.Database = Secret{Name: a.OldPostgresConfigurationSecret}
+		old.PostgresSecretKeys = decode.Defaults[SecretKeys]()
+	default:
+		return nil
+	}
 	return &old
+}
+
+// managedSource is the major version of the instance's own managed database, if a copy reads that one, or else 0.
+func (a *AWX) managedSource() int {
+	host, shown := "", false
+	if given := a.Source.Config("Secret", a.OldPostgresConfigurationSecret); given != nil {
+		host, shown = given.Value("host")
+	}
+	server, _, _ := strings.Cut(host, ".")
+	major, _ := strconv.Atoi(strings.TrimPrefix(server, a.Named("postgres-")))
+	switch {
+	case server == a.PostgresName(major) && a.isInNamespace(host):
+		return major
+	case !shown && a.OldPostgresConfigurationSecret == a.Named("postgres-configuration"):
+		// PostgresMajorVersion may by now be that of the external server.
+		written, _ := strconv.Atoi(a.Source.Written("spec", "postgres_major_version"))
+		return cmp.Or(written, decode.Defaults[Database]().PostgresMajorVersion)
+	case !shown && a.PostgresUpgradeFrom == 0:
+		a.Source.Notef(codes.SourceNotShown, "spec.old_postgres_configuration_secret",
+			"the input does not show its host; if that is this instance's managed database, set postgres_upgrade_from to its major version, or it is pruned before it is copied")
+	}
+	return 0
+}
+
+// isInNamespace says whether a Service's host name may be of the instance's namespace.
+func (a *AWX) isInNamespace(host string) bool {
+	parts := strings.Split(host, ".")
+	return len(parts) == 1 || a.Namespace == "" || parts[1] == a.Namespace
 }
 
 func (a *AWX) finishMoves() {
 	o := a.Source
+	if !a.Managed && a.OldPostgresConfigurationSecret != "" {
+		a.copiesManaged, a.PostgresUpgradeFrom = cmp.Or(a.PostgresUpgradeFrom, a.managedSource()), 0
+	}
 	if a.PostgresUpgradeFrom != 0 {
 		a.validateUpgrade()
 	}

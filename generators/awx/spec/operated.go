@@ -9,6 +9,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/internal/image"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/internal/codes"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -62,6 +63,7 @@ func (a *AWX) fitOperatedSecret() {
 	case crunchy:
 		useKey("database", &a.PostgresSecretKeys.Database, "dbname")
 		useKey("username", &a.PostgresSecretKeys.Username, "user")
+		a.checkUserHasSchema(cluster)
 	case zalando:
 		user, _, _ := strings.Cut(given.Name, ".")
 		a.PostgresConnection.Host = cmp.Or(a.PostgresConnection.Host, cluster.Name)
@@ -69,6 +71,15 @@ func (a *AWX) fitOperatedSecret() {
 		if a.PostgresConnection.Database == "" {
 			a.Source.Errorf("spec.postgres_connection.database", "is required, because Secret %s names no database, and %s does not give its user exactly one; add it", given.Name, cluster.Ref)
 		}
+	}
+}
+
+// checkUserHasSchema is silent where the cluster runs SQL of its own, which may grant the schema public.
+func (a *AWX) checkUserHasSchema(cluster *input.Object) {
+	const annotation = "postgres-operator.crunchydata.com/autoCreateUserSchema"
+	if majorVersionOf(cluster) >= 15 && !strings.EqualFold(cluster.Annotations[annotation], "true") && !cluster.Has("spec", "databaseInitSQL") {
+		a.Source.Notef(codes.NoSchemaForUser, "spec.postgres_configuration_secret",
+			`is of a user who may not create tables in the schema public of %s, unless that was granted by hand; annotate the cluster with %s: "true"`, cluster.Ref, annotation)
 	}
 }
 

@@ -17,7 +17,7 @@ type Probes struct {
 	// Seconds that a web liveness check may take.
 	WebLivenessTimeout int32 `json:"web_liveness_timeout" default:"1" min:"0"`
 
-	// Seconds between requests to the web container's ping endpoint. The default is 10, and 0 means no probe.
+	// Seconds between requests to the web container's ping endpoint, which take a slow pod out of the Service. 0 means no probe. By default the pod must answer one when it starts, and is then ready while its port is open.
 	WebReadinessPeriod *int32 `json:"web_readiness_period" min:"0"`
 	// Seconds before the first web readiness check.
 	WebReadinessInitialDelay int32 `json:"web_readiness_initial_delay" default:"20" min:"0"`
@@ -35,7 +35,7 @@ type Probes struct {
 	// Seconds that a task liveness check may take.
 	TaskLivenessTimeout int32 `json:"task_liveness_timeout" default:"1" min:"0"`
 
-	// Seconds between checks that AWX counts the task pod as ready. 0 means no probe, and then launches fail during a rollout.
+	// Seconds between checks that the task pod's dispatcher runs, and that AWX counts the pod as ready. 0 means no probe, and then launches fail during a rollout.
 	TaskReadinessPeriod int32 `json:"task_readiness_period" default:"10" min:"0"`
 	// Seconds before the first task readiness check.
 	TaskReadinessInitialDelay int32 `json:"task_readiness_initial_delay" default:"20" min:"0"`
@@ -45,15 +45,6 @@ type Probes struct {
 	TaskReadinessTimeout int32 `json:"task_readiness_timeout" default:"10" min:"0"`
 }
 
-func (p *Probes) finishProbes() {
-	// The default probe gets a long timeout, so that it does not take a busy AWX out of the Service.
-	if p.WebReadinessPeriod == nil {
-		p.WebReadinessPeriod = new(int32(10))
-		p.WebReadinessTimeout = cmp.Or(p.WebReadinessTimeout, new(int32(10)))
-	}
-	p.WebReadinessTimeout = cmp.Or(p.WebReadinessTimeout, new(int32(1)))
-}
-
 // WebLiveness is the web container's liveness probe. Like the next three, it returns nil if its period is 0.
 func (p *Probes) WebLiveness(handler corev1.ProbeHandler) *corev1.Probe {
 	return probe(handler, p.WebLivenessPeriod, p.WebLivenessInitialDelay, p.WebLivenessFailureThreshold, p.WebLivenessTimeout)
@@ -61,7 +52,11 @@ func (p *Probes) WebLiveness(handler corev1.ProbeHandler) *corev1.Probe {
 
 // WebReadiness is the web container's readiness probe.
 func (p *Probes) WebReadiness(handler corev1.ProbeHandler) *corev1.Probe {
-	return probe(handler, *p.WebReadinessPeriod, p.WebReadinessInitialDelay, p.WebReadinessFailureThreshold, *p.WebReadinessTimeout)
+	period, timeout := int32(10), int32(10)
+	if p.WebReadinessPeriod != nil {
+		period, timeout = *p.WebReadinessPeriod, 1
+	}
+	return probe(handler, period, p.WebReadinessInitialDelay, p.WebReadinessFailureThreshold, *cmp.Or(p.WebReadinessTimeout, &timeout))
 }
 
 // TaskLiveness is the task container's liveness probe.

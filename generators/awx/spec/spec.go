@@ -58,13 +58,19 @@ type AWX struct {
 
 	// HopNodes are added by the instance's AWXMeshIngress resources.
 	HopNodes []HopNode
-	// Steps are the IDs of the restore, PostgreSQL upgrade or database copy that must finish before AWX
-	// starts. Each Job records its ID in the database, and the web and task pods wait until all are there.
+	// Steps are the IDs of the restore, PostgreSQL upgrade or database copy that are in the input.
+	// Each Job records its ID in the database, and the migration waits until all are there.
 	Steps []string
 	// Restore names the instance's AWXRestore, which provides the Secrets in place of the secrets Job.
 	Restore string
+	// RestoreDigest sums up what that asks for, so that the Job of an earlier commit can tell that it is out of date.
+	RestoreDigest string
+	// Backups are added by the instance's AWXBackup resources, apart from those that leave the data out.
+	Backups []Backup
 
 	metricsClaimInInput bool
+	// copiesManaged is the major version of the managed database that old_postgres_configuration_secret leads to, or 0.
+	copiesManaged int
 }
 
 // HopNode is a receptor hop node to register.
@@ -74,6 +80,13 @@ type HopNode struct {
 	External string `json:"external"`
 	// Port is that of the external address, or 0 for 443.
 	Port int32 `json:"port,omitempty"`
+}
+
+// Backup tells the migration Job how to find a backup's Job or CronJob.
+type Backup struct {
+	// ConfigMap is the one with its scripts.
+	ConfigMap string `json:"config_map"`
+	Scheduled bool   `json:"scheduled"`
 }
 
 // Load decodes, defaults and validates an AWX, and reports its problems on o.
@@ -103,7 +116,6 @@ func (a *AWX) finish() {
 	a.finishExternalURL()
 	a.finishProxy()
 	a.finishWorkloads()
-	a.finishProbes()
 	a.finishProjects()
 	a.finishMetrics()
 	a.finishMonitoring()

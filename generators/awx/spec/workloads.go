@@ -20,8 +20,8 @@ type Workloads struct {
 	TaskManageReplicas bool `json:"task_manage_replicas" default:"true"`
 	// Stops web, task and the managed database, and keeps their data.
 	IdleDeployment bool `json:"idle_deployment"`
-	// Gives running jobs this long to finish when their task pod stops, or when AWX's version changes. Without it they are cut off.
-	TerminationGracePeriodSeconds *int64 `json:"termination_grace_period_seconds" min:"0"`
+	// Gives running jobs this long to finish when their task pod stops, and before an upgrade, a restore or a database move. 0 ends them with their pod.
+	TerminationGracePeriodSeconds int64 `json:"termination_grace_period_seconds" default:"3600" min:"0"`
 	// Mounts the node's `/awx_devel`, for work on AWX itself.
 	DevelopmentMode bool `json:"development_mode"`
 
@@ -86,6 +86,11 @@ type Workloads struct {
 func (a *AWX) finishWorkloads() {
 	a.TaskLimits.CPU = a.Source.Written("spec", "task_resource_requirements", "limits", "cpu")
 	a.TaskLimits.Memory = a.Source.Written("spec", "task_resource_requirements", "limits", "memory")
+}
+
+// DrainSeconds is how long a new version of AWX waits for running jobs.
+func (a *AWX) DrainSeconds() int64 {
+	return max(a.UpgradeDrainTimeout, a.TerminationGracePeriodSeconds)
 }
 
 // WebCount is the web Deployment's replicas, or nil to leave them alone.

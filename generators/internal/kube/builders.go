@@ -63,6 +63,11 @@ func Allow(resource string, names []string, verbs ...string) rbacv1.PolicyRule {
 	return rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{resource}, ResourceNames: names, Verbs: verbs}
 }
 
+// AllowIn builds a rule for all objects of a resource in an API group.
+func AllowIn(group, resource string, verbs ...string) rbacv1.PolicyRule {
+	return rbacv1.PolicyRule{APIGroups: []string{group}, Resources: []string{resource}, Verbs: verbs}
+}
+
 // IngressRule builds the rule that sends a host's paths to a Service.
 func IngressRule(host, service string, port int32, pathType networkingv1.PathType, paths ...string) networkingv1.IngressRule {
 	rule := networkingv1.IngressRule{Host: host}

@@ -17,5 +17,5 @@ if [[ ! -f $PGDATA/PG_VERSION ]]; then
 fi
 
 [[ ${1:-} != postgres ]] || shift
-# SIGTERM would wait for the clients to leave; SIGINT stops at once.
+# Docker's image asks to be stopped with SIGINT.
 exec dumb-init --single-child --rewrite 15:2 postgres "$@"

@@ -26,9 +26,13 @@ class Command(BaseCommand):
         stop_requests = []
         signal.signal(signal.SIGTERM, lambda *_: stop_requests.append(True))
         writing = bool(os.environ.get("DOUBLE_LIVE_WRITER"))
+        next_heartbeat = 0.0
         while not stop_requests:
             try:
-                heartbeat()
+                if time.monotonic() > next_heartbeat:
+                    heartbeat()
+                    next_heartbeat = time.monotonic() + 60
+                give_way_to_newer_node()
                 start_jobs()
                 save_queued_event()
                 if writing:
@@ -57,7 +61,10 @@ def heartbeat() -> None:
     beat = "UPDATE main_instance SET node_state = 'ready', version = %s, last_seen = now() WHERE hostname = %s"
     redis("PING")
     sql(beat, awx.__version__, NODE)
-    if sql("SELECT 1 FROM main_instance WHERE version > %s AND last_seen > now() - interval '10s'", awx.__version__):
+
+
+def give_way_to_newer_node() -> None:
+    if sql("SELECT 1 FROM main_instance WHERE version > %s AND last_seen > now() - interval '2m'", awx.__version__):
         print("a newer node has registered, so this one shuts down", flush=True)
         shut_down()
         signal.pause()

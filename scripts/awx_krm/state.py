@@ -1,0 +1,16 @@
+"""The state ConfigMap as the API server has it. A mounted copy, which evidence.py reads, may be a minute old."""
+
+from . import kube_api
+
+
+def read(instance: str) -> dict[str, str]:
+    response = kube_api.request("GET", f"configmaps/{instance}-state", expect=404)
+    return response.json().get("data", {}) if response.ok else {}
+
+
+def write(instance: str, **data: str | None) -> None:
+    """Leaves the other keys as they are. None removes a key."""
+    metadata = {"name": instance + "-state", "labels": {"app.kubernetes.io/part-of": instance}}
+    values = {key: value for key, value in data.items() if value is not None}
+    if not kube_api.create("configmaps", {"metadata": metadata, "data": values}):
+        kube_api.request("PATCH", f"configmaps/{instance}-state", {"metadata": metadata, "data": data})

@@ -1,0 +1,132 @@
+"""Sees that a backup exists before the schema of a database in use changes, since no migration can be undone."""
+
+import json
+import os
+from datetime import UTC, datetime, timedelta
+from typing import Any, TypedDict
+
+from . import checks, evidence, gate, kube_api, state, workloads
+from .checks import Instance
+from .evidence import BackupRecord, Database
+
+# A backup from another kustomization counts for a day and the time that a schedule may be late.
+RECENT = timedelta(hours=26)
+# One of the input's counts if it began after this Job was applied, and not long ago.
+JUST_MADE = timedelta(minutes=10)
+SKIP = "If the database is backed up by other means, add backup_before_upgrade to skip_checks."
+
+
+class Backup(TypedDict):
+    """An AWXBackup of the input. The one to run comes first."""
+
+    config_map: str
+    scheduled: bool
+
+
+def has_been_used(it: Instance) -> bool:
+    """The admin is made after the first migration. What a restore or a copy has brought is still at its source."""
+    db = it.db
+    if not db.has_column("auth_user", "id") or not db.run("SELECT 1 FROM auth_user WHERE is_superuser LIMIT 1"):
+        return False
+    if not db.was_replaced_since(evidence.read_state()):
+        return True
+    ran_since = "SELECT 1 FROM main_instance WHERE last_seen > (SELECT max(completed) FROM awx_krm.completed_steps)"
+    return db.has_column("main_instance", "last_seen") and bool(db.run(ran_since))
+
+
+def was_interrupted(it: Instance) -> bool:
+    begun = json.loads(state.read(it.instance).get("migrating_from", "null"))
+    return bool(begun) and begun["database_id"] == it.db.identity() and begun["migrations"] < it.db.migration_count()
+
+
+def is_needed(it: Instance) -> bool:
+    return "backup_before_upgrade" not in it.skip_checks and has_been_used(it) and not was_interrupted(it)
+
+
+def schema_of(db: Database) -> dict[str, Any]:
+    return {"database_id": db.identity(), "migrations": db.migration_count()}
+
+
+def last_backup(it: Instance, since: datetime) -> BackupRecord | None:
+    record = json.loads(state.read(it.instance).get("last_backup", "{}"))
+    fits = schema_of(it.db).items() <= record.items() and datetime.fromisoformat(record["time"]) >= since
+    return record if fits else None
+
+
+def job_spec(it: Instance, backup: Backup) -> Any:
+    """Comes from the cluster, so that it has what patches and overlays have added."""
+    for item in workloads.find("cronjobs" if backup["scheduled"] else "jobs", it.instance, "backup"):
+        spec = item["spec"].get("jobTemplate", item)["spec"]
+        volumes = spec["template"]["spec"]["volumes"]
+        if any(volume.get("configMap", {}).get("name") == backup["config_map"] for volume in volumes):
+            return spec
+    return None
+
+
+def unfinished_backup(it: Instance, backups: list[Backup]) -> str | None:
+    """A backup that came with the upgrade's own commit is meant to have the old schema."""
+    for backup in backups:
+        if not job_spec(it, backup):
+            return f"{backup['config_map']} to be applied, for the backup before the upgrade"
+    running = [job for job in workloads.find("jobs", it.instance, "backup") if not workloads.outcome(job)]
+    return f"the backup before the upgrade: Job {workloads.name_of(running[0])}" if running else None
+
+
+def start(it: Instance, backup: Backup) -> str:
+    """Returns the name of the new Job, which is pruned along with this one."""
+    spec = job_spec(it, backup)
+    spec.pop("selector", None)
+    pod = spec["template"]
+    labels = pod["metadata"]["labels"]
+    for key in ("controller-uid", "job-name"):
+        labels.pop(key, None)
+        labels.pop("batch.kubernetes.io/" + key, None)
+    for container in pod["spec"]["initContainers"] + pod["spec"]["containers"]:
+        others = [variable for variable in container.get("env", []) if variable["name"] != "BEFORE_UPGRADE"]
+        container["env"] = [*others, {"name": "BEFORE_UPGRADE", "value": "true"}]
+    owner = {"apiVersion": "batch/v1", "kind": "Job", "name": os.environ["JOB_NAME"], "uid": os.environ["JOB_UID"]}
+    metadata = {
+        "generateName": backup["config_map"][:40].rstrip("-.") + "-before-upgrade-",
+        # A GitOps tool would prune a Job with the label by which it knows its own.
+        "labels": {key: value for key, value in labels.items() if key != "app.kubernetes.io/instance"},
+        "ownerReferences": [owner],
+    }
+    created = kube_api.request("POST", "jobs", {"metadata": metadata, "spec": spec}, api=workloads.APIS["jobs"])
+    return workloads.name_of(created.json())
+
+
+def applied_at(it: Instance) -> datetime:
+    (own,) = (job for job in workloads.find("jobs", it.instance) if workloads.name_of(job) == os.environ["JOB_NAME"])
+    return datetime.fromisoformat(own["metadata"]["creationTimestamp"])
+
+
+def make(it: Instance, backups: list[Backup]) -> BackupRecord:
+    since = max(applied_at(it), datetime.now(UTC) - JUST_MADE)
+    gate.wait(lambda: unfinished_backup(it, backups))
+    if record := last_backup(it, since):
+        return record
+    job = start(it, backups[0])
+    print(f"AWX's schema is about to change, so Job {job} makes a backup first.")
+    gate.wait(lambda: unfinished_backup(it, backups))
+    return last_backup(it, since) or checks.refuse(
+        f"the backup before the upgrade has failed, so the schema stays as it is. The log of Job {job} says why. "
+        f"Fix that, delete the migration Job, and apply again. {SKIP}"
+    )
+
+
+def secure(it: Instance) -> BackupRecord:
+    """Call it without the migration lock, which a backup waits for."""
+    if backups := evidence.read_config("backups.json"):
+        return make(it, backups)
+    return last_backup(it, datetime.now(UTC) - RECENT) or checks.refuse(
+        "this image would change the database's schema, and there is no backup from the last day to go back to. "
+        "Add this beside the AWX, and one is made first: {apiVersion: awx.ansible.com/v1beta1, kind: AWXBackup, "
+        f"metadata: {{name: nightly}}, spec: {{deployment_name: {it.instance}, schedule: '15 2 * * *', keep: 7}}}} "
+        + SKIP
+    )
+
+
+def begin_migration(it: Instance, backup: BackupRecord | None) -> None:
+    """An older way back goes even if there is no new one: it would be named for a version that it is not of."""
+    if not was_interrupted(it):
+        state.write(it.instance, migrating_from=json.dumps(schema_of(it.db)), way_back=backup and json.dumps(backup))
