@@ -50,6 +50,8 @@ type Entry struct {
 	// Ours says that the item is of a kind that awx-krm renders, so Objects replace it. Other items pass through.
 	Ours    bool
 	Objects []Object
+	// Protected says that the item is the Namespace of an instance or of its backups, and that its Node has the annotations that keep it.
+	Protected bool
 
 	source *input.Object
 }
@@ -84,6 +86,7 @@ func Render(items []Item, options Options) Result {
 	summaries := make([][]whole.Generated, len(objects))
 	parallel.Each(len(objects), func(i int) { entries[i].Objects, summaries[i] = build(objects[i], builders[i], wave) })
 	checkCollisions(objects, entries)
+	protectNamespaces(entries)
 	if !options.Overlaid {
 		checkStream(objects, entries, summaries)
 	}

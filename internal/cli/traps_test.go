@@ -68,6 +68,7 @@ var traps = map[string]outcome{
 	"image-changes-a-named-job":            printing(`name: before-upgrade-backup-[0-9a-f]{10}\n`),
 	"misleading-suggestions.yaml": reports(`warning: .*postgres_init_container_commands`, `error: .*postgres_security_context_settings`,
 		`error: .*web_extra_volume_mounts.*task_extra_volume_mounts`),
+	"namespace-unprotected.yaml":       printing(`kind: Namespace\n.*Prune=false,Delete=false.*prune: disabled`),
 	"old-restore-and-new-major.yaml":   printing(`"managed_version": 16`),
 	"operator-still-in-the-input.yaml": reports(`warning: Deployment .*still installs the AWX Operator.*awx-krm adopt`),
 	"patch-that-reaches-nothing": reports(`kustomization.yaml: warning: patches: .*would match Deployment automation/demo-web, but runs before.*overlay`,

@@ -8,6 +8,9 @@ var (
 	AlreadyRendered = warning("already-rendered",
 		"The input has generated objects and nothing left to render, as when an earlier Renderer has run.",
 		"Keep one Renderer, in the last overlay that changes the resource or its Secrets.")
+	NamespaceNotProtected = note("namespace-not-protected",
+		"SOPS has signed the Namespace that holds an instance or its backups, so the annotations that keep Argo CD and Flux from deleting it cannot be added.",
+		"Move the Namespace to a file that is not encrypted.")
 	KeyNotShown = note("key-not-shown",
 		"A Secret or ConfigMap in the input lacks a key that a pod needs, but is empty or is marked for a controller to fill. Without such a sign, this is an error.",
 		"Add the key. If something in the cluster adds it, ignore this code, which lifts that error too.")

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/json"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -106,8 +105,10 @@ func (o *object) isWorkload() bool { return o.is("Deployment", "StatefulSet", "D
 
 // isKept says whether a GitOps tool leaves the object in the cluster when it leaves Git.
 func (o *object) isKept() bool {
-	return o.annotation(gitops.FluxPrune) == "disabled" ||
-		strings.Contains(o.annotation(gitops.ArgoSyncOptions), "Prune=false")
+	return gitops.IsKept(
+		map[string]string{gitops.ArgoSyncOptions: o.annotation(gitops.ArgoSyncOptions), gitops.FluxPrune: o.annotation(gitops.FluxPrune)},
+		map[string]string{gitops.FluxPrune: compare.Get[string](o.get("metadata", "labels", gitops.FluxPrune))},
+	)
 }
 
 func (o *object) replicas() int64 {

@@ -53,7 +53,7 @@ func renderStream(list *framework.ResourceList) (generators.Result, []*yaml.RNod
 	var rendered []*yaml.RNode
 	for i, entry := range result.Entries {
 		if !entry.Ours && i < len(items) {
-			rendered = append(rendered, list.Items[i])
+			rendered = append(rendered, yaml.NewRNode(entry.Node))
 		}
 		for _, object := range entry.Objects {
 			rendered = append(rendered, yaml.NewRNode(object.Node()))

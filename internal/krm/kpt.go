@@ -51,6 +51,9 @@ func renderPackage(list *framework.ResourceList) (generators.Result, []*yaml.RNo
 			if entry.Ours {
 				annotate(entry.Node, filters.LocalConfigAnnotation, "true")
 			}
+			if entry.Protected {
+				keepOnRemove(entry.Node)
+			}
 			rendered = append(rendered, yaml.NewRNode(entry.Node))
 		}
 		for _, object := range entry.Objects {
@@ -72,9 +75,7 @@ func IsGenerated(item *yaml.Node, file string) bool {
 }
 
 func placed(object *yaml.Node, source generators.Ref, in file, index int) *yaml.Node {
-	if annotation(object, gitops.FluxPrune) == "disabled" {
-		annotate(object, kptOnRemove, "keep")
-	}
+	keepOnRemove(object)
 	annotate(object, GeneratedFrom, source.Kind+"/"+source.Name)
 	annotate(object, kioutil.PathAnnotation, in.path)
 	annotate(object, kioutil.IndexAnnotation, strconv.Itoa(index))
@@ -82,6 +83,13 @@ func placed(object *yaml.Node, source generators.Ref, in file, index int) *yaml.
 		annotate(object, packagePath, in.pkg)
 	}
 	return object
+}
+
+// keepOnRemove tells kpt to keep what Flux would, unless the user has told it otherwise.
+func keepOnRemove(object *yaml.Node) {
+	if annotation(object, gitops.FluxPrune) == "disabled" && annotation(object, kptOnRemove) == "" {
+		annotate(object, kptOnRemove, "keep")
+	}
 }
 
 // annotate leaves an annotation that is already right as the user wrote it.

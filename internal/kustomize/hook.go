@@ -14,6 +14,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators"
 	"github.com/awx-krm/awx-krm/internal/krm"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
 // builtinTransformers is kustomize's table of built-in plugins. Its API offers no way
@@ -115,6 +116,11 @@ func (h *hook) render(resources resmap.ResMap) error {
 		r := &rendered{Entry: entry, dir: h.dir}
 		if entry.Ours && i < len(given) {
 			r.resource = given[i]
+		}
+		if entry.Protected && i < len(given) {
+			if err := given[i].SetAnnotations(yamlnode.Strings(entry.Node, "metadata", "annotations")); err != nil {
+				return err
+			}
 		}
 		if err := r.replaceIn(resources); err != nil {
 			return err

@@ -52,6 +52,7 @@ func (b *build) finish(resources resmap.ResMap) error {
 	for _, res := range resources.Resources() {
 		objects = append(objects, generators.Overlaid{Item: generators.Item{Node: res.YNode()}, From: from[res]})
 	}
+	generators.ProtectNamespaces(objects)
 	return b.add(generators.Check(objects))
 }
 

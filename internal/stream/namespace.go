@@ -36,7 +36,7 @@ func WriteNamespaces(entries []generators.Entry) (notes []generators.Diagnostic)
 		} else {
 			metadata.Content = append(metadata.Content, yamlnode.String("namespace"), namespace)
 		}
-		makePrintable(yamlnode.Resolve(entry.Node), false)
+		yamlnode.MakePrintable(yamlnode.Resolve(entry.Node), false)
 		entries[i].Text = nil
 	}
 	return notes

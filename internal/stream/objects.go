@@ -117,7 +117,7 @@ func (c *collector) add(n *yaml.Node, text []byte) {
 	default:
 		if text == nil {
 			object.Style &^= yaml.FlowStyle
-			makePrintable(object, false)
+			yamlnode.MakePrintable(object, false)
 		}
 		c.items = append(c.items, generators.Item{Node: n, File: c.file, Text: text})
 	}

@@ -4,10 +4,7 @@ import "github.com/awx-krm/awx-krm/internal/gitops"
 
 // NoPruneAnnotations returns the annotations that keep an object when it leaves Git.
 func NoPruneAnnotations() map[string]string {
-	return map[string]string{
-		gitops.ArgoSyncOptions: "Prune=false,Delete=false",
-		gitops.FluxPrune:       "disabled",
-	}
+	return gitops.MissingProtection(nil, nil)
 }
 
 // ForceReplaceAnnotations returns the annotations that let a GitOps tool recreate a Job that

@@ -1,0 +1,78 @@
+package generators
+
+import (
+	"cmp"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/internal/codes"
+	"github.com/awx-krm/awx-krm/internal/gitops"
+	"github.com/awx-krm/awx-krm/internal/operatorapi"
+	"github.com/awx-krm/awx-krm/internal/yamlnode"
+)
+
+// dataNamespaces are those whose deletion takes an instance's key, its database or its backups, whatever their own annotations.
+type dataNamespaces map[string]bool
+
+// add records where a generated object of a resource is.
+func (d dataNamespaces) add(resource, generated Ref) {
+	if generated.Kind == "PersistentVolumeClaim" || generated.Kind == "Deployment" && operatorapi.AWXKind(resource.Kind) == "AWX" {
+		d[generated.Namespace] = true
+	}
+}
+
+// has is true of every Namespace if some data names none, since that may end up in any.
+func (d dataNamespaces) has(ref Ref) bool {
+	return ref.APIVersion == "v1" && ref.Kind == "Namespace" && (d[ref.Name] || d[""])
+}
+
+// protected returns the Namespace itself if it lacks nothing, and nil if SOPS's signature forbids a change.
+func protected(namespace *yaml.Node) *yaml.Node {
+	missing := gitops.MissingProtection(yamlnode.Strings(namespace, "metadata", "annotations"), yamlnode.Strings(namespace, "metadata", "labels"))
+	switch {
+	case len(missing) == 0:
+		return namespace
+	case yamlnode.Lookup(namespace, "sops", "mac") != nil:
+		return nil
+	default:
+		return yamlnode.Annotated(namespace, missing)
+	}
+}
+
+// protectNamespaces gives the entry of each such Namespace a protected copy of it.
+func protectNamespaces(entries []Entry) {
+	data := dataNamespaces{}
+	for _, entry := range entries {
+		for _, generated := range entry.Objects {
+			data.add(entry.Ref, generated.Ref)
+		}
+	}
+	for i, entry := range entries {
+		if !data.has(entry.Ref) {
+			continue
+		}
+		node := protected(entry.Node)
+		if entries[i].Protected = node != nil; node == nil {
+			entry.source.Notef(codes.NamespaceNotProtected, "metadata.annotations",
+				"is signed by SOPS, so nothing is added to keep a GitOps tool from deleting it with AWX's data; move it to a file that is not encrypted")
+		} else if node != entry.Node {
+			entries[i].Node, entries[i].Text = node, nil
+		}
+	}
+}
+
+// ProtectNamespaces does in place what Render does, for a Namespace that an overlay has added or changed since.
+func ProtectNamespaces(objects []Overlaid) {
+	data := dataNamespaces{}
+	for _, o := range objects {
+		if o.From != nil {
+			data.add(o.From.Ref, input.RefOf(o.Node))
+		}
+	}
+	for _, o := range objects {
+		if data.has(input.RefOf(o.Node)) {
+			*o.Node = *cmp.Or(protected(o.Node), o.Node)
+		}
+	}
+}
