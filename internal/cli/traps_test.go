@@ -65,7 +65,11 @@ var traps = map[string]outcome{
 	"docker-postgres-with-args.yaml":       {prints: []string{`- -c\n +- max_connections=600`}, lacks: []string{`- run-postgresql`}},
 	"external-secret-states-its-type.yaml": {prints: []string{`kind: Deployment`}, lacks: []string{`kind: StatefulSet`}},
 	"external-secret-with-suffix":          {prints: []string{`secretName: demo-secret-key-prod\n`}, lacks: []string{`demo-prod-secret-key"`, `"secret-key": "`}},
-	"image-changes-a-named-job":            printing(`name: before-upgrade-backup-[0-9a-f]{10}\n`),
+	"flux-variable-holds-a-password.yaml": {
+		reports: []string{`note: .*extra_settings\[0\].value: .*LDAP_BIND_PASSWORD.*\[variable-not-followed\]`},
+		lacks:   []string{`(?s:\{LDAP_BIND_PASSWORD\}.*){2}`},
+	},
+	"image-changes-a-named-job": printing(`name: before-upgrade-backup-[0-9a-f]{10}\n`),
 	"misleading-suggestions.yaml": reports(`warning: .*postgres_init_container_commands`, `error: .*postgres_security_context_settings`,
 		`error: .*web_extra_volume_mounts.*task_extra_volume_mounts`),
 	"namespace-unprotected.yaml":       printing(`kind: Namespace\n.*Prune=false,Delete=false.*prune: disabled`),

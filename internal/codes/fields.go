@@ -59,6 +59,9 @@ var (
 	TooManyProblems = warning("too-many-problems",
 		"One resource has more warnings than are shown.",
 		"Fix those that are shown, and run again.")
+	VariableNotFollowed = note("variable-not-followed",
+		"A Flux variable stands in a field that may hold a secret, so it is not copied into the pods' annotations. A new value reaches the ConfigMap, but restarts no pod and runs no Job.",
+		"Keep a secret in a Secret, as with `extra_settings_files`. Put a harmless variable in `annotations` too.")
 	AWXMayBeTooOld = note("awx-may-be-too-old",
 		"The image is named like a copy of AWX's own, and its tag is that of a release whose Python cannot run the startup checks.",
 		"Upgrade AWX. Ignore this code if the tag does not give the version of AWX in the image.")

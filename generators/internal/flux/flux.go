@@ -35,6 +35,17 @@ func References(text string) []string {
 	return refs
 }
 
+var referenceStart = regexp.MustCompile(`\$\{#?(\w+)`)
+
+// Names lists the variables that the references in text read, those in a default included.
+func Names(text string) []string {
+	var names []string
+	for _, match := range referenceStart.FindAllStringSubmatch(strings.Join(References(text), ""), -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
 // Replace puts the same text in place of each reference.
 func Replace(text, with string) string {
 	return rewrite(text, unchanged, func(string) string { return with })

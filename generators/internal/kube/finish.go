@@ -21,8 +21,7 @@ import (
 
 const (
 	// ChecksumAnnotation is on the pods that roll when their configuration changes.
-	ChecksumAnnotation  = "awx-krm.dev/checksum"
-	variablesAnnotation = "awx-krm.dev/variables"
+	ChecksumAnnotation = "awx-krm.dev/checksum"
 
 	// A Job's name becomes a label value.
 	maxJobNameLength = content.LabelValueMaxLength
@@ -43,20 +42,22 @@ func Finish(source *input.Object, objects []Object) {
 			generated[configMap.Name] = configMap.Data
 		}
 	}
+	variables := newVariables(source)
 	for _, o := range objects {
 		// Each run of a CronJob reads the configuration anew.
 		if _, scheduled := o.(*batchv1.CronJob); !scheduled && PodOf(o) != nil {
-			addChecksum(PodOf(o), source, generated)
+			variables.annotate(PodOf(o), addChecksum(PodOf(o), source, generated))
 		}
 		if job, ok := o.(*batchv1.Job); ok {
 			addHashToName(job)
 		}
 	}
+	variables.report()
 }
 
-func addChecksum(template *corev1.PodTemplateSpec, source *input.Object, generated map[string]map[string]string) {
+// addChecksum returns the Flux variables in the generated files that the pod reads, whose values no checksum can cover.
+func addChecksum(template *corev1.PodTemplateSpec, source *input.Object, generated map[string]map[string]string) (variables []string) {
 	sum, seen := sha256.New(), false
-	var variables []string
 	for _, ref := range References(&template.Spec) {
 		data, isGenerated := generated[ref.Name]
 		if isGenerated = isGenerated && ref.Kind == "ConfigMap"; !isGenerated {
@@ -73,22 +74,15 @@ func addChecksum(template *corev1.PodTemplateSpec, source *input.Object, generat
 		for _, key := range keys {
 			seen = true
 			write(sum, key, data[key])
-			// Flux variables go into an annotation, so that a new value rolls the pods. Those in
-			// users' Secrets do not: Flux would write secret values there.
 			if isGenerated {
 				variables = append(variables, flux.References(data[key])...)
 			}
 		}
 	}
-	if !seen {
-		return
+	if seen {
+		template.Annotations = Merge(template.Annotations, map[string]string{ChecksumAnnotation: hex.EncodeToString(sum.Sum(nil))[:32]})
 	}
-	template.Annotations = Merge(template.Annotations, map[string]string{ChecksumAnnotation: hex.EncodeToString(sum.Sum(nil))[:32]})
-	if len(variables) > 0 {
-		slices.Sort(variables)
-		// The final newline makes this a YAML block scalar, which stays a string whatever Flux fills in.
-		template.Annotations[variablesAnnotation] = strings.Join(slices.Compact(variables), "\n") + "\n"
-	}
+	return variables
 }
 
 func addHashToName(job *batchv1.Job) {
