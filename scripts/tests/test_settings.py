@@ -1,6 +1,7 @@
 """The rendered settings, loaded in the two ways that builds of AWX have."""
 
 import copy
+import re
 import sys
 from types import SimpleNamespace
 
@@ -86,3 +87,49 @@ def test_the_users_file_runs_once_and_sees_the_names_of_settings_py(load, loader
     settings = load(loader, users_file, extra_settings=[{"setting": "EARLIER", "value": 1}], **image)
 
     assert settings["MIDDLEWARE"] == ["default", "projects", 1]
+
+
+QUANTITIES = {
+    "1.5Gi": 3 * 2**29,
+    ".5Gi": 2**29,
+    "+1Gi": 2**30,
+    "2000000k": 2 * 10**9,
+    "2e9": 2 * 10**9,
+    "1E9": 10**9,
+    "1288490188800m": 1288490189,
+    "2G": 2 * 10**9,
+    "8Gi": 2**33,
+    "0": None,
+}
+PROCESSORS = {"1.5": 1.5, "2000m": 2, "1500000u": 1.5, "2000000000n": 2, "0.002k": 2, "2e0": 2, "0m": None}
+
+
+def as_awx_reads_memory(text):
+    """AWX 24.6.1 takes digits and one of these units. Anything else counts as one byte, or raises."""
+    number, prefix, binary = re.fullmatch(r"(\d+)(?:([KMGTPE])(i)?)?", text).groups()
+    return int(number) * (1024 if binary else 1000) ** ("KMGTPE".index(prefix) + 1 if prefix else 0)
+
+
+def as_awx_reads_cpu(text):
+    return float(text[:-1]) / 1000 if text.endswith("m") else float(text)
+
+
+@pytest.mark.parametrize("by_flux", [False, True])
+@pytest.mark.parametrize(
+    ("resource", "setting", "read", "amounts"),
+    [
+        ("memory", "SYSTEM_TASK_ABS_MEM", as_awx_reads_memory, QUANTITIES),
+        ("cpu", "SYSTEM_TASK_ABS_CPU", as_awx_reads_cpu, PROCESSORS),
+    ],
+)
+def test_awx_reads_the_task_limits_as_kubernetes_does(load, by_flux, resource, setting, read, amounts):
+    for written, amount in amounts.items():
+
+        def filled_in(settings_py, conf_d, written=written):
+            settings_py.write_text(settings_py.read_text().replace("${LIMIT}", written))
+            return in_one_scope(settings_py, conf_d)
+
+        limits = {resource: "${LIMIT}" if by_flux else written}
+        found = load(filled_in, task_resource_requirements={"limits": limits}).get(setting)
+
+        assert (found and read(found)) == amount, written
