@@ -13,7 +13,7 @@ func JobPod(a *spec.AWX, component string) kube.Pod {
 		PullSecrets: a.ImagePullSecrets,
 		PullPolicy:  a.ImagePullPolicy,
 		HostAliases: a.HostAliases,
-		Placement:   a.TaskPlacement(),
+		Placement:   a.JobPlacement(),
 		Security:    a.AppSecurity(),
 		Init:        trustInit(a),
 	}

@@ -71,6 +71,10 @@ var traps = map[string]outcome{
 	},
 	"fractional-memory-limit.yaml": printing(`SYSTEM_TASK_ABS_MEM = "1610612736"\n`),
 	"image-changes-a-named-job":    printing(`name: before-upgrade-backup-[0-9a-f]{10}\n`),
+	"jobs-inherit-anti-affinity.yaml": {
+		reports: []string{`note: .*spec.task_affinity: .*spare node.*\[rollout-needs-spare-node\]`},
+		prints:  []string{`podAntiAffinity:`}, lacks: []string{`(?s:\n {8,}podAntiAffinity:.*){2}`},
+	},
 	"misleading-suggestions.yaml": reports(`warning: .*postgres_init_container_commands`, `error: .*postgres_security_context_settings`,
 		`error: .*web_extra_volume_mounts.*task_extra_volume_mounts`),
 	"namespace-unprotected.yaml":       printing(`kind: Namespace\n.*Prune=false,Delete=false.*prune: disabled`),

@@ -62,6 +62,9 @@ var (
 	VariableNotFollowed = note("variable-not-followed",
 		"A Flux variable stands in a field that may hold a secret, so it is not copied into the pods' annotations. A new value reaches the ConfigMap, but restarts no pod and runs no Job.",
 		"Keep a secret in a Secret, as with `extra_settings_files`. Put a harmless variable in `annotations` too.")
+	RolloutNeedsSpareNode = note("rollout-needs-spare-node",
+		"A required anti-affinity keeps a new web or task pod away from the old ones. A rollout starts the new pod first, so it waits while every node or zone has one.",
+		"Add `matchLabelKeys: [pod-template-hash]` to the rule, or make it preferred. Ignore this code if there are more nodes than replicas.")
 	AWXMayBeTooOld = note("awx-may-be-too-old",
 		"The image is named like a copy of AWX's own, and its tag is that of a release whose Python cannot run the startup checks.",
 		"Upgrade AWX. Ignore this code if the tag does not give the version of AWX in the image.")

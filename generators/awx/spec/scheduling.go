@@ -24,7 +24,7 @@ type Scheduling struct {
 	// Takes the place of `tolerations` for task and the Jobs.
 	TaskTolerations []corev1.Toleration `json:"task_tolerations"`
 
-	// Affinity rules of web, task and the Jobs.
+	// Affinity rules of web, task and the Jobs. A required anti-affinity to the instance's own pods does not hold for the Jobs: they do not get it, and one that would select their pods gains `job-name DoesNotExist`.
 	Affinity corev1.Affinity `json:"affinity"`
 	// Takes the place of `affinity` for web.
 	WebAffinity corev1.Affinity `json:"web_affinity"`
@@ -49,7 +49,7 @@ func (s *Scheduling) WebPlacement() kube.Placement {
 	return s.placement(s.WebNodeSelector, s.WebTolerations, s.WebAffinity, s.WebTopologySpreadConstraints)
 }
 
-// TaskPlacement says where task pods and Jobs run.
+// TaskPlacement says where task pods run.
 func (s *Scheduling) TaskPlacement() kube.Placement {
 	return s.placement(s.TaskNodeSelector, s.TaskTolerations, s.TaskAffinity, s.TaskTopologySpreadConstraints)
 }

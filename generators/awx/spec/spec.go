@@ -103,6 +103,7 @@ func (a *AWX) finish() {
 	a.finishExternalURL()
 	a.finishProxy()
 	a.finishWorkloads()
+	a.finishAntiAffinity()
 	a.finishProbes()
 	a.finishProjects()
 	a.finishMetrics()
