@@ -112,6 +112,7 @@ func load(objects []*input.Object, entries []Entry) ([]builder, spec.Instances) 
 			}
 		}
 	}
+	instances.ShareJobBudgets()
 	return builders, instances
 }
 

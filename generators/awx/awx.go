@@ -23,6 +23,7 @@ func Build(a *spec.AWX) []kube.Object {
 		projectsClaim(a),
 		[]kube.Object{web(a), task(a), service(a)},
 		disruptionBudgets(a),
+		jobBudgets(a),
 		ingress(a),
 		route(a),
 		httpRoute(a),

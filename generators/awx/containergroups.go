@@ -26,9 +26,8 @@ func containerGroupRoles(a *spec.AWX) []kube.Object {
 
 	var objects []kube.Object
 	for _, namespace := range slices.Compact(namespaces) {
-		// Instances of one name may share the namespace. Neither a name nor a namespace has a dot.
 		objects = append(objects, kube.RoleAndBinding(
-			kube.Meta(a.Named("jobs")+"."+a.Namespace, namespace, a.CommonLabels()),
+			kube.Meta(a.JobsName(namespace), namespace, a.CommonLabels()),
 			rbacv1.Subject{Kind: rbacv1.ServiceAccountKind, Name: a.Name, Namespace: a.Namespace},
 			jobRules(a)...,
 		)...)

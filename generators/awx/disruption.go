@@ -29,3 +29,22 @@ func disruptionBudget(a *spec.AWX, component string) *policyv1.PodDisruptionBudg
 		},
 	}
 }
+
+// jobBudgets make a node drain wait for the playbooks that run there. Pods that are pending or have ended are evicted all the same.
+func jobBudgets(a *spec.AWX) []kube.Object {
+	var budgets []kube.Object
+	for _, namespace := range a.JobBudgetNamespaces {
+		budgets = append(budgets, &policyv1.PodDisruptionBudget{
+			ObjectMeta: kube.Meta(a.JobsName(namespace), namespace, a.CommonLabels()),
+			Spec: policyv1.PodDisruptionBudgetSpec{
+				Selector: &metav1.LabelSelector{MatchExpressions: []metav1.LabelSelectorRequirement{
+					{Key: spec.JobIDLabel, Operator: metav1.LabelSelectorOpExists},
+				}},
+				// Kubernetes finds no scale for pods without a controller, and then allows no eviction, which is what 0 asks for.
+				// A minAvailable beyond any number of jobs would do the same, but report missing pods for ever.
+				MaxUnavailable: new(intstr.FromInt32(0)),
+			},
+		})
+	}
+	return budgets
+}

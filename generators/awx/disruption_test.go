@@ -13,7 +13,7 @@ import (
 // The eviction API refuses a pod with two budgets, and maxUnavailable cannot count the pods of a Job.
 func TestEachDisruptionBudgetCoversOneDeploymentAndLetsAPodGo(t *testing.T) {
 	for _, replicas := range []string{"replicas: 1", "replicas: 3", "web_manage_replicas: false"} {
-		outputs := everyPod(t, "pod_disruption_budget: true\n"+replicas)
+		outputs := everyPod(t, "pod_disruption_budget: true\njob_pod_disruption_budget: false\n"+replicas)
 		assert.Equal(t, []string{"demo-web", "demo-task"}, outputs[0].Names("PodDisruptionBudget"))
 
 		for _, name := range outputs[0].Names("PodDisruptionBudget") {
@@ -26,5 +26,5 @@ func TestEachDisruptionBudgetCoversOneDeploymentAndLetsAPodGo(t *testing.T) {
 			}
 		}
 	}
-	assert.Empty(t, rendertest.Render(t, rendertest.AWX("replicas: 3")).Names("PodDisruptionBudget"))
+	assert.Equal(t, []string{"demo-jobs"}, rendertest.Render(t, rendertest.AWX("replicas: 3")).Names("PodDisruptionBudget"))
 }

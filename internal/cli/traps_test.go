@@ -63,6 +63,7 @@ var traps = map[string]outcome{
 	"backup-of-postgres-17.yaml":           {prints: []string{`sclorg/postgresql-18-c9s`}, lacks: []string{`postgresql-1[57]-c9s`}},
 	"contour-under-a-path.yaml":            printing(`projectcontour.io/websocket-routes: /awx/websocket\n`),
 	"docker-postgres-with-args.yaml":       {prints: []string{`- -c\n +- max_connections=600`}, lacks: []string{`- run-postgresql`}},
+	"drain-evicts-job-pods.yaml":           printing(`kind: PodDisruptionBudget\nmetadata:\n  name: demo-jobs\n`, `key: ansible-awx-job-id\n +operator: Exists`),
 	"external-secret-states-its-type.yaml": {prints: []string{`kind: Deployment`}, lacks: []string{`kind: StatefulSet`}},
 	"external-secret-with-suffix":          {prints: []string{`secretName: demo-secret-key-prod\n`}, lacks: []string{`demo-prod-secret-key"`, `"secret-key": "`}},
 	"flux-variable-holds-a-password.yaml": {

@@ -78,6 +78,7 @@ func (a *AWX) finishContainerGroups() {
 		a.finishGroupNamespace(field, g)
 		a.finishGroupPod(field+".pod", g)
 	}
+	a.finishJobBudgets()
 	for i, s := range a.ExtraSettings {
 		if slices.Contains(defaultGroupSettings, s.Setting) && a.ListsDefaultGroup() {
 			a.Source.Errorf(fmt.Sprintf("spec.extra_settings[%d]", i), "would overwrite the group default of container_groups each time a task pod starts; move the value to that group")

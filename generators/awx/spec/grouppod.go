@@ -48,7 +48,7 @@ func (a *AWX) finishGroupPod(field string, g *ContainerGroup) {
 
 func (a *AWX) validateGroupLabels(field string, g *ContainerGroup) {
 	labels := g.Pod.Metadata.Labels
-	for _, key := range []string{"ansible-awx", "ansible-awx-job-id"} {
+	for _, key := range []string{installLabel, JobIDLabel} {
 		if _, has := labels[key]; has {
 			a.Source.Warnf(codes.SetByAWX, field+"["+key+"]", "is set by AWX, which finds its pods by it; remove it")
 		}

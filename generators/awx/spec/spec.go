@@ -53,6 +53,8 @@ type AWX struct {
 	TaskLimits struct{ CPU, Memory string }
 	// DatabaseClientCert is the Secret of postgres_client_cert_secret.
 	DatabaseClientCert Secret
+	// JobBudgetNamespaces are those in which this instance gives the pods of AWX's jobs a disruption budget.
+	JobBudgetNamespaces []string
 	// SettingsReads has the variables and files that the user's settings read.
 	SettingsReads SettingsReads
 
