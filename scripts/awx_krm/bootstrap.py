@@ -3,7 +3,7 @@
 import sys
 from typing import Any, NotRequired, TypedDict
 
-from awx.main.models import InstanceGroup
+from awx.main.models import InstanceGroup, UnifiedJob
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import call_command
@@ -14,6 +14,10 @@ from . import evidence, hop_nodes
 # The password field of Prometheus's user. It matches no password, and AWX's API cannot set it. It must never change.
 MONITORING_MARK = "!awx-krm-monitoring"
 DEFAULT_GROUP = "default"
+UNFINISHED = ("new", "pending", "waiting", "running")
+# The models that record one run, and the way from each to that run's status.
+RUN_RECORDS = {"joblaunchconfig": "job__status", "workflowjob": "status", "workflowjobnode": "workflow_job__status"}
+MAX_USERS_NAMED = 10
 
 
 class ContainerGroup(TypedDict):
@@ -99,6 +103,21 @@ def is_marked(group: InstanceGroup) -> bool:
     return group.pod_spec_override.strip().partition("\n")[0].strip() == group_mark(group.name)
 
 
+def users_of(group: InstanceGroup) -> list[str]:
+    """Names some of what would send jobs to the group. AWX would drop it from their lists without a word."""
+    # A job takes its list of groups when it is launched.
+    found = [UnifiedJob.objects.filter(status__in=UNFINISHED, preferred_instance_groups_cache__contains=[group.pk])]
+    for relation in group._meta.related_objects:
+        if relation.field.name == "instance_groups":  # templates, inventories, schedules and all else that has a list
+            model = relation.related_model
+            rows = model._default_manager.filter(instance_groups=group)
+            if status := RUN_RECORDS.get(model._meta.model_name):
+                rows = rows.filter(**{status + "__in": UNFINISHED})
+            found.append(rows)
+    users = [row for rows in found for row in rows.order_by("pk")[:MAX_USERS_NAMED]]
+    return [f'{row._meta.verbose_name} "{getattr(row, "name", row.pk)}"' for row in users[:MAX_USERS_NAMED]]
+
+
 def remove_group(name: str) -> str | None:
     """Returns what kept it from removing the group, if anything."""
     group = InstanceGroup.objects.filter(name=name).first()
@@ -112,6 +131,11 @@ def remove_group(name: str) -> str | None:
     elif group and is_marked(group):
         if group.jobs_running:
             return f"The container group {name} has left the input, but still runs jobs. Let them end, or cancel them."
+        if users := users_of(group):
+            return (
+                f"The container group {name} has left the input, but is still used by {', '.join(users)}. "
+                "It is kept, since their jobs would run elsewhere. Take it off them in AWX, or list it again."
+            )
         group.delete()
         print("Removed the container group", name)
     return None

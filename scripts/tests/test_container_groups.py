@@ -1,6 +1,6 @@
 import pytest
 import yaml
-from awx.main.models import InstanceGroup, UnifiedJob
+from awx.main.models import ActivityStream, InstanceGroup, JobLaunchConfig, Organization, UnifiedJob, UnifiedJobTemplate
 from cluster import awx
 from django.test import override_settings
 
@@ -102,6 +102,37 @@ def test_a_group_that_runs_jobs_is_removed_by_a_later_try(cluster):
 
     assert "gpu has left the input, but still runs jobs" in run(cluster).failed()
     assert names() == ["gpu"]
+
+    UnifiedJob.objects.update(status="successful")
+    run(cluster).succeeded()
+    assert names() == []
+
+
+@pytest.mark.parametrize("model", [UnifiedJobTemplate, Organization])
+def test_a_group_stays_while_something_would_send_jobs_to_it(cluster, model):
+    run(cluster, GPU, {"name": "unused"}).succeeded()
+    user = model.objects.create(name="training")
+    user.instance_groups.add(group("gpu"))
+
+    assert f'is still used by {model._meta.verbose_name} "training"' in run(cluster).failed()
+    assert names() == ["gpu"]
+
+    user.instance_groups.clear()
+    run(cluster).succeeded()
+    assert names() == []
+
+
+@pytest.mark.parametrize("chosen", ["by its template", "at its launch"])
+def test_a_group_stays_for_a_job_that_has_yet_to_start_and_not_for_history(cluster, chosen):
+    run(cluster, GPU).succeeded()
+    ActivityStream.objects.create().instance_group.add(group("gpu"))
+    job = UnifiedJob.objects.create(name="queued", status="pending")
+    if chosen == "at its launch":
+        JobLaunchConfig.objects.create(job=job).instance_groups.add(group("gpu"))
+    else:
+        UnifiedJob.objects.update(preferred_instance_groups_cache=[group("gpu").pk])
+
+    assert "gpu has left the input, but is still used by" in run(cluster).failed()
 
     UnifiedJob.objects.update(status="successful")
     run(cluster).succeeded()

@@ -9,6 +9,7 @@ SECRET_INPUTS = {"password", "bearer_token", "ssh_key_data"}
 
 class Organization(models.Model):
     name = models.TextField(unique=True)
+    instance_groups = models.ManyToManyField("InstanceGroup")
 
 
 class CredentialType(models.Model):
@@ -77,3 +78,18 @@ class UnifiedJob(models.Model):
     status = models.TextField()
     controller_node = models.TextField()
     instance_group = models.ForeignKey(InstanceGroup, models.SET_NULL, null=True)
+    preferred_instance_groups_cache = models.JSONField(null=True)
+
+
+class UnifiedJobTemplate(models.Model):
+    name = models.TextField()
+    instance_groups = models.ManyToManyField(InstanceGroup)
+
+
+class JobLaunchConfig(models.Model):
+    job = models.OneToOneField(UnifiedJob, models.CASCADE)
+    instance_groups = models.ManyToManyField(InstanceGroup, related_name="joblaunchconfigs")
+
+
+class ActivityStream(models.Model):
+    instance_group = models.ManyToManyField(InstanceGroup)

@@ -9,4 +9,29 @@ class Migration(migrations.Migration):
         migrations.AddField(
             "unifiedjob", "instance_group", models.ForeignKey("main.instancegroup", models.SET_NULL, null=True)
         ),
+        migrations.AddField("unifiedjob", "preferred_instance_groups_cache", models.JSONField(null=True)),
+        migrations.AddField("organization", "instance_groups", models.ManyToManyField("main.instancegroup")),
+        migrations.CreateModel(
+            "UnifiedJobTemplate",
+            [
+                ("id", models.AutoField(primary_key=True)),
+                ("name", models.TextField()),
+                ("instance_groups", models.ManyToManyField("main.instancegroup")),
+            ],
+        ),
+        migrations.CreateModel(
+            "JobLaunchConfig",
+            [
+                ("id", models.AutoField(primary_key=True)),
+                ("job", models.OneToOneField("main.unifiedjob", models.CASCADE)),
+                ("instance_groups", models.ManyToManyField("main.instancegroup", related_name="joblaunchconfigs")),
+            ],
+        ),
+        migrations.CreateModel(
+            "ActivityStream",
+            [
+                ("id", models.AutoField(primary_key=True)),
+                ("instance_group", models.ManyToManyField("main.instancegroup")),
+            ],
+        ),
     )
