@@ -65,6 +65,9 @@ var (
 	RolloutNeedsSpareNode = note("rollout-needs-spare-node",
 		"A required anti-affinity keeps a new web or task pod away from the old ones. A rollout starts the new pod first, so it waits while every node or zone has one.",
 		"Add `matchLabelKeys: [pod-template-hash]` to the rule, or make it preferred. Ignore this code if there are more nodes than replicas.")
+	DatabaseNotVerified = note("database-not-verified",
+		"The AWX has a CA bundle or a client certificate, but the input shows no `sslmode` for its external database. A process that cannot verify the server when it starts connects all the same.",
+		"Set `postgres_connection.sslmode` to `verify-full`, or to `prefer` to do without. Ignore this code if the database's Secret has an `sslmode`.")
 	AWXMayBeTooOld = note("awx-may-be-too-old",
 		"The image is named like a copy of AWX's own, and its tag is that of a release whose Python cannot run the startup checks.",
 		"Upgrade AWX. Ignore this code if the tag does not give the version of AWX in the image.")

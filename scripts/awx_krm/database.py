@@ -1,6 +1,7 @@
 """Connections to a database, made as AWX makes them."""
 
 import contextlib
+import functools
 import shlex
 from collections.abc import Iterator
 from pathlib import Path
@@ -42,13 +43,38 @@ def parameters(
         found["sslcert"] = job.private_file("client.crt", client["tls.crt"])
         found["sslkey"] = job.private_file("client.key", client["tls.key"])
     if found["sslmode"].startswith("verify-"):
-        authorities = trusted(bundle)
-        if description["ca_file"] and Path(description["ca_file"]).resolve() != SYSTEM_AUTHORITIES.resolve():
-            authorities = Path(description["ca_file"]).read_bytes()
-        elif not description["ca_file"]:
-            authorities = client.get("ca.crt") or authorities
-        found["sslrootcert"] = job.private_file(f"authorities-{hash(authorities)}.crt", authorities)
+        found["sslrootcert"] = authorities_file(description["ca_file"], client, bundle)
+    elif not value("sslmode") and (description["ca_file"] or client) and not description["managed"]:
+        found |= verification_that_works(found, description["ca_file"], client, bundle)
     return found
+
+
+def authorities_file(ca_file: str, client: job.Values, bundle: job.Values) -> str:
+    authorities = trusted(bundle)
+    if ca_file and Path(ca_file).resolve() != SYSTEM_AUTHORITIES.resolve():
+        authorities = Path(ca_file).read_bytes()
+    elif not ca_file:
+        authorities = client.get("ca.crt") or authorities
+    return job.private_file(f"authorities-{hash(authorities)}.crt", authorities)
+
+
+def verification_that_works(login: Parameters, ca_file: str, client: job.Values, bundle: job.Values) -> Parameters:
+    """AWX's credentials.py chooses in the same way. With authorities that do not fit, prefer would give up TLS."""
+    reason = "one of several hosts cannot vouch for the others"
+    for mode in () if "," in login["host"] else ("verify-full", "verify-ca"):
+        try:
+            options = {"sslmode": mode, "sslrootcert": authorities_file(ca_file, client, bundle)}
+            with connect(login | options | {"connect_timeout": "3"}):
+                return options
+        except (OSError, psycopg.OperationalError) as error:
+            reason = " ".join(str(error).split())
+    say_once(f"The database server is not verified, since no sslmode is set: {reason}")
+    return {}
+
+
+@functools.cache
+def say_once(line: str) -> None:
+    print(line)
 
 
 def trusted(bundle: job.Values) -> bytes:

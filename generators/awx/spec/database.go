@@ -29,7 +29,7 @@ type Database struct {
 	PostgresConnection Connection `json:"postgres_connection"`
 	// A Secret with the `tls.crt` and `tls.key` that every pod presents to an external database. Its optional `ca.crt` verifies the server.
 	PostgresClientCertSecret string `json:"postgres_client_cert_secret" format:"name"`
-	// The CA bundle that verifies the database when `sslmode` is `verify-ca` or `verify-full`. The default is the client certificate's `ca.crt`, or else the trust store.
+	// The CA bundle that verifies the database when `sslmode` is `verify-ca` or `verify-full`, and with no `sslmode` if the server passes. The default is the client certificate's `ca.crt`, or else the trust store.
 	CATrustBundle string `json:"ca_trust_bundle"`
 
 	// Sends TCP keepalives on the connection on which the dispatcher listens.
@@ -87,7 +87,7 @@ type SecretKeys struct {
 	Username string `json:"username" default:"username" format:"key"`
 	// The key with the password.
 	Password string `json:"password" default:"password" format:"key"`
-	// The key with the TLS mode. If the Secret lacks it, the mode is `prefer`.
+	// The key with the TLS mode. If the Secret lacks it, the mode is `prefer`, or with `ca_trust_bundle` or a client certificate the strictest that works.
 	SSLMode string `json:"sslmode" default:"sslmode" format:"key"`
 }
 
@@ -149,6 +149,7 @@ func (a *AWX) finishExternal() {
 	if host := a.PostgresConnection.Host; notAHost.MatchString(flux.Mask(host)) {
 		o.Errorf("spec.postgres_connection.host", "must be a host name or an address, with no scheme, user or port; the port has a key of its own")
 	}
+	a.noteUnverifiedDatabase()
 	if a.PostgresClientCertSecret == "" {
 		return
 	}
@@ -157,6 +158,27 @@ func (a *AWX) finishExternal() {
 	a.expect(field, a.DatabaseClientCert, "tls.crt", "tls.key")
 	if stored, _ := a.databaseValue(a.PostgresSecretKeys.SSLMode); cmp.Or(a.PostgresConnection.SSLMode, stored) == "disable" {
 		o.Errorf(field, "needs TLS, but sslmode is disable; set postgres_connection.sslmode to verify-full or require")
+	}
+}
+
+// TriesToVerifyDatabase says whether the user gave an authority or a certificate for the database, and no sslmode in the spec.
+// Unless the Secret has one, each process then tries whether the server passes: the input cannot show that.
+func (a *AWX) TriesToVerifyDatabase() bool {
+	return !a.Managed && a.PostgresConnection.SSLMode == "" && (a.CATrustBundle != "" || a.PostgresClientCertSecret != "")
+}
+
+func (a *AWX) noteUnverifiedDatabase() {
+	const remedy = "set postgres_connection.sslmode to verify-full to insist on it, or to prefer to do without"
+	switch stored, known := a.databaseValue(a.PostgresSecretKeys.SSLMode); {
+	case cmp.Or(a.PostgresConnection.SSLMode, stored) != "":
+	case a.TriesToVerifyDatabase():
+		field := "spec.postgres_client_cert_secret"
+		if a.CATrustBundle != "" {
+			field = "spec.ca_trust_bundle"
+		}
+		a.Source.Notef(codes.DatabaseNotVerified, field, "verifies the database only if that works when a process starts, since the input shows no sslmode; "+remedy)
+	case known && a.BundleCACertSecret != "":
+		a.Source.Notef(codes.DatabaseNotVerified, "spec.bundle_cacert_secret", "does not verify the database, which has no sslmode and may have another authority; "+remedy)
 	}
 }
 
