@@ -258,7 +258,7 @@ bootstrap.py: |
   import sys
   from typing import Any, NotRequired, TypedDict
 
-  from awx.main.models import InstanceGroup
+  from awx.main.models import InstanceGroup, UnifiedJob
   from django.conf import settings
   from django.contrib.auth.models import User
   from django.core.management import call_command
@@ -269,6 +269,10 @@ bootstrap.py: |
   # The password field of Prometheus's user. It matches no password, and AWX's API cannot set it. It must never change.
   MONITORING_MARK = "!awx-krm-monitoring"
   DEFAULT_GROUP = "default"
+  UNFINISHED = ("new", "pending", "waiting", "running")
+  # The models that record one run, and the way from each to that run's status.
+  RUN_RECORDS = {"joblaunchconfig": "job__status", "workflowjob": "status", "workflowjobnode": "workflow_job__status"}
+  MAX_USERS_NAMED = 10
 
 
   class ContainerGroup(TypedDict):
@@ -354,6 +358,21 @@ bootstrap.py: |
       return group.pod_spec_override.strip().partition("\n")[0].strip() == group_mark(group.name)
 
 
+  def users_of(group: InstanceGroup) -> list[str]:
+      """Names some of what would send jobs to the group. AWX would drop it from their lists without a word."""
+      # A job takes its list of groups when it is launched.
+      found = [UnifiedJob.objects.filter(status__in=UNFINISHED, preferred_instance_groups_cache__contains=[group.pk])]
+      for relation in group._meta.related_objects:
+          if relation.field.name == "instance_groups":  # templates, inventories, schedules and all else that has a list
+              model = relation.related_model
+              rows = model._default_manager.filter(instance_groups=group)
+              if status := RUN_RECORDS.get(model._meta.model_name):
+                  rows = rows.filter(**{status + "__in": UNFINISHED})
+              found.append(rows)
+      users = [row for rows in found for row in rows.order_by("pk")[:MAX_USERS_NAMED]]
+      return [f'{row._meta.verbose_name} "{getattr(row, "name", row.pk)}"' for row in users[:MAX_USERS_NAMED]]
+
+
   def remove_group(name: str) -> str | None:
       """Returns what kept it from removing the group, if anything."""
       group = InstanceGroup.objects.filter(name=name).first()
@@ -367,6 +386,11 @@ bootstrap.py: |
       elif group and is_marked(group):
           if group.jobs_running:
               return f"The container group {name} has left the input, but still runs jobs. Let them end, or cancel them."
+          if users := users_of(group):
+              return (
+                  f"The container group {name} has left the input, but is still used by {', '.join(users)}. "
+                  "It is kept, since their jobs would run elsewhere. Take it off them in AWX, or list it again."
+              )
           group.delete()
           print("Removed the container group", name)
       return None
@@ -1186,6 +1210,7 @@ database.py: |
   """Connections to a database, made as AWX makes them."""
 
   import contextlib
+  import functools
   import shlex
   from collections.abc import Iterator
   from pathlib import Path
@@ -1227,13 +1252,38 @@ database.py: |
           found["sslcert"] = job.private_file("client.crt", client["tls.crt"])
           found["sslkey"] = job.private_file("client.key", client["tls.key"])
       if found["sslmode"].startswith("verify-"):
-          authorities = trusted(bundle)
-          if description["ca_file"] and Path(description["ca_file"]).resolve() != SYSTEM_AUTHORITIES.resolve():
-              authorities = Path(description["ca_file"]).read_bytes()
-          elif not description["ca_file"]:
-              authorities = client.get("ca.crt") or authorities
-          found["sslrootcert"] = job.private_file(f"authorities-{hash(authorities)}.crt", authorities)
+          found["sslrootcert"] = authorities_file(description["ca_file"], client, bundle)
+      elif not value("sslmode") and (description["ca_file"] or client) and not description["managed"]:
+          found |= verification_that_works(found, description["ca_file"], client, bundle)
       return found
+
+
+  def authorities_file(ca_file: str, client: job.Values, bundle: job.Values) -> str:
+      authorities = trusted(bundle)
+      if ca_file and Path(ca_file).resolve() != SYSTEM_AUTHORITIES.resolve():
+          authorities = Path(ca_file).read_bytes()
+      elif not ca_file:
+          authorities = client.get("ca.crt") or authorities
+      return job.private_file(f"authorities-{hash(authorities)}.crt", authorities)
+
+
+  def verification_that_works(login: Parameters, ca_file: str, client: job.Values, bundle: job.Values) -> Parameters:
+      """AWX's credentials.py chooses in the same way. With authorities that do not fit, prefer would give up TLS."""
+      reason = "one of several hosts cannot vouch for the others"
+      for mode in () if "," in login["host"] else ("verify-full", "verify-ca"):
+          try:
+              options = {"sslmode": mode, "sslrootcert": authorities_file(ca_file, client, bundle)}
+              with connect(login | options | {"connect_timeout": "3"}):
+                  return options
+          except (OSError, psycopg.OperationalError) as error:
+              reason = " ".join(str(error).split())
+      say_once(f"The database server is not verified, since no sslmode is set: {reason}")
+      return {}
+
+
+  @functools.cache
+  def say_once(line: str) -> None:
+      print(line)
 
 
   def trusted(bundle: job.Values) -> bytes:

@@ -198,8 +198,9 @@ data:
 
 
     _options = {"sslmode": _database("sslmode", "prefer")}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -466,7 +467,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -624,7 +625,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 566d6810f6e3026b5790610a17fa89f7
+        awx-krm.dev/checksum: 7f0b980d25442018d4b1869c8855984c
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1002,7 +1003,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c0e78db9470a16506019a278cd53f98d
+        awx-krm.dev/checksum: 2b98732297813dee5cad4ad04d538213
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1322,6 +1323,22 @@ spec:
         secret:
           secretName: awx-receptor-ca
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-jobs
+  namespace: awx
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -1334,7 +1351,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-ff9f2281c3
+  name: awx-migration-e11670fa63
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1347,7 +1364,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: afe5a669a33fa98428e6ad0f9cb71f28
+        awx-krm.dev/checksum: 0c55147b462beda92926401659b7020d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

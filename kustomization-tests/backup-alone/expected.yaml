@@ -79,7 +79,7 @@ data:
   backup.py: <backup.py in expected-scripts.yaml, sha256 ee19a915a1f70c60>
   bucket.py: <bucket.py in expected-scripts.yaml, sha256 6d7349c3119ab202>
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
-  database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
+  database.py: <database.py in expected-scripts.yaml, sha256 f5b0f1d0cb8a22e3>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   job.json: |

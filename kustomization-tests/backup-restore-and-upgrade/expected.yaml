@@ -424,8 +424,9 @@ data:
 
 
     _options = {"sslmode": _database("sslmode", "prefer")}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -684,7 +685,7 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
-  database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
+  database.py: <database.py in expected-scripts.yaml, sha256 f5b0f1d0cb8a22e3>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   fence.py: <fence.py in expected-scripts.yaml, sha256 1723d7f6e9f2ee9b>
@@ -774,7 +775,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -883,7 +884,7 @@ data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   backup.py: <backup.py in expected-scripts.yaml, sha256 ee19a915a1f70c60>
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
-  database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
+  database.py: <database.py in expected-scripts.yaml, sha256 f5b0f1d0cb8a22e3>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   job.json: |
@@ -978,7 +979,7 @@ data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   choice.py: <choice.py in expected-scripts.yaml, sha256 2fdb6429167be1c2>
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
-  database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
+  database.py: <database.py in expected-scripts.yaml, sha256 f5b0f1d0cb8a22e3>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   fence.py: <fence.py in expected-scripts.yaml, sha256 1723d7f6e9f2ee9b>
   job.json: |
@@ -1202,7 +1203,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: 3fe3a8fb964360e308cdf539b550bc78
+        awx-krm.dev/checksum: 16249ca39cfd7913b5e18b02416e350e
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1586,7 +1587,7 @@ spec:
     metadata:
       annotations:
         awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: bbed9d733f46af1e106ca8adce693706
+        awx-krm.dev/checksum: df4f1703fa7fef4fa2fa46a8b7a6912b
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2118,6 +2119,22 @@ spec:
         requests:
           storage: 8Gi
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-jobs
+  namespace: awx
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -2130,7 +2147,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-1a8d2189a2
+  name: prod-awx-migration-b749c7a171
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2143,7 +2160,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9b995fe8779bf789612947b414823cba
+        awx-krm.dev/checksum: f1293edfbac19765bdf31dda1bec8119
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2304,7 +2321,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-1fb35011e4
+  name: prod-awx-postgres-upgrade-77e0953716
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2317,7 +2334,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a91da059489ee1a77dd1168b15b469e4
+        awx-krm.dev/checksum: 150d427d959e0f82e2f8b7ee5bd4b9d3
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2599,7 +2616,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-b5e8289e71
+  name: prod-once-backup-fcfb76bc9d
   namespace: awx
 spec:
   activeDeadlineSeconds: 82800
@@ -2607,7 +2624,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5d03ba41c787e13b290584af58fcd50c
+        awx-krm.dev/checksum: 0b1db52ef433b8690cbb6cc9a7aa3caa
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2794,7 +2811,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-36330d5777
+  name: prod-recover-restore-05cabc4968
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2807,7 +2824,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2e25f6e680dab3649d94cc3dbf527e92
+        awx-krm.dev/checksum: 1797b3bfc72b9349c5e525a613b198a2
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

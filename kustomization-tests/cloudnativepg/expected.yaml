@@ -200,10 +200,11 @@ data:
     _options = {"sslmode": "verify-full"}
     _options["sslcert"] = "/etc/awx-krm/database-client/tls.crt"
     _options["sslkey"] = "/etc/awx-krm/database-client/tls.key"
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
+    if _secret("database-client/ca.crt", ""):
+        _authorities = "/etc/awx-krm/database-client/ca.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
-        if _secret("database-client/ca.crt", ""):
-            _options["sslrootcert"] = "/etc/awx-krm/database-client/ca.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -470,7 +471,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -619,7 +620,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ac57f2eaef0085edb9809044e7e48b04
+        awx-krm.dev/checksum: dd25f54b9ae8c110f060658d909104b2
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1010,7 +1011,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8e3121ad460c8ee5dc31bc2aed06c63c
+        awx-krm.dev/checksum: 63e1b0bb932134daa099593578d6c854
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1343,6 +1344,22 @@ spec:
         secret:
           secretName: awx-receptor-ca
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-jobs
+  namespace: awx
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -1355,7 +1372,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-2729f9f7fb
+  name: awx-migration-4a7287fc95
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1368,7 +1385,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8ae1f0ce2c7e9fa3f4b5402e34197db7
+        awx-krm.dev/checksum: cab62afd33b262f8746de2b2fb62fccd
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

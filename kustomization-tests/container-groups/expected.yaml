@@ -263,8 +263,9 @@ data:
 
 
     _options = {"sslmode": _database("sslmode", "prefer")}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -652,7 +653,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   container_groups.py: <container_groups.py in expected-scripts.yaml, sha256 0ab1b1f1b806416a>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
@@ -822,7 +823,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2d27f7b785363502bb0ab7d667746e92
+        awx-krm.dev/checksum: d72d11dc69f6e26d2ccd419345ef3417
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1236,7 +1237,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8cc5ea3e27a3b7e1362d5204f0533329
+        awx-krm.dev/checksum: d12118879bff4f217b0d9106ff450e4e
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1696,6 +1697,38 @@ spec:
         requests:
           storage: 8Gi
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-jobs
+  namespace: awx
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-jobs.awx
+  namespace: network-jobs
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -1708,7 +1741,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-8f1ad5fccc
+  name: prod-awx-migration-8efa42e0cc
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1721,7 +1754,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b8e34df5378e8fcd27cb2a79ca1c379c
+        awx-krm.dev/checksum: 3350e88b7bb51f7282956f7ed9984730
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

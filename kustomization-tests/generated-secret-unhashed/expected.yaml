@@ -198,8 +198,9 @@ data:
 
 
     _options = {"sslmode": _database("sslmode", "prefer")}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -466,7 +467,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -648,7 +649,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bf6865cd92c0ddcd7f69ae3949abe960
+        awx-krm.dev/checksum: 6b8f06065f638cb776a498b22d3abbdd
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1026,7 +1027,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e8d182784ea55f4d8cf938d43350b405
+        awx-krm.dev/checksum: 2bd911b3f1248eeb4935a4e1d5301a82
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1454,6 +1455,22 @@ spec:
         requests:
           storage: 8Gi
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-jobs
+  namespace: awx
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -1466,7 +1483,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-47706e7703
+  name: awx-migration-0239fdb3f4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1479,7 +1496,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a7b73b098ebfb61a76b70d922516af37
+        awx-krm.dev/checksum: 843a38e0612015a73d2ff3ffcc80e8cc
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -198,8 +198,9 @@ data:
 
 
     _options = {"sslmode": _database("sslmode", "prefer")}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -466,7 +467,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -654,7 +655,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a4a7676db959bb37a542ad7fa1383130
+        awx-krm.dev/checksum: 6acb455d5cd9f6ad32856d9d0ab8b618
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1054,7 +1055,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 161d28b8d247337845a04adde36c8778
+        awx-krm.dev/checksum: 01bc264e919dad1f97f607d66225afde
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1504,6 +1505,22 @@ spec:
         requests:
           storage: 8Gi
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-jobs
+  namespace: awx
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -1516,7 +1533,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-472e3053fa
+  name: awx-migration-893a455da7
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1529,7 +1546,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bb0144941a7daa400223b2a74401a957
+        awx-krm.dev/checksum: bcefcb30b0bb68ea483a50c3044f59b8
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -198,8 +198,9 @@ data:
 
 
     _options = {"sslmode": _database("sslmode", "prefer")}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -468,7 +469,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -662,7 +663,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6ddeb4ff300991e60cc4dda63d2ea5be
+        awx-krm.dev/checksum: 303402b7047d1efdb302728e9bfe6781
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1040,7 +1041,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fa8f5d4594b345ef8009bd81e760d73e
+        awx-krm.dev/checksum: e9715be27740ce28e250241016f19105
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1466,6 +1467,22 @@ spec:
         requests:
           storage: 8Gi
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-jobs
+  namespace: automation
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -1478,7 +1495,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-79bfb0aa65
+  name: awx-migration-3c20829cca
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1491,7 +1508,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: cc7fc936aeeac7d937ed484e14458f52
+        awx-krm.dev/checksum: 2bde25d31617bbce8ce2ae957cb83d42
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -208,8 +208,9 @@ data:
 
 
     _options = {"sslmode": _database("sslmode", "prefer")}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -481,7 +482,7 @@ data:
         }
       ]
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -722,7 +723,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bd1256712e484221bf1d2854e9125325
+        awx-krm.dev/checksum: c2a4e5515ac469693a27443ef9d155c1
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1122,7 +1123,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 65f0adf1154bd83915fbb3bbed92956e
+        awx-krm.dev/checksum: c881ec831bcc124c96f01c75a785ccad
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1643,6 +1644,22 @@ spec:
         requests:
           storage: 8Gi
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: blue-awx
+  name: blue-awx-jobs
+  namespace: automation
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -1655,7 +1672,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-383400eba6
+  name: blue-awx-migration-1c443925d2
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1668,7 +1685,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1c7edbba7894b47697254ab625fdd652
+        awx-krm.dev/checksum: 0966d136c3dbeb5b7899fc26e91c9e33
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

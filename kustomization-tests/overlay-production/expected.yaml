@@ -198,8 +198,9 @@ data:
 
 
     _options = {"sslmode": _database("sslmode", "prefer")}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -467,7 +468,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   drain.py: <drain.py in expected-scripts.yaml, sha256 6658fa1a522810a8>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 c8bf79a8543c7a64>
@@ -633,7 +634,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 397f068a1061ea188a1f8b7f28579dd7
+        awx-krm.dev/checksum: 9b92f1f5d64c6bffcdcbf146eea80123
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1071,7 +1072,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c0e78db9470a16506019a278cd53f98d
+        awx-krm.dev/checksum: 2b98732297813dee5cad4ad04d538213
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1391,6 +1392,22 @@ spec:
         secret:
           secretName: awx-receptor-ca
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-jobs
+  namespace: production
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -1403,7 +1420,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-8270a8568e
+  name: awx-migration-875df1537a
   namespace: production
 spec:
   podFailurePolicy:
@@ -1416,7 +1433,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a36be8b1ab2d7305a446d5f64029e833
+        awx-krm.dev/checksum: 27b665ad9816ed1be674902cbe3b8563
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

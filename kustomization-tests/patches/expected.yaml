@@ -280,8 +280,9 @@ data:
 
 
     _options = {"sslmode": _database("sslmode", "prefer")}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -549,7 +550,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -656,7 +657,7 @@ data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   backup.py: <backup.py in expected-scripts.yaml, sha256 ee19a915a1f70c60>
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
-  database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
+  database.py: <database.py in expected-scripts.yaml, sha256 f5b0f1d0cb8a22e3>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   job.json: |
@@ -848,7 +849,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a927487ea68bffde3de40a1d8b64cbb1
+        awx-krm.dev/checksum: d6197f1ca1b947b376a83450016930c6
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1273,7 +1274,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a5f5acc9789aabb60f5493f5150961f0
+        awx-krm.dev/checksum: 89e45badf643d615175d06f9f586bd01
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1837,6 +1838,22 @@ spec:
               claimName: prod-awx-backup-claim
   schedule: '@daily'
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-jobs
+  namespace: awx
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -1849,7 +1866,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-6b59007db1
+  name: prod-awx-migration-0426bc4c71
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1862,7 +1879,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c42c24e28bd4dae2d9c08a3c66caad80
+        awx-krm.dev/checksum: 1a85538b11070d7b0f88973be0ece7f2
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

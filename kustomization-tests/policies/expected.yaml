@@ -218,8 +218,9 @@ data:
 
 
     _options = {"sslmode": _database("sslmode", "prefer")}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -495,7 +496,7 @@ data:
         }
       ]
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -754,7 +755,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b7ec907da1dfdbc5327aa5abfff8cbd8
+        awx-krm.dev/checksum: ceb307eb9e36b678d74d48fb7b2f91d4
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1132,7 +1133,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f809ca828a6914c17a1342a7ab5728cc
+        awx-krm.dev/checksum: db044a59e348490ad0ff916110e97db2
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1706,6 +1707,22 @@ metadata:
     app.kubernetes.io/component: awx
     app.kubernetes.io/managed-by: awx-operator
     app.kubernetes.io/part-of: awx
+  name: awx-jobs
+  namespace: awx
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
   name: awx-task
   namespace: awx
 spec:
@@ -1747,7 +1764,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-426446cad7
+  name: awx-migration-755d435248
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1760,7 +1777,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8649f99174ad77a4db091bb80f7fee15
+        awx-krm.dev/checksum: 3fe85ffcfb823ebf5b98c803fe8e2ae5
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

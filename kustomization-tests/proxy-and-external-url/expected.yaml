@@ -290,8 +290,9 @@ data:
 
 
     _options = {"sslmode": _database("sslmode", "prefer")}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -594,7 +595,7 @@ data:
         }
       ]
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -735,7 +736,7 @@ data:
   backup.py: <backup.py in expected-scripts.yaml, sha256 ee19a915a1f70c60>
   bucket.py: <bucket.py in expected-scripts.yaml, sha256 6d7349c3119ab202>
   config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
-  database.py: <database.py in expected-scripts.yaml, sha256 b79a9fcaeed45888>
+  database.py: <database.py in expected-scripts.yaml, sha256 f5b0f1d0cb8a22e3>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   job.json: |
@@ -941,7 +942,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 727fa168ce739b51d7c7d387ed5c70ef
+        awx-krm.dev/checksum: a886ac9ef150120b5581889970452908
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1384,7 +1385,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a7ca0b44e24310fb85d450496f63de4c
+        awx-krm.dev/checksum: ee8355747e5745bdafc6f472f052718a
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2166,6 +2167,22 @@ spec:
               claimName: awx-backup-claim
   schedule: '@daily'
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-jobs
+  namespace: awx
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -2178,7 +2195,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-b48b8533e3
+  name: awx-migration-b50c16ebea
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2191,7 +2208,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: dd2862a50c1ba7fe1b8c1229244466c9
+        awx-krm.dev/checksum: 13e2fc15cd59a8f6d0ed3031a1d38315
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

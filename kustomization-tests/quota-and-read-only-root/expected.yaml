@@ -198,8 +198,9 @@ data:
 
 
     _options = {"sslmode": _database("sslmode", "prefer")}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -473,7 +474,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -652,7 +653,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a503dd40e6b00e0854ecc6a683b39254
+        awx-krm.dev/checksum: f543926e35994961b7bb8c462f2883cc
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1133,7 +1134,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f113fb7f4e2e779df4732e81df167811
+        awx-krm.dev/checksum: 5ba1349e90a815b1470ae2dcb12fecd9
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1657,6 +1658,22 @@ spec:
         requests:
           storage: 8Gi
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-jobs
+  namespace: awx
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -1669,7 +1686,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-212e033c46
+  name: awx-migration-08ec161b35
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1682,7 +1699,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 00fc973499e52f29d0b5cb3ab387396a
+        awx-krm.dev/checksum: e910fb9dd7ca4f12b68fc47393e3f483
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

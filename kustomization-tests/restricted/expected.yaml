@@ -208,8 +208,9 @@ data:
 
 
     _options = {"sslmode": _database("sslmode", "prefer")}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -482,7 +483,7 @@ data:
         }
       ]
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -715,7 +716,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8617abd0046da843f452998432de9ae1
+        awx-krm.dev/checksum: 51ddf32d1ae3bd2ec26a96443a4a6adc
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1131,7 +1132,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7546699b50ccea5fd0ef0b1754c19a72
+        awx-krm.dev/checksum: a9e04e73c2dba73c66c7e267c70639cf
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1678,6 +1679,22 @@ spec:
         requests:
           storage: 8Gi
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-jobs
+  namespace: awx
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -1690,7 +1707,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-32ae18a625
+  name: awx-migration-a81d06debf
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1703,7 +1720,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: cc3dea749f513c7aeb6a312261793e93
+        awx-krm.dev/checksum: 47280060b44ff305e7002ccf6a960893
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -418,8 +418,9 @@ data:
 
 
     _options = {"sslmode": _database("sslmode", "prefer")}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -686,7 +687,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -812,8 +813,9 @@ data:
 
 
     _options = {"sslmode": _database("sslmode", "prefer")}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -1080,7 +1082,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -1293,7 +1295,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6a4d2deb418632f67c1524a7a71b2d19
+        awx-krm.dev/checksum: 7f021d90bb5aad8c66221b585540e4e2
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -1671,7 +1673,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 475f22454c45162fac16b6281fd1c961
+        awx-krm.dev/checksum: 425048d5f22524da5e36764827164526
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -2013,7 +2015,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f4f12d2ba22161279e26223fc0d6217e
+        awx-krm.dev/checksum: 1ba45b7cc548098b9c05eafd83e806a2
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2391,7 +2393,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 828f5d53f325e211f1d1a64d18f8f710
+        awx-krm.dev/checksum: b22fd18459d755a353a12f39da81264a
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -2920,6 +2922,22 @@ spec:
         requests:
           storage: 8Gi
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: green
+  name: green-jobs
+  namespace: awx
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -2932,7 +2950,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-6996a1e5b7
+  name: green-migration-8eccee2523
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2945,7 +2963,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 911fbab02e4ea53c2ab0474efb97b901
+        awx-krm.dev/checksum: 2e2f8aadc9aa1a2bd8397f5dfe848315
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3172,7 +3190,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-6640be5b17
+  name: red-migration-74fd8042be
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3185,7 +3203,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 396270d63d4acf79475f53c31d4f6162
+        awx-krm.dev/checksum: 6c4cfd2691445be2637a15772b8aff36
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

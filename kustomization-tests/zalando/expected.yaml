@@ -198,8 +198,9 @@ data:
 
 
     _options = {"sslmode": "require"}
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
-        _options["sslrootcert"] = "/etc/pki/tls/certs/ca-bundle.crt"
+        _options["sslrootcert"] = _authorities
 
     _listener_options = {
         "keepalives": 1,
@@ -466,7 +467,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 5ff51cc9ead5836d>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
   checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
@@ -611,7 +612,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d341da8e513f08307360256495d1150e
+        awx-krm.dev/checksum: 29d6cd510d13c160d9b5820db9798845
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -989,7 +990,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3790f85761c71aef8fbbe9534752a230
+        awx-krm.dev/checksum: 7b8642182e4fe7ba3f4c75060d4ce619
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1309,6 +1310,22 @@ spec:
         secret:
           secretName: awx-receptor-ca
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-jobs
+  namespace: awx
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -1321,7 +1338,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-ec41182582
+  name: awx-migration-0761abece5
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1334,7 +1351,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f1c7a868903d529d64a7a9539bafe687
+        awx-krm.dev/checksum: 197122f80391dad3eafa71b271c255e3
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
