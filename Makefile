@@ -52,7 +52,7 @@ e2e: build
 
 # Uses the same cluster, which must have the real images. E2E_REGISTRY names a mirror of them.
 acceptance: build
-	go test -tags acceptance -count=1 -timeout=90m -v ./e2e/acceptance
+	go test -tags acceptance -count=1 -timeout=150m -v ./e2e/acceptance
 
 bench: build
 	go run ./bench

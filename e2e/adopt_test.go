@@ -81,6 +81,7 @@ func TestTakingOverFromTheOperator(t *testing.T) {
 		h.assertNothingLost()
 		assert.NotContains(t, strings.ToLower(h.Field("deployments,statefulsets", podTemplates)), "leftover")
 		assert.Contains(t, h.Logs(harness.Task("awx"), "init-database"), "The database is ready.")
+		assert.Equal(t, "restore/last-year", h.Database("awx", h.major).SQL("SELECT name FROM awx_krm.completed_steps"), "which the operator finished")
 		assert.Equal(t, "hop", h.Database("awx", h.major).SQL("SELECT hostname FROM main_instance WHERE node_type = 'hop'"))
 	}
 

@@ -14,7 +14,7 @@ import (
 
 func TestBackupAndRestoreOverItsSource(t *testing.T) {
 	t.Parallel()
-	ns := harness.New(t, enforceRestricted)
+	ns := harness.New(t, enforceRestricted).AsAdmin()
 	// As on OpenShift, the database's image has no name for the user.
 	const restricted = "{pod_security: restricted, postgres_security_context_settings: {runAsUser: 1000650000}}"
 	awx, db := harness.AWX(t, "awx", restricted, liveWriter), ns.Database("awx", 15)
@@ -27,7 +27,6 @@ func TestBackupAndRestoreOverItsSource(t *testing.T) {
 	backupJob := startJob(t, ns, "once-backup", awx, once)
 	backups := openShelf(t, ns, "awx-backup-claim")
 	ns.JobComplete(backupJob)
-	lastEventBackedUp := db.SQL("SELECT max(id) FROM main_jobevent")
 	require.Len(t, backups.folders(), 1)
 	folder := backups.folders()[0]
 	assert.Regexp(t, `^tower-openshift-backup-\d{4}-\d\d-\d\d-\d{6}$`, folder)
@@ -44,34 +43,47 @@ func TestBackupAndRestoreOverItsSource(t *testing.T) {
 	jobFails(t, ns, fullDisk, "No space left on device")
 	assert.Equal(t, []string{folder}, backups.folders())
 
-	t.Log("a backup, which has one try, shows its refusal too")
+	t.Log("a backup shows its refusal too")
 	unquoted := startJob(t, ns, "unquoted-backup", awx, once, dataResource("AWXBackup", "unquoted", "awx", `pg_dump_suffix: "-T 'a"`))
-	assert.Contains(t, ns.JobRefused(unquoted), "Refused: pg_dump_suffix is not a list of arguments")
+	jobRefuses(t, ns, unquoted, "pg_dump_suffix is not a list of arguments")
 
-	t.Log("a restore waits for AWX to stop, and nothing that AWX wrote survives it")
+	t.Log("a restore that refuses leaves AWX running, and lets a pod start")
 	db.SQL(addRows)
 	writer := ns.Pods(harness.Task("awx"))[0]
-	manifests := ns.Render(awx, once, dataResource("AWXRestore", "back", "awx", "backup_name: once, force_drop_db: true"))
+	listing := dataResource("AWXRestore", "back", "awx", "backup_name: once, force_drop_db: true, backup_dir: list")
+	jobRefuses(t, ns, startJob(t, ns, "back-restore", awx, once, listing), folder)
+	assert.Equal(t, []string{writer}, ns.Pods(harness.Task("awx")))
+	ns.Kubectl("delete", "pod", writer)
+	ns.RolledOut("deployment/awx-task")
+	writer = ns.Pods(harness.Task("awx"))[0]
+
+	t.Log("one that is taken out of the input gives up, though nothing prunes its Job")
+	db.SQL("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('j', 'running', '" + writer + "')")
+	withdrawn := startJob(t, ns, "withdrawn-restore", awx, once, dataResource("AWXRestore", "withdrawn", "awx", "backup_name: once, force_drop_db: true"))
+	ns.WaitForLog(harness.Job(withdrawn), "finish", "Waiting for 1 jobs to finish")
+	ns.Apply(ns.Render(awx, once))
+	jobRefuses(t, ns, withdrawn, "taken out of the input")
+	assert.Equal(t, []string{writer}, ns.Pods(harness.Task("awx")))
+
+	t.Log("a good one stops AWX itself, and nothing that AWX wrote survives it")
+	db.SQL("UPDATE main_unifiedjob SET status = 'successful'")
+	manifests := ns.Converge(awx, once, dataResource("AWXRestore", "back", "awx", "backup_name: once, force_drop_db: true"))
 	restoreJob := harness.Find(t, manifests, "Job", "back-restore").Name
-	for _, kind := range []string{"ServiceAccount", "Role", "RoleBinding", "ConfigMap", "Job"} {
-		ns.Apply(harness.Find(t, manifests, kind, "back-restore").YAML)
-	}
-	ns.WaitForLog(harness.Job(restoreJob), "prepare", "AWX to stop: pod "+writer)
-	ns.Apply(manifests)
-	ns.Healthy(manifests)
+	assert.NotContains(t, ns.Pods(harness.Task("awx")), writer)
 	assert.Equal(t, backedUp, rowsOf(db))
-	assert.Equal(t, "0", db.SQL("SELECT count(*) FROM main_jobevent WHERE stdout = '"+writer+"' AND id > "+lastEventBackedUp))
+	assert.Equal(t, "0", db.SQL("SELECT count(*) FROM main_jobevent WHERE stdout = '"+writer+"'"))
 	assert.Equal(t, "awx_krm", ourSchemas(db))
 	ns.WaitForLog(harness.Task("awx"), "awx-task", "wrote event")
 
 	t.Log("it does not run again")
 	db.SQL(addRows)
-	current := rowsOf(db)
+	current, restarted := rowsOf(db), ns.Pods(harness.Task("awx"))
 	awx = harness.AWX(t, "awx", restricted, noPods)
 	ns.Kubectl("delete", "job", restoreJob)
 	ns.Apply(manifests)
 	assert.Contains(t, jobSucceeds(ns, restoreJob), "was done before")
 	assert.Equal(t, current, rowsOf(db))
+	assert.Equal(t, restarted, ns.Pods(harness.Task("awx")))
 
 	t.Log("a refusal, a damaged dump and a kill leave the data as it was")
 	restore := func(name, fields string) string {

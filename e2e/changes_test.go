@@ -51,7 +51,7 @@ func TestChangesRollOnlyWhatUsesThem(t *testing.T) {
 	harness.Stage(t, "a new AWX migrates before its pods start, though its Job is killed and runs twice", func() {
 		database := ns.Revisions()["awx-postgres-15"]
 		db.SQL("CREATE SCHEMA hold_migration")
-		manifests := ns.Render(harness.AWX(t, "awx", append(spec, "{image: quay.io/ansible/awx, image_version: 24.7.0}")...))
+		manifests := ns.Render(harness.AWX(t, "awx", append(spec, "{image: quay.io/ansible/awx, image_version: 24.7.0, skip_checks: [backup_before_upgrade]}")...))
 		job := harness.Find(t, manifests, "Job", "awx-migration-")
 		ns.Reconcile(manifests)
 

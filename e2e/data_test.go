@@ -71,11 +71,11 @@ func jobFails(t *testing.T, ns *harness.Namespace, job, reason string) {
 	assert.Contains(t, logs, reason)
 }
 
-// jobRefuses requires the reason in the log, and in the Job's own status.
+// jobRefuses requires the reason in the log, and in the pod's message.
 func jobRefuses(t *testing.T, ns *harness.Namespace, job, reason string) {
 	t.Helper()
 	jobFails(t, ns, job, reason)
-	assert.Regexp(t, "^Refused: .*"+regexp.QuoteMeta(reason), ns.JobRefused(job))
+	assert.Regexp(t, "(?m)^Refused: .*"+regexp.QuoteMeta(reason), ns.JobRefused(job))
 }
 
 // shelf is a pod that has a claim at /backups.

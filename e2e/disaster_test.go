@@ -110,6 +110,7 @@ func TestScheduleToS3AndRecoveryElsewhere(t *testing.T) {
 	elsewhere.Install(recovery)
 	assert.Equal(t, rowsOf(source), rowsOf(target.Database))
 	assertSecretsRestored(elsewhere)
+	assert.True(t, runStatus(t, elsewhere, "").Instances[0].AutomationHeld)
 
 	t.Log("a new namespace over the surviving database gets the Secrets, and the data stays")
 	target.SQL(addRows)
@@ -133,7 +134,7 @@ func TestScheduleToS3AndRecoveryElsewhere(t *testing.T) {
 func TestSyncFirstAndRestoreTheFirstFormat(t *testing.T) {
 	t.Parallel()
 	ns := harness.New(t)
-	// On 13, AWX's user does not own the schema public, so the old tables are moved aside.
+	// On 13, AWX's user does not own the schema public, so the tables are moved one by one.
 	const spec = "{postgres_major_version: 13, task_replicas: 0}"
 	awx, db := harness.AWX(t, "new", spec), ns.Database("new", 13)
 	ns.Install(awx, "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: old}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}")
@@ -154,17 +155,13 @@ func TestSyncFirstAndRestoreTheFirstFormat(t *testing.T) {
 	assert.Equal(t, current, rowsOf(db))
 	assert.Equal(t, generatedKey, ns.Secret("new-secret-key", "secret_key"))
 
-	t.Log("after a kill, AWX stays out even when the restore is withdrawn, until the old tables are put back")
+	t.Log("nor does a kill")
 	killDuringLoad(ns, db, func() string { return restore("first", awx) })
-	ns.Apply(ns.Render(awx))
-	ns.WaitForLog(harness.Web("new"), "init-database", "run `CALL awx_krm.undo_load()`")
-	db.SQL("CALL awx_krm.undo_load()")
-	ns.RolledOut("deployment/new-web")
 	assert.Equal(t, current, rowsOf(db))
+	ns.RolledOut("deployment/new-web")
 
 	t.Log("a good one replaces the generated Secrets, and AWX starts with the backup's key")
-	ns.JobComplete(restore("first", awx))
-	ns.RolledOut("deployment/new-web")
+	ns.Converge(awx, dataResource("AWXRestore", "recover", "new", "force_drop_db: true, backup_pvc: old, backup_dir: first"))
 	assert.Equal(t, "200", db.SQL("SELECT count(*) FROM main_jobevent"))
 	assert.Equal(t, "awx_krm", ourSchemas(db))
 	assert.Equal(t, "kept for ever", ns.Credential("new", "fixture"))

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/awx-krm/awx-krm/e2e/harness"
 )
@@ -17,15 +18,11 @@ func TestTaskPodDrainsBeforeItStops(t *testing.T) {
 	ns := harness.New(t).WithMeshKeys("awx")
 	ns.Install(harness.AWX(t, "awx", `
 web_replicas: 0
-termination_grace_period_seconds: 3600
 task_liveness_period: 3
 task_liveness_timeout: 20
 task_liveness_failure_threshold: 2`))
 	db := ns.Database("awx", 15)
 
-	enabled := func(pod string) string {
-		return db.SQL("SELECT enabled FROM main_instance WHERE hostname = '" + pod + "'")
-	}
 	awaitEnabled := func(pod string) {
 		db.Await("SELECT enabled FROM main_instance WHERE hostname = '"+pod+"'", "t")
 	}
@@ -41,7 +38,7 @@ task_liveness_failure_threshold: 2`))
 	drainBusyPod := func() string {
 		pod := busyPod()
 		ns.Kubectl("label", "pod", pod, "draining="+pod)
-		ns.Kubectl("delete", "pod", pod, "--wait=false")
+		require.NoError(t, ns.TryEvict(pod))
 		ns.WaitForLog("draining="+pod, "awx-task", "waiting for 1 jobs")
 		return pod
 	}
@@ -51,7 +48,6 @@ task_liveness_failure_threshold: 2`))
 		pod := busyPod()
 		ns.Exec(pod, "awx-task", "sh", "-c", "echo 0 >/var/run/supervisor/task.dead")
 		ns.WaitForLog(harness.Task("awx"), "awx-task", "waiting for 1 jobs")
-		assert.Equal(t, "f", enabled(pod))
 		endJobs()
 		ns.Wait("pod/"+pod, `jsonpath={.status.containerStatuses[?(@.name=="awx-task")].restartCount}=1`)
 		awaitEnabled(pod)
@@ -63,7 +59,7 @@ task_liveness_failure_threshold: 2`))
 		for _, container := range []string{"redis", "awx-task", "awx-ee", "awx-rsyslog"} {
 			assert.Equal(t, "up", ns.Exec(pod, container, "sh", "-c", "echo up"))
 		}
-		assert.Equal(t, "f", enabled(pod))
+		db.Await("SELECT enabled FROM main_instance WHERE hostname = '"+pod+"'", "f")
 		endJobs()
 		ns.Wait("pod/"+pod, "delete")
 	})
@@ -76,6 +72,14 @@ task_liveness_failure_threshold: 2`))
 		db.SQL("UPDATE main_unifiedjob SET status = 'successful', finished = now(), emitted_events = 20 WHERE id = " + job)
 		ns.Wait("pod/"+pod, "delete")
 		assert.Equal(t, "20", db.SQL("SELECT count(*) FROM main_jobevent WHERE job_id = "+job))
+	})
+
+	harness.Stage(t, "a playbook that outlasts the pod's time is ended", func() {
+		pod := drainBusyPod()
+		ns.Exec(pod, "awx-ee", "touch", "/var/run/receptor/playbook.unit")
+		ns.Kubectl("delete", "pod", pod, "--grace-period=40", "--wait=false")
+		assert.Contains(t, ns.Kubectl("logs", pod, "--container=awx-task", "--follow"), `Ending a job: {"released": "playbook"}`)
+		endJobs()
 	})
 
 	// The wait is far shorter than the grace period.

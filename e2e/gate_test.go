@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -106,7 +107,7 @@ func TestGateGuardsADatabaseThatOutlivesItsNamespace(t *testing.T) {
 	ns := harness.New(t).WithMeshKeys("awx")
 	manifests := ns.Render(input(""))
 	// The gate knows a restore by its name alone, so no Job is needed to try one.
-	withRestore := strings.Replace(manifests, `"steps": []`, `"steps": ["restore/last-year"]`, 1)
+	withRestore := strings.Replace(manifests, `steps: ""`, `steps: restore/last-year`, 1)
 	require.NotEqual(t, manifests, withRestore)
 	makeStateStale := func() {
 		ns.Kubectl("patch", "configmap", "awx-state", "--patch", `{"data": {"database_id": "another"}}`)
@@ -114,9 +115,17 @@ func TestGateGuardsADatabaseThatOutlivesItsNamespace(t *testing.T) {
 
 	harness.Stage(t, "a rebuilt namespace is refused until it has the old key", func() {
 		assertRefused(t, ns, manifests, "secret_key", "encrypted under another secret key")
-		assert.Regexp(t, "^Refusing to start: .* Put the original key back", ns.JobRefused(harness.Find(t, manifests, "Job", "awx-migration-").Name))
+		assert.Regexp(t, "(?m)^Refusing to start: .* Put the original key back", ns.JobRefused(harness.Find(t, manifests, "Job", "awx-migration-").Name))
 		ns.Apply(harness.Secret(t, "awx-secret-key", map[string]string{"secret_key": key}))
 		assertAdmitted(t, ns, manifests)
+	})
+
+	harness.Stage(t, "a key that is overwritten is found where the refusal says", func() {
+		ns.Apply(harness.Secret(t, "awx-secret-key", map[string]string{"secret_key": "from awx-krm secrets"}))
+		assertRefused(t, ns, manifests, "secret_key", "has a copy")
+		spare := regexp.MustCompile(`Secret (\S+) has a copy`).FindStringSubmatch(ns.JobRefused(harness.Find(t, manifests, "Job", "awx-migration-").Name))[1]
+		require.Equal(t, key, ns.Secret(spare, "secret_key"))
+		ns.Apply(harness.Secret(t, "awx-secret-key", map[string]string{"secret_key": key}))
 	})
 
 	harness.Stage(t, "another database is refused, unless the check is skipped", func() {

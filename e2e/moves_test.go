@@ -68,3 +68,21 @@ func TestUpgradeFrom13To15AndCopyElsewhere(t *testing.T) {
 	jobRefuses(t, ns, startJob(t, ns, "awx-postgres-upgrade", harness.AWX(t, "awx", noPods, "postgres_upgrade_from: 13")), "was moved before, and is stale")
 	assert.Equal(t, "Bound", ns.Field("pvc/postgres-13-"+old.Pod, "{.status.phase}"))
 }
+
+func TestMovingFromTheManagedDatabaseToAnExternalOne(t *testing.T) {
+	t.Parallel()
+	ns := harness.New(t).WithMeshKeys("awx").AsAdmin()
+	managed, external := ns.Database("awx", 15), ns.ExternalPostgres(harness.Postgres{})
+	ns.Install(harness.AWX(t, "awx", liveWriter))
+	managed.SQL(seedRows)
+	ns.WaitForLog(harness.Task("awx"), "awx-task", "wrote event")
+	writer := ns.Pods(harness.Task("awx"))[0]
+
+	manifests := ns.Converge(external.Secret("new"), harness.AWX(t, "awx", liveWriter,
+		"{postgres_configuration_secret: new, old_postgres_configuration_secret: awx-postgres-configuration}"))
+
+	harness.Find(t, manifests, "StatefulSet", "awx-postgres-15")
+	written := "SELECT count(*), max(id) FROM main_jobevent WHERE stdout = '" + writer + "'"
+	assert.Equal(t, managed.SQL(written), external.SQL(written))
+	assert.Equal(t, rowsOf(managed), rowsOf(external.Database))
+}

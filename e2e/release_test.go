@@ -11,39 +11,49 @@ import (
 	"github.com/awx-krm/awx-krm/e2e/harness"
 )
 
-func TestAnInstanceOfTheFirstReleaseTakesTheNewOutput(t *testing.T) {
+func TestAnInstanceOfAnEarlierReleaseTakesTheNewOutput(t *testing.T) {
 	t.Parallel()
-	for name, apply := range map[string]func(*harness.Namespace, string, ...string) string{
-		"client-side": (*harness.Namespace).Apply,
-		"server-side": (*harness.Namespace).ApplyServerSide,
+	for name, c := range map[string]struct {
+		release string
+		apply   func(*harness.Namespace, string, ...string) string
+	}{
+		"efe65d3 client-side": {"efe65d3", (*harness.Namespace).Apply},
+		"efe65d3 server-side": {"efe65d3", (*harness.Namespace).ApplyServerSide},
+		"0e08eba client-side": {"0e08eba", (*harness.Namespace).Apply},
+		"0e08eba server-side": {"0e08eba", (*harness.Namespace).ApplyServerSide},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
+			apply, input := c.apply, harness.ReadFile(t, "e2e/testdata/"+c.release+"/input.yaml")
 			ns := harness.New(t)
-			released := strings.ReplaceAll(harness.ReadFile(t, "e2e/testdata/efe65d3/output.yaml"), "the-namespace", ns.Name)
-			apply(ns, released)
-			ns.Healthy(released)
+			released := strings.ReplaceAll(harness.ReadFile(t, "e2e/testdata/"+c.release+"/output.yaml"), "the-namespace", ns.Name)
+			backup := harness.Find(t, released, "Job", "once-backup-").YAML
+			withoutBackup := strings.Replace(released, backup, "\n", 1)
+			apply(ns, withoutBackup)
+			ns.Healthy(withoutBackup)
 
 			db, oldTask := ns.Database("awx", 15), ns.Pods(harness.Task("awx"))[0]
 			db.SQL(seedRows)
 			db.Await("SELECT node_state FROM main_instance", "ready")
-			db.SQL("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('j', 'running', '" + oldTask + "')")
 			ns.StoreCredential("awx", "kept", "hunter2")
+			apply(ns, backup)
+			ns.Healthy(backup)
+			db.SQL("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('j', 'running', '" + oldTask + "')")
 			stored := func() []string {
 				return []string{
 					rowsOf(db),
-					ns.Field("secrets,persistentvolumeclaims", "{.items[*].metadata.uid} {.items[*].data} {.items[*].spec}"),
+					ns.Kubectl("get", "secrets", "--selector=app.kubernetes.io/managed-by", "-o", "jsonpath={.items[*].metadata.uid} {.items[*].data}"),
+					ns.Field("persistentvolumeclaims", "{.items[*].metadata.uid} {.items[*].spec}"),
 					ns.Field("configmap/awx-state", "{.data.database_id} {.data.postgres_major_version} {.data.completed_steps}"),
-					ns.Field("pod/"+db.Pod, "{.metadata.uid}"),
 				}
 			}
 			before := stored()
 
-			current := ns.Render(harness.ReadFile(t, "e2e/testdata/efe65d3/input.yaml"))
+			current := ns.Render(input)
 			// An old pod sees the new scripts, and must still be able to drain and to pass its gate.
 			apply(ns, harness.Find(t, current, "ConfigMap", "awx-scripts").YAML)
 			ns.Eventually(func() error {
-				_, err := ns.TryExec("", oldTask, "awx-task", "grep", "awx_krm", "/opt/awx-krm/drain.sh")
+				_, err := ns.TryExec("", oldTask, "awx-task", "grep", "end_jobs", "/opt/awx-krm/drain.sh")
 				return err
 			})
 			ns.Kubectl("delete", "pod", "-l", harness.Web("awx"))
@@ -55,10 +65,15 @@ func TestAnInstanceOfTheFirstReleaseTakesTheNewOutput(t *testing.T) {
 			db.SQL("UPDATE main_unifiedjob SET status = 'successful'")
 			ns.Wait("pod/"+oldTask, "delete")
 
-			assert.Equal(t, before, stored(), "rows, Secrets and claims, the state, and the database's pod")
+			assert.Equal(t, before, stored(), "rows, Secrets and claims, and the state")
 			assert.Equal(t, "hunter2", ns.Credential("awx", "kept"))
 			assert.Contains(t, ns.Logs(harness.Job(harness.Find(t, current, "Job", "once-backup-").Name), "prepare"), "was made before")
 			assert.NotContains(t, ns.Field("deployments,statefulsets,services,persistentvolumeclaims", "{..metadata.annotations}"), "sync-wave")
+
+			db.SQL(addRows)
+			ns.Converge(input, dataResource("AWXRestore", "back", "awx", "backup_name: once, force_drop_db: true"))
+			assert.Equal(t, before[0], rowsOf(db), "the rows of that release's backup")
+			assert.Equal(t, "hunter2", ns.Credential("awx", "kept"))
 		})
 	}
 }

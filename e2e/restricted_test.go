@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"testing"
 
@@ -49,6 +48,7 @@ func TestARestrictedInstanceRunsInAnEnforcingNamespace(t *testing.T) {
 	t.Parallel()
 	ns := harness.New(t, enforceRestricted)
 	ns.Apply(quotaOnLimits)
+	ns.AsAdmin()
 	ns.Apply(harness.Secret(t, "oidc", map[string]string{"key": "a", "secret": "b"}))
 	ns.Wait("resourcequota/limits", "jsonpath={.status.hard.limits\\.cpu}=100")
 
@@ -94,7 +94,7 @@ func checkTheSecretsCommandMatchesTheJob(t *testing.T, ns *harness.Namespace) {
 	printed, err := harness.TryCommand(t, "", "secrets", "awx")
 	require.NoError(t, err)
 	var made corev1.SecretList
-	require.NoError(t, json.Unmarshal([]byte(ns.Kubectl("get", "secrets", "--field-selector=metadata.name!=oidc", "-o", "json")), &made))
+	require.NoError(t, json.Unmarshal([]byte(ns.Kubectl("get", "secrets", "--selector=app.kubernetes.io/managed-by", "-o", "json")), &made))
 	require.Len(t, harness.Objects(t, printed), len(made.Items))
 
 	for _, want := range made.Items {
@@ -109,17 +109,12 @@ func checkTheSecretsCommandMatchesTheJob(t *testing.T, ns *harness.Namespace) {
 	}
 }
 
-// An eviction is what a drain asks for.
 func checkASingleReplicaCanBeEvicted(t *testing.T, ns *harness.Namespace) {
 	t.Helper()
 	for _, name := range []string{"awx-web", "awx-task"} {
 		ns.Wait("poddisruptionbudget/"+name, "jsonpath={.status.currentHealthy}=1")
 		pod := ns.Pods("app.kubernetes.io/name=" + name)[0]
-		eviction := fmt.Sprintf(`{"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": %q}}`, pod)
-
-		_, err := harness.TryKubectl(eviction, "create", "-f", "-", "--raw", "/api/v1/namespaces/"+ns.Name+"/pods/"+pod+"/eviction")
-
-		assert.NoError(t, err)
+		assert.NoError(t, ns.TryEvict(pod))
 		assert.NotContains(t, ns.Pods("app.kubernetes.io/name="+name), pod)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"sync"
 	"testing"
 	"time"
 
@@ -16,7 +17,7 @@ import (
 
 // succeeds makes a request over a connection that stays open, as a proxy's does.
 func succeeds(method, url string) func() error {
-	client := &http.Client{Transport: &http.Transport{}, Timeout: time.Minute}
+	client := &http.Client{Transport: &http.Transport{}, Timeout: 2 * time.Minute}
 	return func() error {
 		request, err := http.NewRequest(method, url, nil)
 		if err != nil {
@@ -72,12 +73,35 @@ task_liveness_failure_threshold: 2`))
 		}, launch, ping)
 		assert.Regexp(t, `^[0 ]+$`, ns.Field("pods", "{..restartCount}"), "a liveness probe has restarted a container")
 	})
+
+	harness.Stage(t, "a web pod whose requests queue for long stays in the Service", func() {
+		slow := succeeds(http.MethodPost, root+"/awx/api/v2/job_templates/1/launch/?seconds=45")
+		var clients sync.WaitGroup
+		for range 3 { // as many as uwsgi has processes
+			clients.Go(func() { assert.NoError(t, slow()) })
+		}
+		harness.UnderLoad(t, clients.Wait, ping)
+	})
+}
+
+func TestTheDatabaseStopsAtOnceAndCleanlyUnderAWX(t *testing.T) {
+	t.Parallel()
+	ns := harness.New(t).WithMeshKeys("awx")
+	ns.Install(harness.AWX(t, "awx", "web_replicas: 0"))
+
+	stopping, log := ns.Database("awx", 15).Restart()
+
+	assert.Less(t, stopping, 2*time.Minute, "it would wait for the task pod's connection until it is killed")
+	assert.Contains(t, log, "database system was shut down")
+	assert.NotContains(t, log, "automatic recovery")
 }
 
 func TestASlowDatabaseKeepsItsName(t *testing.T) {
 	t.Parallel()
 	ns := harness.New(t).WithMeshKeys("awx")
-	ns.Install(harness.AWX(t, "awx", "web_replicas: 0"))
+	// No signal from within a container stops its first process.
+	const notFirst = "patches: [{target: {kind: StatefulSet}, patch: {spec: {template: {spec: {shareProcessNamespace: true, terminationGracePeriodSeconds: 5}}}}}]"
+	ns.Install(harness.AWX(t, "awx", "web_replicas: 0", notFirst))
 	db := ns.Database("awx", 15)
 
 	// Like a starved server, a stopped one answers no new connection in time.

@@ -231,15 +231,14 @@ func TestStatusFollowsAnInstance(t *testing.T) {
 		assert.Equal(t, 2020, in.LastBackup.Time.Year())
 	})
 
-	harness.Stage(t, "a restore waits for AWX to stop", func() {
+	harness.Stage(t, "a restore waits for a running job", func() {
 		ns.Kubectl("delete", "cronjob", "nightly-backup")
 		once := dataResource("AWXBackup", "once", "awx", "")
 		ns.JobComplete(startJob(t, ns, "once-backup", awx, once))
-		withRestore := ns.Render(awx, once, dataResource("AWXRestore", "back", "awx", "backup_name: once, force_drop_db: true"))
-		for _, kind := range []string{"ServiceAccount", "Role", "RoleBinding", "ConfigMap", "Job"} {
-			ns.Apply(harness.Find(t, withRestore, kind, "back-restore").YAML)
-		}
-		in := awaitCause(t, ns, "awx", "restore-waits", "waits for AWX to stop: pod awx-", "Nothing is stopping that pod").Instances[0]
+		db.SQL("INSERT INTO main_unifiedjob (name, status, controller_node) SELECT 'j', 'running', hostname FROM main_instance")
+		defer db.SQL("DELETE FROM main_unifiedjob")
+		ns.Apply(ns.Render(awx, once, dataResource("AWXRestore", "back", "awx", "backup_name: once, force_drop_db: true")))
+		in := awaitCause(t, ns, "awx", "restore-waits", "waits for 1 jobs to finish", "Cancel the jobs").Instances[0]
 		assert.Equal(t, "once", in.LastBackup.Name)
 	})
 }

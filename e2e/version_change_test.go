@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"regexp"
 	"testing"
 	"time"
 
@@ -11,11 +12,11 @@ import (
 	"github.com/awx-krm/awx-krm/e2e/harness"
 )
 
-func TestANewVersionWaitsForRunningJobs(t *testing.T) {
+func TestANewVersionWaitsForABackupAndForRunningJobs(t *testing.T) {
 	t.Parallel()
-	ns := harness.New(t).WithMeshKeys("awx")
+	ns := harness.New(t).WithMeshKeys("awx").AsAdmin()
 	const (
-		spec     = "{web_replicas: 0, termination_grace_period_seconds: 3600}"
+		spec     = "web_replicas: 0"
 		next     = "{image: quay.io/ansible/awx, image_version: 24.7.0}"
 		migrated = "SELECT to_regclass('main_nextversion') IS NOT NULL"
 	)
@@ -28,12 +29,25 @@ func TestANewVersionWaitsForRunningJobs(t *testing.T) {
 		return "SELECT status, controller_node FROM main_unifiedjob WHERE name = '" + job + "'"
 	}
 
+	nightly := dataResource("AWXBackup", "nightly", "awx", "schedule: 0 0 29 2 *")
+	refusal := func(documents ...string) string {
+		manifests := ns.Render(documents...)
+		ns.Reconcile(manifests)
+		return ns.JobRefused(harness.Find(t, manifests, "Job", "awx-migration-").Name)
+	}
+
+	harness.Stage(t, "with no backup the upgrade is refused, and the old version goes on", func() {
+		assert.Contains(t, refusal(harness.AWX(t, "awx", spec, next)), "kind: AWXBackup")
+		assert.Equal(t, "f", db.SQL(migrated))
+		assert.Equal(t, "1", ns.Field("deployment/awx-task", "{.status.availableReplicas}"))
+	})
+
 	harness.Stage(t, "the schema stays until the running job has ended, and a job launched meanwhile runs on the new version", func() {
-		old := ns.Pods(harness.Task("awx"))[0]
+		old := ns.Pods(harness.Task("awx") + ",app.kubernetes.io/version=24.6.1")[0]
 		launch("running")
 		db.Await(stateOf("running"), "running|"+old)
 
-		manifests := ns.Render(harness.AWX(t, "awx", spec, next))
+		manifests := ns.Render(harness.AWX(t, "awx", spec, next), nightly)
 		ns.Reconcile(manifests)
 		ns.WaitForLog(harness.Migration("awx"), "migration-job", "Waiting for 1 jobs to finish")
 		launch("meanwhile")
@@ -66,5 +80,11 @@ INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('endless', '
 		ns.RolledOut("deployment/awx-task")
 		db.SQL("DELETE FROM main_instance WHERE hostname = 'older'")
 		ns.Healthy(manifests)
+	})
+
+	harness.Stage(t, "after a revert, the restore that the refusal names leads back", func() {
+		ns.Converge(harness.AWX(t, "awx", spec), regexp.MustCompile(`{.*}`).FindString(refusal(harness.AWX(t, "awx", spec))))
+		assert.Equal(t, "f", db.SQL(migrated))
+		assert.Equal(t, "canceled|", db.SQL(stateOf("running"))[:len("canceled|")], "it was running in the backup")
 	})
 }

@@ -50,6 +50,7 @@ backup.py: |
 
   import contextlib
   import json
+  import os
   import shutil
   import socket
   import sys
@@ -60,9 +61,24 @@ backup.py: |
 
   import yaml
 
-  from . import database, evidence, job, kube_api, partitions, retention, save_secrets, secret_key, store, verification
+  from . import (
+      database,
+      evidence,
+      job,
+      kube_api,
+      partitions,
+      room,
+      save_secrets,
+      secret_key,
+      state,
+      steps,
+      store,
+      verification,
+      workloads,
+  )
   from .config import S3, BackupConfig, Instance
-  from .evidence import Database, StoredSecret
+  from .evidence import BackupRecord, Database, StoredSecret
+  from .retention import Retention
   from .save_secrets import Saved
 
   if TYPE_CHECKING:
@@ -92,11 +108,23 @@ backup.py: |
           yield db
 
 
+  def awaited_step(instance: Instance, db: Database) -> str | None:
+      """A restore that has failed may stay in the input for days, while AWX runs on."""
+      pending = [step for step in instance["steps"] if step not in db.completed_steps()]
+      if pending and pending[0].startswith("restore/") and db.identity():
+          newest = workloads.find("jobs", instance["name"], "restore")[:1]
+          if list(map(workloads.outcome, newest)) == ["Failed"]:
+              return None
+      return pending[0] if pending else None
+
+
   class Backup:
       def __init__(self, config: BackupConfig) -> None:
           self.config, self.claim = config, store.Volume()
+          # The migration Job runs a single backup once more. Its own name goes on meaning the first.
+          self.is_extra = "BEFORE_UPGRADE" in os.environ and not config["scheduled"]
           self.origin = {
-              "backup": config["name"],
+              "backup": config["name"] + ("-before-upgrade" if self.is_extra else ""),
               "deployment": config["deployment"],
               "namespace": kube_api.namespace(),
               "scheduled": config["scheduled"],
@@ -116,8 +144,8 @@ backup.py: |
           if absent := [missing[key] for key in save_secrets.ESSENTIAL if key in missing]:
               return "Secret " + " and ".join(absent)
           with connect(instance, saved) as db:
-              if pending := [step for step in instance["steps"] if step not in db.completed_steps()]:
-                  return f"{pending[0]} to finish"
+              if step := awaited_step(instance, db):
+                  return f"{step} to finish"
               if db.is_half_loaded():
                   return "an interrupted restore to be run again or undone"
               if not db.value(f"SELECT pg_try_advisory_lock_shared({evidence.MIGRATION_LOCK})") or not db.identity():
@@ -133,9 +161,9 @@ backup.py: |
           return instance, saved
 
       def made_before(self, place: store.Store) -> str | None:
-          """Names the folder of a backup without a schedule. One that failed its verification is made again."""
-          found = {} if self.config["scheduled"] else store.manifests(place, **self.origin)
-          return max((name for name, manifest in found.items() if manifest.get("verified", True)), default=None)
+          """Names the folder of a backup without a schedule. One that has a fault is made again."""
+          found = {} if self.config["scheduled"] or self.is_extra else store.manifests(place, **self.origin)
+          return max((name for name, manifest in found.items() if not store.fault(manifest)), default=None)
 
       def prepare(self) -> job.Plan | None:
           s3, earlier = self.config["s3"], self.made_before(self.claim)
@@ -158,29 +186,50 @@ backup.py: |
           config = self.config
           if config["skip_data"] and instance["database"]["managed"]:
               raise job.Refusal("postgres_skip_data is for an external database, and this one is managed. Remove it.")
-          for leftover in [*store.CLAIM.glob(self.unfinished + "*"), *store.CLAIM.glob(".removed_*")]:
-              shutil.rmtree(leftover, ignore_errors=True)
+          room.clear_leftovers(config["deployment"], self.unfinished)
 
           with connect(instance, saved) as db:
               sample_query = db.sample_query()
               stored = evidence.stored_secrets(db.value(sample_query))
+              record = {
+                  "time": time.strftime("%FT%TZ", time.gmtime()),
+                  "migrations": db.migration_count(),
+                  "last_migration": max(db.migrations("main"), default=""),
+              }
               manifest = {
                   "format": 1,
                   **self.origin,
                   "database_id": db.identity(),
+                  "schema": db.schema(),
                   "steps": sorted(db.completed_steps()),
+                  "sources": {step: source for step, source in steps.read(db).items() if source},
                   "key_opens_data": secret_key.opens(secret_key.in_secret(saved[secret_key.ENTRY]), stored),
                   **({"verified": False} if config["verify"] else {}),
               }
               if not config["skip_data"]:
-                  partitions.create(db, config["partition_hours"])
+                  partitions.create(db, config["partition_hours"], LOCK_TIMEOUT)
                   flags = ["--clean", "--create", f"--lock-wait-timeout={LOCK_TIMEOUT}"]
                   flags += [] if config["compress"] else ["--compress=0"]
                   source = save_secrets.connection(instance, saved)
                   database.ask_for_dump(source, self.folder / "unfinished.db", *flags, suffix=config["pg_dump_suffix"])
-          self.folder.mkdir()
           save_secrets.add_operator_keys(instance, saved)
-          return {"secrets": saved, "manifest": manifest, "stored": stored, "sample_query": sample_query}
+          plan = {"secrets": saved, "manifest": manifest, "record": record, "stored": stored, "query": sample_query}
+          if config["scheduled"]:
+              retention = self.retention(plan)
+              room.make(list(retention.newest_first(self.claim)), retention.dispensable(self.claim, self.in_s3(saved)))
+          self.folder.mkdir()
+          return plan
+
+      def retention(self, plan: job.Plan) -> Retention:
+          way_back = json.loads(state.read(self.config["deployment"]).get("way_back", "{}")).get("folder", "")
+          return Retention(plan["manifest"], [StoredSecret(*secret) for secret in plan["stored"]], way_back)
+
+      def in_s3(self, saved: Saved) -> set[str]:
+          # Whatever is wrong with the store shows at the upload, once the claim has its backup.
+          with contextlib.suppress(Exception, SystemExit):
+              if self.config["s3"]:
+                  return set(store.manifests(open_bucket(self.config["s3"], saved), **self.origin))
+          return set()
 
       def resource(self, saved: Saved) -> dict[str, Any]:
           written = evidence.RENDERED / "spec.yaml"
@@ -213,7 +262,7 @@ backup.py: |
           print(f"Wrote {store.CLAIM / name}")
           plan["name"] = name
           if self.config["verify"]:
-              verification.ask_for(store.CLAIM / name / store.DUMP, plan["sample_query"])
+              verification.ask_for(store.CLAIM / name / store.DUMP, plan["manifest"]["schema"], plan["query"])
 
       def verify(self, plan: job.Plan) -> str | None:
           key = secret_key.in_secret(plan["secrets"][secret_key.ENTRY])
@@ -224,9 +273,14 @@ backup.py: |
           return failure
 
       def remove_old(self, place: store.Store, plan: job.Plan) -> None:
-          if self.config["keep"] and plan["manifest"].get("verified", True):
-              stored = [StoredSecret(*secret) for secret in plan["stored"]]
-              retention.remove_old(place, plan["name"], plan["manifest"], self.config["keep"], stored)
+          if self.config["keep"] and not store.fault(plan["manifest"]):
+              self.retention(plan).remove_beyond(self.config["keep"], place, plan["name"])
+
+      def announce(self, plan: job.Plan) -> None:
+          """Tells the migration Job that there is a way back."""
+          place = {"claim": self.config["claim"], "folder": plan["name"], "database_id": plan["manifest"]["database_id"]}
+          record: BackupRecord = plan["record"] | place
+          state.write(self.config["deployment"], last_backup=json.dumps(record))
 
       def upload(self, s3: S3, plan: job.Plan) -> None:
           bucket, name = open_bucket(s3, plan["secrets"]), plan["name"]
@@ -240,18 +294,23 @@ backup.py: |
           if "name" not in plan:  # only a backup that verifies has a container to publish
               self.publish(plan)
           failure = self.config["verify"] and self.verify(plan)
+          if not self.config["skip_data"] and not store.fault(plan["manifest"]):
+              self.announce(plan)
           self.remove_old(self.claim, plan)
           if self.config["s3"]:
               self.upload(self.config["s3"], plan)
           if failure:
               sys.exit(f"{plan['name']} failed its verification, and is kept: {failure}")
           if plan["manifest"]["key_opens_data"] is False:
-              print("Warning: the secret key opens none of the stored secrets. Put the original key back in its Secret.")
+              sys.exit(
+                  f"{plan['name']} is kept, but its secret key opens none of its stored secrets. "
+                  "Put the original key back in its Secret."
+              )
 
 
   def main(stage: str) -> None:
       backup = Backup(evidence.read_config("job.json"))
-      job.run(stage, retried=False, prepare=backup.prepare, publish=backup.publish, finish=backup.finish)
+      job.run(stage, prepare=backup.prepare, publish=backup.publish, finish=backup.finish)
 bootstrap.py: |
   """Sets up the admin, the execution environments, the demo data, the hop nodes and the container groups."""
 
@@ -664,9 +723,7 @@ checks.py: |
   from dataclasses import dataclass
   from typing import NoReturn
 
-  from .evidence import Database, fork_of, image_migrations, mounted, read_state
-
-  REFUSED = 3  # as in refusal.py, which only the Jobs have
+  from .evidence import REFUSED, Database, fork_of, image_migrations, mounted, read_state, read_steps
 
 
   @dataclass(frozen=True)
@@ -677,11 +734,10 @@ checks.py: |
       instance: str
       host_key: str
       managed_version: int | None
-      steps: list[str]
       skip_checks: list[str]
 
       def pending_steps(self) -> set[str]:
-          return set(self.steps) - self.db.completed_steps()
+          return set(read_steps()) - self.db.completed_steps()
 
       def awaits_new_step(self) -> bool:
           """Only a step that is new explains anything: an old one may stay in the input for years."""
@@ -743,7 +799,7 @@ checks.py: |
               )
       new_steps = steps - state.completed_steps
       last_run = state.postgres_major_version or version
-      if last_run > version and new_steps.isdisjoint(it.steps):
+      if last_run > version and new_steps.isdisjoint(read_steps()):
           return (
               f"this instance last ran on PostgreSQL {last_run}, so the data in {version} is stale. "
               f"Set postgres_major_version: {last_run}. To give up what was written since, {it.start_over()}"
@@ -789,9 +845,11 @@ checks.py: |
               pass  # a damaged value says nothing about the key
       if not unreadable:
           return None
+      copy = mounted("state/secret_key_copy")
+      where = f"Secret {copy} has a copy, and " if copy else "A pod that still runs has it in /etc/tower/SECRET_KEY, and "
       return (
           f"the database was encrypted under another secret key: none of {unreadable} stored secrets can be read. "
-          "Put the original key back in its Secret; a backup has it in secrets.yml."
+          f"Put the original key back in its Secret. {where}a backup has it in secrets.yml."
       )
 
 
@@ -814,17 +872,39 @@ checks.py: |
       return None
 
 
-  def awx_version(it: Instance) -> str | None:
-      # Every database lists old migrations that have no file, so only a higher number is proof.
-      # It is none in a library's app: some have numbered theirs anew.
+  def is_ahead(app: str, migration: str) -> bool:
+      """Every database lists old migrations that have no file, so only a higher number is proof."""
+      return max((name[:4] for name in image_migrations(app)), default="9999") < migration[:4] <= "9999"
+
+
+  def migration_ahead(db: Database, schema: str = "") -> str | None:
+      """Names one that is newer than the image. A library's app is no proof: some have numbered theirs anew."""
       for app in ("main", "conf"):
-          newest = max((name[:4] for name in image_migrations(app)), default="9999")
-          if ahead := [name for name in it.db.migrations(app) if newest < name[:4] <= "9999"]:
-              return (
-                  f"the database was migrated by a newer AWX: it has {app}.{max(ahead)}, which this image lacks. "
-                  "Go back to the newer image, or restore a backup from before the upgrade."
-              )
+          if ahead := [name for name in db.migrations(app, schema) if is_ahead(app, name)]:
+              return f"{app}.{max(ahead)}"
       return None
+
+
+  def restore_that_leads_back(it: Instance) -> str:
+      backup = read_state().way_back
+      if not backup or backup["database_id"] != it.db.identity() or is_ahead("main", backup["last_migration"]):
+          return "restore a backup from before the upgrade."
+      made = backup["folder"].partition("backup-")[2]
+      return (
+          f"give up what was written since the backup of {made} UTC, by adding this beside the AWX: "
+          f"{{apiVersion: awx.ansible.com/v1beta1, kind: AWXRestore, metadata: {{name: back-to-{made}}}, spec: "
+          f"{{deployment_name: {it.instance}, backup_pvc: {backup['claim']}, backup_dir: {backup['folder']}, "
+          "force_drop_db: true}}"
+      )
+
+
+  def awx_version(it: Instance) -> str | None:
+      if not (ahead := migration_ahead(it.db)):
+          return None
+      return (
+          f"the database was migrated by a newer AWX: it has {ahead}, which this image lacks. "
+          f"Go back to the newer image, or {restore_that_leads_back(it)}"
+      )
 
 
   def refuse(objection: str) -> NoReturn:
@@ -832,11 +912,17 @@ checks.py: |
       sys.exit(REFUSED)
 
 
-  def enforce(it: Instance, *checks: Callable[[Instance], str | None]) -> None:
-      """Ends the pod at the first objection. A check's name is its entry in skip_checks."""
+  def first_objection(it: Instance, *checks: Callable[[Instance], str | None]) -> str | None:
+      """A check's name is its entry in skip_checks."""
       for check in checks:
           if check.__name__ not in it.skip_checks and (objection := check(it)):
-              refuse(f"{objection} (If this is wrong, add {check.__name__} to skip_checks.)")
+              return f"{objection} (If this is wrong, add {check.__name__} to skip_checks.)"
+      return None
+
+
+  def enforce(it: Instance, *checks: Callable[[Instance], str | None]) -> None:
+      if objection := first_objection(it, *checks):
+          refuse(objection)
 choice.py: |
   """Which backup an AWXRestore means. Where it could mean several, the user must choose."""
 
@@ -1017,6 +1103,7 @@ config.py: |
   class BackupConfig(TypedDict):
       name: str
       deployment: str
+      claim: str
       instance: NotRequired[Instance]  # absent if the input lacks the AWX
       scheduled: bool
       keep: int
@@ -1031,6 +1118,8 @@ config.py: |
   class LoadConfig(TypedDict):
       instance: Instance
       step: str
+      drain_seconds: int
+      skip_checks: list[str]
 
 
   class UpgradeConfig(LoadConfig):
@@ -1042,6 +1131,8 @@ config.py: |
 
 
   class RestoreConfig(LoadConfig):
+      source: str  # which backup it asks for, in a form that the database stores
+      hold: bool | None
       backup_name: str
       backup_dir: str
       s3: S3 | None
@@ -1098,10 +1189,11 @@ copy_in.py: |
   """Copies in the database that old_postgres_configuration_secret points at. It writes nothing there."""
 
   import secrets
+  import sys
 
   import psycopg
 
-  from . import database, evidence, fence, job, loading
+  from . import database, evidence, job, loading, steps
   from .config import CopyConfig, DatabaseDescription
   from .evidence import Database
 
@@ -1112,6 +1204,12 @@ copy_in.py: |
       with first.connection.transaction():
           first.run("SELECT pg_advisory_xact_lock(%s)", key)
           return not second.value("SELECT pg_try_advisory_xact_lock(%s)", key)
+
+
+  def last_heartbeat(db: Database) -> str:
+      """A task pod reports as it starts, and then once a minute. An old AWX has only the time of a row's last change."""
+      column = "last_seen" if db.has_column("main_instance", "last_seen") else "modified"
+      return str(db.value(f"SELECT max({column}) FROM main_instance"))
 
 
   class Copy:
@@ -1152,33 +1250,26 @@ copy_in.py: |
               )
 
       def holds_awx_from_elsewhere(self) -> bool:
-          job.wait(self.load.not_its_turn)
+          self.load.await_turn()
           with database.connect(self.load.target()) as db:
               return bool(db.identity()) and self.step not in db.completed_steps()
 
       def accept_present_data(self) -> None:
           self.check_present_data()
           with database.connect(self.load.target()) as db:
-              loading.record(db, [self.step])
+              steps.record(db, {self.step: None})
           print("This database is a copy of the old one already. You can remove old_postgres_configuration_secret.")
 
-      def check_source(self) -> list[str]:
-          """Returns the steps that the copy inherits."""
-          with database.connect(self.source()) as old:
-              steps = old.completed_steps()
-              if not old.identity():
-                  raise job.Refusal(
-                      "the old database holds no AWX. Check the database in old_postgres_configuration_secret."
-                  )
+      def check_source(self, old: Database) -> None:
+          if not old.identity():
+              raise job.Refusal("the old database holds no AWX. Check the database in old_postgres_configuration_secret.")
           # A source that has this step too is the instance's own data, on its way to yet another server.
-          if self.step in evidence.read_state().completed_steps - steps:
+          if self.step in evidence.read_state().completed_steps - old.completed_steps():
               raise job.Refusal(
                   "the old database was copied before, and AWX has run on that copy since, so it is stale. Go back to "
                   "the database that AWX last ran on, and remove old_postgres_configuration_secret. To copy it "
                   f"again, delete ConfigMap {self.config['instance']['name']}-state and this Job, and apply again."
               )
-          # The old server's upgrades say nothing of this one's version.
-          return sorted(step for step in steps if not step.startswith("upgrade/"))
 
       def prepare(self) -> job.Plan | None:
           if self.holds_awx_from_elsewhere():
@@ -1191,21 +1282,23 @@ copy_in.py: |
               return None
 
           job.wait(self.source_not_ready)
-          steps = self.check_source()
-          self.load.await_fence()
-          if fence.open_connection(self.source()):
-              print("Warning: an AWX is using the old database. What it writes from now on is not copied.")
-          database.ask_for_dump(self.source(), job.SCRATCH / "old.db", suffix=self.config["pg_dump_suffix"])
-          self.load.ask_for(job.SCRATCH / "old.db")
-          return {"steps": steps}
+          with database.connect(self.source()) as old:
+              self.check_source(old)
+              self.load.stop_awx_on(old)
+              database.ask_for_dump(self.source(), job.SCRATCH / "old.db", suffix=self.config["pg_dump_suffix"])
+              self.load.ask_for(job.SCRATCH / "old.db", old.schema())
+              return {"steps": steps.without_upgrades(steps.read(old)), "heartbeat": last_heartbeat(old)}
 
       def finish(self, plan: job.Plan) -> None:
-          self.load.commit(plan["steps"])
+          with database.connect(self.source()) as old:
+              if last_heartbeat(old) != plan["heartbeat"]:
+                  sys.exit("An AWX has run on the old database during the copy. The next try copies it again.")
+          self.load.finish_move(plan["steps"])
 
 
   def main(stage: str) -> None:
       copy = Copy(evidence.read_config("job.json"))
-      job.run(stage, retried=True, prepare=copy.prepare, finish=copy.finish)
+      job.run(stage, prepare=copy.prepare, finish=copy.finish)
 database.py: |
   """Connections to a database, made as AWX makes them."""
 
@@ -1311,9 +1404,14 @@ database.py: |
           raise job.Refusal(f"pg_dump_suffix is not a list of arguments: {error}.") from None
       job.write_env("dump", {**variables(database), "DUMP": str(file)}, arguments)
 drain.py: |
-  """Takes this task pod out of service, and waits for its jobs and their output."""
+  """Takes this task pod out of service, and waits for its jobs and their output for as long as the pod has."""
 
+  import contextlib
+  import os
+  import socket
   import time
+  from datetime import datetime
+  from pathlib import Path
 
   import awx
   from django.conf import settings
@@ -1322,29 +1420,61 @@ drain.py: |
   from .evidence import Database
   from .running_jobs import TASK_MANAGER_LOCK, Work
 
-  # Jobs do not survive a longer one, and the database may be gone for good, as when the whole instance stops.
-  LONGEST_OUTAGE = 60
+  # AWX has a folder here for each job, until it has saved the job's outcome.
+  JOB_FOLDERS = Path("/tmp")
+  # The seconds that end_jobs.py needs before the kubelet kills the pod.
+  TIME_TO_END_JOBS = 15
+  OTHER_NODES = """
+      SELECT 1 FROM main_instance
+      WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready' AND enabled AND hostname <> %s
+  """
 
 
   def disable(db: Database, node: str) -> None:
       db.run("UPDATE main_instance SET enabled = false WHERE hostname = %s AND enabled", node)
-      # A task manager that is at work may still give this node a job, so let it finish.
-      db.run("SELECT pg_advisory_xact_lock_shared(%s)", TASK_MANAGER_LOCK)
 
 
-  def drain(node: str, work: Work) -> None:
+  def take_no_more_jobs(db: Database, node: str) -> None:
+      """AWX fails launches while no node is enabled. So the last one holds the task manager's lock, and they wait."""
+      db.run("SELECT pg_advisory_lock_shared(%s)", TASK_MANAGER_LOCK)
+      if db.run(OTHER_NODES, node):
+          disable(db, node)
+          db.run("SELECT pg_advisory_unlock_all()")
+
+
+  def killed_at(started: float) -> float:
+      """Whoever deletes a pod may give it less than its grace period, as a cluster autoscaler does."""
+      end = started + float(os.environ.get("GRACE_SECONDS", "inf"))
+      with contextlib.suppress(ImportError, KeyError, OSError):
+          from . import kube_api  # not among the files of a pod that is already running an earlier output
+
+          pod = kube_api.request("GET", "pods/" + socket.gethostname()).json()
+          end = min(end, datetime.fromisoformat(pod["metadata"]["deletionTimestamp"]).timestamp())
+      return end
+
+
+  def longest_outage() -> int:
+      """Jobs outlast an outage of the database for so long. With none, there is nothing to wait for."""
+      return getattr(settings, "DISPATCHER_DB_DOWNTIME_TOLERANCE", 60) if any(JOB_FOLDERS.glob("awx_[0-9]*_*")) else 5
+
+
+  def drain(node: str, work: Work, started: float) -> bool:
+      """Says whether all work has ended in time."""
       said, answered_at = "", time.monotonic()
       while True:
           try:
-              disable(work.db, node)
+              take_no_more_jobs(work.db, node)
               waiting_for, answered_at = work.left([node]), time.monotonic()
           except OperationalError:
-              if time.monotonic() - answered_at > LONGEST_OUTAGE:
+              if time.monotonic() - answered_at > longest_outage():
                   raise
               connection.close()
               waiting_for = "the database"
           if not waiting_for:
-              return
+              return True
+          if time.time() > killed_at(started) - TIME_TO_END_JOBS:
+              print("Draining: no time is left to wait for", waiting_for)
+              return False
           if waiting_for != said:
               print("Draining: waiting for", waiting_for)
               said = waiting_for
@@ -1352,15 +1482,17 @@ drain.py: |
 
 
   def main() -> None:
+      started = time.time()
       awx.prepare_env()
-      work = Work(Database(connection))
-      drain(settings.CLUSTER_HOST_ID, work)
-      # Notifications follow a job's last event. And a pod that was still starting may register only now.
-      time.sleep(5)
-      drain(settings.CLUSTER_HOST_ID, work)
-      print("Drained.")
+      node, work = settings.CLUSTER_HOST_ID, Work(Database(connection))
+      if drain(node, work, started):
+          # Notifications follow a job's last event. And a pod that was still starting may register only now.
+          time.sleep(5)
+          if drain(node, work, started):
+              print("Drained.")
+      disable(work.db, node)
 drain.sh: |
-  # Before the task container stops: takes no new jobs, and waits for the running ones and their output.
+  # Before the task container stops: takes no new jobs, waits for the running ones, and ends those that are left.
   # The sidecars follow these two files in await-drain.sh.
   pulse=/var/lib/pre-stop/pulse
   ended=/var/lib/pre-stop/ended
@@ -1377,6 +1509,7 @@ drain.sh: |
   fi
   status=$?
   [ $status = 0 ] || echo "Draining failed, so the pod stops now."
+  [ ! -e /opt/awx-krm/awx_krm/end_jobs.py ] || awx-python /opt/awx-krm end_jobs
 
   kill $beating
   touch $ended
@@ -1393,7 +1526,7 @@ dump.sh: |
 
   give_up() {
     trap - EXIT
-    rm -f "$DUMP"
+    rm -f "$DUMP" "$DUMP.room"
     rmdir "$(dirname "$DUMP")" 2>/dev/null || true
     echo "$1" >&2
     exit "$2"
@@ -1408,15 +1541,69 @@ dump.sh: |
   to one of $server or later, or postgres_major_version: $server in the AWX." 3
   fi
 
-  # In the background, because the shell runs a trap only while it waits.
+  dump() {
+    # This keeps room for the backup's other files.
+    LC_ALL=C head -c 1000000 /dev/zero >"$DUMP.room" || return
+    # In the background, because the shell runs a trap only while it waits.
+    LC_MESSAGES=C pg_dump --no-password --format=custom --exclude-schema='awx_krm*' --file="$DUMP" "$@" &
+    wait $!
+  }
+
+  # The server's own errors, such as that its volume is full, have the word ERROR.
+  is_out_of_room() { grep -v ERROR errors | grep -q -e 'No space left on device' -e 'Disk quota exceeded'; }
+
   echo "Dumping $PGDATABASE from $PGHOST"
-  pg_dump --no-password --format=custom --exclude-schema='awx_krm*' --file="$DUMP" "$@" &
-  wait $!
+  touch dispensable
+  until dump "$@" 2>errors; do
+    cat errors >&2
+    { is_out_of_room && read -r old <&3; } || exit
+    rm -f "$DUMP"
+    removed=$(dirname "$old")/.removed_$(basename "$old")
+    mv "$old" "$removed"
+    rm -r "$removed"
+    echo "The claim is full, so $(basename "$old") was removed."
+  done 3<dispensable
+  cat errors >&2
+  rm "$DUMP.room"
+
   pg_restore --file=/dev/null "$DUMP" &
   wait $!
+  pg_restore --list "$DUMP" >contents
+  if ! grep -q ' TABLE DATA .* django_migrations ' contents; then
+    give_up "Refused: the dump has none of AWX's rows, so it could not be restored. Check pg_dump_suffix." 3
+  fi
 
   trap - EXIT
   echo "The dump is whole: $(wc -c <"$DUMP") bytes."
+end_jobs.py: |
+  """Ends the playbooks that a stopping task pod still controls. They run elsewhere, and would go on without it."""
+
+  import json
+  import socket
+  import time
+  from pathlib import Path
+  from typing import Any
+
+  RECEPTOR = Path("/var/run/receptor/receptor.sock")
+  UNFINISHED = ("Pending", "Running")
+
+
+  def ask_receptor(command: str) -> Any:
+      with socket.socket(socket.AF_UNIX) as server, server.makefile("rw") as stream:
+          server.settimeout(10)
+          server.connect(str(RECEPTOR))
+          stream.readline()  # its greeting
+          print(command, file=stream, flush=True)
+          return stream.readline()
+
+
+  def main() -> None:
+      units = [name for name, unit in json.loads(ask_receptor("work list")).items() if unit["StateName"] in UNFINISHED]
+      for name in units:
+          # Unlike cancel, release also ends the output that AWX reads, so that AWX sees the job fail.
+          print("Ending a job:", ask_receptor(f"work release {name}").strip())
+      if units:
+          time.sleep(5)  # for AWX to record it, and for the order to reach an execution node
 enrol.py: |
   """Obtains a cluster registration secret (CRS) and stores it, unless the cluster has no need of one."""
 
@@ -1534,10 +1721,12 @@ evidence.py: |
   import re
   from dataclasses import dataclass
   from pathlib import Path
-  from typing import Any, NamedTuple
+  from typing import Any, NamedTuple, TypedDict
 
   RENDERED, MOUNTS = Path("/opt/awx-krm"), Path("/etc/awx-krm")
-  # The gate, the migration and every load take this advisory lock.
+  # The exit code on which a Job fails with no other try. The end of the log becomes the pod's message.
+  REFUSED = 3
+  # The gate shares this advisory lock. A migration and the commit of a load take it alone.
   MIGRATION_LOCK = "hashtext('awx-migrate')"
   CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
   ENCRYPTED_COLUMNS = {
@@ -1552,9 +1741,26 @@ evidence.py: |
       return json.loads((RENDERED / name).read_bytes())
 
 
+  def read_steps() -> list[str]:
+      """The input's restores and moves. They may change while a pod waits."""
+      file = RENDERED / "steps"
+      return file.read_text().split() if file.exists() else []
+
+
   def mounted(path: str) -> str:
       file = MOUNTS / path
       return file.read_text().strip() if file.exists() else ""
+
+
+  class BackupRecord(TypedDict):
+      """A good backup, as the state ConfigMap has it."""
+
+      claim: str
+      folder: str
+      time: str
+      database_id: str
+      migrations: int
+      last_migration: str
 
 
   @dataclass(frozen=True)
@@ -1565,6 +1771,7 @@ evidence.py: |
       postgres_major_version: int | None
       completed_steps: set[str]
       hop_nodes: set[str] | None  # None if they were not recorded
+      way_back: BackupRecord | None  # from before the last change of the schema
 
 
   def read_state() -> State:
@@ -1573,6 +1780,7 @@ evidence.py: |
           postgres_major_version=int(mounted("state/postgres_major_version") or 0) or None,
           completed_steps=set(mounted("state/completed_steps").splitlines()),
           hop_nodes=set(mounted("state/hop_nodes").splitlines()) if (MOUNTS / "state/hop_nodes").exists() else None,
+          way_back=json.loads(mounted("state/way_back") or "null"),
       )
 
 
@@ -1649,6 +1857,37 @@ evidence.py: |
               return set()
           return set(self.column(f"SELECT name FROM {table} WHERE app = %s", app))
 
+      def migration_count(self) -> int:
+          return self.value("SELECT count(*) FROM django_migrations") if self.identity() else 0
+
+      def schema(self) -> str:
+          """Where AWX's tables are, or will be. Crunchy's and Percona's operators give each user a schema."""
+          of_tables = """
+              SELECT nspname FROM pg_class JOIN pg_namespace n ON n.oid = relnamespace
+              WHERE pg_class.oid = to_regclass('django_migrations')
+          """
+          return self.value(f"SELECT coalesce(({of_tables}), current_schema(), '')")
+
+      def schema_problem(self) -> str | None:
+          """Says why tables cannot be made beside AWX's, if so."""
+          schema, current = self.schema(), self.value("SELECT current_schema()")
+          if not current or not self.value("SELECT has_schema_privilege(current_schema(), 'CREATE')"):
+              return (
+                  f"the database's user may not create tables in the schema {current or 'public'}. As an administrator, "
+                  f"run: GRANT ALL ON SCHEMA {current or 'public'} TO <AWX's user>. Or give the PostgresCluster the "
+                  'annotation postgres-operator.crunchydata.com/autoCreateUserSchema: "true".'
+              )
+          if schema != current:
+              return (
+                  f"AWX's tables are in the schema {schema}, but its user makes new ones in {current}. "
+                  f"As an administrator, run: ALTER ROLE <AWX's user> SET search_path = {schema}, {current}."
+              )
+          return None
+
+      def has_session(self, name: str) -> bool:
+          sessions = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
+          return bool(self.run(sessions, name))
+
       def completed_steps(self) -> set[str]:
           """The restores and moves that the database has had."""
           if not self.has_column("awx_krm.completed_steps", "name"):
@@ -1660,7 +1899,7 @@ evidence.py: |
           return any(not step.startswith("upgrade/") for step in self.completed_steps() - state.completed_steps)
 
       def is_half_loaded(self) -> bool:
-          """A restore or move keeps these schemas while it works, and leaves them if it is cut off."""
+          """A restore or move keeps these schemas while it moves tables, and leaves them if it is cut off."""
           return bool(self.run("SELECT 1 FROM pg_namespace WHERE nspname IN ('awx_krm_aside', 'awx_krm_moving')"))
 
       def sample_query(self) -> str:
@@ -1679,40 +1918,87 @@ extract-trust.sh: |
   # Older images ignore --output and need the folders. Newer ones need --output unless they run as root.
   cd /etc/pki/ca-trust/extracted && mkdir -p edk2 java openssl pem && update-ca-trust extract --output "$PWD"
 fence.py: |
-  """Whether AWX has stopped. Its pods count as well as its connections, since one may connect again."""
+  """Stops AWX for a restore or a move. It deletes the pods, and the gate holds back those that take their place."""
 
-  from typing import Any
+  import sys
+  import time
+  from collections.abc import Callable
 
-  from . import database, kube_api
+  from . import job, kube_api, workloads
+  from .evidence import Database
+  from .running_jobs import TASK_MANAGER_LOCK, Work
 
+  # An old AWX does not name its connections, but its dispatcher always has one that listens.
   CONNECTIONS = """
-      SELECT application_name FROM pg_stat_activity
-      WHERE datname = current_database() AND application_name LIKE 'awx-%'
-          AND application_name NOT IN ('awx-krm-gate', 'awx-krm-load')
+      SELECT coalesce(nullif(application_name, ''), 'a dispatcher') FROM pg_stat_activity
+      WHERE datname = current_database() AND application_name NOT IN ('awx-krm-gate', 'awx-krm-load')
+          AND (application_name LIKE 'awx-%' OR query LIKE 'LISTEN %')
       ORDER BY 1
   """
+  # Enough for a pod whose jobs have had their time.
+  GRACE_SECONDS = 45
 
 
-  def pods(instance: str) -> list[Any]:
-      """Lists the instance's pods that have not ended."""
-      found = kube_api.request("GET", f"pods?labelSelector=app.kubernetes.io/part-of%3D{instance}").json()["items"]
-      return [pod for pod in found if pod["status"].get("phase") not in ("Succeeded", "Failed")]
+  def open_connection(db: Database) -> str | None:
+      names = db.column(CONNECTIONS)
+      return f"AWX to stop: {names[0]} is still connected to {db.connection.info.host}" if names else None
 
 
-  def running_pod(instance: str, step: str) -> str | None:
-      for pod in pods(instance):
-          metadata = pod["metadata"]
-          is_awx = metadata["labels"].get("app.kubernetes.io/name") in (instance + "-web", instance + "-task")
-          awaited = metadata.get("annotations", {}).get("awx-krm.dev/awaits", "").split(",")
-          if is_awx and step not in awaited:
-              return f"AWX to stop: pod {metadata['name']} is still there"
-      return None
+  class Fence:
+      """db is the database that AWX runs on. check raises once there is no reason to go on."""
 
+      def __init__(self, instance: str, db: Database, check: Callable[[], None]) -> None:
+          self.instance, self.db, self.check = instance, db, check
 
-  def open_connection(parameters: database.Parameters) -> str | None:
-      with database.connect(parameters) as db:
-          names = db.column(CONNECTIONS)
-      return f"AWX to stop: {names[0]} is still connected to {parameters['host']}" if names else None
+      def wait(self, obstacle: Callable[[], str | None]) -> None:
+          def checked() -> str | None:
+              if self.db.connection.closed:
+                  sys.exit("The connection to the database was lost, and its locks with it.")
+              self.check()
+              return obstacle()
+
+          job.wait(checked)
+
+      def pods(self, *components: str) -> list[str]:
+          return list(map(workloads.name_of, workloads.pods(self.instance, *components)))
+
+      def let_work_finish(self, limit: int) -> None:
+          """AWX goes on serving meanwhile. It starts no other job for as long as the connection lasts."""
+          self.wait(lambda: "a backup to finish" if self.db.has_session("awx-krm-backup") else None)
+          if not self.db.has_column("main_instance", "hostname"):
+              return
+          if not (nodes := self.db.column("SELECT hostname FROM main_instance WHERE hostname = ANY(%s)", self.pods())):
+              return
+          self.db.run("SELECT pg_advisory_lock_shared(%s)", TASK_MANAGER_LOCK)
+          work, deadline = Work(self.db), time.monotonic() + limit
+          self.wait(lambda: work.left(nodes) if time.monotonic() < deadline else None)
+
+      def delete_pods(self) -> set[str]:
+          # A ReplicaSet of an earlier commit would start AWX again, perhaps on the old database.
+          # Each Deployment makes its current one anew.
+          for replica_set in workloads.find("replicasets", self.instance, "web", "task"):
+              if replica_set["spec"]["replicas"]:
+                  path = "replicasets/" + workloads.name_of(replica_set)
+                  kube_api.request("DELETE", path, expect=404, api=workloads.APIS["replicasets"])
+          names = self.pods("web", "task")
+          for name in names:
+              kube_api.request("DELETE", f"pods/{name}?gracePeriodSeconds={GRACE_SECONDS}", expect=404)
+          return set(names)
+
+      def stop_awx(self, may_be_starting: bool) -> None:
+          """Call it once the gate is shut. A pod that has only just passed does not count as running yet."""
+          self.check()
+          phases = [pod["status"].get("phase") for pod in workloads.pods(self.instance, "web", "task")]
+          deleted = set()
+          if "Running" in phases or (phases and may_be_starting):
+              print("Stopping AWX.")
+              deleted = self.delete_pods()
+
+          def still_there() -> str | None:
+              left = sorted(deleted.intersection(self.pods()))
+              return f"AWX to stop: pod {left[0]} is still there" if left else open_connection(self.db)
+
+          self.wait(still_there)
 finish-requests.sh: |
   # Before a container of the web pod stops: serves on until the proxies have noticed, then ends the last requests.
   # While this file is there, nginx sends away the clients that keep a connection open.
@@ -1767,8 +2053,24 @@ gate.py: |
           if waiting_for != said or time.monotonic() - said_at > 60:
               print("Waiting for", waiting_for, flush=True)
               said, said_at = waiting_for, time.monotonic()
-          connection.close()  # a restore starts only when AWX has let go
+          connection.close()  # which frees its locks
           time.sleep(3)
+
+
+  def may_run_until_restored(it: Instance, pending: set[str]) -> bool:
+      """A restore may refuse, or load for an hour. Until it stops AWX, that runs on the data that it had."""
+      state = evidence.read_state()
+      return (
+          os.environ["COMPONENT"] != "migration"
+          and all(step.startswith("restore/") for step in pending)
+          and state.database_id == it.db.identity() != ""
+          and state.postgres_major_version == it.managed_version
+          and not checks.first_objection(it, checks.secret_key, checks.awx_fork, checks.awx_version)
+      )
+
+
+  def describe(pending: set[str]) -> str:
+      return f"{', '.join(sorted(pending))} to finish; its Job's log says how far it is"
 
 
   def unfinished_step(it: Instance) -> str | None:
@@ -1780,7 +2082,7 @@ gate.py: |
       # Before the wait: a step whose database has since been lost will never finish again.
       checks.enforce(it, checks.database_version, checks.database_identity)
       pending = it.pending_steps()
-      return f"{', '.join(sorted(pending))} to finish; its Job's log says how far it is" if pending else None
+      return describe(pending) if pending and not may_run_until_restored(it, pending) else None
 
 
   def check_before_setup(it: Instance) -> None:
@@ -1791,7 +2093,7 @@ gate.py: |
 
 
   def enter() -> Instance:
-      """Returns when the right database answers, and no restore or move is left to do."""
+      """Returns when the right database answers, and no restore or move stands in the way."""
       it = Instance(Database(connection), **evidence.read_config("gate.json"))
       checks.enforce(it, checks.renamed, checks.database_type)
       awx.prepare_env()
@@ -1834,18 +2136,13 @@ gate.py: |
       return db.column(nodes, awx.__version__)
 
 
-  def is_at_stage(db: Database, stage: str) -> bool:
-      sessions = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND application_name = %s"
-      return bool(db.run(sessions, stage))
-
-
-  def migration_at_work(db: Database) -> str | None:
-      # The Job holds the lock until it has also set up the admin and the execution environments.
-      if not lock(db, "pg_try_advisory_lock_shared"):
-          return "the migration Job to finish"
-      if is_at_stage(db, DRAINING) and nodes_of_another_version(db):
+  def job_at_work(it: Instance) -> str | None:
+      # A restore holds the lock while it has AWX stopped, and the migration Job until it has also set AWX up.
+      if not lock(it.db, "pg_try_advisory_lock_shared"):
+          return describe(pending) if (pending := it.pending_steps()) else "the migration Job to finish"
+      if it.db.has_session(DRAINING) and nodes_of_another_version(it.db):
           return "the migration Job, which lets the running jobs finish first"
-      return None
+      return unfinished_step(it)
 
 
   def pending_migrations() -> list[Migration]:
@@ -1858,7 +2155,7 @@ gate.py: |
       if pending := pending_migrations():
           return f"{len(pending)} migrations are pending"
       # A new version need not change the schema, but its first task pod still stops the old ones.
-      if waited < drain_seconds() and not is_at_stage(it.db, TAKING_OVER):
+      if waited < drain_seconds() and not it.db.has_session(TAKING_OVER):
           return "another version of AWX may be running jobs" if nodes_of_another_version(it.db) else None
       return None
 
@@ -1868,7 +2165,7 @@ gate.py: |
 
       def obstacle() -> str | None:
           nonlocal job_seen
-          if at_work := migration_at_work(it.db):
+          if at_work := job_at_work(it):
               job_seen = time.monotonic()
               return at_work
           if not (left := left_for_migration(it, time.monotonic() - started)):
@@ -1913,6 +2210,68 @@ health.py: |
 
   def main() -> None:
       keep_trying(check)
+hold.py: |
+  """Keeps a restored copy from acting as its original does. It switches things off in AWX, and lists them.
+
+  The list is a table among AWX's own, so that it goes wherever the data goes.
+  """
+
+  import json
+  import uuid
+
+  from .evidence import Database
+
+  # The table, the column that is switched off, and in which rows. Before AWX 23.8 a node had no addresses.
+  SWITCHES = [
+      ("main_schedule", "enabled", "true"),
+      ("main_instance", "enabled", "node_type = 'execution'"),
+      ("main_instance", "peers_from_control_nodes", "true"),
+      ("main_receptoraddress", "peers_from_control_nodes", "NOT is_internal"),
+  ]
+  HELD = "id IN (SELECT id FROM awx_krm_held WHERE switch = %s)"
+
+
+  def is_on(db: Database) -> bool:
+      return db.has_column("awx_krm_held", "switch")
+
+
+  def for_state(db: Database) -> str | None:
+      return "true" if is_on(db) else None
+
+
+  def switches(db: Database) -> list[tuple[str, str, str]]:
+      return [switch for switch in SWITCHES if db.has_column(*switch[:2])]
+
+
+  def tell_task_pods(db: Database) -> None:
+      """As AWX does when an address changes."""
+      task = {"task": "awx.main.tasks.receptor.write_receptor_config", "uuid": str(uuid.uuid4())}
+      db.run("SELECT pg_notify('tower_broadcast_all', %s)", json.dumps(task))
+
+
+  def put_on(db: Database) -> None:
+      db.run("CREATE TABLE IF NOT EXISTS awx_krm_held (switch text NOT NULL, id bigint NOT NULL)")
+      for table, column, rows in switches(db):
+          update = f"UPDATE {table} SET {column} = false WHERE {column} AND {rows} RETURNING id"
+          db.run(f"WITH held AS ({update}) INSERT INTO awx_krm_held SELECT %s, id FROM held", f"{table}.{column}")
+      tell_task_pods(db)
+      print("Automation is held: schedules and execution nodes are off until the AWXRestore has hold_automation: false.")
+
+
+  def lift(db: Database) -> None:
+      for table, column, _ in switches(db):
+          db.run(f"UPDATE {table} SET {column} = true WHERE {HELD}", f"{table}.{column}")
+      if db.has_column("main_schedule", "next_run"):
+          # For a time before its last look, AWX's scheduler starts nothing, and works out the next one.
+          db.run(f"UPDATE main_schedule SET next_run = 'epoch' WHERE {HELD}", "main_schedule.enabled")
+      db.run("DROP TABLE awx_krm_held")
+      tell_task_pods(db)
+      print("Automation is no longer held.")
+
+
+  def disown_job_pods(db: Database) -> None:
+      """AWX deletes the pods of finished jobs by this id and their number. A copy would delete the original's."""
+      db.run("UPDATE conf_setting SET value = %s WHERE key = 'INSTALL_UUID'", json.dumps(str(uuid.uuid4())))
 hop_nodes.py: |
   """Registers the hop nodes of the input's AWXMeshIngress resources, and deregisters those that have left it."""
 
@@ -1990,6 +2349,7 @@ job.py: |
   import os
   import re
   import shlex
+  import signal
   import sys
   import time
   from collections.abc import Callable
@@ -1998,7 +2358,7 @@ job.py: |
 
   import psycopg
 
-  from . import evidence, refusal
+  from . import evidence
 
   WORK, SCRATCH = Path("/var/run/awx-krm"), Path("/scratch")
 
@@ -2056,25 +2416,22 @@ job.py: |
       private_file(script + ".env", "\n".join([*lines, "set -- " + shlex.join(arguments)]).encode())
 
 
-  def run(stage: str, retried: bool, prepare: Callable[[], Plan | None], **later: Callable[[Plan], None]) -> None:
+  def run(stage: str, prepare: Callable[[], Plan | None], **later: Callable[[Plan], None]) -> None:
       """Runs this container's stage. The later stages run only if prepare has returned a plan, and may add to it."""
       os.umask(0o007)
+      signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that what is half done gets undone
       plan_file = WORK / "plan.json"
       plan = json.loads(plan_file.read_bytes()) if plan_file.exists() else None
       try:
           if stage == "prepare":
-              if retried:
-                  refusal.report_earlier()
               plan = prepare()
           elif plan is not None:
               later[stage](plan)
           else:
               print("Nothing was left to do. The log of the container prepare says why.")
       except Refusal as reason:
-          if not retried:
-              refusal.report(f"Refused: {reason}")
           print("Refused:", reason, file=sys.stderr)
-          sys.exit(refusal.REFUSED)
+          sys.exit(evidence.REFUSED)
       private_file(plan_file.name, json.dumps(plan).encode())
 kube_api.py: |
   """Requests to the API server, within the pod's own namespace."""
@@ -2133,19 +2490,25 @@ load.sh: |
     echo "Refused: the dump is damaged, or newer than this image's pg_restore. No data was changed." >&2
     exit 3
   fi
-  if ! grep -q ' TABLE DATA public django_migrations ' contents; then
-    echo "Refused: the dump has no AWX in its schema public. No data was changed." >&2
+  # Not every backup says which schema is AWX's.
+  candidates=$(sed -n 's/^[0-9; ]* TABLE DATA \(.*\) django_migrations .*/\1/p' contents | grep -v '^awx_krm_' || true)
+  if [ -z "$SCHEMA" ]; then
+    SCHEMA=$(grep -x public <<<"$candidates" || echo "$candidates")
+  fi
+  if [ -z "$SCHEMA" ] || [ "$(grep -cFx -- "$SCHEMA" <<<"$candidates")" != 1 ]; then
+    echo "Refused: the dump has no AWX, or several in schemas of their own. No data was changed." >&2
     exit 3
   fi
-  sed -n 's/^[0-9; ]* SCHEMA - \([^ ]*\) .*/\1/p' contents | grep -vx -e public -e 'awx_krm.*' |
+  sed -n 's/^[0-9; ]* SCHEMA - \([^ ]*\) .*/\1/p' contents | grep -vFx -e public -e "$SCHEMA" | grep -v '^awx_krm' |
     sed "s/.*/Leaving out the schema &, which is not AWX's./"
-  pg_restore --list --schema=public "$DUMP" | grep -v '^;' | split --lines=250 --suffix-length=4 - batch.
+  pg_restore --list --schema="$SCHEMA" "$DUMP" | grep -v '^;' | split --lines=250 --suffix-length=4 - batch.
 
   # Sessions take turns, even with one whose pod has gone.
   session() {
-    exec psql --no-psqlrc --no-password --quiet --output=/dev/null --set=ON_ERROR_STOP=1 --set=step="$STEP" \
+    exec psql --no-psqlrc --no-password --quiet --output=/dev/null --set=ON_ERROR_STOP=1 \
+      --set=step="$STEP" --set=job="$LOAD" --set=schema="$SCHEMA" \
       --command='SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 15; SET statement_timeout = 0' \
-      --command="SELECT pg_advisory_lock(hashtext('awx-migrate'))" "$@"
+      --command="SELECT pg_advisory_lock(hashtext('awx-krm-load'))" "$@"
   }
 
   # From 17 on, pg_restore begins with a setting that older servers refuse. Only those first lines are edited.
@@ -2154,19 +2517,45 @@ load.sh: |
     LC_ALL=C sed "1,/^SET client_encoding/ s/^SET transaction_timeout = 0;/$if_known/"
   }
 
+  # The dump's statements name its schema. So awx_krm_new takes that name within each transaction, which no
+  # other session sees. If the name cannot be had, this is that name as a pattern, and it is taken out of them.
+  taken=$(psql --no-psqlrc --no-password --tuples-only --no-align --set=ON_ERROR_STOP=1 --set=schema="$SCHEMA" <<'END'
+  SELECT regexp_replace(quote_ident(:'schema'), '[][\\/.^$*+?(){}|]', '\\\&', 'g') WHERE NOT awx_krm.is_ours(:'schema')
+  END
+  )
+
+  # Rows, and text between quotes, pass as they are.
+  without_schema() {
+    LC_ALL=C sed -E "
+      /^COPY .* FROM stdin;\$/ {
+        s/^COPY $taken\./COPY /
+        :rows
+        n
+        /^\\\\\.\$/!b rows
+        b
+      }
+      s/^SELECT pg_catalog.set_config\('search_path', '', false\);/SET search_path = awx_krm_new, :\"schema\";/
+      s/(nextval|setval)\('$taken\./\1('/
+      :name
+      s/^(([^']|'[^']*')*[ (:])$taken\./\1/
+      t name"
+  }
+
   statements() {
     set -o pipefail
+    local trade="CALL awx_krm.trade_places(:'schema');" edit=cat
+    [ -z "$taken" ] || trade='' edit=without_schema
     echo "SELECT EXISTS (SELECT FROM awx_krm.completed_steps WHERE name = :'step') AS done \\gset"
     printf '%s\n' '\if :done' '\quit' '\endif' 'CALL awx_krm.begin_load();'
     for batch in batch.*; do
-      echo 'BEGIN; CALL awx_krm.trade_places();'
-      pg_restore --no-owner --no-acl --no-tablespaces --use-list="$batch" --file=- "$DUMP" | for_any_server || {
+      echo "BEGIN; $trade"
+      pg_restore --no-owner --no-acl --no-tablespaces --use-list="$batch" --file=- "$DUMP" | for_any_server | $edit || {
         [ $? = 141 ] || touch damaged # 141 is for a psql that has stopped reading
         return 1
       }
-      echo 'CALL awx_krm.trade_places(); COMMIT;'
+      echo "$trade COMMIT;"
     done
-    echo "CALL awx_krm.end_load(:'step');"
+    echo "CALL awx_krm.end_load(:'job');"
   }
 
   give_up() {
@@ -2191,28 +2580,26 @@ load.sh: |
   fi
   echo "Loaded."
 load.sql: |
-  -- Replaces the contents of the schema public, all or nothing, in many small transactions.
+  -- Replaces the contents of the schema with AWX's tables, all or nothing, in many small transactions.
   --
-  -- A dump names that schema. So the new tables grow in awx_krm_new, which takes the name public
-  -- only inside each transaction of the load: other sessions see the old data until the commit.
+  -- The new tables grow in awx_krm_new, while AWX runs on the old ones. The commit exchanges the two schemas' names.
   --
-  -- That takes a schema that is wholly ours, which it is not before PostgreSQL 15, or with an
-  -- extension in it. Then the old tables wait in awx_krm_aside, and the gate keeps AWX out.
+  -- That takes a schema that is wholly ours, which public is not before PostgreSQL 15, or with an
+  -- extension in it. Then the tables are moved one by one, while the gate keeps AWX out.
   --
   -- The schemas that exist say how far a load has got, so every procedure can be run again:
   --   awx_krm_new     the new tables
-  --   awx_krm_moving  some of the old tables; the rest are in public
-  --   awx_krm_aside   all of the old tables; public has the new ones
+  --   awx_krm_moving  some of the old tables; the rest are in AWX's schema
+  --   awx_krm_aside   all of the old tables; AWX's schema has only new ones
   --   awx_krm_trash   tables to drop
 
-  CREATE SCHEMA IF NOT EXISTS awx_krm;
+  -- AWX's schema. It is fixed here, since whoever undoes a load may have another search path.
+  DO $outer$ BEGIN
+      EXECUTE format('CREATE OR REPLACE FUNCTION awx_krm.home() RETURNS text LANGUAGE sql AS %L',
+          format('SELECT %L::text', current_schema()));
+  END $outer$;
 
-  CREATE TABLE IF NOT EXISTS awx_krm.completed_steps (
-      name text PRIMARY KEY,
-      completed timestamptz NOT NULL DEFAULT now()
-  );
-
-  -- The step whose load is whole and awaits its commit.
+  -- The Job whose load is whole and awaits its commit.
   CREATE TABLE IF NOT EXISTS awx_krm.loaded (step text PRIMARY KEY);
 
   -- What we own in a schema, but for what goes with a table or an extension. Partitions
@@ -2224,7 +2611,7 @@ load.sql: |
       LEFT JOIN pg_class c ON (d.classid, d.objid) = (c.tableoid, c.oid)
       LEFT JOIN pg_proc p ON (d.classid, d.objid) = (p.tableoid, p.oid)
       LEFT JOIN pg_type t ON (d.classid, d.objid) = (t.tableoid, t.oid)
-      WHERE d.refclassid = 'pg_namespace'::regclass AND d.refobjid = to_regnamespace(schema_name)
+      WHERE d.refclassid = 'pg_namespace'::regclass AND d.refobjid = to_regnamespace(quote_ident(schema_name))
           AND pg_has_role(coalesce(c.relowner, p.proowner, t.typowner), 'USAGE')
           AND NOT EXISTS (
               SELECT FROM pg_depend part
@@ -2232,6 +2619,17 @@ load.sql: |
                   AND (part.deptype IN ('e', 'i') OR part.deptype = 'a' AND c.relkind = 'S')
           )
       ORDER BY c.relispartition IS NOT TRUE, d.objid DESC
+  $body$;
+
+  -- Whether a schema can be renamed, and holds nothing but our tables.
+  CREATE OR REPLACE FUNCTION awx_krm.is_ours(schema_name text) RETURNS boolean
+  LANGUAGE sql AS $body$
+      SELECT pg_has_role(n.nspowner, 'USAGE') AND NOT EXISTS (
+          SELECT FROM pg_depend d LEFT JOIN pg_class c ON (d.classid, d.objid) = (c.tableoid, c.oid)
+          WHERE d.refclassid = 'pg_namespace'::regclass AND d.refobjid = n.oid
+              AND pg_has_role(c.relowner, 'USAGE') IS NOT TRUE
+      )
+      FROM pg_namespace n WHERE nspname = schema_name
   $body$;
 
   -- Runs a command, which gets the kind and the name, on each of those in a transaction of its own.
@@ -2246,6 +2644,13 @@ load.sql: |
           EXECUTE (SELECT format(command, type, identity) FROM pg_identify_object(item.catalog, item.id, 0));
           COMMIT;
       END LOOP;
+  END
+  $body$;
+
+  CREATE OR REPLACE PROCEDURE awx_krm.move_all(source text, target text)
+  LANGUAGE plpgsql AS $body$
+  BEGIN
+      CALL awx_krm.for_each(source, 'ALTER %s %s SET SCHEMA ' || replace(quote_ident(target), '%', '%%'));
   END
   $body$;
 
@@ -2270,11 +2675,11 @@ load.sql: |
           CALL awx_krm.empty_trash();
       END IF;
       IF to_regnamespace('awx_krm_aside') IS NOT NULL THEN
-          CALL awx_krm.for_each('public', 'DROP %s %s CASCADE');
+          CALL awx_krm.for_each(awx_krm.home(), 'DROP %s %s CASCADE');
           ALTER SCHEMA awx_krm_aside RENAME TO awx_krm_moving;
       END IF;
       IF to_regnamespace('awx_krm_moving') IS NOT NULL THEN
-          CALL awx_krm.for_each('awx_krm_moving', 'ALTER %s %s SET SCHEMA public');
+          CALL awx_krm.move_all('awx_krm_moving', awx_krm.home());
           DROP SCHEMA awx_krm_moving;
       END IF;
   END
@@ -2287,12 +2692,8 @@ load.sql: |
       right_given record;
   BEGIN
       CALL awx_krm.undo_load();
-      SELECT * INTO old FROM pg_namespace WHERE nspname = 'public';
-      IF pg_has_role(old.nspowner, 'USAGE') AND NOT EXISTS (
-          SELECT FROM pg_depend d LEFT JOIN pg_class c ON (d.classid, d.objid) = (c.tableoid, c.oid)
-          WHERE d.refclassid = 'pg_namespace'::regclass AND d.refobjid = old.oid
-              AND pg_has_role(c.relowner, 'USAGE') IS NOT TRUE
-      ) THEN
+      SELECT * INTO old FROM pg_namespace WHERE nspname = awx_krm.home();
+      IF awx_krm.is_ours(old.nspname) THEN
           EXECUTE format('CREATE SCHEMA awx_krm_new AUTHORIZATION %s', old.nspowner::regrole);
           EXECUTE format('COMMENT ON SCHEMA awx_krm_new IS %L', obj_description(old.oid, 'pg_namespace'));
           FOR right_given IN SELECT * FROM aclexplode(old.nspacl) LOOP
@@ -2300,19 +2701,24 @@ load.sql: |
                   CASE right_given.grantee WHEN 0 THEN 'PUBLIC' ELSE right_given.grantee::regrole::text END);
           END LOOP;
       ELSE
-          CREATE SCHEMA awx_krm_moving;
-          CALL awx_krm.for_each('public', 'ALTER %s %s SET SCHEMA awx_krm_moving');
-          ALTER SCHEMA awx_krm_moving RENAME TO awx_krm_aside;
+          CREATE SCHEMA awx_krm_new;
       END IF;
   END
   $body$;
 
-  CREATE OR REPLACE PROCEDURE awx_krm.trade_places()
+  -- Exchanges the names of awx_krm_new and another schema, which need not exist. A second call undoes it.
+  CREATE OR REPLACE PROCEDURE awx_krm.trade_places(other text)
   LANGUAGE plpgsql AS $body$
+  DECLARE
+      name_is_taken boolean := to_regnamespace(quote_ident(other)) IS NOT NULL;
   BEGIN
+      IF name_is_taken THEN
+          EXECUTE format('ALTER SCHEMA %I RENAME TO awx_krm_trash', other);
+      END IF;
       IF to_regnamespace('awx_krm_new') IS NOT NULL THEN
-          ALTER SCHEMA public RENAME TO awx_krm_trash;
-          ALTER SCHEMA awx_krm_new RENAME TO public;
+          EXECUTE format('ALTER SCHEMA awx_krm_new RENAME TO %I', other);
+      END IF;
+      IF name_is_taken THEN
           ALTER SCHEMA awx_krm_trash RENAME TO awx_krm_new;
       END IF;
   END
@@ -2323,59 +2729,74 @@ load.sql: |
       INSERT INTO awx_krm.loaded VALUES (step)
   $body$;
 
-  -- Makes the new tables the data, and records the step, in one transaction.
-  CREATE OR REPLACE PROCEDURE awx_krm.commit_load(loaded_step text)
+  -- Comes just before the commit. It moves the tables if AWX's schema cannot be renamed.
+  CREATE OR REPLACE PROCEDURE awx_krm.make_way()
   LANGUAGE plpgsql AS $body$
   BEGIN
-      DELETE FROM awx_krm.loaded WHERE step = loaded_step;
-      IF NOT FOUND THEN
-          RAISE 'another Job has undone this load';
+      IF NOT awx_krm.is_ours(awx_krm.home()) THEN
+          CREATE SCHEMA awx_krm_moving;
+          CALL awx_krm.move_all(awx_krm.home(), 'awx_krm_moving');
+          ALTER SCHEMA awx_krm_moving RENAME TO awx_krm_aside;
+          CALL awx_krm.move_all('awx_krm_new', awx_krm.home());
+          DROP SCHEMA awx_krm_new;
       END IF;
+  END
+  $body$;
+
+  -- Makes the new tables the data, within the caller's transaction.
+  CREATE OR REPLACE PROCEDURE awx_krm.commit_load()
+  LANGUAGE plpgsql AS $body$
+  BEGIN
+      DELETE FROM awx_krm.loaded;
       IF to_regnamespace('awx_krm_new') IS NOT NULL THEN
-          CALL awx_krm.trade_places();
+          CALL awx_krm.trade_places(awx_krm.home());
           ALTER SCHEMA awx_krm_new RENAME TO awx_krm_trash;
       ELSE
           ALTER SCHEMA awx_krm_aside RENAME TO awx_krm_trash;
       END IF;
-      INSERT INTO awx_krm.completed_steps (name) VALUES (loaded_step);
   END
   $body$;
 loading.py: |
   """The part that a restore and a move share: before load.sh runs, and after."""
 
   import contextlib
-  from collections.abc import Iterable, Iterator
+  import json
+  import os
+  from collections.abc import Iterator
   from pathlib import Path
 
   import psycopg
 
-  from . import database, evidence, fence, job
+  from . import database, evidence, job, kube_api, steps
   from .config import LoadConfig
   from .database import Parameters
   from .evidence import Database
+  from .fence import Fence
 
   # The folder of each Secret that reaching the database takes, by its key in a backup.
   DATABASE_SECRETS = {"postgresConfigurationSecret": "database", "postgres_client_cert_secret": "database-client"}
+  # load.sh takes this advisory lock too.
+  LOAD_LOCK = "hashtext('awx-krm-load')"
+  # A Job may be applied this many seconds before its AWX.
+  LONGEST_APPLY = 10 * 60
 
 
-  @contextlib.contextmanager
-  def locked(parameters: Parameters) -> Iterator[Database]:
-      """Connects, and keeps migrations, the gate and other loads out."""
-      with database.connect(parameters) as db:
-          db.run("SET statement_timeout = 0; SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 15")
-          if not db.value(f"SELECT pg_try_advisory_lock({evidence.MIGRATION_LOCK})"):
-              print("Waiting for a migration or another load to finish")
-              db.run(f"SELECT pg_advisory_lock({evidence.MIGRATION_LOCK})")
-          yield db
+  def take_lock(db: Database, lock: str, holder: str) -> None:
+      db.run("SET statement_timeout = 0; SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 15")
+      if not db.value(f"SELECT pg_try_advisory_lock({lock})"):
+          print(f"Waiting for {holder} to finish")
+          db.run(f"SELECT pg_advisory_lock({lock})")
 
 
   def install_procedures(db: Database) -> None:
-      db.run(Path(__file__).with_name("load.sql").read_text())
-
-
-  def record(db: Database, steps: Iterable[str]) -> None:
-      for step in steps:
-          db.run("INSERT INTO awx_krm.completed_steps (name) VALUES (%s) ON CONFLICT DO NOTHING", step)
+      if problem := db.schema_problem():
+          raise job.Refusal(problem)
+      try:
+          steps.create_table(db)
+          db.run(Path(__file__).with_name("load.sql").read_text())
+      except psycopg.errors.InsufficientPrivilege as error:
+          remedy = "As an administrator, run: GRANT CREATE ON DATABASE <database> TO <AWX's user>."
+          raise job.Refusal(f"{error}. {remedy}") from None
 
 
   def retire_task_pods(db: Database) -> None:
@@ -2389,13 +2810,25 @@ loading.py: |
       """One step that replaces the data of an instance."""
 
       def __init__(self, config: LoadConfig) -> None:
-          self.instance, self.step = config["instance"], config["step"]
+          self.instance, self.step, self.drain_seconds = config["instance"], config["step"], config["drain_seconds"]
 
       def target(self) -> Parameters:
           secret, client, bundle = map(job.mounted, ("database", "database-client", "bundle"))
           return database.parameters(self.instance["database"], secret, client, bundle)
 
+      def is_wanted(self) -> bool:
+          """A Job that nothing prunes outlives its commit. The AWX's ConfigMap says what the present one asks for."""
+          response = kube_api.request("GET", f"configmaps/{self.instance['name']}-scripts", expect=404)
+          current = json.loads(response.json()["data"]["instance.json"]) if response.ok else {"steps": []}
+          digest = os.environ.get("RESTORE_DIGEST")
+          return self.step in current["steps"] and digest in (None, current.get("restore_digest"))
+
+      def check_wanted(self) -> None:
+          if not self.is_wanted():
+              raise job.Refusal(f"{self.step} has been changed or taken out of the input. No data was changed.")
+
       def not_its_turn(self) -> str | None:
+          self.check_wanted()
           for use in self.instance["secrets"]:
               if use["key"] in DATABASE_SECRETS and not job.mounted(DATABASE_SECRETS[use["key"]]):
                   return f"Secret {use['name']}, which no backup brings back. Create it."
@@ -2404,62 +2837,89 @@ loading.py: |
           earlier = self.instance["steps"][: self.instance["steps"].index(self.step)]
           return next((f"{step} to finish" for step in earlier if step not in done), None)
 
+      def await_turn(self) -> None:
+          job.wait(lambda: None if self.is_wanted() else f"the AWX to be applied with {self.step}", LONGEST_APPLY)
+          job.wait(self.not_its_turn)
+
+      @contextlib.contextmanager
+      def locked(self) -> Iterator[Database]:
+          """Connects, and keeps other loads out."""
+          with database.connect(self.target()) as db:
+              take_lock(db, LOAD_LOCK, "another load")
+              yield db
+
       def is_done(self) -> bool:
           """Waits for this step's turn, and clears away what an earlier try left."""
-          job.wait(self.not_its_turn)
+          self.await_turn()
           with database.connect(self.target()) as db:
-              # Without the lock, so that a Job with nothing to do never holds up a running AWX.
               if self.step in db.completed_steps() and not db.value("SELECT to_regnamespace('awx_krm_trash')"):
                   return True
-          with locked(self.target()) as db:
-              if db.value("SELECT current_schema()") != "public":
-                  raise job.Refusal("this user's tables are not in the schema public, and only that one can be loaded.")
-              try:
-                  install_procedures(db)
-              except psycopg.errors.InsufficientPrivilege as error:
-                  remedy = "As an administrator, run: GRANT CREATE ON DATABASE <database> TO <AWX's user>."
-                  raise job.Refusal(f"{error}. {remedy}") from None
+          with self.locked() as db:
+              install_procedures(db)
               db.run("CALL awx_krm.undo_load()")
               return self.step in db.completed_steps()
 
       def holds_data(self) -> bool:
           with database.connect(self.target()) as db:
-              return db.value("SELECT EXISTS (SELECT FROM awx_krm.contents('public'))")
+              return db.value("SELECT EXISTS (SELECT FROM awx_krm.contents(awx_krm.home()))")
 
-      def await_fence(self, *others: Parameters) -> None:
-          def still_running() -> str | None:
-              connections = map(fence.open_connection, (self.target(), *others))
-              return fence.running_pod(self.instance["name"], self.step) or next(filter(None, connections), None)
+      def ask_for(self, dump: Path, schema: str) -> None:
+          """The schema is the one with AWX's tables in the dump, or nothing if it is not known."""
+          variables = {"DUMP": str(dump), "SCHEMA": schema, "STEP": self.step, "LOAD": os.environ["JOB_UID"]}
+          job.write_env("load", {**database.variables(self.target()), **variables}, [])
 
-          job.wait(still_running)
+      def stop_awx_on(self, source: Database) -> None:
+          """For a move. The gate lets no pod start until that is done."""
+          fence = Fence(self.instance["name"], source, self.check_wanted)
+          fence.let_work_finish(self.drain_seconds)
+          fence.stop_awx(may_be_starting=False)
 
-      def ask_for(self, dump: Path) -> None:
-          job.write_env("load", {**database.variables(self.target()), "DUMP": str(dump), "STEP": self.step}, [])
-
-      def commit(
-          self,
-          inherited: Iterable[str] = (),
-          along: contextlib.AbstractContextManager[None] | None = None,
-          loaded: bool = True,
-      ) -> None:
-          """Commits the load, within what goes along with it. Inherited steps were done in the copied database."""
-          self.await_fence()
-          with locked(self.target()) as db:
+      @contextlib.contextmanager
+      def finishing(self, loaded: bool = True) -> Iterator[Database | None]:
+          """Undoes the load if the body fails. It gives None if nothing is left to do."""
+          with self.locked() as db:
               if self.step in db.completed_steps():
                   print("Another Job has done this.")
+                  yield None
                   return
+              if loaded and not db.run("SELECT 1 FROM awx_krm.loaded WHERE step = %s", os.environ["JOB_UID"]):
+                  raise SystemExit("Another Job has undone this load.")
               try:
-                  with along or contextlib.nullcontext(), db.connection.transaction():
-                      if loaded:
-                          db.run("CALL awx_krm.commit_load(%s)", self.step)
-                          retire_task_pods(db)
-                      record(db, [self.step, *inherited])
+                  yield db
               except BaseException:
                   db.run("CALL awx_krm.undo_load()")
                   raise
-              # Still under the lock: AWX would take an old partition's name as proof that it has the partition.
+              # Still under the locks: AWX would take an old partition's name as proof that it has the partition.
               db.run("CALL awx_krm.empty_trash()")
           print(f"{self.step} is done.")
+
+      def shut_out_awx(self, db: Database) -> None:
+          """AWX stays stopped for as long as the connection lasts, so it comes back by itself if this pod dies."""
+          fence = Fence(self.instance["name"], db, self.check_wanted)
+          fence.let_work_finish(self.drain_seconds)
+          take_lock(db, evidence.MIGRATION_LOCK, "a migration")
+          fence.stop_awx(may_be_starting=bool(db.identity()))
+
+      @contextlib.contextmanager
+      def committing(self, db: Database, done: steps.Steps, loaded: bool = True) -> Iterator[None]:
+          """The body sees the new data, and what it writes is committed along with it."""
+          if loaded:
+              db.run("CALL awx_krm.make_way()")
+          with db.connection.transaction():
+              if loaded:
+                  db.run("CALL awx_krm.commit_load()")
+                  retire_task_pods(db)
+              steps.record(db, done)
+              yield
+
+      def finish_move(self, inherited: steps.Steps) -> None:
+          with self.finishing() as db:
+              if db:
+                  self.shut_out_awx(db)
+                  if self.holds_data():
+                      raise job.Refusal("the new database has got data meanwhile, which a move never replaces.")
+                  with self.committing(db, inherited | {self.step: None}):
+                      pass
 make_secrets.py: |
   """Creates each of the instance's Secrets that does not exist."""
 
@@ -2497,8 +2957,9 @@ migrate.py: |
   from django.db.migrations.exceptions import InconsistentMigrationHistory
   from django.db.migrations.loader import MigrationLoader
 
-  from . import auditors, checks, gate, kube_api, refusal, sign_on
+  from . import auditors, checks, evidence, gate, hold, sign_on, spare_key, state, steps, version_change, way_back
   from .checks import Instance
+  from .evidence import BackupRecord
 
 
   def check_order_of_history(it: Instance) -> None:
@@ -2522,34 +2983,46 @@ migrate.py: |
           )
 
 
-  def take_lock(it: Instance) -> None:
-      gate.wait(lambda: None if gate.lock(it.db, "pg_try_advisory_lock") else "another migration to finish")
+  def lock_holder(it: Instance) -> str | None:
+      if not gate.lock(it.db, "pg_try_advisory_lock"):
+          return "another migration to finish"
+      if step := gate.unfinished_step(it):
+          return step
       gate.check_data(it)
+      # Its dump could have half of the new schema.
+      return "a backup to finish" if it.db.has_session("awx-krm-backup") and gate.pending_migrations() else None
+
+
+  def take_lock(it: Instance) -> None:
+      gate.wait(lambda: lock_holder(it))
+      if not it.db.identity() and (problem := it.db.schema_problem()):
+          checks.refuse(problem)
       check_order_of_history(it)
       check_sign_on_data(it)
 
 
   def record_state(it: Instance, hop_nodes: list[str], container_groups: list[str]) -> None:
       """Tells later pods which database this instance has, and what the input held."""
-      name = it.instance + "-state"
-      state = {
-          "metadata": {"name": name, "labels": {"app.kubernetes.io/part-of": it.instance}},
-          "data": {
-              "database_id": it.db.identity(),
-              "postgres_major_version": str(it.managed_version or ""),
-              "completed_steps": "\n".join(sorted(it.db.completed_steps())),
-              "hop_nodes": "\n".join(hop_nodes),
-              "container_groups": "\n".join(container_groups),
-          },
-      }
-      if not kube_api.create("configmaps", state):
-          kube_api.request("PATCH", "configmaps/" + name, state)
+      # The hand-over of awx-krm adopt lists those that the operator has finished.
+      steps.record(it.db, {"restore/" + name: None for name in evidence.mounted("state/operator_restores").split()})
+      state.write(
+          it.instance,
+          database_id=it.db.identity(),
+          postgres_major_version=str(it.managed_version or ""),
+          completed_steps="\n".join(sorted(it.db.completed_steps())),
+          hop_nodes="\n".join(hop_nodes),
+          container_groups="\n".join(container_groups),
+          automation_held=hold.for_state(it.db),
+          migrating_from=None,
+      )
 
 
-  def migrate(it: Instance) -> list[str]:
+  def migrate(it: Instance, backup: BackupRecord | None) -> list[str]:
       """Returns what is wrong with the container groups. That fails the Job, but must not keep AWX from starting."""
       pending = gate.pending_migrations()
       print("Migrations to apply:", len(pending), flush=True)  # awx-krm status reads this line
+      if pending:
+          way_back.begin_migration(it, backup)
       if subprocess.call(["awx-manage", "migrate", "--noinput"]):
           sys.exit("The migration failed. The next try goes on from where it stopped.")
       if auditors.are_at_risk(pending):
@@ -2565,17 +3038,20 @@ migrate.py: |
 
 
   def main() -> None:
-      refusal.report_earlier()
       it = gate.enter()
       take_lock(it)
+      spare_key.keep(it)
+      backup = None
+      if gate.pending_migrations() and way_back.is_needed(it):
+          it.db.connection.close()  # frees the lock
+          backup = way_back.secure(it)
+          take_lock(it)
       if gate.drain_seconds() and gate.nodes_of_another_version(it.db):
-          from . import version_change  # only there if the AWX lets jobs finish
-
           with version_change.jobs_paused(it.db):
               take_lock(it)
-              problems = migrate(it)
+              problems = migrate(it, backup)
       else:
-          problems = migrate(it)
+          problems = migrate(it, backup)
       if problems:
           sys.exit("\n".join(problems))
 monitoring.py: |
@@ -2635,9 +3111,11 @@ newer_data.py: |
 
   import re
 
-  from . import job, kube_api, store
+  from . import job, kube_api, steps, store
   from .config import RestoreConfig
   from .evidence import read_state
+  from .steps import Steps
+  from .store import Manifest
 
   AGAIN = "To restore all the same, give the AWXRestore a new name"
 
@@ -2673,15 +3151,31 @@ newer_data.py: |
               )
 
 
-  def check_later_backups(config: RestoreConfig, place: store.Store, name: str) -> None:
+  def own_backups(config: RestoreConfig, place: store.Store) -> dict[str, Manifest]:
+      return store.manifests(place, deployment=config["instance"]["name"], namespace=kube_api.namespace())
+
+
+  def check_later_backups(config: RestoreConfig, own: dict[str, Manifest], name: str, replaces_data: bool) -> None:
       """When the cluster is lost, the instance's own backups still show that this restore is an old one."""
-      own = store.manifests(place, deployment=config["instance"]["name"], namespace=kube_api.namespace())
       since = [other for other, manifest in own.items() if config["step"] in manifest.get("steps", [])]
+      if since and replaces_data:
+          raise job.Refusal(f"{config['step']} was done before, as {since[-1]} records. {AGAIN}. No data was changed.")
       if since and name not in since:
           raise job.Refusal(
               f"{config['step']} was done before, and {since[-1]} was made after it, so {name} is out of date. "
               f"Name the newer one in backup_dir. {AGAIN}. No data was changed."
           )
+
+
+  def earlier_steps(own: dict[str, Manifest], restored: Manifest, is_of_another: bool) -> Steps:
+      """Lists what the database must count as done, or a `git revert` would run an old restore over it."""
+      found: Steps = dict.fromkeys(read_state().completed_steps)
+      if is_of_another:
+          # This may be the same Git history in a new place, or another one that uses the same names.
+          found |= dict.fromkeys(restored.get("steps", []), "a backup of the AWX that this one is a copy of")
+      for manifest in [*own.values(), restored]:
+          found = dict.fromkeys(manifest.get("steps", [])) | found | manifest.get("sources", {})
+      return steps.without_upgrades(found)
 
 
   def way_back(old: int, version: int) -> str:
@@ -2699,7 +3193,7 @@ partitions.py: |
 
   EVENT_TABLES = """
       SELECT relname FROM pg_class
-      WHERE relkind = 'p' AND relnamespace = current_schema()::regnamespace AND relname ~ '^main_.*event$'
+      WHERE relkind = 'p' AND pg_table_is_visible(oid) AND relname ~ '^main_.*event$'
   """
   CREATE = """
       CREATE TABLE {partition} (LIKE {table} INCLUDING DEFAULTS INCLUDING CONSTRAINTS);
@@ -2708,8 +3202,9 @@ partitions.py: |
   HOUR = timedelta(hours=1)
 
 
-  def create(db: Database, hours: int) -> None:
-      """Gives way to a lock: the backup matters more, and AWX makes the partitions that it lacks."""
+  def create(db: Database, hours: int, lock_timeout: str) -> None:
+      """Gives way to a lock: the Job matters more, and AWX makes the partitions that it lacks."""
+      db.run("SELECT set_config('lock_timeout', %s, false)", lock_timeout)
       try:
           create_missing(db, hours)
       except errors.LockNotAvailable:
@@ -2740,68 +3235,39 @@ record-state.sh: |
       BACKUP | FAULT | STOP | DELETED) rm -f /run/edge/master ;;
     esac
   done <"$1"
-refusal.py: |
-  """Puts a refusal into its Job's status, which is all that Argo CD shows of a failed Job.
-
-  Kubernetes deletes the running pods of a Job that is marked as failed. So the pod that
-  refuses only exits, which keeps its log, and the Job's next pod reports what it said.
-  """
-
-  import os
-  import re
-  import sys
-  from datetime import UTC, datetime
-  from typing import NoReturn
-
-  from . import kube_api
-
-  REFUSED = 3
-  # The Job's failure policy ends it on this code, should the report not get through.
-  REPORTED = 4
-
-
-  def report_earlier() -> None:
-      """Fails the Job if one of its pods has refused."""
-      try:
-          pods = kube_api.request("GET", "pods?labelSelector=controller-uid%3D" + os.environ["JOB_UID"]).json()
-      except OSError as error:
-          print("Going on without a look at this Job's earlier pods:", error, flush=True)
-          return
-      for pod in pods["items"]:
-          for container in pod["status"].get("initContainerStatuses", []) + pod["status"].get("containerStatuses", []):
-              ended = container["state"].get("terminated", {})
-              if ended.get("exitCode") == REFUSED:
-                  # The message is the end of the container's log.
-                  report(re.split(r"(?m)^(?=Refus)", ended.get("message", ""))[-1].strip())
-
-
-  def report(message: str) -> NoReturn:
-      print(message, file=sys.stderr, flush=True)
-      condition = {
-          "type": "FailureTarget",  # the Job controller copies it into the condition Failed
-          "status": "True",
-          "reason": "Refused",
-          "message": message,
-          "lastTransitionTime": f"{datetime.now(UTC):%FT%TZ}",
-      }
-      path = f"jobs/{os.environ['JOB_NAME']}/status"
-      try:
-          kube_api.request("PATCH", path, {"status": {"conditions": [condition]}}, api="apis/batch/v1")
-      except OSError as error:
-          print("This could not be written into the Job's status:", error, file=sys.stderr)
-      sys.exit(REPORTED)
 restore.py: |
-  """Restores a backup's data and its Secrets, once."""
+  """Restores a backup's data and its Secrets, once. AWX runs on until the data is loaded and has passed every check."""
 
-  from . import choice, database, evidence, job, loading, newer_data, secret_key, store
+  from . import (
+      checks,
+      choice,
+      database,
+      evidence,
+      hold,
+      job,
+      kube_api,
+      loading,
+      newer_data,
+      partitions,
+      restored_jobs,
+      secret_key,
+      state,
+      steps,
+      store,
+  )
   from .config import RestoreConfig
+  from .evidence import Database
   from .restore_secrets import Secret, Secrets
+
+  # For so many hours a backup may have partitions that the running AWX lacks.
+  PARTITION_HOURS = 4
 
 
   class Restore:
       def __init__(self, config: RestoreConfig) -> None:
-          self.config, self.with_data = config, not config["skip_data"]
+          self.config, self.step, self.with_data = config, config["step"], not config["skip_data"]
           self.load, self.choice, self.secrets = loading.Load(config), choice.Choice(config), Secrets(config)
+          self.instance = config["instance"]["name"]
 
       def bring_back_prerequisites(self) -> None:
           """The database may need a pull secret to start, and this Job a CA bundle to reach it."""
@@ -2814,17 +3280,38 @@ restore.py: |
               return
           self.secrets.create([name for name in absent if name in wanted], wanted)
 
-      def bring_back_lost_secrets(self) -> None:
+      def bring_back_lost_secrets(self, db: Database) -> bool:
           """The database may have outlived its namespace, and no secrets Job runs beside a restore."""
           if not (absent := self.secrets.absent()):
-              return
+              return False
           try:
-              with database.connect(self.load.target()) as db:
-                  wanted = self.secrets.of(self.choice.with_secrets_of(db, needs_key=self.secrets.key_name in absent))
+              wanted = self.secrets.of(self.choice.with_secrets_of(db, needs_key=self.secrets.key_name in absent))
           except choice.UnusableError as error:
               print(f"Warning: {error}.")
               wanted = {}
           self.secrets.create(absent, wanted)
+          return any(name in wanted for name in absent)
+
+      def follow_hold_automation(self, db: Database) -> None:
+          if self.config["hold"] is False and hold.is_on(db):
+              hold.lift(db)
+          elif self.config["hold"] and not hold.is_on(db):
+              hold.put_on(db)
+
+      def look_after_finished(self) -> None:
+          with database.connect(self.load.target()) as db:
+              restored, asked = steps.read(db)[self.step], self.config["source"]
+              if not self.bring_back_lost_secrets(db) and restored not in (None, asked):
+                  raise job.Refusal(
+                      f"{self.step} was done before, from {restored}, and now asks for {asked}. "
+                      "To restore that, give the AWXRestore a new name. If not, change it back or remove it. "
+                      "No data was changed."
+                  )
+              with db.connection.transaction():
+                  steps.record(db, {self.step: asked})
+                  self.follow_hold_automation(db)
+              state.write(self.instance, automation_held=hold.for_state(db))
+          print(f"{self.step} was done before, so the data stays. For another, give the AWXRestore a new name.")
 
       def check_target(self) -> None:
           newer_data.check_state(self.config)
@@ -2841,8 +3328,6 @@ restore.py: |
               backup = self.choice.to_restore(self.with_data)
           except choice.UnusableError as error:
               raise job.Refusal(f"{error}. {error.remedy}. No data was changed.") from None
-          if self.with_data:
-              newer_data.check_later_backups(self.config, self.choice.open_store(), backup.name)
           print(f"Restoring {backup.name}" + (f" ({choice.origin(backup.manifest)})" if backup.manifest else ""))
           if fault := store.fault(backup.manifest):
               print(f"Warning: it {fault}.")
@@ -2857,48 +3342,72 @@ restore.py: |
               self.secrets.check_key(backup.key())
           return self.secrets.of(backup)
 
+      def is_of_another(self, backup: choice.Backup) -> bool:
+          """The operator's backups do not say their namespace."""
+          namespace = backup.manifest.get("namespace", kube_api.namespace())
+          return backup.instance not in ("", self.instance) or namespace != kube_api.namespace()
+
       def prepare(self) -> job.Plan | None:
           self.bring_back_prerequisites()
           if self.load.is_done():
-              print(f"{self.load.step} was done before, so the data stays. For another, give the AWXRestore a new name.")
-              self.bring_back_lost_secrets()
+              self.look_after_finished()
               return None
           if self.with_data:
               self.check_target()
-          backup = self.choose()
+          backup, earlier = self.choose(), {}
+          if self.with_data:
+              own = newer_data.own_backups(self.config, self.choice.open_store())
+              newer_data.check_later_backups(self.config, own, backup.name, self.load.holds_data())
+              earlier = newer_data.earlier_steps(own, backup.manifest, self.is_of_another(backup))
           wanted = self.check_key(backup)
           self.secrets.create(self.secrets.absent(), wanted)
-          self.load.await_fence()
           if self.with_data:
-              self.load.ask_for(backup.folder / store.DUMP)
-          return {"secrets": wanted}
+              # AWX would take the name of a loaded partition as proof that it has the partition.
+              with database.connect(self.load.target()) as db:
+                  partitions.create(db, PARTITION_HOURS, "10s")
+              self.load.ask_for(backup.folder / store.DUMP, backup.manifest.get("schema", ""))
+          return {"secrets": wanted, "steps": earlier, "is_copy": self.with_data and self.is_of_another(backup)}
 
-      def check_fork(self) -> None:
-          """Keeps data from being replaced by some that the gate would refuse. Only the loaded dump tells whose it is."""
+      def check_image(self, db: Database) -> None:
+          """Keeps data from being replaced by some that the gate would refuse. Only the loaded dump tells what it is."""
           image = evidence.fork_of(evidence.image_migrations("main"))
-          with loading.locked(self.load.target()) as db:
-              # See load.sql for where the two are.
-              old, new = ("public", "awx_krm_new")
-              if db.is_half_loaded():
-                  old, new = ("awx_krm_aside", "public")
-              backup = evidence.fork_of(db.migrations("main", new))
-              if image and backup and image != backup and db.migrations("main", old):
-                  db.run("CALL awx_krm.undo_load()")
+          backup = evidence.fork_of(db.migrations("main", "awx_krm_new"))
+          if image and backup and image != backup:
+              if db.identity():  # an empty database may get it, to be converted
                   raise job.Refusal(
                       f"the backup is {backup}'s, but this image is {image}, and their migrations differ. "
                       f"Change to {backup}'s image too, name another backup in backup_dir, or remove the AWXRestore. "
                       "No data was changed."
                   )
+          elif "awx_version" not in self.config["skip_checks"] and (ahead := checks.migration_ahead(db, "awx_krm_new")):
+              raise job.Refusal(
+                  f"the backup is of a newer AWX: it has {ahead}, which this image lacks. Name one from before the "
+                  "upgrade in backup_dir, or change to the newer image too. No data was changed."
+              )
 
       def finish(self, plan: job.Plan) -> None:
-          if self.with_data:
-              self.check_fork()
-          self.load.commit(along=self.secrets.replacing(plan["secrets"]), loaded=self.with_data)
+          with self.load.finishing(self.with_data) as db:
+              if not db:
+                  return
+              if self.with_data:
+                  self.check_image(db)
+              self.load.shut_out_awx(db)
+              if self.with_data:
+                  self.check_target()  # again, since it was long ago
+              done = plan["steps"] | steps.read(db) | {self.step: self.config["source"]}
+              with self.secrets.replacing(plan["secrets"]), self.load.committing(db, done, self.with_data):
+                  if self.with_data:
+                      restored_jobs.cancel(db)
+                  if plan["is_copy"]:
+                      hold.disown_job_pods(db)
+                  if plan["is_copy"] and self.config["hold"] is not False:
+                      hold.put_on(db)
+                  self.follow_hold_automation(db)
 
 
   def main(stage: str) -> None:
       restore = Restore(evidence.read_config("job.json"))
-      job.run(stage, retried=True, prepare=restore.prepare, finish=restore.finish)
+      job.run(stage, prepare=restore.prepare, finish=restore.finish)
 restore_secrets.py: |
   """Brings back a backup's Secrets, under the names that this instance uses."""
 
@@ -2907,7 +3416,7 @@ restore_secrets.py: |
   from collections.abc import Iterable, Iterator
   from typing import Any
 
-  from . import fence, job, kube_api, secret_key
+  from . import job, kube_api, secret_key, workloads
   from .choice import Backup
   from .config import RestoreConfig
   from .loading import DATABASE_SECRETS
@@ -2949,7 +3458,7 @@ restore_secrets.py: |
           return {name: {"type": secret["type"], "data": secret["data"]} for name, secret in found.items() if secret}
 
       def read_key(self) -> Secret | None:
-          own_pod = [pod for pod in fence.pods(self.instance) if pod["metadata"]["name"] == socket.gethostname()]
+          own_pod = [pod for pod in workloads.pods(self.instance) if pod["metadata"]["name"] == socket.gethostname()]
           return read(job.current_name(self.key_name, own_pod))
 
       def present_key(self) -> Secret | None:
@@ -3015,7 +3524,7 @@ restore_secrets.py: |
 
       def restart_pods_that_mount(self, names: list[str]) -> None:
           """A pod that waits at the gate would start with the values that it has mounted."""
-          for pod in fence.pods(self.instance):
+          for pod in workloads.pods(self.instance):
               mounted = {volume.get("secret", {}).get("secretName") for volume in pod["spec"].get("volumes", [])}
               if mounted.intersection(names) and pod["metadata"]["name"] != socket.gethostname():
                   kube_api.request("DELETE", "pods/" + pod["metadata"]["name"], expect=404)
@@ -3049,6 +3558,35 @@ restore_secrets.py: |
               for name, secret in differing.items():
                   set_data(name, secret["data"])
               raise
+restored_jobs.py: |
+  """Cancels the jobs that were unfinished in a backup. They may have run since, or been cancelled."""
+
+  from .evidence import Database
+
+  UNFINISHED = "status IN ('pending', 'waiting', 'running')"
+  # As AWX leaves a job that it has cancelled.
+  CANCELLED = {
+      "status": "'canceled'",
+      "finished": "now()",
+      "canceled_on": "now()",
+      "cancel_flag": "true",
+      "failed": "true",
+      "start_args": "''",
+      "job_explanation": "'It was unfinished in the backup that this database was restored from.'",
+  }
+  FREE_TEMPLATES = f"""
+      UPDATE main_unifiedjobtemplate
+      SET last_job_id = current_job_id, current_job_id = NULL, last_job_failed = true, status = 'failed'
+      WHERE current_job_id IN (SELECT id FROM main_unifiedjob WHERE {UNFINISHED})
+  """
+
+
+  def cancel(db: Database) -> None:
+      if db.has_column("main_unifiedjobtemplate", "current_job_id"):
+          db.run(FREE_TEMPLATES)
+      values = [f"{column} = {value}" for column, value in CANCELLED.items() if db.has_column("main_unifiedjob", column)]
+      if jobs := db.run(f"UPDATE main_unifiedjob SET {', '.join(values)} WHERE {UNFINISHED} RETURNING id"):
+          print(f"Cancelled {len(jobs)} jobs that were pending or running in the backup.")
 resume.sh: |
   cd /var/lib/pre-stop && [ -e pulse ] || exit 0
   awx-manage shell --command '
@@ -3056,7 +3594,7 @@ resume.sh: |
   from awx.main.models import Instance
   Instance.objects.filter(hostname=settings.CLUSTER_HOST_ID).update(enabled=True)' && rm -f pulse ended
 retention.py: |
-  """Which of a schedule's backups `keep` removes."""
+  """Which of a schedule's backups go: those beyond `keep`, and the oldest when the claim is full."""
 
   import yaml
 
@@ -3065,37 +3603,61 @@ retention.py: |
   from .store import Manifest
 
 
-  def remove_old(place: store.Store, newest: str, manifest: Manifest, keep: int, stored: list[StoredSecret]) -> None:
-      """Stored is a sample of the secrets in the newest backup's database."""
-      # Not those of any other database, lest an AWX that started empty push out the ones that matter.
-      backups = store.manifests(place, **{field: manifest[field] for field in (*store.ALWAYS_WRITTEN, "scheduled")})
-      # The newest comes first whatever its name, since a clock may have been wrong.
-      newest_first = {newest: manifest} | dict(reversed(backups.items()))
-      surplus = beyond(keep, newest_first, verifying="verified" in manifest)
-      if not surplus:
-          return
-      needed = last_with_each_working_key(place, list(newest_first), stored) | last_that_opens_its_data(newest_first)
-      for name in surplus:
-          if name in needed:
-              print(f"Kept {name} in {place}: no newer backup has a secret key that opens all of its data.")
-          else:
-              place.remove(name)
-              print(f"Removed {name} from {place}")
+  class Retention:
+      """manifest is that of the backup being made, and stored a sample of the secrets in its database."""
+
+      def __init__(self, manifest: Manifest, stored: list[StoredSecret], way_back: str) -> None:
+          self.manifest, self.stored, self.way_back = manifest, stored, way_back
+
+      def newest_first(self, place: store.Store) -> dict[str, Manifest]:
+          # Not those of any other database, lest an AWX that started empty push out the ones that matter.
+          origin = {field: self.manifest[field] for field in (*store.ALWAYS_WRITTEN, "scheduled")}
+          return dict(reversed(store.manifests(place, **origin).items()))
+
+      def key_holders(self, place: store.Store, backups: dict[str, Manifest]) -> set[str]:
+          key_is_wrong = self.manifest["key_opens_data"] is False
+          holders = last_with_each_working_key(place, list(backups), self.stored)
+          return holders | last_that_opens_its_data(backups, key_is_wrong)
+
+      def remove_beyond(self, keep: int, place: store.Store, newest: str) -> None:
+          # The newest comes first whatever its name, since a clock may have been wrong.
+          backups = {newest: self.manifest} | self.newest_first(place)
+          surplus = beyond(keep, backups, verifying="verified" in self.manifest)
+          key_holders = self.key_holders(place, backups) if surplus else set()
+          for name in surplus:
+              if name == self.way_back:
+                  print(f"Kept {name} in {place}: it is the way back from the last upgrade.")
+              elif name in key_holders:
+                  print(f"Kept {name} in {place}: no newer backup has a secret key that opens all of its data.")
+              else:
+                  place.remove(name)
+                  print(f"Removed {name} from {place}")
+
+      def dispensable(self, claim: store.Store, also_elsewhere: set[str]) -> list[str]:
+          """Lists those that may make room for a new one, the first to go first."""
+          backups = self.newest_first(claim)
+          good = [name for name in backups if not store.fault(backups[name])] or list(backups)
+          verified = [name for name in good if backups[name].get("verified") and "verified" in self.manifest]
+          needed = {*good[:1], *verified[:1]} | self.key_holders(claim, backups)
+          oldest_first = [name for name in reversed(backups) if name != self.way_back]
+          copied = [name for name in oldest_first if name in needed & also_elsewhere]
+          return [name for name in oldest_first if name not in needed] + copied
 
 
   def beyond(keep: int, newest_first: dict[str, Manifest], verifying: bool) -> list[str]:
       """Lists the backups that are older than the last one that counts."""
       names = list(newest_first)
-      counted = [name for name in names if newest_first[name].get("verified", not verifying)]
+      good = [name for name in names if not store.fault(newest_first[name])]
+      counted = [name for name in good if "verified" in newest_first[name] or not verifying]
       return names[names.index(counted[keep - 1]) + 1 :] if len(counted) >= keep else []
 
 
-  def last_that_opens_its_data(newest_first: dict[str, Manifest]) -> set[str]:
+  def last_that_opens_its_data(newest_first: dict[str, Manifest], key_is_wrong: bool) -> set[str]:
       for name, manifest in newest_first.items():
           if manifest.get("key_opens_data") and not store.fault(manifest):
               return {name}
       # The first release did not try the key, so after a wrong one, any of its backups may be the last good one.
-      if next(iter(newest_first.values()))["key_opens_data"] is False:
+      if key_is_wrong:
           return {name for name, manifest in newest_first.items() if "key_opens_data" not in manifest}
       return set()
 
@@ -3111,6 +3673,34 @@ retention.py: |
           return secret_key.in_secret(yaml.safe_load(place.read(name, store.SECRETS) or "")["secrets"][secret_key.ENTRY])
       except (ValueError, KeyError, TypeError, AttributeError, yaml.YAMLError):
           return b""  # a damaged backup has no key to lose
+room.py: |
+  """Makes room on the claim for a new backup."""
+
+  import shutil
+
+  from . import job, store, workloads
+
+  # A database grows. If it has grown more, dump.sh removes further backups and tries again.
+  GROWTH = 1.1
+
+
+  def clear_leftovers(instance: str, unfinished: str) -> None:
+      """The name of an unfinished folder ends in that of its pod, which may still be at work."""
+      at_work = {unfinished + workloads.name_of(pod) for pod in workloads.pods(instance, "backup")}
+      for leftover in [*store.CLAIM.glob(unfinished + "*"), *store.CLAIM.glob(".removed_*")]:
+          if leftover.name not in at_work:
+              shutil.rmtree(leftover, ignore_errors=True)
+
+
+  def make(earlier: list[str], dispensable: list[str]) -> None:
+      """Earlier are the schedule's backups, newest first."""
+      dumps = [store.CLAIM / name / store.DUMP for name in earlier]
+      needed = next((dump.stat().st_size for dump in dumps if dump.exists()), 0) * GROWTH + 1
+      while dispensable and shutil.disk_usage(store.CLAIM).free < needed:
+          name, *dispensable = dispensable
+          store.Volume().remove(name)
+          print(f"The claim is full, so {name} was removed.")
+      job.private_file("dispensable", "".join(f"{store.CLAIM / name}\n" for name in dispensable).encode())
 run-hook.sh: |
   # Runs its arguments while this node is the master: until they succeed, and then at intervals.
   trap 'exit 0' TERM
@@ -3228,7 +3818,7 @@ save_secrets.py: |
 
   import requests
 
-  from . import database, job, kube_api, secret_key
+  from . import database, job, kube_api, secret_key, workloads
   from .config import Instance
 
   DATABASE = "postgresConfigurationSecret"
@@ -3237,25 +3827,18 @@ save_secrets.py: |
   Saved = dict[str, dict[str, Any]]
 
 
-  def workloads(instance: str) -> list[Any]:
+  def users_of_secrets(instance: str) -> list[Any]:
       """Lists the instance's objects that name Secrets, the most current first."""
       found = []
-      for api, kind, suffixes in (
-          ("apis/apps/v1", "deployments", ("-web", "-task")),
-          ("apis/batch/v1", "jobs", ("-migration",)),
-          ("apis/networking.k8s.io/v1", "ingresses", ("-ingress",)),
-      ):
-          path = f"{kind}?labelSelector=app.kubernetes.io/part-of%3D{instance}"
+      for kind, suffixes in (("deployments", ("-web", "-task")), ("jobs", ("-migration",)), ("ingresses", ("-ingress",))):
           names = tuple(instance + suffix for suffix in suffixes)
-          items = kube_api.request("GET", path, api=api).json()["items"]
-          items.sort(key=lambda item: item["metadata"]["creationTimestamp"], reverse=True)
-          found += [item for item in items if item["metadata"]["name"].startswith(names)]
+          found += [item for item in workloads.find(kind, instance) if workloads.name_of(item).startswith(names)]
       return found
 
 
   def read(instance: Instance) -> tuple[Saved, dict[str, str]]:
       """Returns the Secrets that exist, and the names of those that do not, each by its key."""
-      users, saved, missing = workloads(instance["name"]), {}, {}
+      users, saved, missing = users_of_secrets(instance["name"]), {}, {}
       for use in instance["secrets"]:
           name = job.current_name(use["name"], users)
           try:
@@ -3540,6 +4123,99 @@ sign_on.py: |
           if model in dropped and (number := count(db)):
               found.append(text.format(number) + "s" * (number > 1))
       return found
+spare_key.py: |
+  """Copies the secret key to a Secret that Git does not hold, so that no commit can overwrite or prune the only one."""
+
+  import base64
+  import hashlib
+  from pathlib import Path
+
+  import requests
+
+  from . import kube_api, secret_key, state
+  from .checks import Instance
+
+  KEY = Path("/etc/tower/SECRET_KEY")
+
+
+  def keep(it: Instance) -> None:
+      key = KEY.read_bytes().strip()
+      if secret_key.opens(key, it.db.stored_secrets()) is False:
+          return
+      # Each key gets a name of its own, so no Secret need be read or replaced. The hash is slow: a name is no secret.
+      digest = hashlib.pbkdf2_hmac("sha256", key, f"{kube_api.namespace()}/{it.instance}".encode(), 200_000).hex()
+      name = f"{it.instance}-secret-key-copy-{digest[:6]}"
+      metadata = {"name": name, "labels": {"app.kubernetes.io/part-of": it.instance}}
+      secret = {"metadata": metadata, "immutable": True, "data": {"secret_key": base64.b64encode(key).decode()}}
+      try:
+          if kube_api.create("secrets", secret):
+              print("Copied the secret key to Secret", name)
+      except requests.HTTPError as error:  # a quota or a policy, which must not keep AWX from starting
+          print(f"Warning: the secret key has no copy, because Secret {name} was refused: {error}")
+          return
+      state.write(it.instance, secret_key_copy=name)
+state.py: |
+  """The state ConfigMap as the API server has it. A mounted copy, which evidence.py reads, may be a minute old."""
+
+  from . import kube_api
+
+
+  def read(instance: str) -> dict[str, str]:
+      response = kube_api.request("GET", f"configmaps/{instance}-state", expect=404)
+      return response.json().get("data", {}) if response.ok else {}
+
+
+  def write(instance: str, **data: str | None) -> None:
+      """Leaves the other keys as they are. None removes a key."""
+      metadata = {"name": instance + "-state", "labels": {"app.kubernetes.io/part-of": instance}}
+      values = {key: value for key, value in data.items() if value is not None}
+      if not kube_api.create("configmaps", {"metadata": metadata, "data": values}):
+          kube_api.request("PATCH", f"configmaps/{instance}-state", {"metadata": metadata, "data": data})
+steps.py: |
+  """The record, in the database, of the restores and moves that it has had. A step runs once for its name."""
+
+  from .evidence import Database
+
+  TABLE = """
+      CREATE SCHEMA IF NOT EXISTS awx_krm;
+      CREATE TABLE IF NOT EXISTS awx_krm.completed_steps (
+          name text PRIMARY KEY,
+          completed timestamptz NOT NULL DEFAULT now()
+      );
+      ALTER TABLE awx_krm.completed_steps ADD IF NOT EXISTS source text
+  """
+  RECORD = """
+      INSERT INTO awx_krm.completed_steps (name, source) VALUES (%s, %s)
+      ON CONFLICT (name) DO UPDATE SET source = coalesce(excluded.source, completed_steps.source)
+  """
+
+  # Each step's name, and for a restore the backup that it was asked for, if that is known.
+  Steps = dict[str, str | None]
+
+
+  def create_table(db: Database) -> None:
+      if not db.has_column("awx_krm.completed_steps", "source"):
+          db.run(TABLE)
+
+
+  def read(db: Database) -> Steps:
+      if not db.has_column("awx_krm.completed_steps", "source"):
+          return dict.fromkeys(db.completed_steps())
+      return dict(db.run("SELECT name, source FROM awx_krm.completed_steps"))
+
+
+  def record(db: Database, steps: Steps) -> None:
+      for name, source in steps.items():
+          create_table(db)
+          db.run(RECORD, name, source)
+
+
+  def without_upgrades(steps: Steps) -> Steps:
+      """Another server's upgrades say nothing of this one's version."""
+      return {name: source for name, source in steps.items() if not name.startswith("upgrade/")}
+stop-postgres.sh: |
+  # SIGTERM would make the server wait for every client, and AWX's never leave. SIGINT ends their sessions cleanly.
+  read -r server <"$PGDATA/postmaster.pid" && kill -INT "$server"
 store.py: |
   """Where backups are kept, and how one is told from another. docs/backup.md has the format."""
 
@@ -3643,41 +4319,73 @@ store.py: |
       finally:
           os.close(descriptor)
 task_ready.py: |
-  """Succeeds once AWX counts this task pod as ready.
+  """Succeeds while this task pod's dispatcher runs, and AWX counts the pod as ready.
 
   It is a probe, so it loads only the database's settings. All of AWX takes seconds of CPU time.
   """
 
+  import contextlib
   import os
   import runpy
   import socket
   import sys
+  import time
   from pathlib import Path
 
   import psycopg
 
-  CREDENTIALS = Path("/etc/tower/conf.d/credentials.py")
+  CREDENTIALS, PROCESSES = Path("/etc/tower/conf.d/credentials.py"), Path("/proc")
   # A user's settings may change either of the two.
-  STATE = "SELECT node_state FROM main_instance WHERE hostname = %s OR uuid = %s"
+  STATE = "SELECT node_state, last_seen FROM main_instance WHERE hostname = %s OR uuid = %s ORDER BY node_state = 'ready'"
+  # A dispatcher reports in while it starts, and may crash just after. It has started if it is still
+  # there so many seconds after a report, or after its own start.
+  AFTER_REPORT, AFTER_START = 3, 60
+  # It reports once a minute.
+  LONGEST_SILENCE = 5 * 60
+
+
+  def dispatcher_age() -> float | None:
+      """Its workers have the same command line, and are younger."""
+      starts = []
+      for process in PROCESSES.glob("[0-9]*"):
+          with contextlib.suppress(OSError):  # it has just ended
+              if {b"run_dispatcher", b"dispatcherd"} & set((process / "cmdline").read_bytes().split(b"\0")):
+                  starts.append(int((process / "stat").read_text().rpartition(")")[2].split()[19]))
+      return time.clock_gettime(time.CLOCK_BOOTTIME) - min(starts) / os.sysconf("SC_CLK_TCK") if starts else None
+
+
+  def objection(state: str, silence: float, age: float | None) -> str | None:
+      if state != "ready":
+          return f"AWX does not count this pod as ready: it is {state}."
+      if age is None:
+          return "The dispatcher is not running."
+      if silence > age or (silence < AFTER_REPORT and age < AFTER_START):
+          return "The dispatcher is starting, or keeps crashing."
+      if silence > LONGEST_SILENCE:
+          return f"The dispatcher has not reported to AWX for {silence:.0f} seconds."
+      return None
 
 
   def main() -> None:
       database = runpy.run_path(str(CREDENTIALS))["DATABASES"]["default"]
       address = {name.lower(): database[name] for name in ("HOST", "PORT", "USER", "PASSWORD")}
       with psycopg.connect(dbname=database["NAME"], **address, **database["OPTIONS"]) as connection:
-          states = [state for (state,) in connection.execute(STATE, (socket.gethostname(), os.environ["MY_POD_UID"]))]
-      if "ready" not in states:
-          sys.exit(f"AWX does not count this pod as ready: it is {states[0] if states else 'not registered'}.")
+          rows = connection.execute(STATE, (socket.gethostname(), os.environ["MY_POD_UID"])).fetchall()
+      state, last_seen = rows[-1] if rows else ("not registered", None)
+      if problem := objection(state, time.time() - (last_seen.timestamp() if last_seen else 0), dispatcher_age()):
+          sys.exit(problem)
 upgrade.py: |
   """Moves a managed database to a newer major version."""
 
-  from . import database, evidence, job, loading
+  from . import checks, database, evidence, job, loading, steps
   from .config import UpgradeConfig
+  from .evidence import Database
 
 
   class Upgrade:
       def __init__(self, config: UpgradeConfig) -> None:
           self.load, self.step, self.old_host = loading.Load(config), config["step"], config["old_host"]
+          self.skip_checks = config["skip_checks"]
 
       def source(self) -> database.Parameters:
           return {**self.load.target(), "host": self.old_host}
@@ -3691,8 +4399,23 @@ upgrade.py: |
           job.wait(self.reach_source)
           with database.connect(self.source()) as old:
               if old.identity() and self.step not in old.completed_steps():
-                  loading.install_procedures(old)
-                  loading.record(old, [self.step])
+                  steps.record(old, {self.step: None})
+
+      def check_source(self, old: Database) -> None:
+          if not old.identity():
+              raise job.Refusal(
+                  f"{self.old_host} holds no AWX. Check postgres_upgrade_from, and that its claim is the old one."
+              )
+          if any(step.startswith(self.step.rpartition("-")[0] + "-") for step in old.completed_steps()):
+              raise job.Refusal(
+                  f"the data in {self.old_host} was moved before, and is stale. Bring back the newer claim, or restore a "
+                  "backup without postgres_upgrade_from. To move the stale data, delete its row in "
+                  "awx_krm.completed_steps."
+              )
+          # AWX would not start again after the move.
+          instance = checks.Instance(old, self.load.instance["name"], "", None, self.skip_checks)
+          if objection := checks.first_objection(instance, checks.awx_fork, checks.awx_version):
+              raise job.Refusal(objection)
 
       def prepare(self) -> job.Plan | None:
           if self.load.is_done():
@@ -3704,31 +4427,22 @@ upgrade.py: |
                   f"{self.load.target()['host']} holds data already. If that is the current data, remove "
                   "postgres_upgrade_from. If not, delete its claim and its pod, then this Job, and apply again."
               )
-          self.load.await_fence(self.source())
+          job.wait(self.reach_source)
           with database.connect(self.source()) as old:
-              steps = sorted(old.completed_steps())
-              if not old.identity():
-                  raise job.Refusal(
-                      f"{self.old_host} holds no AWX. Check postgres_upgrade_from, and that its claim is the old one."
-                  )
-          if any(step.startswith(self.step.rpartition("-")[0] + "-") for step in steps):
-              raise job.Refusal(
-                  f"the data in {self.old_host} was moved before, and is stale. Bring back the newer claim, or restore a "
-                  "backup without postgres_upgrade_from. To move the stale data, delete its row in "
-                  "awx_krm.completed_steps."
-              )
-          database.ask_for_dump(self.source(), job.SCRATCH / "old.db")
-          self.load.ask_for(job.SCRATCH / "old.db")
-          return {"steps": steps}
+              self.check_source(old)
+              self.load.stop_awx_on(old)
+              database.ask_for_dump(self.source(), job.SCRATCH / "old.db")
+              self.load.ask_for(job.SCRATCH / "old.db", old.schema())
+              return {"steps": steps.read(old)}
 
       def finish(self, plan: job.Plan) -> None:
-          self.load.commit(plan["steps"])
+          self.load.finish_move(plan["steps"])
           self.mark_as_stale()
 
 
   def main(stage: str) -> None:
       upgrade = Upgrade(evidence.read_config("job.json"))
-      job.run(stage, retried=True, prepare=upgrade.prepare, finish=upgrade.finish)
+      job.run(stage, prepare=upgrade.prepare, finish=upgrade.finish)
 verification.py: |
   """The two ends of verify.sh, which restores a dump into a throwaway server."""
 
@@ -3737,18 +4451,16 @@ verification.py: |
   from . import evidence, job, secret_key
 
 
-  def ask_for(dump: Path, sample_query: str) -> None:
-      job.write_env("verify", {"DUMP": str(dump), "PGDATA": str(job.SCRATCH / "verify"), "QUERY": sample_query}, [])
+  def ask_for(dump: Path, schema: str, sample_query: str) -> None:
+      variables = {"DUMP": str(dump), "SCHEMA": schema, "PGDATA": str(job.SCRATCH / "verify"), "QUERY": sample_query}
+      job.write_env("verify", variables, [])
 
 
   def failure(key: bytes, had_secrets: bool) -> str | None:
       """Says why the backup cannot be trusted, or nothing if it can."""
       if not (job.WORK / "restored").exists():
           return "its dump could not be restored: " + " ".join((job.WORK / "errors").read_text(errors="replace").split())
-      migrations, sample = (job.WORK / "restored").read_text().split("\n", 1)
-      if not int(migrations):
-          return "its dump has none of AWX's rows. Check pg_dump_suffix."
-      opens = secret_key.opens(key, evidence.stored_secrets(sample))
+      opens = secret_key.opens(key, evidence.stored_secrets((job.WORK / "restored").read_text()))
       if opens is False:
           return "its secret key opens none of its stored secrets. Put the original key back in its Secret."
       if opens is None and had_secrets:
@@ -3794,15 +4506,19 @@ verify.sh: |
   }
 
   restore() {
+    psql --no-psqlrc --quiet --set=schema="$SCHEMA" <<'END'
+  SET client_min_messages = warning;
+  CREATE SCHEMA IF NOT EXISTS :"schema";
+  ALTER DATABASE postgres SET search_path = :"schema";
+  END
     # As for a real restore, an extension matters only if AWX's tables use it.
     pg_restore --list "$DUMP" | grep '^[0-9; ]* EXTENSION - ' >extensions
     pg_restore --dbname=postgres --use-list=extensions "$DUMP" 2>/dev/null
-    pg_restore --dbname=postgres --exit-on-error --no-owner --no-acl --no-tablespaces --schema=public "$DUMP"
+    pg_restore --dbname=postgres --exit-on-error --no-owner --no-acl --no-tablespaces --schema="$SCHEMA" "$DUMP"
   }
 
   sample() {
-    psql --no-psqlrc --tuples-only --no-align --set=ON_ERROR_STOP=1 \
-      --command='SELECT count(*) FROM django_migrations' --command="$QUERY"
+    psql --no-psqlrc --tuples-only --no-align --set=ON_ERROR_STOP=1 --command="$QUERY"
   }
 
   trap 'pg_ctl stop --silent --mode=immediate 2>/dev/null; rm -rf "$PGDATA"' EXIT
@@ -3883,3 +4599,176 @@ version_change.py: |
           yield
           db.connection.close()
           pause.wait(gate.TAKING_OVER, LONGEST_TAKE_OVER, still_there)
+way_back.py: |
+  """Sees that a backup exists before the schema of a database in use changes, since no migration can be undone."""
+
+  import json
+  import os
+  from datetime import UTC, datetime, timedelta
+  from typing import Any, TypedDict
+
+  from . import checks, evidence, gate, kube_api, state, workloads
+  from .checks import Instance
+  from .evidence import BackupRecord, Database
+
+  # A backup from another kustomization counts for a day and the time that a schedule may be late.
+  RECENT = timedelta(hours=26)
+  # One of the input's counts if it began after this Job was applied, and not long ago.
+  JUST_MADE = timedelta(minutes=10)
+  SKIP = "If the database is backed up by other means, add backup_before_upgrade to skip_checks."
+
+
+  class Backup(TypedDict):
+      """An AWXBackup of the input. The one to run comes first."""
+
+      config_map: str
+      scheduled: bool
+
+
+  def has_been_used(it: Instance) -> bool:
+      """The admin is made after the first migration. What a restore or a copy has brought is still at its source."""
+      db = it.db
+      if not db.has_column("auth_user", "id") or not db.run("SELECT 1 FROM auth_user WHERE is_superuser LIMIT 1"):
+          return False
+      if not db.was_replaced_since(evidence.read_state()):
+          return True
+      ran_since = "SELECT 1 FROM main_instance WHERE last_seen > (SELECT max(completed) FROM awx_krm.completed_steps)"
+      return db.has_column("main_instance", "last_seen") and bool(db.run(ran_since))
+
+
+  def was_interrupted(it: Instance) -> bool:
+      begun = json.loads(state.read(it.instance).get("migrating_from", "null"))
+      return bool(begun) and begun["database_id"] == it.db.identity() and begun["migrations"] < it.db.migration_count()
+
+
+  def is_needed(it: Instance) -> bool:
+      return "backup_before_upgrade" not in it.skip_checks and has_been_used(it) and not was_interrupted(it)
+
+
+  def schema_of(db: Database) -> dict[str, Any]:
+      return {"database_id": db.identity(), "migrations": db.migration_count()}
+
+
+  def last_backup(it: Instance, since: datetime) -> BackupRecord | None:
+      record = json.loads(state.read(it.instance).get("last_backup", "{}"))
+      fits = schema_of(it.db).items() <= record.items() and datetime.fromisoformat(record["time"]) >= since
+      return record if fits else None
+
+
+  def job_spec(it: Instance, backup: Backup) -> Any:
+      """Comes from the cluster, so that it has what patches and overlays have added."""
+      for item in workloads.find("cronjobs" if backup["scheduled"] else "jobs", it.instance, "backup"):
+          spec = item["spec"].get("jobTemplate", item)["spec"]
+          volumes = spec["template"]["spec"]["volumes"]
+          if any(volume.get("configMap", {}).get("name") == backup["config_map"] for volume in volumes):
+              return spec
+      return None
+
+
+  def unfinished_backup(it: Instance, backups: list[Backup]) -> str | None:
+      """A backup that came with the upgrade's own commit is meant to have the old schema."""
+      for backup in backups:
+          if not job_spec(it, backup):
+              return f"{backup['config_map']} to be applied, for the backup before the upgrade"
+      running = [job for job in workloads.find("jobs", it.instance, "backup") if not workloads.outcome(job)]
+      return f"the backup before the upgrade: Job {workloads.name_of(running[0])}" if running else None
+
+
+  def start(it: Instance, backup: Backup) -> str:
+      """Returns the name of the new Job, which is pruned along with this one."""
+      spec = job_spec(it, backup)
+      spec.pop("selector", None)
+      pod = spec["template"]
+      labels = pod["metadata"]["labels"]
+      for key in ("controller-uid", "job-name"):
+          labels.pop(key, None)
+          labels.pop("batch.kubernetes.io/" + key, None)
+      for container in pod["spec"]["initContainers"] + pod["spec"]["containers"]:
+          others = [variable for variable in container.get("env", []) if variable["name"] != "BEFORE_UPGRADE"]
+          container["env"] = [*others, {"name": "BEFORE_UPGRADE", "value": "true"}]
+      owner = {"apiVersion": "batch/v1", "kind": "Job", "name": os.environ["JOB_NAME"], "uid": os.environ["JOB_UID"]}
+      metadata = {
+          "generateName": backup["config_map"][:40].rstrip("-.") + "-before-upgrade-",
+          # A GitOps tool would prune a Job with the label by which it knows its own.
+          "labels": {key: value for key, value in labels.items() if key != "app.kubernetes.io/instance"},
+          "ownerReferences": [owner],
+      }
+      created = kube_api.request("POST", "jobs", {"metadata": metadata, "spec": spec}, api=workloads.APIS["jobs"])
+      return workloads.name_of(created.json())
+
+
+  def applied_at(it: Instance) -> datetime:
+      (own,) = (job for job in workloads.find("jobs", it.instance) if workloads.name_of(job) == os.environ["JOB_NAME"])
+      return datetime.fromisoformat(own["metadata"]["creationTimestamp"])
+
+
+  def make(it: Instance, backups: list[Backup]) -> BackupRecord:
+      since = max(applied_at(it), datetime.now(UTC) - JUST_MADE)
+      gate.wait(lambda: unfinished_backup(it, backups))
+      if record := last_backup(it, since):
+          return record
+      job = start(it, backups[0])
+      print(f"AWX's schema is about to change, so Job {job} makes a backup first.")
+      gate.wait(lambda: unfinished_backup(it, backups))
+      return last_backup(it, since) or checks.refuse(
+          f"the backup before the upgrade has failed, so the schema stays as it is. The log of Job {job} says why. "
+          f"Fix that, delete the migration Job, and apply again. {SKIP}"
+      )
+
+
+  def secure(it: Instance) -> BackupRecord:
+      """Call it without the migration lock, which a backup waits for."""
+      if backups := evidence.read_config("backups.json"):
+          return make(it, backups)
+      return last_backup(it, datetime.now(UTC) - RECENT) or checks.refuse(
+          "this image would change the database's schema, and there is no backup from the last day to go back to. "
+          "Add this beside the AWX, and one is made first: {apiVersion: awx.ansible.com/v1beta1, kind: AWXBackup, "
+          f"metadata: {{name: nightly}}, spec: {{deployment_name: {it.instance}, schedule: '15 2 * * *', keep: 7}}}} "
+          + SKIP
+      )
+
+
+  def begin_migration(it: Instance, backup: BackupRecord | None) -> None:
+      """An older way back goes even if there is no new one: it would be named for a version that it is not of."""
+      if not was_interrupted(it):
+          state.write(it.instance, migrating_from=json.dumps(schema_of(it.db)), way_back=backup and json.dumps(backup))
+workloads.py: |
+  """Finds an instance's pods, Jobs and the like."""
+
+  from typing import Any
+
+  from . import kube_api
+
+  APIS = {
+      "pods": "api/v1",
+      "deployments": "apis/apps/v1",
+      "replicasets": "apis/apps/v1",
+      "jobs": "apis/batch/v1",
+      "cronjobs": "apis/batch/v1",
+      "ingresses": "apis/networking.k8s.io/v1",
+  }
+
+
+  def find(resource: str, instance: str, *components: str) -> list[Any]:
+      """Lists those of the components, such as "web", or of all. The newest comes first."""
+      path = f"{resource}?labelSelector=app.kubernetes.io/part-of%3D{instance}"
+      names = [f"{instance}-{component}" for component in components]
+      items = kube_api.request("GET", path, api=APIS[resource]).json()["items"]
+      items.sort(key=lambda item: item["metadata"]["creationTimestamp"], reverse=True)
+      return [item for item in items if not names or item["metadata"]["labels"].get("app.kubernetes.io/name") in names]
+
+
+  def pods(instance: str, *components: str) -> list[Any]:
+      """Leaves out those that have ended."""
+      found = find("pods", instance, *components)
+      return [pod for pod in found if pod["status"].get("phase") not in ("Succeeded", "Failed")]
+
+
+  def name_of(item: Any) -> str:
+      return item["metadata"]["name"]
+
+
+  def outcome(job: Any) -> str | None:
+      """Is Complete, Failed, or None for a Job that has not ended."""
+      conditions = [c["type"] for c in job.get("status", {}).get("conditions", []) if c["status"] == "True"]
+      return next((kind for kind in conditions if kind in ("Complete", "Failed")), None)

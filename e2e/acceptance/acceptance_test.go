@@ -5,7 +5,10 @@ package acceptance
 import (
 	"fmt"
 	"net/http"
+	"regexp"
+	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -13,24 +16,45 @@ import (
 	"github.com/awx-krm/awx-krm/e2e/harness"
 )
 
-const changedSetting = "extra_settings: [{setting: MAX_PAGE_SIZE, value: 500}]"
+const (
+	changedSetting = "extra_settings: [{setting: MAX_PAGE_SIZE, value: 500}]"
+	nightly        = "{apiVersion: awx.ansible.com/v1beta1, kind: AWXBackup, metadata: {name: nightly}, spec: {deployment_name: awx, schedule: 0 0 29 2 *}}"
+	once           = "{apiVersion: awx.ansible.com/v1beta1, kind: AWXBackup, metadata: {name: once}, spec: {deployment_name: awx}}"
+)
+
+func restore(fields string) string {
+	return "{apiVersion: awx.ansible.com/v1beta1, kind: AWXRestore, metadata: {name: back}, spec: {deployment_name: awx, backup_name: once, " + fields + "}}"
+}
 
 func TestTheLifeOfAnInstance(t *testing.T) {
 	var s *site
 	harness.Stage(t, "install, log in, and set up a project and a credential", func() { s = install(t, input(t, imageAt(earlierVersion))) })
+	harness.Stage(t, "upgrade with no backup", s.upgradeWithNoBackup)
 	harness.Stage(t, "upgrade while a job runs", s.upgrade)
 	harness.Stage(t, "update the project, launch a job with a credential, and watch its events", s.runAJob)
 	harness.Stage(t, "change a setting under load", s.rollOutUnderLoad)
+	harness.Stage(t, "evict the task pod under a long job", s.evict)
 	harness.Stage(t, "stop a task pod whose job has much to say", s.drain)
-	harness.Stage(t, "back up and restore", s.backUpAndRestore)
+	harness.Stage(t, "restart PostgreSQL under a job", s.restartDatabase)
+	harness.Stage(t, "a restore that refuses, under load", s.refusedRestore)
+	harness.Stage(t, "back up with pending jobs, and restore", s.backUpAndRestore)
+	harness.Stage(t, "give a task pod less time than its job takes", s.killJob)
+	harness.Stage(t, "revert the upgrade, and take the way back", s.goBack)
+}
+
+func (s *site) upgradeWithNoBackup() {
+	assert.Contains(s.t, s.refusal("awx-migration-", input(s.t)), "there is no backup")
+
+	assert.Equal(s.t, earlierVersion, s.get("ping/").Version)
+	s.succeeds("jobs", s.launch(fields{}))
 }
 
 func (s *site) upgrade() {
-	database := s.ns.Database("awx", 15)
+	database := s.database()
 	lastMigration := database.SQL("SELECT max(id) FROM django_migrations")
 	// Longer than a migration, a new pod's start, and the heartbeat at which the old pod would stop itself.
-	old, running := s.taskPod(), s.start(fields{"seconds": 150, "lines": 500})
-	manifests := s.ns.Render(input(s.t))
+	old, running := s.ns.Pods(harness.Task("awx") + ",app.kubernetes.io/version=" + earlierVersion)[0], s.start(fields{"seconds": 150, "lines": 500})
+	manifests := s.ns.Render(input(s.t), nightly)
 	s.ns.Reconcile(manifests)
 
 	var meanwhile []int
@@ -73,27 +97,56 @@ func (s *site) runAJob() {
 	s.succeeds("jobs", job)
 }
 
-// The template runs one job at a time, so that a small node can take a launch every second.
 func (s *site) rollOutUnderLoad() {
 	oldTask, oldWeb := s.taskPod(), s.ns.Pods(harness.Web("awx"))[0]
-	harness.UnderLoad(s.t, func() {
-		s.ns.Converge(input(s.t, changedSetting))
+	s.underLoad(func() {
+		s.ns.Converge(input(s.t, changedSetting), nightly)
 		s.ns.Wait("pod/"+oldTask, "delete")
 		s.ns.Wait("pod/"+oldWeb, "delete")
-	}, func() error {
-		_, err := s.tryLaunch(fields{})
-		return err
-	}, func() error {
-		_, err := s.try(http.MethodGet, "jobs/?page_size=1", nil)
-		return err
+	})
+}
+
+func (s *site) evict() {
+	pod, job := s.taskPod(), s.start(fields{"seconds": 150, "lines": 100})
+	assert.ErrorContains(s.t, s.ns.TryEvict(s.ns.Pods("ansible-awx-job-id")[0]), "disruption budget")
+
+	s.underLoad(func() {
+		require.NoError(s.t, s.ns.TryEvict(pod))
+		s.ns.Wait("pod/"+pod, "delete")
 	})
 
-	s.await("jobs/?status=successful&launch_type=manual&order_by=-id", func(jobs resource) bool { return jobs.Results[0].ControllerNode == s.taskPod() })
-	for _, job := range s.get("jobs/?status=pending&order_by=-id&page_size=500").Results {
-		_, _ = s.try(http.MethodPost, fmt.Sprintf("jobs/%d/cancel/", job.ID), fields{}) // it may have ended since
-	}
-	s.await("jobs/?status__in=pending,waiting,running", func(jobs resource) bool { return jobs.Count == 0 })
-	assert.Empty(s.t, s.get("unified_jobs/?status__in=failed,error").Results)
+	s.assertWholeOutput(job, 100)
+}
+
+func (s *site) restartDatabase() {
+	job := s.start(fields{"seconds": 45, "lines": 100})
+
+	stopping, log := s.database().Restart()
+
+	assert.Less(s.t, stopping, 20*time.Second)
+	assert.NotContains(s.t, log, "automatic recovery")
+	s.await(fmt.Sprintf("jobs/%d/", job), func(job resource) bool { return job.EventsAreAllSaved })
+	s.assertWholeOutput(job, 100)
+	s.succeeds("jobs", s.launch(fields{}))
+}
+
+func (s *site) killJob() {
+	pod, job := s.taskPod(), s.start(fields{"seconds": 600})
+
+	s.ns.Kubectl("delete", "pod", pod, "--grace-period=30")
+
+	// AWX's own reaper would take over a minute more.
+	s.ns.Kubectl("wait", "pods", "--selector=ansible-awx-job-id", "--for=delete", "--timeout=20s")
+	assert.Contains(s.t, []string{"failed", "error"}, s.get("jobs/%d/", job).Status)
+	s.ns.RolledOut("deployment/awx-task")
+}
+
+func (s *site) refusedRestore() {
+	pods := s.ns.Pods("app.kubernetes.io/name in (awx-web, awx-task)")
+	s.underLoad(func() {
+		assert.Contains(s.t, s.refusal("back-restore-", input(s.t, changedSetting), nightly, restore("force_drop_db: true, backup_dir: list")), "The newest folders")
+	})
+	assert.Equal(s.t, pods, s.ns.Pods("app.kubernetes.io/name in (awx-web, awx-task)"))
 }
 
 func (s *site) drain() {
@@ -101,7 +154,7 @@ func (s *site) drain() {
 	pod, job := s.taskPod(), s.start(fields{"seconds": 15, "lines": lines})
 	s.ns.Kubectl("delete", "pod", pod, "--wait=false")
 	// As a slow database would, this keeps the events queued until after the job has ended.
-	s.ns.Database("awx", 15).SQL(fmt.Sprintf(`
+	s.database().SQL(fmt.Sprintf(`
 BEGIN;
 LOCK TABLE main_jobevent IN SHARE MODE;
 DO 'BEGIN WHILE (SELECT finished IS NULL FROM main_unifiedjob WHERE id = %d) LOOP PERFORM pg_sleep(1); END LOOP; END';
@@ -114,23 +167,53 @@ COMMIT`, job))
 }
 
 func (s *site) backUpAndRestore() {
-	const (
-		backup  = "{apiVersion: awx.ansible.com/v1beta1, kind: AWXBackup, metadata: {name: once}, spec: {deployment_name: awx}}"
-		restore = "{apiVersion: awx.ansible.com/v1beta1, kind: AWXRestore, metadata: {name: back}, spec: {deployment_name: awx, backup_name: once, force_drop_db: true}}"
-	)
-	earlier := s.get("jobs/?status=successful").Results[0].ID
-	s.ns.Converge(input(s.t, changedSetting), backup)
+	earlier, awx := s.get("jobs/?status=successful").Results[0].ID, input(s.t, changedSetting)
+	schedule := fmt.Sprintf("schedules/%d/", s.create(fmt.Sprintf("job_templates/%d/schedules/", s.template),
+		fields{"name": "yearly", "rrule": "DTSTART:20200229T000000Z RRULE:FREQ=YEARLY;INTERVAL=1"}))
+	node := s.create("instances/", fields{"hostname": "far.invalid", "node_type": "execution", "listener_port": 27199, "peers_from_control_nodes": true})
+	knowsNode := func() bool {
+		return strings.Contains(s.ns.Exec(s.taskPod(), "awx-task", "cat", "/etc/receptor/receptor.conf"), "far.invalid")
+	}
+	unfinished := []int{s.start(fields{"seconds": 600}), s.launch(fields{}), s.launch(fields{})}
+	s.ns.Converge(awx, nightly, once)
+	s.must(http.MethodPost, fmt.Sprintf("jobs/%d/cancel/", unfinished[0]), fields{})
+	s.cancelPendingJobs()
 	s.must(http.MethodDelete, fmt.Sprintf("job_templates/%d/", s.template), nil)
 	_, err := s.tryLaunch(fields{})
 	require.ErrorContains(s.t, err, "404")
 
-	s.ns.Converge(input(s.t, changedSetting), backup, restore)
+	s.ns.Converge(awx, nightly, once, restore("force_drop_db: true, hold_automation: true"))
 	s.logInAsAdmin()
 
 	assert.Equal(s.t, 1, s.get("instances/?node_state=ready").Count, "the backup's task pod could get the next job")
 	assert.Contains(s.t, s.output(earlier), printedToken)
+	s.assertTemplateRuns()
+	for _, job := range unfinished {
+		assert.Equal(s.t, "canceled", s.get("jobs/%d/", job).Status)
+	}
+	assert.Equal(s.t, []bool{false, false, false}, []bool{s.get("%s", schedule).Enabled, s.get("instances/%d/", node).Enabled, knowsNode()}, "held")
+
+	s.ns.Converge(awx, nightly, once, restore("force_drop_db: true, hold_automation: false"))
+	s.await(schedule, func(r resource) bool { return r.Enabled && r.NextRun != nil && r.NextRun.After(time.Now()) })
+	s.await(fmt.Sprintf("instances/%d/", node), func(r resource) bool { return r.Enabled && knowsNode() })
+	assert.Zero(s.t, s.get("jobs/?launch_type=scheduled").Count)
+}
+
+func (s *site) assertTemplateRuns() {
 	job := s.launch(fields{})
 	s.succeeds("jobs", job)
 	s.await(fmt.Sprintf("jobs/%d/", job), func(job resource) bool { return job.EventsAreAllSaved })
 	assert.Contains(s.t, s.output(job), printedToken)
+}
+
+func (s *site) goBack() {
+	reverted := input(s.t, imageAt(earlierVersion))
+	wayBack := regexp.MustCompile(`{.*}`).FindString(s.refusal("awx-migration-", reverted))
+	assert.Equal(s.t, version, s.get("ping/").Version)
+
+	s.ns.Converge(reverted, wayBack)
+	s.logInAsAdmin()
+
+	assert.Equal(s.t, earlierVersion, s.get("ping/").Version)
+	s.assertTemplateRuns()
 }

@@ -83,6 +83,8 @@ type resource struct {
 	JobExplanation    string `json:"job_explanation"`
 	ControllerNode    string `json:"controller_node"`
 	EventsAreAllSaved bool   `json:"event_processing_finished"`
+	Enabled           bool
+	NextRun           *time.Time `json:"next_run"`
 	Results           []resource
 }
 

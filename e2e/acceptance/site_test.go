@@ -24,6 +24,7 @@ const (
 )
 
 var (
+	kind   = cmp.Or(os.Getenv("E2E_KIND"), "AWX")
 	mirror = os.Getenv("E2E_REGISTRY")
 	image  = cmp.Or(os.Getenv("E2E_IMAGE"), cmp.Or(mirror, "quay.io")+"/ansible/awx")
 	// The test upgrades from one to the other, so the later must have more migrations.
@@ -31,25 +32,8 @@ var (
 	version        = cmp.Or(os.Getenv("E2E_VERSION"), "24.6.1")
 )
 
-const baseSpec = `
-service_type: NodePort
-ingress_path: /awx
-termination_grace_period_seconds: 1800
-uwsgi_processes: 2
-web_liveness_period: 20
-web_liveness_timeout: 20
-task_liveness_period: 20
-task_liveness_timeout: 20
-task_readiness_period: 10
-task_readiness_timeout: 1
-# A request is also a weight. The load takes 0.4 cores of web while new pods start beside it,
-# and each request waits for Redis and PostgreSQL. A whole rollout still fits on two cores.
-web_resource_requirements: {requests: {cpu: 400m}}
-postgres_resource_requirements: {requests: {cpu: 200m}}
-redis_resource_requirements: {requests: {cpu: 50m}}
-task_resource_requirements: {requests: {cpu: 100m}}
-init_container_resource_requirements: {requests: {cpu: 100m}}
-`
+// baseSpec only says how the test reaches AWX. What the test demands must hold with the defaults.
+const baseSpec = "{service_type: NodePort, ingress_path: /awx}"
 
 // site is an installed AWX with a project, a credential and a job template.
 type site struct {
@@ -60,7 +44,7 @@ type site struct {
 
 // input is the AWX with more fields.
 func input(t *testing.T, specs ...string) string {
-	return harness.AWX(t, "awx", slices.Concat([]string{baseSpec, "image_registry: " + mirror, imageAt(version)}, specs)...)
+	return harness.Instance(t, kind, "awx", slices.Concat([]string{baseSpec, "image_registry: " + mirror, imageAt(version)}, specs)...)
 }
 
 func imageAt(tag string) string {
@@ -68,7 +52,7 @@ func imageAt(tag string) string {
 }
 
 func install(t *testing.T, awx string) *site {
-	ns := harness.New(t)
+	ns := harness.New(t).AsAdmin()
 	ns.Install(awx)
 	controlPlaneImage := ns.Field("deployment/awx-task", `{.spec.template.spec.containers[?(@.name=="awx-ee")].image}`)
 	git := strings.Replace(harness.ReadFile(t, "e2e/acceptance/testdata/git.yaml"), "CONTROL_PLANE_IMAGE", controlPlaneImage, 1)
@@ -83,12 +67,12 @@ func install(t *testing.T, awx string) *site {
 
 	inventory := s.create("inventories/", fields{"name": "site", "organization": organization})
 	s.create("hosts/", fields{"name": "localhost", "inventory": inventory})
-	kind := s.create("credential_types/", fields{
+	credentialType := s.create("credential_types/", fields{
 		"name": "token", "kind": "cloud",
 		"inputs":    fields{"fields": []fields{{"id": "token", "label": "Token", "secret": true}}},
 		"injectors": fields{"env": fields{"TOKEN": "{{ token }}"}},
 	})
-	credential := s.create("credentials/", fields{"name": "site", "organization": organization, "credential_type": kind, "inputs": fields{"token": token}})
+	credential := s.create("credentials/", fields{"name": "site", "organization": organization, "credential_type": credentialType, "inputs": fields{"token": token}})
 	s.template = s.create("job_templates/", fields{"name": "site", "project": s.project, "inventory": inventory, "playbook": "site.yml", "ask_variables_on_launch": true})
 	s.create(fmt.Sprintf("job_templates/%d/credentials/", s.template), fields{"id": credential})
 	return s
@@ -129,10 +113,10 @@ func (s *site) await(path string, reached func(resource) bool) (last resource) {
 	return last
 }
 
-func (s *site) succeeds(kind string, id int) resource {
+func (s *site) succeeds(list string, id int) resource {
 	s.t.Helper()
-	job := s.await(fmt.Sprintf("%s/%d/", kind, id), func(job resource) bool { return job.Finished != nil })
-	require.Equal(s.t, "successful", job.Status, "%s %d: %s", kind, id, job.JobExplanation)
+	job := s.await(fmt.Sprintf("%s/%d/", list, id), func(job resource) bool { return job.Finished != nil })
+	require.Equal(s.t, "successful", job.Status, "%s %d: %s", list, id, job.JobExplanation)
 	return job
 }
 
@@ -148,4 +132,41 @@ func (s *site) taskPod() string {
 	pods := s.ns.Pods(harness.Task("awx"))
 	require.Len(s.t, pods, 1)
 	return pods[0]
+}
+
+func (s *site) database() harness.Database {
+	return s.ns.Database("awx", map[string]int{"AWX": 15, "Ascender": 18}[kind])
+}
+
+// refusal applies the documents, and returns why the Job whose name starts so refuses.
+func (s *site) refusal(job string, documents ...string) string {
+	s.t.Helper()
+	manifests := s.ns.Render(documents...)
+	s.ns.Reconcile(manifests)
+	return s.ns.JobRefused(harness.Find(s.t, manifests, "Job", job).Name)
+}
+
+// underLoad makes the change with a launch and a poll each second, and demands that no request and no job fails.
+// The template runs one job at a time, so that a small node can take that.
+func (s *site) underLoad(change func()) {
+	s.t.Helper()
+	harness.UnderLoad(s.t, change, func() error {
+		_, err := s.tryLaunch(fields{})
+		return err
+	}, func() error {
+		_, err := s.try(http.MethodGet, "jobs/?page_size=1", nil)
+		return err
+	})
+	s.await("jobs/?status=successful&launch_type=manual&order_by=-id", func(jobs resource) bool { return jobs.Results[0].ControllerNode == s.taskPod() })
+	s.cancelPendingJobs()
+	assert.Empty(s.t, s.get("unified_jobs/?status__in=failed,error").Results)
+}
+
+func (s *site) cancelPendingJobs() {
+	s.await("jobs/?status__in=pending,waiting,running", func(jobs resource) bool {
+		for _, job := range s.get("jobs/?status=pending&order_by=-id&page_size=200").Results {
+			_, _ = s.try(http.MethodPost, fmt.Sprintf("jobs/%d/cancel/", job.ID), fields{}) // it may have ended since
+		}
+		return jobs.Count == 0
+	})
 }

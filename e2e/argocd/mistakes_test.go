@@ -3,7 +3,10 @@
 package argocd
 
 import (
+	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,6 +14,7 @@ import (
 	"github.com/argoproj/gitops-engine/pkg/health"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
 const (
@@ -18,6 +22,8 @@ const (
 	rightHost     = "database"
 	backup        = `{apiVersion: awx.ansible.com/v1beta1, kind: AWXBackup, metadata: {name: once},
   spec: {deployment_name: awx, backup_resource_requirements: {requests: {cpu: 10m}}}}`
+	nightly = `{apiVersion: awx.ansible.com/v1beta1, kind: AWXBackup, metadata: {name: nightly},
+  spec: {deployment_name: awx, schedule: 0 0 29 2 *, backup_resource_requirements: {requests: {cpu: 10m}}}}`
 )
 
 func restore(force bool) string {
@@ -55,32 +61,35 @@ func testMistakesAndTheirFixes(a *application) {
 		a.awaitSyncedAndHealthy()
 	})
 
-	a.stage("an image tag that does not exist", func(t *testing.T) {
+	a.stage("an image tag that does not exist, and an upgrade with no backup", func(t *testing.T) {
 		a.pushInstance(rightHost, "24.6.1")
 		a.awaitSyncedAndHealthy()
 		a.pushInstance(rightHost, "24.7.99")
 		a.awaitOutput("ErrImageNeverPull", "get", "pods")
 
 		a.pushInstance(rightHost, "24.7.0")
+		assert.Contains(t, a.awaitFailure("awx-migration"), "there is no backup from the last day")
+
+		a.pushInstance(rightHost, "24.7.0", nightly)
 
 		a.awaitSyncedAndHealthy()
 		assert.Equal(t, "main_nextversion", a.sql("database", "SELECT to_regclass('main_nextversion')"))
-		assert.Len(t, a.identities("jobs"), 2, "only the latest secrets and migration Jobs are left")
+		assert.Len(t, a.identities("jobs"), 3, "only the latest secrets and migration Jobs are left, and the backup that the latter made")
 	})
 
 	a.stage("a downgrade that is refused", func(t *testing.T) {
-		a.pushInstance(rightHost, "24.7.0")
+		a.pushInstance(rightHost, "24.7.0", nightly)
 		a.awaitSyncedAndHealthy()
-		a.pushInstance(rightHost, "24.6.1")
+		a.pushInstance(rightHost, "24.6.1", nightly)
 		assert.Regexp(t, "migrated by a newer AWX.*Go back to the newer image", a.awaitFailure("awx-migration"))
 
-		a.pushInstance(rightHost, "24.7.0")
+		a.pushInstance(rightHost, "24.7.0", nightly)
 
 		a.awaitSyncedAndHealthy()
 	})
 
 	a.stage("a restore that is refused", func(t *testing.T) {
-		a.pushInstance(rightHost, "24.7.0")
+		a.pushInstance(rightHost, "24.7.0", nightly)
 		a.awaitSyncedAndHealthy()
 		a.sql("database", "CREATE TABLE kept AS SELECT 'backed up' AS text")
 		a.pushInstance(rightHost, "24.7.0", backup)
@@ -98,11 +107,20 @@ func testMistakesAndTheirFixes(a *application) {
 	})
 }
 
-// awaitFailure waits until the Application is Degraded, and returns what it shows for the Job whose name starts so.
+// awaitFailure waits until the Job whose name starts so is Degraded, and returns what Argo CD shows for its pod.
 func (a *application) awaitFailure(job string) string {
 	a.t.Helper()
-	app := a.await("Degraded", func(app *v1alpha1.Application) bool { return app.Status.Health.Status == health.HealthStatusDegraded })
-	return a.resource(app, "Job", job).Health.Message
+	app := a.await("Degraded", func(app *v1alpha1.Application) bool {
+		return a.isSynced(app) && slices.ContainsFunc(app.Status.Resources, func(r v1alpha1.ResourceStatus) bool {
+			return strings.HasPrefix(r.Name, job) && r.Health != nil && r.Health.Status == health.HealthStatusDegraded
+		})
+	})
+	var pods unstructured.UnstructuredList
+	require.NoError(a.t, json.Unmarshal([]byte(a.kubectl("get", "pods", "--selector=job-name="+a.resource(app, "Job", job).Name, "-o", "json")), &pods))
+	require.Len(a.t, pods.Items, 1)
+	shown, err := health.GetResourceHealth(&pods.Items[0], nil)
+	require.NoError(a.t, err)
+	return shown.Message
 }
 
 // backdateRollout makes Kubernetes think that a Deployment has made no progress for that long.

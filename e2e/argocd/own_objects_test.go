@@ -60,7 +60,7 @@ func testOwnObjectsWithServerSideApply(a *application) {
 		a.pushAWX("projects_persistence: true, replicas: 0")
 		a.awaitSyncedAndHealthy()
 		data := a.identities("persistentvolumeclaims,secrets")
-		require.Len(t, data, 2+6)
+		require.Len(t, data, 2+7)
 
 		a.write("awx/awx.yaml", "{apiVersion: v1, kind: ConfigMap, metadata: {name: all-that-is-left}}")
 		a.push()

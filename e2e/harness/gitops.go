@@ -12,7 +12,7 @@ func (ns *Namespace) Reconcile(manifests string) {
 	objects := Objects(ns.t, manifests)
 	for name := range strings.FieldsSeq(ns.Field("jobs", "{.items[*].metadata.name}")) {
 		if !slices.ContainsFunc(objects, func(o Object) bool { return o.Kind == "Job" && o.Name == name }) {
-			ns.Kubectl("delete", "job", name)
+			ns.Kubectl("delete", "job", name, "--ignore-not-found")
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -21,6 +22,8 @@ type Namespace struct {
 	t    testing.TB
 	// alwaysRendered are documents that Render adds to its input.
 	alwaysRendered []string
+	// applyFlags are for every Apply.
+	applyFlags []string
 }
 
 var notInName = regexp.MustCompile(`[^a-z0-9]+`)
@@ -68,7 +71,22 @@ func TryKubectl(stdin string, args ...string) (string, error) {
 // own types, and looks for unknown fields only with --validate.
 func (ns *Namespace) Apply(manifests string, flags ...string) string {
 	ns.t.Helper()
-	return ns.must(ns.TryKubectl(manifests, append([]string{"apply", "--openapi-patch=false", "--validate=false", "-f", "-"}, flags...)...))
+	return ns.must(ns.TryKubectl(manifests, slices.Concat([]string{"apply", "--openapi-patch=false", "--validate=false", "-f", "-"}, ns.applyFlags, flags)...))
+}
+
+// AsAdmin makes every Apply that of a user with Kubernetes' role admin in this namespace, and no other right.
+func (ns *Namespace) AsAdmin() *Namespace {
+	ns.t.Helper()
+	ns.Kubectl("create", "rolebinding", "owner", "--clusterrole=admin", "--user=owner")
+	ns.applyFlags = []string{"--as=owner"}
+	return ns
+}
+
+// TryEvict asks for what a node drain asks for.
+func (ns *Namespace) TryEvict(pod string) error {
+	eviction := fmt.Sprintf(`{"apiVersion": "policy/v1", "kind": "Eviction", "metadata": {"name": %q}}`, pod)
+	_, err := TryKubectl(eviction, "create", "-f", "-", "--raw", "/api/v1/namespaces/"+ns.Name+"/pods/"+pod+"/eviction")
+	return err
 }
 
 // ApplyServerSide applies the manifests as Flux does, taking over conflicting fields.

@@ -3,6 +3,8 @@ package harness
 import (
 	"cmp"
 	"fmt"
+	"strings"
+	"time"
 )
 
 // Database is AWX's database on a PostgreSQL server in the cluster.
@@ -38,6 +40,17 @@ func (db Database) Await(query, want string) {
 		}
 		return err
 	})
+}
+
+// Restart deletes the server's pod, and returns how long it took to go, and the next one's log.
+func (db Database) Restart() (stopping time.Duration, log string) {
+	db.ns.t.Helper()
+	started := time.Now()
+	db.ns.Kubectl("delete", "pod", db.Pod)
+	stopping = time.Since(started)
+	db.ns.RolledOut("statefulset/" + strings.TrimSuffix(db.Pod, "-0"))
+	db.Await("SELECT 1", "1")
+	return stopping, db.ns.Kubectl("logs", db.Pod)
 }
 
 // AdminSQL is SQL as the superuser.
@@ -81,6 +94,7 @@ spec:
     metadata: {labels: {external-postgres: %[1]s}}
     spec:
       securityContext: {runAsNonRoot: true, fsGroup: 26, fsGroupChangePolicy: OnRootMismatch, seccompProfile: {type: RuntimeDefault}}
+      terminationGracePeriodSeconds: 1
       containers:
         - name: postgres
           image: quay.io/sclorg/postgresql-%[2]d-c9s:latest

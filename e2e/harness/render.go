@@ -26,8 +26,6 @@ init_container_resource_requirements: *tiny
 postgres_resource_requirements: *tiny
 uwsgi_processes: 1
 web_readiness_initial_delay: 1
-web_readiness_period: 3
-web_readiness_timeout: 10
 task_readiness_initial_delay: 1
 task_readiness_period: 5
 `
@@ -36,15 +34,21 @@ task_readiness_period: 5
 // maps laid over it, field by field.
 func AWX(t testing.TB, name string, specs ...string) string {
 	t.Helper()
+	return Instance(t, "AWX", name, append([]string{baseSpec}, specs...)...)
+}
+
+// Instance is AWX with no base, for the kind AWX or Ascender.
+func Instance(t testing.TB, kind, name string, specs ...string) string {
+	t.Helper()
 	spec := map[string]any{}
-	for _, fields := range append([]string{baseSpec}, specs...) {
+	for _, fields := range specs {
 		var layer map[string]any
 		require.NoError(t, yaml.Unmarshal([]byte(fields), &layer))
 		maps.Copy(spec, layer)
 	}
 	return YAML(t, map[string]any{
-		"apiVersion": "awx.ansible.com/v1beta1",
-		"kind":       "AWX",
+		"apiVersion": strings.ToLower(kind) + ".ansible.com/v1beta1",
+		"kind":       kind,
 		"metadata":   map[string]any{"name": name},
 		"spec":       spec,
 	})

@@ -50,11 +50,12 @@ func (ns *Namespace) JobFailed(name string) {
 	require.Equal(ns.t, "Failed", ns.jobOutcome(name), "Job %s", name)
 }
 
-// JobRefused waits for the Job to fail, and returns the message that Argo CD shows of it.
+// JobRefused waits for the Job to fail at its first try, and returns the message of its pod, which Argo CD shows.
 func (ns *Namespace) JobRefused(name string) string {
 	ns.t.Helper()
 	ns.JobFailed(name)
-	return ns.Field("job/"+name, `{.status.conditions[?(@.type=="Failed")].message}`)
+	require.Equal(ns.t, "PodFailurePolicy", ns.Field("job/"+name, `{.status.conditions[?(@.type=="Failed")].reason}`))
+	return ns.Kubectl("get", "pods", "-l", Job(name), "-o", "jsonpath={..terminated.message}")
 }
 
 func (ns *Namespace) jobOutcome(name string) string {

@@ -14,8 +14,8 @@ import (
 func TestALongWaitAtTheGateIsNoFailedRollout(t *testing.T) {
 	hop := rendertest.Resource("awx.ansible.com/v1alpha1", "AWXMeshIngress", "hop", "deployment_name: demo")
 	for spec, want := range map[string]int32{
-		"":                                       86400,
-		"termination_grace_period_seconds: 3600": 90000,
+		"":                                    90000,
+		"termination_grace_period_seconds: 0": 86400,
 		"termination_grace_period_seconds: 9999999999": math.MaxInt32,
 	} {
 		out := rendertest.Render(t, rendertest.AWX(spec, hop))

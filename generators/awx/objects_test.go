@@ -193,7 +193,7 @@ func TestProbesFollowThePathAndTheContainer(t *testing.T) {
 	out := rendertest.Render(t, rendertest.AWX("ingress_path: /awx\nweb_liveness_period: 9"))
 
 	web := out.Container("Deployment", "demo-web", "demo-web")
-	assert.Equal(t, "/awx/api/v2/ping/", web.ReadinessProbe.HTTPGet.Path)
+	assert.Equal(t, "/awx/api/v2/ping/", web.StartupProbe.HTTPGet.Path)
 	assert.Contains(t, web.LivenessProbe.Exec.Command, "/etc/supervisord_web.conf")
 
 	off := rendertest.Render(t, rendertest.AWX("web_readiness_period: 0"))

@@ -148,7 +148,16 @@ func TestNoKeyIsGeneratedBesideARestore(t *testing.T) {
 	var config struct{ Secrets map[string]string }
 	require.NoError(t, json.Unmarshal([]byte(file(out, "demo-scripts", "secrets.json")), &config))
 	assert.Equal(t, map[string]string{"postgres-configuration": "demo-postgres-configuration"}, config.Secrets)
-	assert.Equal(t, "restore/r", out.Pod("Deployment", "demo-task").Annotations["awx-krm.dev/awaits"])
+}
+
+func TestARestoreChangesNoDeployment(t *testing.T) {
+	without, with := rendertest.Render(t, rendertest.AWX("")), rendertest.Render(t, rendertest.AWX("", restore("r", "backup_name: b")))
+
+	for _, name := range []string{"demo-web", "demo-task"} {
+		assert.Equal(t, without.Text("Deployment", name), with.Text("Deployment", name))
+	}
+	assert.Equal(t, "restore/r", file(with, "demo-scripts", "steps"))
+	assert.NotSubset(t, with.Names("Job"), without.Names("Job")[1:], "the migration runs again")
 }
 
 func TestOnlyAForcedRestoreMayChangeSecretsAndOnlyGeneratedOnes(t *testing.T) {
@@ -175,7 +184,21 @@ func TestUpgradeLeavesTheOldServerAsItWas(t *testing.T) {
 		assert.Equal(t, before.Text(kind, "demo-postgres-13"), during.Text(kind, "demo-postgres-13"))
 	}
 	assert.NotContains(t, during.Text("StatefulSet", "demo-postgres-15"), "pgdata")
-	assert.Equal(t, "upgrade/13-to-15", during.Pod("Deployment", "demo-web").Annotations["awx-krm.dev/awaits"])
+	assert.Equal(t, "upgrade/13-to-15", file(during, "demo-scripts", "steps"))
+}
+
+func TestAMoveToAnExternalDatabaseKeepsItsSource(t *testing.T) {
+	servers := func(source, host string) []string {
+		old := "{apiVersion: v1, kind: Secret, metadata: {name: old, namespace: ns}, stringData: {database: awx, username: awx, password: x, host: " + host + "}}"
+		return rendertest.Render(t, rendertest.AWX("postgres_managed: false\npostgres_configuration_secret: new\nold_postgres_configuration_secret: "+source, old)).Names("StatefulSet")
+	}
+
+	assert.Equal(t, []string{"demo-postgres-15"}, servers("old", "demo-postgres-15"))
+	assert.Equal(t, []string{"demo-postgres-13"}, servers("old", "demo-postgres-13.ns.svc"))
+	assert.Equal(t, []string{"demo-postgres-15"}, servers("demo-postgres-configuration", "unused"))
+	assert.Equal(t, []string{"demo-postgres-16"}, servers("sealed\npostgres_upgrade_from: 16", "unused"))
+	assert.Empty(t, servers("old", "demo-postgres-15.other.svc"))
+	assert.Empty(t, servers("old", "db.example.com"))
 }
 
 func TestNothingWaitsOnAnIdleInstance(t *testing.T) {

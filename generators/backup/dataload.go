@@ -32,7 +32,6 @@ func (j *job) buildDataLoad(step, module string, shellScripts ...string) []kube.
 	run := j.build()
 	// A pod that is stopped needs this time to put the old tables back.
 	run.Spec.Template.Spec.TerminationGracePeriodSeconds = new(int64(300))
-	run.Spec.PodFailurePolicy = kube.FailOnExitCode(awx.Refused)
 	return append(j.rbacAndConfigMap(), run)
 }
 

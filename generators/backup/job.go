@@ -176,7 +176,9 @@ func (j *job) rbacAndConfigMap() []kube.Object {
 
 // build builds the Job. It has no ForceReplaceAnnotations: Argo CD would kill it at each full sync.
 func (j *job) build() *batchv1.Job {
-	return kube.Job(j.meta(), j.pod)
+	job := kube.Job(j.meta(), j.pod)
+	job.Spec.PodFailurePolicy = kube.FailOnExitCode(awx.Refused)
+	return job
 }
 
 func (j *job) meta() metav1.ObjectMeta {

@@ -220,7 +220,9 @@ func TestWhatIsUnsafeToGuessIsRefused(t *testing.T) {
 
 func TestRisksAreWarnedOf(t *testing.T) {
 	for want, change := range map[string]func(*dump){
-		"AWXRestore.*remove it from Git too":    func(*dump) {},
+		"AWXRestore.*remove it from Git too": func(d *dump) {
+			d.add("{apiVersion: awx.ansible.com/v1beta1, kind: AWXRestore, metadata: {name: never-started}, spec: {deployment_name: awx}}")
+		},
 		"name it with --operator":               func(d *dump) { d.remove(kindDeployment + "/awx-operator-controller-manager") },
 		"EMAIL_HOST_PASSWORD looks like a secr": func(d *dump) { d.spec(`{extra_settings: [{setting: EMAIL_HOST_PASSWORD, value: '"x"'}]}`) },
 		"VAULT_TOKEN looks like a secret":       func(d *dump) { d.spec(`{task_extra_env: "- {name: VAULT_TOKEN, value: x}"}`) },
@@ -256,8 +258,9 @@ func TestBackupsAndRestoresNeverRunAgain(t *testing.T) {
 	plan := d.plan()
 
 	for name, text := range plan.Files {
-		assert.NotRegexp(t, "kind: AWX(Restore|Backup)|last-year-|awx-krm.dev/awaits", text, name)
+		assert.NotRegexp(t, "kind: AWX(Restore|Backup)|last-year-", text, name)
 	}
+	assert.Contains(t, plan.Files["hand-over/hand-over.sh"], "create configmap awx-state --from-literal='operator_restores=last-year' --")
 	assert.Contains(t, plan.Report, "use backup_pvc: awx-backup-claim and backup_dir: /backups/tower-openshift-backup-2024-07-02-100000")
 }
 

@@ -68,7 +68,7 @@ func TestAnAscenderKeepsItsImages(t *testing.T) {
 			assert.Contains(t, script, "scale deployment awx-operator-controller-manager --replicas=0")
 			assert.Regexp(t, `"ownerReferences":null}}'( \\\n.*)*statefulset.apps/awx-postgres-18`, script)
 			assert.Regexp(t, `"finalizers":\[\]}}'( \\\n.*)*meshingress`, script)
-			assert.Regexp(t, "(AWX|Ascender)Restore last-year would overwrite", plan.Report)
+			assert.Regexp(t, "(AWX|Ascender)Restore last-year has run", plan.Report)
 			assert.NotContains(t, plan.Files["hand-over/previous-objects.yaml"], "ownerReferences")
 		})
 	}

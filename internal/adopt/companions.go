@@ -38,11 +38,25 @@ func backupClaim(backup object) string {
 	return cmp.Or(backup.text("status", "backupClaim"), backup.text("spec", "backup_pvc"), backup.text("spec", "deployment_name")+"-backup-claim")
 }
 
+// finishedRestores names those that the operator has finished for an AWX. Their only record is their status, which Git lacks.
+func (a *adoption) finishedRestores(awx object) (names []string) {
+	for _, restore := range a.live.ofKind(kindRestore) {
+		if restore.text("spec", "deployment_name") == awx.name() && restore.get("status", "restoreComplete") == true {
+			names = append(names, restore.name())
+		}
+	}
+	return names
+}
+
 func (a *adoption) leaveRestore(live object) {
 	if len(live.list("status", "conditions")) > 0 && live.get("status", "restoreComplete") != true {
 		a.errorf(live, "status.restoreComplete", "the operator has begun this restore and not finished it; wait for it, or delete it if it has failed, and dump again")
 		return
 	}
+	if live.get("status", "restoreComplete") == true {
+		a.leftOut = append(a.leftOut, live.String()+" has run, and does not run again if it stays in Git.")
+		return
+	}
 	a.leftOut = append(a.leftOut, live.String()+" would overwrite the database with an old backup.")
-	a.warnf(codes.RestoreLeftOut, live, "", "is not carried over; remove it from Git too, because awx-krm would run it again and overwrite the database")
+	a.warnf(codes.RestoreLeftOut, live, "", "is not carried over; remove it from Git too, because awx-krm would run it and overwrite the database")
 }

@@ -132,6 +132,8 @@ type instance struct {
 	// Kind is spelt as kubectl takes it.
 	Kind, Name, UID, Image, Major string
 	Generation                    int64
+	// FinishedRestores has the names of those that the operator has run, between spaces.
+	FinishedRestores string
 }
 
 func (a *adoption) instanceOf(r *resource) instance {
@@ -139,7 +141,10 @@ func (a *adoption) instanceOf(r *resource) instance {
 	if !r.database.exists() {
 		major = ""
 	}
-	return instance{Kind: r.live.kind(), Name: r.live.name(), UID: r.live.text("metadata", "uid"), Generation: r.live.meta().GetGeneration(), Image: a.runningImage(r.live), Major: major}
+	return instance{
+		Kind: r.live.kind(), Name: r.live.name(), UID: r.live.text("metadata", "uid"), Generation: r.live.meta().GetGeneration(),
+		Image: a.runningImage(r.live), Major: major, FinishedRestores: strings.Join(a.finishedRestores(r.live), " "),
+	}
 }
 
 // certificate is a Secret that the router is to read for a Route.

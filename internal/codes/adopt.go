@@ -15,7 +15,7 @@ var (
 		"A setting or a variable looks like a secret, and is copied into the files that you will commit.",
 		"Move it to a Secret first.")
 	RestoreLeftOut = warning("restore-left-out",
-		"The dump has an AWXRestore. It is not carried over, because awx-krm would run it again.",
+		"The dump has an AWXRestore that the operator has not run. It is not carried over, because awx-krm would run it.",
 		"Remove it from Git too.")
 	VersionUnknown = warning("version-unknown",
 		"The dump does not show which AWX runs, and one that is too old does not start after the hand-over.",

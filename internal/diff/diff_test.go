@@ -108,7 +108,9 @@ func TestEachEffectNamesItsOwnCauses(t *testing.T) {
 				"restart Deployment awx-web <- ConfigMap mine (a.py), Secret ldap (ldap-password)",
 				"run Job awx-migration <- ConfigMap mine (a.py)",
 			}},
-		"another resource": {awxWith(""), awxWith("") + resourceOf("AWXBackup", "once", "deployment_name: awx"), []string{"run Job once-backup <- AWXBackup once"}},
+		"another resource": {awxWith(""), awxWith("") + resourceOf("AWXBackup", "once", "deployment_name: awx"), []string{
+			"run Job awx-migration <- AWXBackup once", "run Job once-backup <- AWXBackup once",
+		}},
 		"a field of another resource": {
 			awxWith("") + resourceOf("AWXBackup", "once", "deployment_name: awx"),
 			awxWith("") + resourceOf("AWXBackup", "once", "deployment_name: awx, verify: true"),
@@ -148,24 +150,52 @@ func TestRenderedObjectsNameTheFilesAndPlacesThatChange(t *testing.T) {
 
 func TestRunningJobsAreDrainedOrKilled(t *testing.T) {
 	const drain, change, upgrade = "termination_grace_period_seconds: 600, ", "task_annotations: {a: b}", "image: quay.io/ansible/awx, image_version: 25.0.0"
+	const none = "termination_grace_period_seconds: 0, "
 	const cut = drain + "patches: [{target: {name: awx-task}, patch: {spec: {template: {spec: {terminationGracePeriodSeconds: 5}}}}}], "
 	for _, c := range []struct{ old, new, want string }{
 		{cut, cut + change, "killed after 5 seconds"},
 		{drain, cut, "drained, for up to 600 seconds"},
 		{cut, cut + upgrade, "drained, for up to 600 seconds"},
-		{"", change, "killed, since termination_grace_period_seconds is not set"},
-		{drain, drain + change, "drained, for up to 600 seconds"},
-		{"", drain, "killed, since the old pods lack"},
-		{drain, "", "drained"},
-		{"", drain + upgrade, "drained"},
-		{drain, upgrade, "killed"},
-		{"", "upgrade_drain_timeout: 60, " + upgrade, "drained, for up to 60 seconds"},
-		{"upgrade_drain_timeout: 60, ", "upgrade_drain_timeout: 60, " + change, "killed, since termination_grace_period_seconds is not set"},
-		{"", drain + "image_registry: mirror.example.com", "killed"},
-		{"replicas: 2", "replicas: 1", "killed"},
+		{"", change, "drained, for up to 3600 seconds"},
+		{none, none + change, "killed, since termination_grace_period_seconds is 0"},
+		{none, drain, "killed, since the old pods were rendered without"},
+		{drain, none, "drained"},
+		{none, drain + upgrade, "drained"},
+		{drain, none + upgrade, "killed"},
+		{none, none + "upgrade_drain_timeout: 60, " + upgrade, "drained, for up to 60 seconds"},
+		{none + "upgrade_drain_timeout: 60, ", none + "upgrade_drain_timeout: 60, " + change, "killed, since termination_grace_period_seconds is 0"},
+		{none, drain + "image_registry: mirror.example.com", "killed"},
+		{none + "replicas: 2", none + "replicas: 1", "killed"},
 	} {
 		assert.Contains(t, Compare(side(t, awxWith(c.old)), side(t, awxWith(c.new))).Text(false), "running jobs are "+c.want, "%s to %s", c.old, c.new)
 	}
+}
+
+func TestARestoreStopsAWXAndRollsNothing(t *testing.T) {
+	assert.Equal(t, []string{"downtime Deployment awx-task <- AWXRestore undo", "downtime Deployment awx-web <- AWXRestore undo"},
+		summary(Compare(side(t, awxWith("")), side(t, awxWith("")+restoreWith("force_drop_db: true"))), Downtime, Restart))
+}
+
+func TestAnUpgradeSaysWhetherItHasAWayBack(t *testing.T) {
+	const upgrade = "image: quay.io/ansible/awx, image_version: 25.0.0"
+	for want, input := range map[string]string{
+		"it refuses to change the schema": awxWith(upgrade),
+		"it makes a backup and migrates":  awxWith(upgrade) + resourceOf("AWXBackup", "once", "deployment_name: awx"),
+		"with no backup of its own":       awxWith(upgrade + ", skip_checks: [backup_before_upgrade]"),
+	} {
+		assert.Contains(t, Compare(side(t, awxWith("")), side(t, input)).Text(false), want)
+	}
+}
+
+func TestACopyToAnExternalDatabaseNeedsItsSource(t *testing.T) {
+	const external = "postgres_managed: false, postgres_configuration_secret: new, old_postgres_configuration_secret: "
+	text := func(source string) string {
+		return Compare(side(t, awxWith("")), side(t, awxWith(external+source))).Text(false)
+	}
+
+	assert.Contains(t, text("sealed"), "it is pruned before it is copied")
+	assert.NotContains(t, text("sealed, postgres_upgrade_from: 15"), "pruned")
+	assert.NotContains(t, text("awx-postgres-configuration"), "StatefulSet")
 }
 
 func TestASingleBackupIsMadeOnceForItsName(t *testing.T) {
@@ -188,9 +218,9 @@ func TestDowntime(t *testing.T) {
 	}{
 		"a rollout":                        {awxWith(""), awxWith("annotations: {a: b}"), nil},
 		"a move":                           {awxWith(""), awxWith(move), both("spec.postgres_upgrade_from")},
-		"a rollout with the move still in": {awxWith(move), awxWith(move + ", annotations: {a: b}"), both("spec.annotations")},
+		"a rollout with the move still in": {awxWith(move), awxWith(move + ", annotations: {a: b}"), nil},
 		"taking the move out":              {awxWith(move), awxWith("postgres_major_version: 16"), nil},
-		"a restore":                        {awxWith(""), awxWith("") + restoreWith(""), both("AWXRestore undo")},
+		"a restore that refuses":           {awxWith(""), awxWith("") + restoreWith(""), nil},
 		"no replicas":                      {awxWith(""), awxWith("replicas: 0"), both("spec.replicas")},
 		"an instance that is down":         {awxWith("replicas: 0"), awxWith("replicas: 0, " + move), nil},
 		"the database restarts":            {awxWith(""), awxWith("postgres_extra_args: [-d1]"), []string{"downtime StatefulSet awx-postgres-15 <- spec.postgres_extra_args"}},

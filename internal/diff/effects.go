@@ -55,9 +55,9 @@ func (c *comparison) runningJobs(p pair) string {
 	case seconds > 0:
 		return fmt.Sprintf("running jobs are drained, for up to %d seconds", seconds)
 	case is.stopSeconds() > 0:
-		return "running jobs are killed, since the old pods lack `termination_grace_period_seconds`"
+		return "running jobs are killed, since the old pods were rendered without a grace period"
 	default:
-		return "running jobs are killed, since `termination_grace_period_seconds` is not set"
+		return "running jobs are killed, since `termination_grace_period_seconds` is 0"
 	}
 }
 
@@ -86,11 +86,15 @@ func (c *comparison) describeRun(p pair) string {
 	if is == nil {
 		return ""
 	}
-	if step := c.new.dataLoad(p.new).Step; step != "" {
+	if load := c.new.dataLoad(p.new); load.Step != "" {
+		step := load.Step
 		if was != nil && p.old != nil && slices.Contains(was.description.Steps, step) {
 			return "it tries " + describeStep(step) + " again, unless that is done"
 		}
-		return "AWX is down until " + describeStep(step) + " is done"
+		if was != nil && load.refusesData() {
+			return "without `force_drop_db` " + describeStep(step) + " refuses a database that holds data, and AWX runs on"
+		}
+		return "it does " + describeStep(step) + ", once its checks have passed"
 	}
 	switch strings.TrimPrefix(p.new.label("name"), is.description.Name+"-") {
 	case "secrets":
@@ -111,14 +115,22 @@ func describeMigration(was, is *instance) string {
 	switch {
 	case was == nil:
 		return "it sets up the database, and AWX starts when it is done"
-	case len(is.description.Steps) > 0:
-		return "it migrates after the restore or database move, and AWX starts when it is done"
+	case len(newSteps(was, is)) > 0:
+		return "it migrates after the restore or database move"
 	case !changesVersion(was, is):
 		return "it checks the database and updates the setup, and does not stop AWX"
-	case is.drainSeconds() > 0:
-		return "it migrates to the new version; meanwhile new jobs stay pending, and the old pods may answer with errors"
+	}
+	meanwhile := "meanwhile the old pods may answer with errors"
+	if is.drainSeconds() > 0 {
+		meanwhile = "meanwhile new jobs stay pending, and the old pods may answer with errors"
+	}
+	switch {
+	case is.backsUpFirst:
+		return "it makes a backup and migrates to the new version; " + meanwhile
+	case is.needsNoBackup:
+		return "it migrates to the new version, with no backup of its own; " + meanwhile
 	default:
-		return "it migrates to the new version; meanwhile the old pods may answer with errors"
+		return "it refuses to change the schema unless a backup is from the last day, since the input has no AWXBackup of this AWX"
 	}
 }
 

@@ -21,6 +21,8 @@ type instance struct {
 	description         awx.Description
 	// generated has the roles of the Secrets that the secrets Job makes, such as "secret-key".
 	generated map[string]string
+	// backsUpFirst says that the migration Job has an AWXBackup to run before an upgrade, and needsNoBackup that it demands none.
+	backsUpFirst, needsNoBackup bool
 	// The names of Secrets come from the pod, where kustomize has rewritten them.
 	keySecret, databaseSecret string
 }
@@ -45,6 +47,13 @@ func (s *Side) readInstance(task *object) *instance {
 	var secrets struct{ Secrets map[string]string }
 	_ = json.Unmarshal([]byte(scripts.text("data", "secrets.json")), &secrets) // or else none is generated
 	a.generated = secrets.Secrets
+	var backups []any
+	var gate struct {
+		SkipChecks []string `json:"skip_checks"`
+	}
+	_ = json.Unmarshal([]byte(scripts.text("data", "backups.json")), &backups) // or else there is none
+	_ = json.Unmarshal([]byte(scripts.text("data", "gate.json")), &gate)
+	a.backsUpFirst, a.needsNoBackup = len(backups) > 0, slices.Contains(gate.SkipChecks, "backup_before_upgrade")
 	a.keySecret = compare.Get[string](named(task.volumes(), a.description.Name+"-secret-key"), "secret", "secretName")
 	a.databaseSecret = compare.Get[string](named(task.volumes(), "awx-krm-database"), "secret", "secretName")
 
@@ -75,12 +84,17 @@ func (a *instance) major() string {
 
 func (a *instance) image() string { return compare.Get[string](taskContainer(a.task), "image") }
 
-// stopSeconds is how long a task pod that stops lets running jobs finish. upgrade_drain_timeout alone gives it no hook for that.
+// stopSeconds is how long a task pod that stops lets running jobs finish.
 func (a *instance) stopSeconds() int {
 	if compare.Get[any](taskContainer(a.task), "lifecycle", "preStop") == nil {
 		return 0
 	}
-	return a.drainSeconds()
+	_, text := a.task.containerWith("GRACE_SECONDS")
+	seconds, err := strconv.Atoi(text)
+	if err != nil {
+		return a.graceSeconds()
+	}
+	return seconds
 }
 
 // drainSeconds is how long a new version of AWX lets running jobs finish.
@@ -125,3 +139,5 @@ func (s *Side) dataLoad(job *object) (load dataLoad) {
 }
 
 func (l dataLoad) isRestore() bool { return strings.HasPrefix(l.Step, "restore/") }
+
+func (l dataLoad) refusesData() bool { return l.isRestore() && !l.Force && !l.SkipData }

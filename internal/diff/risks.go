@@ -123,6 +123,11 @@ func managedDatabaseRisk(was, is *instance) Change {
 		}
 	}
 	switch {
+	case is.database == nil && slices.Contains(steps, copyStep) && len(is.objects("StatefulSet")) == 0:
+		return Change{
+			detail: "it is pruned before it is copied, so the copy waits and AWX stays down", Because: []string{"spec.postgres_managed"},
+			steps: []string{"Set " + code("postgres_upgrade_from: "+old) + ", which keeps it running."},
+		}
 	case is.database == nil && slices.Contains(steps, copyStep), slices.Contains(steps, "upgrade/"+old+"-to-"+is.major()):
 		return Change{}
 	case is.database == nil:

@@ -272,13 +272,13 @@ var causeCases = map[string]causeCase{
 			find[*batchv1.Job](c, "awx-migration").Status.CompletionTime = new(ago(time.Second))
 		}, codeStarting, []string{"tries again", "delete pod awx-web-0"}, endless, false,
 	},
-	"a Job's first pod refuses": {
+	"a Job's pod has refused, and the Job has not failed yet": {
 		awx(""), func(c cluster) { c.failTry("awx-migration", "migration-job", exited(3, "Error", wrongKey)) },
 		codeRefused, []string{"the key is wrong", "delete job awx-migration-"}, final, false,
 	},
 	"the migration Job refuses, while web and task wait for it": {
 		awx(""), func(c cluster) {
-			c.failJob("awx-migration", "Refused", "Refusing to start: the migration would delete 2 tokens; 1 OAuth application. Add sign_on_data to skip_checks.")
+			c.refuse("awx-migration", "migration-job", "Refusing to start: the migration would delete 2 tokens; 1 OAuth application. Add sign_on_data to skip_checks.")
 			c.logging("awx-web", gateContainer, forMigration)
 			c.logging("awx-task", gateContainer, forMigration)
 		}, codeRefused, []string{"would delete 2 tokens; 1 OAuth application. Add sign_on_data to skip_checks."}, final, false,
@@ -287,7 +287,7 @@ var causeCases = map[string]causeCase{
 		awx(""), func(c cluster) {
 			const otherFork = "Refusing to start: this image is AWX, but the database is Ascender's. Go back to Ascender's image."
 			c.backingOff("awx-web", gateContainer, exited(3, "Error", otherFork))
-			c.failJob("awx-migration", "Refused", otherFork)
+			c.refuse("awx-migration", "migration-job", otherFork)
 			find[*batchv1.Job](c, "awx-migration").CreationTimestamp = ago(time.Second)
 		}, codeRefused, []string{"the database is Ascender's. Go back to Ascender's image."}, final, false,
 	},
@@ -327,11 +327,11 @@ var causeCases = map[string]causeCase{
 			c.failTry("awx-migration", "migration-job", exited(1, "Error", "  File \"/etc/tower/conf.d/a.py\", line 1\nNameError: name 'x' is not defined\n"))
 		}, codeCrash, []string{"NameError", "spec.extra_settings_files"}, long, false,
 	},
-	"a restore waits for a task pod to drain": {
+	"a restore waits for running jobs": {
 		awx("") + restore, func(c cluster) {
-			c.logging("back-restore", "prepare", "Waiting for AWX to stop: pod gone is still there\n")
+			c.logging("back-restore", "prepare", "Waiting for 2 jobs to finish\n")
 			c.logging("awx-web", gateContainer, "Waiting for restore/back to finish; its Job's log says how far it is\n")
-		}, codeRestoreWaits, []string{"Job back-restore-", "AWX to stop: pod gone", "running jobs"}, endless, true,
+		}, codeRestoreWaits, []string{"Job back-restore-", "2 jobs to finish", "Cancel the jobs"}, endless, true,
 	},
 	"a restore waits for another AWX": {
 		awx("") + restore, func(c cluster) {
@@ -352,7 +352,7 @@ var causeCases = map[string]causeCase{
 	},
 	"a restore has refused": {
 		awx("") + restore, func(c cluster) {
-			c.failJob("back-restore", "Refused", "Refused: the database holds data. Set force_drop_db: true.")
+			c.refuse("back-restore", "prepare", "Refused: the database holds data. Set force_drop_db: true.")
 		},
 		codeRefused, []string{"holds data. Set force_drop_db: true."}, final, false,
 	},
@@ -404,7 +404,7 @@ func TestWhatHasBeenPutRightIsNoCause(t *testing.T) {
 		},
 		"a refused restore that has left the input": func(c cluster) {
 			c.apply(awx("")+restore, 2*time.Hour)
-			c.failJob("back-restore", "Refused", "Refused: no.")
+			c.refuse("back-restore", "prepare", "Refused: no.")
 			c.apply(awx(""), time.Hour)
 		},
 		"a database of another version that has left the input": func(c cluster) {

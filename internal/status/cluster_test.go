@@ -247,6 +247,11 @@ func (c cluster) failJob(prefix, reason, message string) {
 	find[*batchv1.Job](c, prefix).Status = batchv1.JobStatus{Conditions: []batchv1.JobCondition{{Type: batchv1.JobFailed, Status: corev1.ConditionTrue, Reason: reason, Message: message}}}
 }
 
+func (c cluster) refuse(prefix, container, message string) {
+	c.failTry(prefix, container, exited(refusedExitCode, "Error", message))
+	c.failJob(prefix, batchv1.JobReasonPodFailurePolicy, "failed with exit code 3 matching FailJob rule at index 0")
+}
+
 func (c cluster) warn(kind string, o metav1.Object, reason, message string) *corev1.Event {
 	e := &corev1.Event{Type: corev1.EventTypeWarning, Reason: reason, Message: message, LastTimestamp: ago(time.Minute)}
 	e.Name, e.InvolvedObject = o.GetName()+"."+reason, corev1.ObjectReference{Kind: kind, Name: o.GetName(), UID: o.GetUID()}

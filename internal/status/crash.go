@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// refusedExitCode is that of refusal.py.
+	// refusedExitCode is that of the scripts.
 	refusedExitCode = 3
 	// startedTooSmall is what runc says of a limit under which no process starts.
 	startedTooSmall = "OOM-killed"

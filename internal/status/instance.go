@@ -23,7 +23,6 @@ const (
 	labelMonitoring = "awx-krm.dev/monitoring"
 
 	checksumAnnotation = "awx-krm.dev/checksum"
-	awaitsAnnotation   = "awx-krm.dev/awaits"
 
 	gateContainer = "init-database"
 )
@@ -123,7 +122,7 @@ func (in *instance) databases() []*workload {
 		switch {
 		case set.Labels[labelName] == "postgres-"+version, in.scripts() == nil && set == sets[0]:
 			found = append(found, in.statefulSetWorkload(roleDatabase, set))
-		case in.awaits("upgrade/"):
+		case in.awaits("upgrade/"), in.awaits("copy/") && version == "":
 			found = append(found, in.statefulSetWorkload(roleOldDatabase, set))
 		}
 	}
@@ -173,15 +172,18 @@ func (in *instance) jobs(r role) []*workload {
 }
 
 func (in *instance) hasLeftTheInput(w *workload) bool {
+	if in.scripts() == nil {
+		return false
+	}
 	switch w.role {
 	case roleSecrets:
-		return in.scripts() != nil && in.scripts().Data["secrets.json"] == ""
+		return in.scripts().Data["secrets.json"] == ""
 	case roleUpgrade:
-		return w.failure() != nil && !in.awaits("upgrade/")
+		return !in.awaits("upgrade/")
 	case roleCopy:
-		return w.failure() != nil && !in.awaits("copy/")
+		return !in.awaits("copy/")
 	case roleRestore:
-		return w.failure() != nil && !slices.Contains(in.steps(), "restore/"+strings.TrimSuffix(w.origin(), "-restore"))
+		return !slices.Contains(in.steps(), "restore/"+strings.TrimSuffix(w.origin(), "-restore"))
 	default:
 		return false
 	}
@@ -189,7 +191,9 @@ func (in *instance) hasLeftTheInput(w *workload) bool {
 
 // steps are the restores and database moves in the input, such as restore/last-night.
 func (in *instance) steps() []string {
-	return strings.Split(in.app.Spec.Template.Annotations[awaitsAnnotation], ",")
+	var description struct{ Steps []string }
+	in.setting("instance.json", &description)
+	return description.Steps
 }
 
 func (in *instance) awaits(prefix string) bool {
@@ -213,6 +217,14 @@ func (in *instance) scriptsName() string {
 func (in *instance) scripts() *corev1.ConfigMap {
 	scripts, _ := in.object("ConfigMap", in.scriptsName()).(*corev1.ConfigMap)
 	return scripts
+}
+
+func (in *instance) stateName() string { return in.name + "-state" }
+
+// holdsAutomation says whether a restore has switched off the schedules and the execution nodes.
+func (in *instance) holdsAutomation() bool {
+	state, _ := in.object("ConfigMap", in.stateName()).(*corev1.ConfigMap)
+	return state != nil && state.Data["automation_held"] != ""
 }
 
 // setting decodes one of the scripts' JSON files, and says whether it could.

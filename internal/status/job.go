@@ -32,11 +32,8 @@ func (in *instance) jobCause(w *workload) *Cause {
 	return in.atWork(w)
 }
 
-// jobRefusal is the text of a refusal, which a Job's first pod has before the Job does.
+// jobRefusal is the text of a refusal, which is the message of the container that refused.
 func jobRefusal(w *workload) string {
-	if failure := w.failure(); failure != nil && failure.Reason == "Refused" {
-		return failure.Message
-	}
 	for _, pod := range w.pods {
 		for _, c := range containerStatuses(pod) {
 			if text := refusalText(c.State.Terminated); text != "" {

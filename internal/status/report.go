@@ -25,16 +25,18 @@ type Instance struct {
 	State   string `json:"state"`
 	Version string `json:"version"`
 	// OldVersion is that of any pods from before an upgrade.
-	OldVersion      string      `json:"oldVersion,omitempty"`
-	Address         string      `json:"address"`
-	PortForward     string      `json:"portForward,omitempty"`
-	Components      []Component `json:"components"`
-	Migrations      *Migrations `json:"migrations,omitempty"`
-	LastBackup      *Backup     `json:"lastBackup"`
-	AdminUser       string      `json:"adminUser,omitempty"`
-	PasswordCommand string      `json:"passwordCommand"`
-	Cause           *Cause      `json:"cause"`
-	Notes           []string    `json:"notes"`
+	OldVersion  string      `json:"oldVersion,omitempty"`
+	Address     string      `json:"address"`
+	PortForward string      `json:"portForward,omitempty"`
+	Components  []Component `json:"components"`
+	Migrations  *Migrations `json:"migrations,omitempty"`
+	LastBackup  *Backup     `json:"lastBackup"`
+	// AutomationHeld says that a restore has switched off the schedules and the execution nodes.
+	AutomationHeld  bool     `json:"automationHeld,omitempty"`
+	AdminUser       string   `json:"adminUser,omitempty"`
+	PasswordCommand string   `json:"passwordCommand"`
+	Cause           *Cause   `json:"cause"`
+	Notes           []string `json:"notes"`
 
 	// takesJobs holds also where a backup is in trouble.
 	takesJobs bool
@@ -74,6 +76,7 @@ func (in *instance) report() Instance {
 		Name: in.name, Namespace: in.namespace,
 		Components: in.components(), Migrations: in.migrations(), LastBackup: in.lastBackup(), Notes: in.pastKills(),
 	}
+	r.AutomationHeld = in.holdsAutomation()
 	r.Version, r.OldVersion = in.versions()
 	r.Address, r.PortForward = in.address()
 	r.AdminUser, r.PasswordCommand = in.admin()

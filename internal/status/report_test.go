@@ -199,3 +199,15 @@ func TestAnInstanceOfTheOperatorIsNamedAsSuch(t *testing.T) {
 
 	assert.ErrorContains(t, err, "the operator runs the one that is there")
 }
+
+func TestItSaysThatAutomationIsHeld(t *testing.T) {
+	c := newCluster(t, awx(""))
+	assert.NotContains(t, c.diagnose().Text(), "held")
+
+	state := &corev1.ConfigMap{Data: map[string]string{"automation_held": "true"}}
+	state.Name = "awx-state"
+	c.create("ConfigMap", state, time.Hour)
+
+	assert.Contains(t, c.diagnose().Text(), "Automation   held: ")
+	assert.True(t, c.diagnose().Healthy())
+}

@@ -132,6 +132,7 @@ func (s *Snapshot) Wanted(name string) Wanted {
 	objects := map[string]bool{}
 	for _, in := range s.instances("", name) {
 		objects["configmap/"+in.scriptsName()] = true
+		objects["configmap/"+in.stateName()] = true
 		for _, w := range in.workloads {
 			for _, pod := range w.pods {
 				for _, ref := range references(pod) {

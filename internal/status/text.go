@@ -47,6 +47,9 @@ func (in Instance) text() string {
 	if in.Migrations != nil {
 		row("Migration", in.Migrations.String())
 	}
+	if in.AutomationHeld {
+		row("Automation", "held: the restored schedules and execution nodes are off until the AWXRestore has hold_automation: false")
+	}
 	row("Last backup", in.LastBackup.text())
 	row("Admin", in.AdminUser)
 	row("Password", in.PasswordCommand)

@@ -66,18 +66,17 @@ func (in *instance) obstacle(w *workload, what string) *Cause {
 	case starts("ConfigMap "):
 		return stalls.fix("Correct spec.deployment_name of the AWXBackup.")
 	case starts("AWX to stop: pod "):
-		if pod := in.object("Pod", strings.Fields(what + " ?")[4]); pod != nil && pod.GetDeletionTimestamp() == nil {
-			return stalls.fix("Nothing is stopping that pod. Apply the AWX together with the AWXRestore, or delete this Job if that has been removed.")
-		}
-		return waits.fix("A task pod finishes its running jobs first. Cancel those that you do not want to wait for.")
+		return waits
+	case strings.Contains(what, " to be applied, "):
+		return stalls.fix("Apply or sync the manifests again, all of them.")
 	case starts("AWX to stop: "):
 		stalls.patience = long
-		return stalls.fix("Stop the other AWX or the backup that holds this connection.")
+		return stalls.fix("Stop the other AWX that holds this connection.")
 	case starts("the new task pods"):
 		waits.awaitsLater = true
 		return waits
 	case strings.Contains(what, "jobs to finish"), strings.Contains(what, "running jobs"):
-		return waits.fix("Cancel the jobs that the upgrade should not wait for. It goes on after spec.termination_grace_period_seconds.")
+		return waits.fix("Cancel the jobs that it should not wait for. It goes on after spec.termination_grace_period_seconds.")
 	default:
 		return waits
 	}

@@ -25,9 +25,30 @@ rules:
 - apiGroups:
   - ""
   resources:
+  - configmaps
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resourceNames:
+  - awx-state
+  resources:
+  - configmaps
+  verbs:
+  - get
+  - patch
+- apiGroups:
+  - ""
+  resources:
   - secrets
   verbs:
   - get
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
 - apiGroups:
   - apps
   resources:
@@ -46,12 +67,6 @@ rules:
   - ingresses
   verbs:
   - list
-- apiGroups:
-  - batch
-  resources:
-  - jobs/status
-  verbs:
-  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -76,14 +91,15 @@ subjects:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  backup.py: <backup.py in expected-scripts.yaml, sha256 ee19a915a1f70c60>
+  backup.py: <backup.py in expected-scripts.yaml, sha256 350e18c03cc4e5f2>
   bucket.py: <bucket.py in expected-scripts.yaml, sha256 6d7349c3119ab202>
-  config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
+  config.py: <config.py in expected-scripts.yaml, sha256 e7f14a9dd71cf810>
   database.py: <database.py in expected-scripts.yaml, sha256 f5b0f1d0cb8a22e3>
-  dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
+  dump.sh: <dump.sh in expected-scripts.yaml, sha256 6f612072beb5f0c5>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
   job.json: |
     {
+      "claim": "awx-backup-claim",
       "compress": true,
       "deployment": "awx",
       "keep": 7,
@@ -101,15 +117,18 @@ data:
       "skip_data": false,
       "verify": false
     }
-  job.py: <job.py in expected-scripts.yaml, sha256 e8630a961f0f63c1>
+  job.py: <job.py in expected-scripts.yaml, sha256 7f84276791aa78dc>
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
-  partitions.py: <partitions.py in expected-scripts.yaml, sha256 2c92086388901bb2>
-  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
-  retention.py: <retention.py in expected-scripts.yaml, sha256 b7c4c34978087d0a>
-  save_secrets.py: <save_secrets.py in expected-scripts.yaml, sha256 93bb5aa638580a62>
+  partitions.py: <partitions.py in expected-scripts.yaml, sha256 c6024e7b649120be>
+  retention.py: <retention.py in expected-scripts.yaml, sha256 5f2c5ec01643965b>
+  room.py: <room.py in expected-scripts.yaml, sha256 f650d652f04a34e5>
+  save_secrets.py: <save_secrets.py in expected-scripts.yaml, sha256 b64b560c15868870>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
+  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
-  verification.py: <verification.py in expected-scripts.yaml, sha256 f32b254ecd43f183>
+  verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
+  workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
   labels:
@@ -344,18 +363,24 @@ spec:
                 path: awx_krm/kube_api.py
               - key: partitions.py
                 path: awx_krm/partitions.py
-              - key: refusal.py
-                path: awx_krm/refusal.py
               - key: retention.py
                 path: awx_krm/retention.py
+              - key: room.py
+                path: awx_krm/room.py
               - key: save_secrets.py
                 path: awx_krm/save_secrets.py
               - key: secret_key.py
                 path: awx_krm/secret_key.py
+              - key: state.py
+                path: awx_krm/state.py
+              - key: steps.py
+                path: awx_krm/steps.py
               - key: store.py
                 path: awx_krm/store.py
               - key: verification.py
                 path: awx_krm/verification.py
+              - key: workloads.py
+                path: awx_krm/workloads.py
               name: nightly-backup
             name: awx-krm-scripts
           - emptyDir:

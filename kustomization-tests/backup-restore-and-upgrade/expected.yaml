@@ -130,19 +130,27 @@ rules:
   resources:
   - configmaps
   verbs:
+  - get
   - patch
 - apiGroups:
   - ""
   resources:
-  - pods
+  - secrets
   verbs:
-  - list
+  - create
 - apiGroups:
   - batch
   resources:
-  - jobs/status
+  - jobs
   verbs:
-  - patch
+  - list
+  - create
+- apiGroups:
+  - batch
+  resources:
+  - cronjobs
+  verbs:
+  - list
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -158,16 +166,26 @@ metadata:
 rules:
 - apiGroups:
   - ""
+  resourceNames:
+  - prod-awx-scripts
+  resources:
+  - configmaps
+  verbs:
+  - get
+- apiGroups:
+  - ""
   resources:
   - pods
   verbs:
   - list
+  - delete
 - apiGroups:
-  - batch
+  - apps
   resources:
-  - jobs/status
+  - replicasets
   verbs:
-  - patch
+  - list
+  - delete
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -200,6 +218,21 @@ metadata:
 rules:
 - apiGroups:
   - ""
+  resources:
+  - configmaps
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resourceNames:
+  - prod-awx-state
+  resources:
+  - configmaps
+  verbs:
+  - get
+  - patch
+- apiGroups:
+  - ""
   resourceNames:
   - prod-key-775m57f76f
   - prod-awx-admin-password
@@ -211,6 +244,12 @@ rules:
   - secrets
   verbs:
   - get
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
 - apiGroups:
   - apps
   resources:
@@ -229,12 +268,6 @@ rules:
   - ingresses
   verbs:
   - list
-- apiGroups:
-  - batch
-  resources:
-  - jobs/status
-  verbs:
-  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -248,6 +281,21 @@ metadata:
   name: prod-recover-restore
   namespace: awx
 rules:
+- apiGroups:
+  - ""
+  resources:
+  - configmaps
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resourceNames:
+  - prod-awx-state
+  resources:
+  - configmaps
+  verbs:
+  - get
+  - patch
 - apiGroups:
   - ""
   resources:
@@ -274,22 +322,26 @@ rules:
   - update
 - apiGroups:
   - ""
+  resourceNames:
+  - prod-awx-scripts
   resources:
-  - pods
+  - configmaps
   verbs:
-  - delete
+  - get
 - apiGroups:
   - ""
   resources:
   - pods
   verbs:
   - list
+  - delete
 - apiGroups:
-  - batch
+  - apps
   resources:
-  - jobs/status
+  - replicasets
   verbs:
-  - patch
+  - list
+  - delete
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -614,6 +666,8 @@ data:
 
     IS_K8S = True
     AWX_AUTO_DEPROVISION_INSTANCES = True
+    # Running jobs outlast an outage of the database for this long. AWX's 40 seconds do not cover a pod that changes nodes.
+    DISPATCHER_DB_DOWNTIME_TOLERANCE = 300
     CLUSTER_HOST_ID = socket.gethostname()
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
@@ -684,13 +738,15 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
+  config.py: <config.py in expected-scripts.yaml, sha256 e7f14a9dd71cf810>
   database.py: <database.py in expected-scripts.yaml, sha256 f5b0f1d0cb8a22e3>
-  dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
-  fence.py: <fence.py in expected-scripts.yaml, sha256 1723d7f6e9f2ee9b>
+  dump.sh: <dump.sh in expected-scripts.yaml, sha256 6f612072beb5f0c5>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
+  fence.py: <fence.py in expected-scripts.yaml, sha256 231af9989f09d78c>
   job.json: |
     {
+      "drain_seconds": 3600,
       "instance": {
         "name": "prod-awx",
         "steps": [
@@ -740,18 +796,22 @@ data:
             "key": "prod-awx-receptor-work-signing",
             "name": "prod-awx-receptor-work-signing"
           }
-        ]
+        ],
+        "restore_digest": "sha256:18bcb120d348f389"
       },
       "old_host": "prod-awx-postgres-13",
+      "skip_checks": [],
       "step": "upgrade/13-to-15"
     }
-  job.py: <job.py in expected-scripts.yaml, sha256 e8630a961f0f63c1>
+  job.py: <job.py in expected-scripts.yaml, sha256 7f84276791aa78dc>
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
-  load.sh: <load.sh in expected-scripts.yaml, sha256 a234a0a940683c2a>
-  load.sql: <load.sql in expected-scripts.yaml, sha256 b703d63fb0dc0d26>
-  loading.py: <loading.py in expected-scripts.yaml, sha256 434e9d4bc346b597>
-  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
-  upgrade.py: <upgrade.py in expected-scripts.yaml, sha256 ff4734fb11e1ffba>
+  load.sh: <load.sh in expected-scripts.yaml, sha256 27b5ec32d9223ab5>
+  load.sql: <load.sql in expected-scripts.yaml, sha256 ad8c181693156677>
+  loading.py: <loading.py in expected-scripts.yaml, sha256 8b2a6df2bac8e400>
+  running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
+  steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
+  upgrade.py: <upgrade.py in expected-scripts.yaml, sha256 555541620e46618c>
+  workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
   labels:
@@ -767,6 +827,14 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
+  await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
+  backups.json: |
+    [
+      {
+        "config_map": "prod-once-backup",
+        "scheduled": false
+      }
+    ]
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -776,21 +844,21 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 d3ee836a74aca910>
+  drain.sh: <drain.sh in expected-scripts.yaml, sha256 c774f81334009b5e>
+  end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
       "host_key": "host",
       "instance": "prod-awx",
       "managed_version": 15,
-      "skip_checks": [],
-      "steps": [
-        "upgrade/13-to-15",
-        "restore/prod-recover"
-      ]
+      "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 b1727b1be490344d>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 aed7056f5a085dc9>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
@@ -842,12 +910,14 @@ data:
           "key": "prod-awx-receptor-work-signing",
           "name": "prod-awx-receptor-work-signing"
         }
-      ]
+      ],
+      "restore_digest": "sha256:18bcb120d348f389"
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 34d1a32a2846b359>
-  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 233442b1f8f34697>
+  running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
     {
@@ -869,7 +939,14 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
-  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 782f20555b2a55a1>
+  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  steps: upgrade/13-to-15 restore/prod-recover
+  steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 01183f804beb600a>
+  version_change.py: <version_change.py in expected-scripts.yaml, sha256 14863655d55dfe67>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 6127505a9d17af7e>
+  workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
   labels:
@@ -882,13 +959,14 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  backup.py: <backup.py in expected-scripts.yaml, sha256 ee19a915a1f70c60>
-  config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
+  backup.py: <backup.py in expected-scripts.yaml, sha256 350e18c03cc4e5f2>
+  config.py: <config.py in expected-scripts.yaml, sha256 e7f14a9dd71cf810>
   database.py: <database.py in expected-scripts.yaml, sha256 f5b0f1d0cb8a22e3>
-  dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
+  dump.sh: <dump.sh in expected-scripts.yaml, sha256 6f612072beb5f0c5>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
   job.json: |
     {
+      "claim": "prod-awx-backup-claim",
       "compress": true,
       "deployment": "prod-awx",
       "instance": {
@@ -940,7 +1018,8 @@ data:
             "key": "prod-awx-receptor-work-signing",
             "name": "prod-awx-receptor-work-signing"
           }
-        ]
+        ],
+        "restore_digest": "sha256:18bcb120d348f389"
       },
       "keep": 0,
       "name": "prod-once",
@@ -951,18 +1030,21 @@ data:
       "skip_data": false,
       "verify": false
     }
-  job.py: <job.py in expected-scripts.yaml, sha256 e8630a961f0f63c1>
+  job.py: <job.py in expected-scripts.yaml, sha256 7f84276791aa78dc>
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
-  partitions.py: <partitions.py in expected-scripts.yaml, sha256 2c92086388901bb2>
-  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
-  retention.py: <retention.py in expected-scripts.yaml, sha256 b7c4c34978087d0a>
-  save_secrets.py: <save_secrets.py in expected-scripts.yaml, sha256 93bb5aa638580a62>
+  partitions.py: <partitions.py in expected-scripts.yaml, sha256 c6024e7b649120be>
+  retention.py: <retention.py in expected-scripts.yaml, sha256 5f2c5ec01643965b>
+  room.py: <room.py in expected-scripts.yaml, sha256 f650d652f04a34e5>
+  save_secrets.py: <save_secrets.py in expected-scripts.yaml, sha256 b64b560c15868870>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   spec.yaml: |
     postgres_upgrade_from: 13
     secret_key_secret: key
+  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
-  verification.py: <verification.py in expected-scripts.yaml, sha256 f32b254ecd43f183>
+  verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
+  workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
   labels:
@@ -977,15 +1059,18 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
   choice.py: <choice.py in expected-scripts.yaml, sha256 2fdb6429167be1c2>
-  config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
+  config.py: <config.py in expected-scripts.yaml, sha256 e7f14a9dd71cf810>
   database.py: <database.py in expected-scripts.yaml, sha256 f5b0f1d0cb8a22e3>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
-  fence.py: <fence.py in expected-scripts.yaml, sha256 1723d7f6e9f2ee9b>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
+  fence.py: <fence.py in expected-scripts.yaml, sha256 231af9989f09d78c>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   job.json: |
     {
       "backup_dir": "",
       "backup_name": "prod-once",
+      "drain_seconds": 3600,
       "force": true,
       "generated": {
         "prod-awx-admin-password": "admin-password",
@@ -993,6 +1078,7 @@ data:
         "prod-awx-receptor-ca": "receptor-ca",
         "prod-awx-receptor-work-signing": "receptor-work-signing"
       },
+      "hold": null,
       "instance": {
         "name": "prod-awx",
         "steps": [
@@ -1042,7 +1128,8 @@ data:
             "key": "prod-awx-receptor-work-signing",
             "name": "prod-awx-receptor-work-signing"
           }
-        ]
+        ],
+        "restore_digest": "sha256:18bcb120d348f389"
       },
       "labels": {
         "app.kubernetes.io/component": "awx",
@@ -1054,21 +1141,28 @@ data:
         "prod-key"
       ],
       "s3": null,
+      "skip_checks": [],
       "skip_data": false,
+      "source": "backup_name prod-once",
       "step": "restore/prod-recover"
     }
-  job.py: <job.py in expected-scripts.yaml, sha256 e8630a961f0f63c1>
+  job.py: <job.py in expected-scripts.yaml, sha256 7f84276791aa78dc>
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
-  load.sh: <load.sh in expected-scripts.yaml, sha256 a234a0a940683c2a>
-  load.sql: <load.sql in expected-scripts.yaml, sha256 b703d63fb0dc0d26>
-  loading.py: <loading.py in expected-scripts.yaml, sha256 434e9d4bc346b597>
-  newer_data.py: <newer_data.py in expected-scripts.yaml, sha256 761c6bde3f9f8f5a>
-  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
-  restore.py: <restore.py in expected-scripts.yaml, sha256 be76a9ccea84e4b2>
-  restore_secrets.py: <restore_secrets.py in expected-scripts.yaml, sha256 6ff9ce5124703521>
+  load.sh: <load.sh in expected-scripts.yaml, sha256 27b5ec32d9223ab5>
+  load.sql: <load.sql in expected-scripts.yaml, sha256 ad8c181693156677>
+  loading.py: <loading.py in expected-scripts.yaml, sha256 8b2a6df2bac8e400>
+  newer_data.py: <newer_data.py in expected-scripts.yaml, sha256 abc3acb4ca0e8376>
+  partitions.py: <partitions.py in expected-scripts.yaml, sha256 c6024e7b649120be>
+  restore.py: <restore.py in expected-scripts.yaml, sha256 79b08dd332ab5b26>
+  restore_secrets.py: <restore_secrets.py in expected-scripts.yaml, sha256 04164ab4da669486>
+  restored_jobs.py: <restored_jobs.py in expected-scripts.yaml, sha256 91ae79092957e980>
+  running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
+  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
+  workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
   labels:
@@ -1187,23 +1281,17 @@ metadata:
   name: prod-awx-task
   namespace: awx
 spec:
-  progressDeadlineSeconds: 86400
+  progressDeadlineSeconds: 90000
   replicas: 1
   selector:
     matchLabels:
       app.kubernetes.io/component: awx
       app.kubernetes.io/managed-by: awx-operator
       app.kubernetes.io/name: prod-awx-task
-  strategy:
-    rollingUpdate:
-      maxSurge: 0
-      maxUnavailable: 100%
-    type: RollingUpdate
   template:
     metadata:
       annotations:
-        awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: 16249ca39cfd7913b5e18b02416e350e
+        awx-krm.dev/checksum: 784ca6eb30a7008c6d5f0a80c0e99d9c
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1218,6 +1306,12 @@ spec:
         - /etc/redis.conf
         image: docker.io/redis:7
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: redis
         resources:
           requests:
@@ -1232,6 +1326,11 @@ spec:
           name: prod-awx-redis-socket
         - mountPath: /data
           name: prod-awx-redis-data
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /usr/bin/launch_awx_task.sh
         env:
@@ -1253,8 +1352,16 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.namespace
+        - name: GRACE_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/drain.sh
         name: prod-awx-task
         readinessProbe:
           exec:
@@ -1314,12 +1421,20 @@ spec:
         - mountPath: /opt/awx-krm
           name: awx-krm-task
           readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /bin/sh
         - -c
         - <run-receptor.sh in expected-scripts.yaml, sha256 9ede96141dceb066>
         image: quay.io/ansible/awx-ee:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: prod-awx-ee
         resources:
           requests:
@@ -1346,6 +1461,11 @@ spec:
           name: prod-awx-receptor-ca
           readOnly: true
           subPath: tls.crt
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /usr/bin/launch_awx_rsyslog.sh
         env:
@@ -1353,6 +1473,12 @@ spec:
           value: /etc/supervisord_rsyslog.conf
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: prod-awx-rsyslog
         resources:
           requests:
@@ -1381,6 +1507,11 @@ spec:
           name: prod-awx-redis-socket
         - mountPath: /var/run/awx-rsyslog
           name: rsyslog-socket
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       initContainers:
       - command:
         - dumb-init
@@ -1399,6 +1530,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.serviceAccountName
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: init-database
@@ -1466,6 +1599,7 @@ spec:
           readOnly: true
           subPath: tls.key
       serviceAccountName: prod-awx
+      terminationGracePeriodSeconds: 3600
       volumes:
       - configMap:
           items:
@@ -1510,6 +1644,8 @@ spec:
             path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           name: prod-awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1533,6 +1669,14 @@ spec:
         name: prod-awx-redis-socket
       - emptyDir: {}
         name: prod-awx-redis-data
+      - configMap:
+          items:
+          - key: await-drain.sh
+            path: await-drain.sh
+          name: prod-awx-scripts
+        name: awx-krm-drain
+      - emptyDir: {}
+        name: pre-stop-data
       - emptyDir: {}
         name: rsyslog-socket
       - emptyDir: {}
@@ -1548,8 +1692,20 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: drain.py
+            path: awx_krm/drain.py
+          - key: end_jobs.py
+            path: awx_krm/end_jobs.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
           - key: task_ready.py
             path: awx_krm/task_ready.py
+          - key: drain.sh
+            path: drain.sh
           name: prod-awx-scripts
         name: awx-krm-task
       - configMap:
@@ -1571,23 +1727,17 @@ metadata:
   name: prod-awx-web
   namespace: awx
 spec:
-  progressDeadlineSeconds: 86400
+  progressDeadlineSeconds: 90000
   replicas: 1
   selector:
     matchLabels:
       app.kubernetes.io/component: awx
       app.kubernetes.io/managed-by: awx-operator
       app.kubernetes.io/name: prod-awx-web
-  strategy:
-    rollingUpdate:
-      maxSurge: 0
-      maxUnavailable: 100%
-    type: RollingUpdate
   template:
     metadata:
       annotations:
-        awx-krm.dev/awaits: upgrade/13-to-15,restore/prod-recover
-        awx-krm.dev/checksum: df4f1703fa7fef4fa2fa46a8b7a6912b
+        awx-krm.dev/checksum: 4bc6292111bd68eef83fd4040a61ef16
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1655,17 +1805,23 @@ spec:
         - containerPort: 8052
         readinessProbe:
           failureThreshold: 3
-          httpGet:
-            path: /api/v2/ping/
-            port: 8052
-            scheme: HTTP
           initialDelaySeconds: 20
           periodSeconds: 10
+          tcpSocket:
+            port: 8052
           timeoutSeconds: 10
         resources:
           requests:
             cpu: 100m
             memory: 128Mi
+        startupProbe:
+          failureThreshold: 720
+          httpGet:
+            path: /api/v2/ping/
+            port: 8052
+            scheme: HTTP
+          periodSeconds: 5
+          timeoutSeconds: 60
         volumeMounts:
         - mountPath: /etc/tower/settings.py
           name: prod-awx-settings
@@ -1818,6 +1974,7 @@ spec:
         - mountPath: /tmp
           name: awx-krm-tmp
       serviceAccountName: prod-awx
+      terminationGracePeriodSeconds: 150
       volumes:
       - configMap:
           items:
@@ -1862,6 +2019,8 @@ spec:
             path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           name: prod-awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1977,6 +2136,13 @@ spec:
           value: scram-sha-256
         image: quay.io/sclorg/postgresql-13-c9s:latest
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - -c
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 730eed1c39346d14>
         name: postgres
         ports:
         - containerPort: 5432
@@ -2001,6 +2167,7 @@ spec:
       securityContext:
         fsGroup: 26
         fsGroupChangePolicy: OnRootMismatch
+      terminationGracePeriodSeconds: 300
   volumeClaimTemplates:
   - apiVersion: v1
     kind: PersistentVolumeClaim
@@ -2083,6 +2250,13 @@ spec:
           value: scram-sha-256
         image: quay.io/sclorg/postgresql-15-c9s:latest
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - -c
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 730eed1c39346d14>
         name: postgres
         ports:
         - containerPort: 5432
@@ -2107,6 +2281,7 @@ spec:
       securityContext:
         fsGroup: 26
         fsGroupChangePolicy: OnRootMismatch
+      terminationGracePeriodSeconds: 300
   volumeClaimTemplates:
   - apiVersion: v1
     kind: PersistentVolumeClaim
@@ -2147,7 +2322,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-b749c7a171
+  name: prod-awx-migration-4a574c784b
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2156,11 +2331,11 @@ spec:
       onExitCodes:
         operator: In
         values:
-        - 4
+        - 3
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f1293edfbac19765bdf31dda1bec8119
+        awx-krm.dev/checksum: da0784364bce89f0eb0b29604c6e05fa
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2193,6 +2368,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.labels['controller-uid']
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: migration-job
@@ -2283,20 +2460,40 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: hold.py
+            path: awx_krm/hold.py
           - key: hop_nodes.py
             path: awx_krm/hop_nodes.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
           - key: migrate.py
             path: awx_krm/migrate.py
-          - key: refusal.py
-            path: awx_krm/refusal.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: secret_key.py
+            path: awx_krm/secret_key.py
           - key: sign_on.py
             path: awx_krm/sign_on.py
+          - key: spare_key.py
+            path: awx_krm/spare_key.py
+          - key: state.py
+            path: awx_krm/state.py
+          - key: steps.py
+            path: awx_krm/steps.py
+          - key: version_change.py
+            path: awx_krm/version_change.py
+          - key: way_back.py
+            path: awx_krm/way_back.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           - key: bootstrap.json
             path: bootstrap.json
+          - key: backups.json
+            path: backups.json
           name: prod-awx-scripts
         name: awx-krm-migration
       - configMap:
@@ -2321,7 +2518,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-77e0953716
+  name: prod-awx-postgres-upgrade-d8d14f6510
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2330,11 +2527,11 @@ spec:
       onExitCodes:
         operator: In
         values:
-        - 4
+        - 3
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 150d427d959e0f82e2f8b7ee5bd4b9d3
+        awx-krm.dev/checksum: 1bf1457c3b3f915c5a7caec86ed470ca
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2503,6 +2700,8 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: checks.py
+            path: awx_krm/checks.py
           - key: config.py
             path: awx_krm/config.py
           - key: database.py
@@ -2525,10 +2724,14 @@ spec:
             path: awx_krm/load.sql
           - key: loading.py
             path: awx_krm/loading.py
-          - key: refusal.py
-            path: awx_krm/refusal.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: steps.py
+            path: awx_krm/steps.py
           - key: upgrade.py
             path: awx_krm/upgrade.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           name: prod-awx-postgres-upgrade
         name: awx-krm-scripts
       - emptyDir:
@@ -2556,13 +2759,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-422a890ab4
+  name: prod-awx-secrets-7b0f289f53
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1019ed528797e4a3ff3a1d92730649fa
+        awx-krm.dev/checksum: c77cc011e4e726b1167ea347a71fb41b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2616,7 +2819,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-fcfb76bc9d
+  name: prod-once-backup-99f62c8a79
   namespace: awx
 spec:
   activeDeadlineSeconds: 82800
@@ -2624,7 +2827,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0b1db52ef433b8690cbb6cc9a7aa3caa
+        awx-krm.dev/checksum: ebfc446e6f626430cba3cf1253cf8dc1
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2779,20 +2982,26 @@ spec:
             path: awx_krm/kube_api.py
           - key: partitions.py
             path: awx_krm/partitions.py
-          - key: refusal.py
-            path: awx_krm/refusal.py
           - key: retention.py
             path: awx_krm/retention.py
+          - key: room.py
+            path: awx_krm/room.py
           - key: save_secrets.py
             path: awx_krm/save_secrets.py
           - key: secret_key.py
             path: awx_krm/secret_key.py
           - key: spec.yaml
             path: spec.yaml
+          - key: state.py
+            path: awx_krm/state.py
+          - key: steps.py
+            path: awx_krm/steps.py
           - key: store.py
             path: awx_krm/store.py
           - key: verification.py
             path: awx_krm/verification.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           name: prod-once-backup
         name: awx-krm-scripts
       - emptyDir:
@@ -2811,7 +3020,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-05cabc4968
+  name: prod-recover-restore-8f24551d28
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2820,11 +3029,11 @@ spec:
       onExitCodes:
         operator: In
         values:
-        - 4
+        - 3
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1797b3bfc72b9349c5e525a613b198a2
+        awx-krm.dev/checksum: bbc20b6f230cbe25f6d06c37d6cec07f
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2850,6 +3059,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.labels['controller-uid']
+        - name: RESTORE_DIGEST
+          value: sha256:18bcb120d348f389
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: finish
@@ -2902,6 +3113,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.labels['controller-uid']
+        - name: RESTORE_DIGEST
+          value: sha256:18bcb120d348f389
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: prepare
@@ -2983,6 +3196,8 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: checks.py
+            path: awx_krm/checks.py
           - key: choice.py
             path: awx_krm/choice.py
           - key: config.py
@@ -2993,6 +3208,8 @@ spec:
             path: awx_krm/evidence.py
           - key: fence.py
             path: awx_krm/fence.py
+          - key: hold.py
+            path: awx_krm/hold.py
           - key: job.json
             path: job.json
           - key: job.py
@@ -3007,18 +3224,28 @@ spec:
             path: awx_krm/loading.py
           - key: newer_data.py
             path: awx_krm/newer_data.py
-          - key: refusal.py
-            path: awx_krm/refusal.py
+          - key: partitions.py
+            path: awx_krm/partitions.py
           - key: restore.py
             path: awx_krm/restore.py
           - key: restore_secrets.py
             path: awx_krm/restore_secrets.py
+          - key: restored_jobs.py
+            path: awx_krm/restored_jobs.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
           - key: secret_key.py
             path: awx_krm/secret_key.py
           - key: secret_values.py
             path: awx_krm/secret_values.py
+          - key: state.py
+            path: awx_krm/state.py
+          - key: steps.py
+            path: awx_krm/steps.py
           - key: store.py
             path: awx_krm/store.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           name: prod-recover-restore
         name: awx-krm-scripts
       - emptyDir:

@@ -100,19 +100,14 @@ rules:
   resources:
   - configmaps
   verbs:
+  - get
   - patch
 - apiGroups:
   - ""
   resources:
-  - pods
+  - secrets
   verbs:
-  - list
-- apiGroups:
-  - batch
-  resources:
-  - jobs/status
-  verbs:
-  - patch
+  - create
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -453,6 +448,8 @@ data:
 
     IS_K8S = True
     AWX_AUTO_DEPROVISION_INSTANCES = True
+    # Running jobs outlast an outage of the database for this long. AWX's 40 seconds do not cover a pod that changes nodes.
+    DISPATCHER_DB_DOWNTIME_TOLERANCE = 300
     CLUSTER_HOST_ID = socket.gethostname()
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
@@ -524,6 +521,9 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
+  await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
+  backups.json: |
+    []
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -654,19 +654,22 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
   container_groups.py: <container_groups.py in expected-scripts.yaml, sha256 0ab1b1f1b806416a>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 d3ee836a74aca910>
+  drain.sh: <drain.sh in expected-scripts.yaml, sha256 c774f81334009b5e>
+  end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
       "host_key": "host",
       "instance": "prod-awx",
       "managed_version": 15,
-      "skip_checks": [],
-      "steps": []
+      "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 b1727b1be490344d>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 aed7056f5a085dc9>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
@@ -719,8 +722,9 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 34d1a32a2846b359>
-  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 233442b1f8f34697>
+  running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
     {
@@ -747,7 +751,14 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
-  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 782f20555b2a55a1>
+  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  steps: ""
+  steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 01183f804beb600a>
+  version_change.py: <version_change.py in expected-scripts.yaml, sha256 14863655d55dfe67>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 6127505a9d17af7e>
+  workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
   labels:
@@ -813,7 +824,7 @@ metadata:
   name: prod-awx-task
   namespace: awx
 spec:
-  progressDeadlineSeconds: 86400
+  progressDeadlineSeconds: 90000
   replicas: 1
   selector:
     matchLabels:
@@ -823,7 +834,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d72d11dc69f6e26d2ccd419345ef3417
+        awx-krm.dev/checksum: ac88521ea925674463ba976668456bc7
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -838,6 +849,12 @@ spec:
         - /etc/redis.conf
         image: docker.io/redis:7
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: redis
         resources:
           requests:
@@ -857,6 +874,11 @@ spec:
           name: prod-awx-redis-socket
         - mountPath: /data
           name: prod-awx-redis-data
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /usr/bin/launch_awx_task.sh
         env:
@@ -878,8 +900,16 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.namespace
+        - name: GRACE_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/drain.sh
         name: prod-awx-task
         readinessProbe:
           exec:
@@ -944,12 +974,20 @@ spec:
         - mountPath: /opt/awx-krm
           name: awx-krm-task
           readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /bin/sh
         - -c
         - <run-receptor.sh in expected-scripts.yaml, sha256 9ede96141dceb066>
         image: quay.io/ansible/awx-ee:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: prod-awx-ee
         resources:
           requests:
@@ -981,6 +1019,11 @@ spec:
           name: prod-awx-receptor-ca
           readOnly: true
           subPath: tls.crt
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /usr/bin/launch_awx_rsyslog.sh
         env:
@@ -988,6 +1031,12 @@ spec:
           value: /etc/supervisord_rsyslog.conf
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: prod-awx-rsyslog
         resources:
           requests:
@@ -1021,6 +1070,11 @@ spec:
           name: prod-awx-redis-socket
         - mountPath: /var/run/awx-rsyslog
           name: rsyslog-socket
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       initContainers:
       - command:
         - dumb-init
@@ -1039,6 +1093,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.serviceAccountName
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: init-database
@@ -1122,6 +1178,7 @@ spec:
         seccompProfile:
           type: RuntimeDefault
       serviceAccountName: prod-awx
+      terminationGracePeriodSeconds: 3600
       volumes:
       - configMap:
           items:
@@ -1166,6 +1223,8 @@ spec:
             path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           name: prod-awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1189,6 +1248,14 @@ spec:
         name: prod-awx-redis-socket
       - emptyDir: {}
         name: prod-awx-redis-data
+      - configMap:
+          items:
+          - key: await-drain.sh
+            path: await-drain.sh
+          name: prod-awx-scripts
+        name: awx-krm-drain
+      - emptyDir: {}
+        name: pre-stop-data
       - emptyDir: {}
         name: rsyslog-socket
       - emptyDir: {}
@@ -1204,8 +1271,20 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: drain.py
+            path: awx_krm/drain.py
+          - key: end_jobs.py
+            path: awx_krm/end_jobs.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
           - key: task_ready.py
             path: awx_krm/task_ready.py
+          - key: drain.sh
+            path: drain.sh
           name: prod-awx-scripts
         name: awx-krm-task
       - configMap:
@@ -1227,7 +1306,7 @@ metadata:
   name: prod-awx-web
   namespace: awx
 spec:
-  progressDeadlineSeconds: 86400
+  progressDeadlineSeconds: 90000
   replicas: 1
   selector:
     matchLabels:
@@ -1237,7 +1316,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d12118879bff4f217b0d9106ff450e4e
+        awx-krm.dev/checksum: 81176e20249c5fbd604105ed1ad2920c
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1310,12 +1389,10 @@ spec:
         - containerPort: 8052
         readinessProbe:
           failureThreshold: 3
-          httpGet:
-            path: /api/v2/ping/
-            port: 8052
-            scheme: HTTP
           initialDelaySeconds: 20
           periodSeconds: 10
+          tcpSocket:
+            port: 8052
           timeoutSeconds: 10
         resources:
           requests:
@@ -1326,6 +1403,14 @@ spec:
           capabilities:
             drop:
             - ALL
+        startupProbe:
+          failureThreshold: 720
+          httpGet:
+            path: /api/v2/ping/
+            port: 8052
+            scheme: HTTP
+          periodSeconds: 5
+          timeoutSeconds: 60
         volumeMounts:
         - mountPath: /etc/tower/settings.py
           name: prod-awx-settings
@@ -1494,6 +1579,7 @@ spec:
         seccompProfile:
           type: RuntimeDefault
       serviceAccountName: prod-awx
+      terminationGracePeriodSeconds: 150
       volumes:
       - configMap:
           items:
@@ -1538,6 +1624,8 @@ spec:
             path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           name: prod-awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1653,6 +1741,13 @@ spec:
           value: scram-sha-256
         image: quay.io/sclorg/postgresql-15-c9s:latest
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - -c
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 730eed1c39346d14>
         name: postgres
         ports:
         - containerPort: 5432
@@ -1685,6 +1780,7 @@ spec:
       securityContext:
         fsGroup: 26
         fsGroupChangePolicy: OnRootMismatch
+      terminationGracePeriodSeconds: 300
   volumeClaimTemplates:
   - apiVersion: v1
     kind: PersistentVolumeClaim
@@ -1741,7 +1837,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-8efa42e0cc
+  name: prod-awx-migration-a6c38a9084
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1750,11 +1846,11 @@ spec:
       onExitCodes:
         operator: In
         values:
-        - 4
+        - 3
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3350e88b7bb51f7282956f7ed9984730
+        awx-krm.dev/checksum: 93e3af9c9622e9cc2cea808b26146bc0
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1787,6 +1883,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.labels['controller-uid']
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: migration-job
@@ -1890,20 +1988,40 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: hold.py
+            path: awx_krm/hold.py
           - key: hop_nodes.py
             path: awx_krm/hop_nodes.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
           - key: migrate.py
             path: awx_krm/migrate.py
-          - key: refusal.py
-            path: awx_krm/refusal.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: secret_key.py
+            path: awx_krm/secret_key.py
           - key: sign_on.py
             path: awx_krm/sign_on.py
+          - key: spare_key.py
+            path: awx_krm/spare_key.py
+          - key: state.py
+            path: awx_krm/state.py
+          - key: steps.py
+            path: awx_krm/steps.py
+          - key: version_change.py
+            path: awx_krm/version_change.py
+          - key: way_back.py
+            path: awx_krm/way_back.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           - key: bootstrap.json
             path: bootstrap.json
+          - key: backups.json
+            path: backups.json
           name: prod-awx-scripts
         name: awx-krm-migration
       - configMap:
@@ -1931,13 +2049,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-a68e56c9db
+  name: prod-awx-secrets-43fab31b3a
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 64e0e21c1d3db8ab3fbb09d22f4109b1
+        awx-krm.dev/checksum: 44db8501ade01c5b72e566cdc05611ff
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -94,19 +94,14 @@ rules:
   resources:
   - configmaps
   verbs:
+  - get
   - patch
 - apiGroups:
   - ""
   resources:
-  - pods
+  - secrets
   verbs:
-  - list
-- apiGroups:
-  - batch
-  resources:
-  - jobs/status
-  verbs:
-  - patch
+  - create
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -388,6 +383,8 @@ data:
 
     IS_K8S = True
     AWX_AUTO_DEPROVISION_INSTANCES = True
+    # Running jobs outlast an outage of the database for this long. AWX's 40 seconds do not cover a pod that changes nodes.
+    DISPATCHER_DB_DOWNTIME_TOLERANCE = 300
     CLUSTER_HOST_ID = socket.gethostname()
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
@@ -459,6 +456,9 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
+  await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
+  backups.json: |
+    []
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -468,18 +468,21 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 d3ee836a74aca910>
+  drain.sh: <drain.sh in expected-scripts.yaml, sha256 c774f81334009b5e>
+  end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
       "host_key": "host",
       "instance": "awx",
       "managed_version": 15,
-      "skip_checks": [],
-      "steps": []
+      "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 b1727b1be490344d>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 aed7056f5a085dc9>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
@@ -532,8 +535,9 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 34d1a32a2846b359>
-  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 233442b1f8f34697>
+  running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
     {
@@ -560,7 +564,14 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
-  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 782f20555b2a55a1>
+  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  steps: ""
+  steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 01183f804beb600a>
+  version_change.py: <version_change.py in expected-scripts.yaml, sha256 14863655d55dfe67>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 6127505a9d17af7e>
+  workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
   labels:
@@ -626,7 +637,7 @@ metadata:
   name: awx-task
   namespace: awx
 spec:
-  progressDeadlineSeconds: 86400
+  progressDeadlineSeconds: 90000
   replicas: 1
   selector:
     matchLabels:
@@ -636,7 +647,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ceb307eb9e36b678d74d48fb7b2f91d4
+        awx-krm.dev/checksum: 6ca0cdfca1932cb340bee9671b06f09d
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -651,6 +662,12 @@ spec:
         - /etc/redis.conf
         image: docker.io/redis:7
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: redis
         resources:
           requests:
@@ -665,6 +682,11 @@ spec:
           name: awx-redis-socket
         - mountPath: /data
           name: awx-redis-data
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /usr/bin/launch_awx_task.sh
         env:
@@ -686,8 +708,16 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.namespace
+        - name: GRACE_SECONDS
+          value: "3600"
         image: registry.example.com/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/drain.sh
         name: awx-task
         readinessProbe:
           exec:
@@ -747,12 +777,20 @@ spec:
         - mountPath: /opt/awx-krm
           name: awx-krm-task
           readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /bin/sh
         - -c
         - <run-receptor.sh in expected-scripts.yaml, sha256 9ede96141dceb066>
         image: quay.io/ansible/awx-ee:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: awx-ee
         resources:
           requests:
@@ -779,6 +817,11 @@ spec:
           name: awx-receptor-ca
           readOnly: true
           subPath: tls.crt
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /usr/bin/launch_awx_rsyslog.sh
         env:
@@ -786,6 +829,12 @@ spec:
           value: /etc/supervisord_rsyslog.conf
         image: registry.example.com/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: awx-rsyslog
         resources:
           requests:
@@ -814,6 +863,11 @@ spec:
           name: awx-redis-socket
         - mountPath: /var/run/awx-rsyslog
           name: rsyslog-socket
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       initContainers:
       - command:
         - dumb-init
@@ -832,6 +886,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.serviceAccountName
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: registry.example.com/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: init-database
@@ -899,6 +955,7 @@ spec:
           readOnly: true
           subPath: tls.key
       serviceAccountName: awx
+      terminationGracePeriodSeconds: 3600
       volumes:
       - configMap:
           items:
@@ -943,6 +1000,8 @@ spec:
             path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -966,6 +1025,14 @@ spec:
         name: awx-redis-socket
       - emptyDir: {}
         name: awx-redis-data
+      - configMap:
+          items:
+          - key: await-drain.sh
+            path: await-drain.sh
+          name: awx-scripts
+        name: awx-krm-drain
+      - emptyDir: {}
+        name: pre-stop-data
       - emptyDir: {}
         name: rsyslog-socket
       - emptyDir: {}
@@ -981,8 +1048,20 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: drain.py
+            path: awx_krm/drain.py
+          - key: end_jobs.py
+            path: awx_krm/end_jobs.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
           - key: task_ready.py
             path: awx_krm/task_ready.py
+          - key: drain.sh
+            path: drain.sh
           name: awx-scripts
         name: awx-krm-task
       - configMap:
@@ -1004,7 +1083,7 @@ metadata:
   name: awx-web
   namespace: awx
 spec:
-  progressDeadlineSeconds: 86400
+  progressDeadlineSeconds: 90000
   replicas: 1
   selector:
     matchLabels:
@@ -1014,7 +1093,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: db044a59e348490ad0ff916110e97db2
+        awx-krm.dev/checksum: c622414f1bbf5b93069a21f8940b60d4
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1056,17 +1135,23 @@ spec:
         - containerPort: 8052
         readinessProbe:
           failureThreshold: 3
-          httpGet:
-            path: /api/v2/ping/
-            port: 8052
-            scheme: HTTP
           initialDelaySeconds: 20
           periodSeconds: 10
+          tcpSocket:
+            port: 8052
           timeoutSeconds: 10
         resources:
           requests:
             cpu: 100m
             memory: 128Mi
+        startupProbe:
+          failureThreshold: 720
+          httpGet:
+            path: /api/v2/ping/
+            port: 8052
+            scheme: HTTP
+          periodSeconds: 5
+          timeoutSeconds: 60
         volumeMounts:
         - mountPath: /etc/tower/settings.py
           name: awx-settings
@@ -1247,6 +1332,7 @@ spec:
         - mountPath: /tmp
           name: awx-krm-tmp
       serviceAccountName: awx
+      terminationGracePeriodSeconds: 150
       volumes:
       - configMap:
           items:
@@ -1291,6 +1377,8 @@ spec:
             path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1406,6 +1494,13 @@ spec:
           value: scram-sha-256
         image: quay.io/sclorg/postgresql-15-c9s:latest
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - -c
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 730eed1c39346d14>
         name: postgres
         ports:
         - containerPort: 5432
@@ -1430,6 +1525,7 @@ spec:
       securityContext:
         fsGroup: 26
         fsGroupChangePolicy: OnRootMismatch
+      terminationGracePeriodSeconds: 300
   volumeClaimTemplates:
   - apiVersion: v1
     kind: PersistentVolumeClaim
@@ -1470,7 +1566,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-7ab101f360
+  name: awx-migration-18ea3c3cec
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1479,11 +1575,11 @@ spec:
       onExitCodes:
         operator: In
         values:
-        - 4
+        - 3
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d8504d97607b4da48efb928b2d39ccd5
+        awx-krm.dev/checksum: b88572817d1d62f82ab832723997ffbe
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1516,6 +1612,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.labels['controller-uid']
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: registry.example.com/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: migration-job
@@ -1606,20 +1704,40 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: hold.py
+            path: awx_krm/hold.py
           - key: hop_nodes.py
             path: awx_krm/hop_nodes.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
           - key: migrate.py
             path: awx_krm/migrate.py
-          - key: refusal.py
-            path: awx_krm/refusal.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: secret_key.py
+            path: awx_krm/secret_key.py
           - key: sign_on.py
             path: awx_krm/sign_on.py
+          - key: spare_key.py
+            path: awx_krm/spare_key.py
+          - key: state.py
+            path: awx_krm/state.py
+          - key: steps.py
+            path: awx_krm/steps.py
+          - key: version_change.py
+            path: awx_krm/version_change.py
+          - key: way_back.py
+            path: awx_krm/way_back.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           - key: bootstrap.json
             path: bootstrap.json
+          - key: backups.json
+            path: backups.json
           name: awx-scripts
         name: awx-krm-migration
       - configMap:
@@ -1647,13 +1765,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-d40be08c48
+  name: awx-secrets-6a512b57ca
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ec4e5394368971b8ef773b9302e13476
+        awx-krm.dev/checksum: ad072472efbc3064bf6f7e0c9f8903aa
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

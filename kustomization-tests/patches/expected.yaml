@@ -106,19 +106,27 @@ rules:
   resources:
   - configmaps
   verbs:
+  - get
   - patch
 - apiGroups:
   - ""
   resources:
-  - pods
+  - secrets
   verbs:
-  - list
+  - create
 - apiGroups:
   - batch
   resources:
-  - jobs/status
+  - jobs
   verbs:
-  - patch
+  - list
+  - create
+- apiGroups:
+  - batch
+  resources:
+  - cronjobs
+  verbs:
+  - list
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -151,6 +159,21 @@ metadata:
 rules:
 - apiGroups:
   - ""
+  resources:
+  - configmaps
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resourceNames:
+  - prod-awx-state
+  resources:
+  - configmaps
+  verbs:
+  - get
+  - patch
+- apiGroups:
+  - ""
   resourceNames:
   - prod-awx-secret-key
   - prod-awx-admin-password
@@ -162,6 +185,12 @@ rules:
   - secrets
   verbs:
   - get
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
 - apiGroups:
   - apps
   resources:
@@ -180,12 +209,6 @@ rules:
   - ingresses
   verbs:
   - list
-- apiGroups:
-  - batch
-  resources:
-  - jobs/status
-  verbs:
-  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -470,6 +493,8 @@ data:
 
     IS_K8S = True
     AWX_AUTO_DEPROVISION_INSTANCES = True
+    # Running jobs outlast an outage of the database for this long. AWX's 40 seconds do not cover a pod that changes nodes.
+    DISPATCHER_DB_DOWNTIME_TOLERANCE = 300
     CLUSTER_HOST_ID = socket.gethostname()
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
@@ -542,6 +567,14 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
+  await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
+  backups.json: |
+    [
+      {
+        "config_map": "prod-nightly-backup",
+        "scheduled": true
+      }
+    ]
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -551,18 +584,21 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 d3ee836a74aca910>
+  drain.sh: <drain.sh in expected-scripts.yaml, sha256 c774f81334009b5e>
+  end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
       "host_key": "host",
       "instance": "prod-awx",
       "managed_version": null,
-      "skip_checks": [],
-      "steps": []
+      "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 b1727b1be490344d>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 aed7056f5a085dc9>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
@@ -615,8 +651,9 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 34d1a32a2846b359>
-  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 233442b1f8f34697>
+  running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
     {
@@ -642,7 +679,14 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
-  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 782f20555b2a55a1>
+  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  steps: ""
+  steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 01183f804beb600a>
+  version_change.py: <version_change.py in expected-scripts.yaml, sha256 14863655d55dfe67>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 6127505a9d17af7e>
+  workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
   labels:
@@ -655,13 +699,14 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  backup.py: <backup.py in expected-scripts.yaml, sha256 ee19a915a1f70c60>
-  config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
+  backup.py: <backup.py in expected-scripts.yaml, sha256 350e18c03cc4e5f2>
+  config.py: <config.py in expected-scripts.yaml, sha256 e7f14a9dd71cf810>
   database.py: <database.py in expected-scripts.yaml, sha256 f5b0f1d0cb8a22e3>
-  dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
+  dump.sh: <dump.sh in expected-scripts.yaml, sha256 6f612072beb5f0c5>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
   job.json: |
     {
+      "claim": "prod-awx-backup-claim",
       "compress": true,
       "deployment": "prod-awx",
       "instance": {
@@ -721,12 +766,12 @@ data:
       "skip_data": false,
       "verify": false
     }
-  job.py: <job.py in expected-scripts.yaml, sha256 e8630a961f0f63c1>
+  job.py: <job.py in expected-scripts.yaml, sha256 7f84276791aa78dc>
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
-  partitions.py: <partitions.py in expected-scripts.yaml, sha256 2c92086388901bb2>
-  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
-  retention.py: <retention.py in expected-scripts.yaml, sha256 b7c4c34978087d0a>
-  save_secrets.py: <save_secrets.py in expected-scripts.yaml, sha256 93bb5aa638580a62>
+  partitions.py: <partitions.py in expected-scripts.yaml, sha256 c6024e7b649120be>
+  retention.py: <retention.py in expected-scripts.yaml, sha256 5f2c5ec01643965b>
+  room.py: <room.py in expected-scripts.yaml, sha256 f650d652f04a34e5>
+  save_secrets.py: <save_secrets.py in expected-scripts.yaml, sha256 b64b560c15868870>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   spec.yaml: |
     job_annotations:
@@ -763,8 +808,11 @@ data:
     postgres_connection:
       host: 127.0.0.1
     postgres_managed: false
+  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
-  verification.py: <verification.py in expected-scripts.yaml, sha256 f32b254ecd43f183>
+  verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
+  workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
   labels:
@@ -839,7 +887,7 @@ metadata:
   name: prod-awx-task
   namespace: awx
 spec:
-  progressDeadlineSeconds: 86400
+  progressDeadlineSeconds: 90000
   replicas: 1
   selector:
     matchLabels:
@@ -849,7 +897,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d6197f1ca1b947b376a83450016930c6
+        awx-krm.dev/checksum: 195e4903e86c7809d0b48ae6ddc64acb
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -864,6 +912,12 @@ spec:
         - /etc/redis.conf
         image: docker.io/redis:7
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: redis
         resources:
           requests:
@@ -883,6 +937,11 @@ spec:
           name: prod-awx-redis-socket
         - mountPath: /data
           name: prod-awx-redis-data
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /usr/bin/launch_awx_task.sh
         env:
@@ -904,8 +963,16 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.namespace
+        - name: GRACE_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/drain.sh
         name: prod-awx-task
         readinessProbe:
           exec:
@@ -970,12 +1037,20 @@ spec:
         - mountPath: /opt/awx-krm
           name: awx-krm-task
           readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /bin/sh
         - -c
         - <run-receptor.sh in expected-scripts.yaml, sha256 9ede96141dceb066>
         image: quay.io/ansible/awx-ee:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: prod-awx-ee
         resources:
           requests:
@@ -1007,6 +1082,11 @@ spec:
           name: prod-awx-receptor-ca
           readOnly: true
           subPath: tls.crt
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /usr/bin/launch_awx_rsyslog.sh
         env:
@@ -1014,6 +1094,12 @@ spec:
           value: /etc/supervisord_rsyslog.conf
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: prod-awx-rsyslog
         resources:
           requests:
@@ -1047,6 +1133,11 @@ spec:
           name: prod-awx-redis-socket
         - mountPath: /var/run/awx-rsyslog
           name: rsyslog-socket
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       initContainers:
       - envFrom:
         - secretRef:
@@ -1076,6 +1167,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.serviceAccountName
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: init-database
@@ -1159,6 +1252,7 @@ spec:
         seccompProfile:
           type: RuntimeDefault
       serviceAccountName: prod-awx
+      terminationGracePeriodSeconds: 3600
       volumes:
       - configMap:
           items:
@@ -1203,6 +1297,8 @@ spec:
             path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           name: prod-awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1226,6 +1322,14 @@ spec:
         name: prod-awx-redis-socket
       - emptyDir: {}
         name: prod-awx-redis-data
+      - configMap:
+          items:
+          - key: await-drain.sh
+            path: await-drain.sh
+          name: prod-awx-scripts
+        name: awx-krm-drain
+      - emptyDir: {}
+        name: pre-stop-data
       - emptyDir: {}
         name: rsyslog-socket
       - emptyDir: {}
@@ -1241,8 +1345,20 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: drain.py
+            path: awx_krm/drain.py
+          - key: end_jobs.py
+            path: awx_krm/end_jobs.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
           - key: task_ready.py
             path: awx_krm/task_ready.py
+          - key: drain.sh
+            path: drain.sh
           name: prod-awx-scripts
         name: awx-krm-task
       - configMap:
@@ -1264,7 +1380,7 @@ metadata:
   name: prod-awx-web
   namespace: awx
 spec:
-  progressDeadlineSeconds: 86400
+  progressDeadlineSeconds: 90000
   replicas: 1
   selector:
     matchLabels:
@@ -1274,7 +1390,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 89e45badf643d615175d06f9f586bd01
+        awx-krm.dev/checksum: fd2a9009ae72595930f3121739c15a50
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1347,12 +1463,10 @@ spec:
         - containerPort: 8052
         readinessProbe:
           failureThreshold: 3
-          httpGet:
-            path: /api/v2/ping/
-            port: 8052
-            scheme: HTTP
           initialDelaySeconds: 20
           periodSeconds: 10
+          tcpSocket:
+            port: 8052
           timeoutSeconds: 10
         resources:
           requests:
@@ -1363,6 +1477,14 @@ spec:
           capabilities:
             drop:
             - ALL
+        startupProbe:
+          failureThreshold: 720
+          httpGet:
+            path: /api/v2/ping/
+            port: 8052
+            scheme: HTTP
+          periodSeconds: 5
+          timeoutSeconds: 60
         volumeMounts:
         - mountPath: /etc/tower/settings.py
           name: prod-awx-settings
@@ -1543,6 +1665,7 @@ spec:
         seccompProfile:
           type: RuntimeDefault
       serviceAccountName: prod-awx
+      terminationGracePeriodSeconds: 150
       volumes:
       - configMap:
           items:
@@ -1587,6 +1710,8 @@ spec:
             path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           name: prod-awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1814,20 +1939,26 @@ spec:
                 path: awx_krm/kube_api.py
               - key: partitions.py
                 path: awx_krm/partitions.py
-              - key: refusal.py
-                path: awx_krm/refusal.py
               - key: retention.py
                 path: awx_krm/retention.py
+              - key: room.py
+                path: awx_krm/room.py
               - key: save_secrets.py
                 path: awx_krm/save_secrets.py
               - key: secret_key.py
                 path: awx_krm/secret_key.py
               - key: spec.yaml
                 path: spec.yaml
+              - key: state.py
+                path: awx_krm/state.py
+              - key: steps.py
+                path: awx_krm/steps.py
               - key: store.py
                 path: awx_krm/store.py
               - key: verification.py
                 path: awx_krm/verification.py
+              - key: workloads.py
+                path: awx_krm/workloads.py
               name: prod-nightly-backup
             name: awx-krm-scripts
           - emptyDir:
@@ -1866,7 +1997,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-0426bc4c71
+  name: prod-awx-migration-d2bddaa0c9
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1875,11 +2006,11 @@ spec:
       onExitCodes:
         operator: In
         values:
-        - 4
+        - 3
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1a85538b11070d7b0f88973be0ece7f2
+        awx-krm.dev/checksum: 4d2e9e36db3e9a64454a354c9c234d1c
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx
@@ -1913,6 +2044,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.labels['controller-uid']
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: migration-job
@@ -2026,20 +2159,40 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: hold.py
+            path: awx_krm/hold.py
           - key: hop_nodes.py
             path: awx_krm/hop_nodes.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
           - key: migrate.py
             path: awx_krm/migrate.py
-          - key: refusal.py
-            path: awx_krm/refusal.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: secret_key.py
+            path: awx_krm/secret_key.py
           - key: sign_on.py
             path: awx_krm/sign_on.py
+          - key: spare_key.py
+            path: awx_krm/spare_key.py
+          - key: state.py
+            path: awx_krm/state.py
+          - key: steps.py
+            path: awx_krm/steps.py
+          - key: version_change.py
+            path: awx_krm/version_change.py
+          - key: way_back.py
+            path: awx_krm/way_back.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           - key: bootstrap.json
             path: bootstrap.json
+          - key: backups.json
+            path: backups.json
           name: prod-awx-scripts
         name: awx-krm-migration
       - configMap:
@@ -2067,13 +2220,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-e037a17641
+  name: prod-awx-secrets-8259cceeee
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d38351155a98bad9d3ef373dc944d0ae
+        awx-krm.dev/checksum: 98f77506455c04b92786bfc6bc5f5e60
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

@@ -116,19 +116,27 @@ rules:
   resources:
   - configmaps
   verbs:
+  - get
   - patch
 - apiGroups:
   - ""
   resources:
-  - pods
+  - secrets
   verbs:
-  - list
+  - create
 - apiGroups:
   - batch
   resources:
-  - jobs/status
+  - jobs
   verbs:
-  - patch
+  - list
+  - create
+- apiGroups:
+  - batch
+  resources:
+  - cronjobs
+  verbs:
+  - list
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -161,6 +169,21 @@ metadata:
 rules:
 - apiGroups:
   - ""
+  resources:
+  - configmaps
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resourceNames:
+  - awx-state
+  resources:
+  - configmaps
+  verbs:
+  - get
+  - patch
+- apiGroups:
+  - ""
   resourceNames:
   - awx-secret-key
   - awx-admin-password
@@ -172,6 +195,12 @@ rules:
   - secrets
   verbs:
   - get
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - list
 - apiGroups:
   - apps
   resources:
@@ -190,12 +219,6 @@ rules:
   - ingresses
   verbs:
   - list
-- apiGroups:
-  - batch
-  resources:
-  - jobs/status
-  verbs:
-  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -480,6 +503,8 @@ data:
 
     IS_K8S = True
     AWX_AUTO_DEPROVISION_INSTANCES = True
+    # Running jobs outlast an outage of the database for this long. AWX's 40 seconds do not cover a pod that changes nodes.
+    DISPATCHER_DB_DOWNTIME_TOLERANCE = 300
     CLUSTER_HOST_ID = socket.gethostname()
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
@@ -582,6 +607,14 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
+  await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
+  backups.json: |
+    [
+      {
+        "config_map": "nightly-backup",
+        "scheduled": true
+      }
+    ]
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -596,18 +629,21 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 d3ee836a74aca910>
+  drain.sh: <drain.sh in expected-scripts.yaml, sha256 c774f81334009b5e>
+  end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
       "host_key": "host",
       "instance": "awx",
       "managed_version": 15,
-      "skip_checks": [],
-      "steps": []
+      "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 b1727b1be490344d>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 aed7056f5a085dc9>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
@@ -665,8 +701,9 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 34d1a32a2846b359>
-  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 233442b1f8f34697>
+  running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
     {
@@ -693,7 +730,14 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
-  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 782f20555b2a55a1>
+  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  steps: ""
+  steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 01183f804beb600a>
+  version_change.py: <version_change.py in expected-scripts.yaml, sha256 14863655d55dfe67>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 6127505a9d17af7e>
+  workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
   labels:
@@ -733,14 +777,15 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  backup.py: <backup.py in expected-scripts.yaml, sha256 ee19a915a1f70c60>
+  backup.py: <backup.py in expected-scripts.yaml, sha256 350e18c03cc4e5f2>
   bucket.py: <bucket.py in expected-scripts.yaml, sha256 6d7349c3119ab202>
-  config.py: <config.py in expected-scripts.yaml, sha256 a346cb71540ae219>
+  config.py: <config.py in expected-scripts.yaml, sha256 e7f14a9dd71cf810>
   database.py: <database.py in expected-scripts.yaml, sha256 f5b0f1d0cb8a22e3>
-  dump.sh: <dump.sh in expected-scripts.yaml, sha256 3a8f8cecf99d2454>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
+  dump.sh: <dump.sh in expected-scripts.yaml, sha256 6f612072beb5f0c5>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
   job.json: |
     {
+      "claim": "awx-backup-claim",
       "compress": true,
       "deployment": "awx",
       "instance": {
@@ -811,12 +856,12 @@ data:
       "skip_data": false,
       "verify": false
     }
-  job.py: <job.py in expected-scripts.yaml, sha256 e8630a961f0f63c1>
+  job.py: <job.py in expected-scripts.yaml, sha256 7f84276791aa78dc>
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
-  partitions.py: <partitions.py in expected-scripts.yaml, sha256 2c92086388901bb2>
-  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
-  retention.py: <retention.py in expected-scripts.yaml, sha256 b7c4c34978087d0a>
-  save_secrets.py: <save_secrets.py in expected-scripts.yaml, sha256 93bb5aa638580a62>
+  partitions.py: <partitions.py in expected-scripts.yaml, sha256 c6024e7b649120be>
+  retention.py: <retention.py in expected-scripts.yaml, sha256 5f2c5ec01643965b>
+  room.py: <room.py in expected-scripts.yaml, sha256 f650d652f04a34e5>
+  save_secrets.py: <save_secrets.py in expected-scripts.yaml, sha256 b64b560c15868870>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   spec.yaml: |
     ee_extra_env:
@@ -826,8 +871,11 @@ data:
     http_proxy: http://proxy.example.com:3128
     https_proxy: http://proxy.example.com:3128
     no_proxy: .corp.example.com,10.0.0.0/8
+  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
-  verification.py: <verification.py in expected-scripts.yaml, sha256 f32b254ecd43f183>
+  verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
+  workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
   labels:
@@ -932,7 +980,7 @@ metadata:
   name: awx-task
   namespace: awx
 spec:
-  progressDeadlineSeconds: 86400
+  progressDeadlineSeconds: 90000
   replicas: 1
   selector:
     matchLabels:
@@ -942,7 +990,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a886ac9ef150120b5581889970452908
+        awx-krm.dev/checksum: e1de06d360fa4e8ee32b58b388a8cc27
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -957,6 +1005,12 @@ spec:
         - /etc/redis.conf
         image: docker.io/redis:7
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: redis
         resources:
           requests:
@@ -971,6 +1025,11 @@ spec:
           name: awx-redis-socket
         - mountPath: /data
           name: awx-redis-data
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /usr/bin/launch_awx_task.sh
         env:
@@ -1008,8 +1067,16 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.namespace
+        - name: GRACE_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/drain.sh
         name: awx-task
         readinessProbe:
           exec:
@@ -1069,6 +1136,8 @@ spec:
         - mountPath: /opt/awx-krm
           name: awx-krm-task
           readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /bin/sh
         - -c
@@ -1092,6 +1161,12 @@ spec:
           value: $(NO_PROXY)
         image: quay.io/ansible/awx-ee:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: awx-ee
         resources:
           requests:
@@ -1118,6 +1193,11 @@ spec:
           name: awx-receptor-ca
           readOnly: true
           subPath: tls.crt
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /usr/bin/launch_awx_rsyslog.sh
         env:
@@ -1141,6 +1221,12 @@ spec:
           value: /etc/supervisord_rsyslog.conf
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: awx-rsyslog
         resources:
           requests:
@@ -1169,6 +1255,11 @@ spec:
           name: awx-redis-socket
         - mountPath: /var/run/awx-rsyslog
           name: rsyslog-socket
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       initContainers:
       - command:
         - dumb-init
@@ -1203,6 +1294,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.serviceAccountName
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: init-database
@@ -1270,6 +1363,7 @@ spec:
           readOnly: true
           subPath: tls.key
       serviceAccountName: awx
+      terminationGracePeriodSeconds: 3600
       volumes:
       - configMap:
           items:
@@ -1314,6 +1408,8 @@ spec:
             path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1337,6 +1433,14 @@ spec:
         name: awx-redis-socket
       - emptyDir: {}
         name: awx-redis-data
+      - configMap:
+          items:
+          - key: await-drain.sh
+            path: await-drain.sh
+          name: awx-scripts
+        name: awx-krm-drain
+      - emptyDir: {}
+        name: pre-stop-data
       - emptyDir: {}
         name: rsyslog-socket
       - emptyDir: {}
@@ -1352,8 +1456,20 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: drain.py
+            path: awx_krm/drain.py
+          - key: end_jobs.py
+            path: awx_krm/end_jobs.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
           - key: task_ready.py
             path: awx_krm/task_ready.py
+          - key: drain.sh
+            path: drain.sh
           name: awx-scripts
         name: awx-krm-task
       - configMap:
@@ -1375,7 +1491,7 @@ metadata:
   name: awx-web
   namespace: awx
 spec:
-  progressDeadlineSeconds: 86400
+  progressDeadlineSeconds: 90000
   replicas: 1
   selector:
     matchLabels:
@@ -1385,7 +1501,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ee8355747e5745bdafc6f472f052718a
+        awx-krm.dev/checksum: 9d4d8fff0ca3f811022bafc74998240d
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1469,17 +1585,23 @@ spec:
         - containerPort: 8052
         readinessProbe:
           failureThreshold: 3
-          httpGet:
-            path: /api/v2/ping/
-            port: 8052
-            scheme: HTTP
           initialDelaySeconds: 20
           periodSeconds: 10
+          tcpSocket:
+            port: 8052
           timeoutSeconds: 10
         resources:
           requests:
             cpu: 100m
             memory: 128Mi
+        startupProbe:
+          failureThreshold: 720
+          httpGet:
+            path: /api/v2/ping/
+            port: 8052
+            scheme: HTTP
+          periodSeconds: 5
+          timeoutSeconds: 60
         volumeMounts:
         - mountPath: /etc/tower/settings.py
           name: awx-settings
@@ -1664,6 +1786,7 @@ spec:
         - mountPath: /tmp
           name: awx-krm-tmp
       serviceAccountName: awx
+      terminationGracePeriodSeconds: 150
       volumes:
       - configMap:
           items:
@@ -1708,6 +1831,8 @@ spec:
             path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1763,7 +1888,7 @@ metadata:
   name: inner
   namespace: awx
 spec:
-  progressDeadlineSeconds: 86400
+  progressDeadlineSeconds: 90000
   selector:
     matchLabels:
       app.kubernetes.io/name: inner
@@ -1893,6 +2018,13 @@ spec:
           value: scram-sha-256
         image: quay.io/sclorg/postgresql-15-c9s:latest
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - -c
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 730eed1c39346d14>
         name: postgres
         ports:
         - containerPort: 5432
@@ -1917,6 +2049,7 @@ spec:
       securityContext:
         fsGroup: 26
         fsGroupChangePolicy: OnRootMismatch
+      terminationGracePeriodSeconds: 300
   volumeClaimTemplates:
   - apiVersion: v1
     kind: PersistentVolumeClaim
@@ -2143,20 +2276,26 @@ spec:
                 path: awx_krm/kube_api.py
               - key: partitions.py
                 path: awx_krm/partitions.py
-              - key: refusal.py
-                path: awx_krm/refusal.py
               - key: retention.py
                 path: awx_krm/retention.py
+              - key: room.py
+                path: awx_krm/room.py
               - key: save_secrets.py
                 path: awx_krm/save_secrets.py
               - key: secret_key.py
                 path: awx_krm/secret_key.py
               - key: spec.yaml
                 path: spec.yaml
+              - key: state.py
+                path: awx_krm/state.py
+              - key: steps.py
+                path: awx_krm/steps.py
               - key: store.py
                 path: awx_krm/store.py
               - key: verification.py
                 path: awx_krm/verification.py
+              - key: workloads.py
+                path: awx_krm/workloads.py
               name: nightly-backup
             name: awx-krm-scripts
           - emptyDir:
@@ -2195,7 +2334,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-b50c16ebea
+  name: awx-migration-6a25b8c0c3
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2204,11 +2343,11 @@ spec:
       onExitCodes:
         operator: In
         values:
-        - 4
+        - 3
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 13e2fc15cd59a8f6d0ed3031a1d38315
+        awx-krm.dev/checksum: 81fd2440f82b001e6fb7332ac7fd0d1c
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2257,6 +2396,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.labels['controller-uid']
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: migration-job
@@ -2347,20 +2488,40 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: hold.py
+            path: awx_krm/hold.py
           - key: hop_nodes.py
             path: awx_krm/hop_nodes.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
           - key: migrate.py
             path: awx_krm/migrate.py
-          - key: refusal.py
-            path: awx_krm/refusal.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: secret_key.py
+            path: awx_krm/secret_key.py
           - key: sign_on.py
             path: awx_krm/sign_on.py
+          - key: spare_key.py
+            path: awx_krm/spare_key.py
+          - key: state.py
+            path: awx_krm/state.py
+          - key: steps.py
+            path: awx_krm/steps.py
+          - key: version_change.py
+            path: awx_krm/version_change.py
+          - key: way_back.py
+            path: awx_krm/way_back.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           - key: bootstrap.json
             path: bootstrap.json
+          - key: backups.json
+            path: backups.json
           name: awx-scripts
         name: awx-krm-migration
       - configMap:
@@ -2388,13 +2549,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-d40be08c48
+  name: awx-secrets-6a512b57ca
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ec4e5394368971b8ef773b9302e13476
+        awx-krm.dev/checksum: ad072472efbc3064bf6f7e0c9f8903aa
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -124,19 +124,14 @@ rules:
   resources:
   - configmaps
   verbs:
+  - get
   - patch
 - apiGroups:
   - ""
   resources:
-  - pods
+  - secrets
   verbs:
-  - list
-- apiGroups:
-  - batch
-  resources:
-  - jobs/status
-  verbs:
-  - patch
+  - create
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -242,19 +237,14 @@ rules:
   resources:
   - configmaps
   verbs:
+  - get
   - patch
 - apiGroups:
   - ""
   resources:
-  - pods
+  - secrets
   verbs:
-  - list
-- apiGroups:
-  - batch
-  resources:
-  - jobs/status
-  verbs:
-  - patch
+  - create
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -608,6 +598,8 @@ data:
 
     IS_K8S = True
     AWX_AUTO_DEPROVISION_INSTANCES = True
+    # Running jobs outlast an outage of the database for this long. AWX's 40 seconds do not cover a pod that changes nodes.
+    DISPATCHER_DB_DOWNTIME_TOLERANCE = 300
     CLUSTER_HOST_ID = socket.gethostname()
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
@@ -679,6 +671,9 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
+  await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
+  backups.json: |
+    []
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -688,18 +683,21 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 d3ee836a74aca910>
+  drain.sh: <drain.sh in expected-scripts.yaml, sha256 c774f81334009b5e>
+  end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
       "host_key": "host",
       "instance": "green",
       "managed_version": 15,
-      "skip_checks": [],
-      "steps": []
+      "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 b1727b1be490344d>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 aed7056f5a085dc9>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
@@ -756,8 +754,9 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 34d1a32a2846b359>
-  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 233442b1f8f34697>
+  running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
     {
@@ -784,7 +783,14 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
-  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 782f20555b2a55a1>
+  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  steps: ""
+  steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 01183f804beb600a>
+  version_change.py: <version_change.py in expected-scripts.yaml, sha256 14863655d55dfe67>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 6127505a9d17af7e>
+  workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
   labels:
@@ -1003,6 +1009,8 @@ data:
 
     IS_K8S = True
     AWX_AUTO_DEPROVISION_INSTANCES = True
+    # Running jobs outlast an outage of the database for this long. AWX's 40 seconds do not cover a pod that changes nodes.
+    DISPATCHER_DB_DOWNTIME_TOLERANCE = 300
     CLUSTER_HOST_ID = socket.gethostname()
     SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
     RECEPTOR_LOG_LEVEL = "info"
@@ -1074,6 +1082,9 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
+  await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
+  backups.json: |
+    []
   bootstrap.json: |
     {
       "admin_email": "test@example.com",
@@ -1083,18 +1094,21 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 9e4b26e4190553e7>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 daaf93d72774dd23>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 d3ee836a74aca910>
+  drain.sh: <drain.sh in expected-scripts.yaml, sha256 c774f81334009b5e>
+  end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
       "host_key": "host",
       "instance": "red",
       "managed_version": 15,
-      "skip_checks": [],
-      "steps": []
+      "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 b1727b1be490344d>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 aed7056f5a085dc9>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 1a9bca0e1d437844>
   instance.json: |
     {
@@ -1147,8 +1161,9 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 34d1a32a2846b359>
-  refusal.py: <refusal.py in expected-scripts.yaml, sha256 71045019a78fe7fc>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 233442b1f8f34697>
+  running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
     {
@@ -1175,7 +1190,14 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
-  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 f2d82bec29a0529d>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 782f20555b2a55a1>
+  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  steps: ""
+  steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 01183f804beb600a>
+  version_change.py: <version_change.py in expected-scripts.yaml, sha256 14863655d55dfe67>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 6127505a9d17af7e>
+  workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
   labels:
@@ -1285,7 +1307,7 @@ metadata:
   name: green-task
   namespace: awx
 spec:
-  progressDeadlineSeconds: 86400
+  progressDeadlineSeconds: 90000
   replicas: 1
   selector:
     matchLabels:
@@ -1295,7 +1317,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7f021d90bb5aad8c66221b585540e4e2
+        awx-krm.dev/checksum: 026261d9e9eb0744572aaae5fd858ad6
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -1310,6 +1332,12 @@ spec:
         - /etc/redis.conf
         image: docker.io/redis:7
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: redis
         resources:
           requests:
@@ -1324,6 +1352,11 @@ spec:
           name: green-redis-socket
         - mountPath: /data
           name: green-redis-data
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /usr/bin/launch_awx_task.sh
         env:
@@ -1345,8 +1378,16 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.namespace
+        - name: GRACE_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/drain.sh
         name: green-task
         readinessProbe:
           exec:
@@ -1406,12 +1447,20 @@ spec:
         - mountPath: /opt/awx-krm
           name: awx-krm-task
           readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /bin/sh
         - -c
         - <run-receptor.sh in expected-scripts.yaml, sha256 9ede96141dceb066>
         image: quay.io/ansible/awx-ee:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: green-ee
         resources:
           requests:
@@ -1438,6 +1487,11 @@ spec:
           name: green-receptor-ca
           readOnly: true
           subPath: tls.crt
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /usr/bin/launch_awx_rsyslog.sh
         env:
@@ -1445,6 +1499,12 @@ spec:
           value: /etc/supervisord_rsyslog.conf
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: green-rsyslog
         resources:
           requests:
@@ -1473,6 +1533,11 @@ spec:
           name: green-redis-socket
         - mountPath: /var/run/awx-rsyslog
           name: rsyslog-socket
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       initContainers:
       - command:
         - dumb-init
@@ -1491,6 +1556,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.serviceAccountName
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: init-database
@@ -1558,6 +1625,7 @@ spec:
           readOnly: true
           subPath: tls.key
       serviceAccountName: green
+      terminationGracePeriodSeconds: 3600
       volumes:
       - configMap:
           items:
@@ -1602,6 +1670,8 @@ spec:
             path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           name: green-scripts
         name: awx-krm-gate
       - configMap:
@@ -1625,6 +1695,14 @@ spec:
         name: green-redis-socket
       - emptyDir: {}
         name: green-redis-data
+      - configMap:
+          items:
+          - key: await-drain.sh
+            path: await-drain.sh
+          name: green-scripts
+        name: awx-krm-drain
+      - emptyDir: {}
+        name: pre-stop-data
       - emptyDir: {}
         name: rsyslog-socket
       - emptyDir: {}
@@ -1640,8 +1718,20 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: drain.py
+            path: awx_krm/drain.py
+          - key: end_jobs.py
+            path: awx_krm/end_jobs.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
           - key: task_ready.py
             path: awx_krm/task_ready.py
+          - key: drain.sh
+            path: drain.sh
           name: green-scripts
         name: awx-krm-task
       - configMap:
@@ -1663,7 +1753,7 @@ metadata:
   name: green-web
   namespace: awx
 spec:
-  progressDeadlineSeconds: 86400
+  progressDeadlineSeconds: 90000
   replicas: 1
   selector:
     matchLabels:
@@ -1673,7 +1763,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 425048d5f22524da5e36764827164526
+        awx-krm.dev/checksum: df863328ae435300ddb58347b54420f2
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -1741,17 +1831,23 @@ spec:
         - containerPort: 8052
         readinessProbe:
           failureThreshold: 3
-          httpGet:
-            path: /api/v2/ping/
-            port: 8052
-            scheme: HTTP
           initialDelaySeconds: 20
           periodSeconds: 10
+          tcpSocket:
+            port: 8052
           timeoutSeconds: 10
         resources:
           requests:
             cpu: 100m
             memory: 128Mi
+        startupProbe:
+          failureThreshold: 720
+          httpGet:
+            path: /api/v2/ping/
+            port: 8052
+            scheme: HTTP
+          periodSeconds: 5
+          timeoutSeconds: 60
         volumeMounts:
         - mountPath: /etc/tower/settings.py
           name: green-settings
@@ -1904,6 +2000,7 @@ spec:
         - mountPath: /tmp
           name: awx-krm-tmp
       serviceAccountName: green
+      terminationGracePeriodSeconds: 150
       volumes:
       - configMap:
           items:
@@ -1948,6 +2045,8 @@ spec:
             path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           name: green-scripts
         name: awx-krm-gate
       - configMap:
@@ -2005,7 +2104,7 @@ metadata:
   name: red-task
   namespace: awx
 spec:
-  progressDeadlineSeconds: 86400
+  progressDeadlineSeconds: 90000
   replicas: 1
   selector:
     matchLabels:
@@ -2015,7 +2114,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1ba45b7cc548098b9c05eafd83e806a2
+        awx-krm.dev/checksum: fce624650cfd2902a7ec89691c405e3c
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2030,6 +2129,12 @@ spec:
         - /etc/redis.conf
         image: docker.io/redis:7
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: redis
         resources:
           requests:
@@ -2044,6 +2149,11 @@ spec:
           name: red-redis-socket
         - mountPath: /data
           name: red-redis-data
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /usr/bin/launch_awx_task.sh
         env:
@@ -2065,8 +2175,16 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.namespace
+        - name: GRACE_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/drain.sh
         name: red-task
         readinessProbe:
           exec:
@@ -2126,12 +2244,20 @@ spec:
         - mountPath: /opt/awx-krm
           name: awx-krm-task
           readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /bin/sh
         - -c
         - <run-receptor.sh in expected-scripts.yaml, sha256 9ede96141dceb066>
         image: quay.io/ansible/awx-ee:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: red-ee
         resources:
           requests:
@@ -2158,6 +2284,11 @@ spec:
           name: red-receptor-ca
           readOnly: true
           subPath: tls.crt
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       - args:
         - /usr/bin/launch_awx_rsyslog.sh
         env:
@@ -2165,6 +2296,12 @@ spec:
           value: /etc/supervisord_rsyslog.conf
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
         name: red-rsyslog
         resources:
           requests:
@@ -2193,6 +2330,11 @@ spec:
           name: red-redis-socket
         - mountPath: /var/run/awx-rsyslog
           name: rsyslog-socket
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
       initContainers:
       - command:
         - dumb-init
@@ -2211,6 +2353,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: spec.serviceAccountName
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: init-database
@@ -2278,6 +2422,7 @@ spec:
           readOnly: true
           subPath: tls.key
       serviceAccountName: red
+      terminationGracePeriodSeconds: 3600
       volumes:
       - configMap:
           items:
@@ -2322,6 +2467,8 @@ spec:
             path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           name: red-scripts
         name: awx-krm-gate
       - configMap:
@@ -2345,6 +2492,14 @@ spec:
         name: red-redis-socket
       - emptyDir: {}
         name: red-redis-data
+      - configMap:
+          items:
+          - key: await-drain.sh
+            path: await-drain.sh
+          name: red-scripts
+        name: awx-krm-drain
+      - emptyDir: {}
+        name: pre-stop-data
       - emptyDir: {}
         name: rsyslog-socket
       - emptyDir: {}
@@ -2360,8 +2515,20 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: drain.py
+            path: awx_krm/drain.py
+          - key: end_jobs.py
+            path: awx_krm/end_jobs.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
           - key: task_ready.py
             path: awx_krm/task_ready.py
+          - key: drain.sh
+            path: drain.sh
           name: red-scripts
         name: awx-krm-task
       - configMap:
@@ -2383,7 +2550,7 @@ metadata:
   name: red-web
   namespace: awx
 spec:
-  progressDeadlineSeconds: 86400
+  progressDeadlineSeconds: 90000
   replicas: 1
   selector:
     matchLabels:
@@ -2393,7 +2560,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b22fd18459d755a353a12f39da81264a
+        awx-krm.dev/checksum: 9b38f622d3565916f8101fd2e0c922ff
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -2461,17 +2628,23 @@ spec:
         - containerPort: 8052
         readinessProbe:
           failureThreshold: 3
-          httpGet:
-            path: /api/v2/ping/
-            port: 8052
-            scheme: HTTP
           initialDelaySeconds: 20
           periodSeconds: 10
+          tcpSocket:
+            port: 8052
           timeoutSeconds: 10
         resources:
           requests:
             cpu: 100m
             memory: 128Mi
+        startupProbe:
+          failureThreshold: 720
+          httpGet:
+            path: /api/v2/ping/
+            port: 8052
+            scheme: HTTP
+          periodSeconds: 5
+          timeoutSeconds: 60
         volumeMounts:
         - mountPath: /etc/tower/settings.py
           name: red-settings
@@ -2624,6 +2797,7 @@ spec:
         - mountPath: /tmp
           name: awx-krm-tmp
       serviceAccountName: red
+      terminationGracePeriodSeconds: 150
       volumes:
       - configMap:
           items:
@@ -2668,6 +2842,8 @@ spec:
             path: awx_krm/gate.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           name: red-scripts
         name: awx-krm-gate
       - configMap:
@@ -2783,6 +2959,13 @@ spec:
           value: scram-sha-256
         image: quay.io/sclorg/postgresql-15-c9s:latest
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - -c
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 730eed1c39346d14>
         name: postgres
         ports:
         - containerPort: 5432
@@ -2804,6 +2987,7 @@ spec:
         - mountPath: /var/lib/pgsql/data
           name: postgres-15
           subPath: data
+      terminationGracePeriodSeconds: 300
   volumeClaimTemplates:
   - apiVersion: v1
     kind: PersistentVolumeClaim
@@ -2886,6 +3070,13 @@ spec:
           value: scram-sha-256
         image: quay.io/sclorg/postgresql-15-c9s:latest
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - -c
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 730eed1c39346d14>
         name: postgres
         ports:
         - containerPort: 5432
@@ -2910,6 +3101,7 @@ spec:
       securityContext:
         fsGroup: 26
         fsGroupChangePolicy: OnRootMismatch
+      terminationGracePeriodSeconds: 300
   volumeClaimTemplates:
   - apiVersion: v1
     kind: PersistentVolumeClaim
@@ -2950,7 +3142,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-8eccee2523
+  name: green-migration-cf09a3efd1
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2959,11 +3151,11 @@ spec:
       onExitCodes:
         operator: In
         values:
-        - 4
+        - 3
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2e2f8aadc9aa1a2bd8397f5dfe848315
+        awx-krm.dev/checksum: 440d178e2e281fd71bc1cd6a5a59891b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2996,6 +3188,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.labels['controller-uid']
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: migration-job
@@ -3086,20 +3280,40 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: hold.py
+            path: awx_krm/hold.py
           - key: hop_nodes.py
             path: awx_krm/hop_nodes.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
           - key: migrate.py
             path: awx_krm/migrate.py
-          - key: refusal.py
-            path: awx_krm/refusal.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: secret_key.py
+            path: awx_krm/secret_key.py
           - key: sign_on.py
             path: awx_krm/sign_on.py
+          - key: spare_key.py
+            path: awx_krm/spare_key.py
+          - key: state.py
+            path: awx_krm/state.py
+          - key: steps.py
+            path: awx_krm/steps.py
+          - key: version_change.py
+            path: awx_krm/version_change.py
+          - key: way_back.py
+            path: awx_krm/way_back.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           - key: bootstrap.json
             path: bootstrap.json
+          - key: backups.json
+            path: backups.json
           name: green-scripts
         name: awx-krm-migration
       - configMap:
@@ -3127,13 +3341,13 @@ metadata:
     app.kubernetes.io/name: green-secrets
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-secrets-1a5e02a8d7
+  name: green-secrets-d38d535811
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f9df4dab1ed2816a62d027574a30d529
+        awx-krm.dev/checksum: 62fc64e737e449ba217daad410f85ae7
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3190,7 +3404,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-74fd8042be
+  name: red-migration-7c3de57cb4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3199,11 +3413,11 @@ spec:
       onExitCodes:
         operator: In
         values:
-        - 4
+        - 3
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6c4cfd2691445be2637a15772b8aff36
+        awx-krm.dev/checksum: 3c83251567208ed0e17f620fa061f5b9
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3236,6 +3450,8 @@ spec:
           valueFrom:
             fieldRef:
               fieldPath: metadata.labels['controller-uid']
+        - name: DRAIN_SECONDS
+          value: "3600"
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: migration-job
@@ -3326,20 +3542,40 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: hold.py
+            path: awx_krm/hold.py
           - key: hop_nodes.py
             path: awx_krm/hop_nodes.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
           - key: migrate.py
             path: awx_krm/migrate.py
-          - key: refusal.py
-            path: awx_krm/refusal.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: secret_key.py
+            path: awx_krm/secret_key.py
           - key: sign_on.py
             path: awx_krm/sign_on.py
+          - key: spare_key.py
+            path: awx_krm/spare_key.py
+          - key: state.py
+            path: awx_krm/state.py
+          - key: steps.py
+            path: awx_krm/steps.py
+          - key: version_change.py
+            path: awx_krm/version_change.py
+          - key: way_back.py
+            path: awx_krm/way_back.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
+          - key: steps
+            path: steps
           - key: bootstrap.json
             path: bootstrap.json
+          - key: backups.json
+            path: backups.json
           name: red-scripts
         name: awx-krm-migration
       - configMap:
@@ -3367,13 +3603,13 @@ metadata:
     app.kubernetes.io/name: red-secrets
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-secrets-9124b750f7
+  name: red-secrets-ec64676d81
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ab98546c5b6cf44aef87765f7ea74d39
+        awx-krm.dev/checksum: eef7772e8de587e68906722d11e98239
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

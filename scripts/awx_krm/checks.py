@@ -35,6 +35,11 @@ class Instance:
         match = re.match(re.escape(self.instance) + r"-postgres(?:-(\d+))?(?:\.|$)", self.secret_host())
         return int(match[1] or 12) if match else None
 
+    def resource(self, kind: str, name: str, fields: str) -> str:
+        """Writes a resource of this instance for the user to copy. It is one line, so that any tool can show it."""
+        head = f"apiVersion: awx.ansible.com/v1beta1, kind: {kind}, metadata: {{name: {name}}}"
+        return f"{{{head}, spec: {{deployment_name: {self.instance}, {fields}}}}}"
+
     def start_over(self) -> str:
         return f"delete ConfigMap {self.instance}-state and the migration Job, and apply again."
 
@@ -174,12 +179,9 @@ def restore_that_leads_back(it: Instance) -> str:
     if not backup or backup["database_id"] != it.db.identity() or is_ahead("main", backup["last_migration"]):
         return "restore a backup from before the upgrade."
     made = backup["folder"].partition("backup-")[2]
-    return (
-        f"give up what was written since the backup of {made} UTC, by adding this beside the AWX: "
-        f"{{apiVersion: awx.ansible.com/v1beta1, kind: AWXRestore, metadata: {{name: back-to-{made}}}, spec: "
-        f"{{deployment_name: {it.instance}, backup_pvc: {backup['claim']}, backup_dir: {backup['folder']}, "
-        "force_drop_db: true}}"
-    )
+    source = f"backup_pvc: {backup['claim']}, backup_dir: {backup['folder']}"
+    restore = it.resource("AWXRestore", "back-to-" + made, source + ", force_drop_db: true")
+    return f"give up what was written since the backup of {made} UTC, by adding this beside the AWX: {restore}"
 
 
 def awx_version(it: Instance) -> str | None:

@@ -118,11 +118,10 @@ def secure(it: Instance) -> BackupRecord:
     """Call it without the migration lock, which a backup waits for."""
     if backups := evidence.read_config("backups.json"):
         return make(it, backups)
+    nightly = it.resource("AWXBackup", "nightly", "schedule: '15 2 * * *', keep: 7")
     return last_backup(it, datetime.now(UTC) - RECENT) or checks.refuse(
         "this image would change the database's schema, and there is no backup from the last day to go back to. "
-        "Add this beside the AWX, and one is made first: {apiVersion: awx.ansible.com/v1beta1, kind: AWXBackup, "
-        f"metadata: {{name: nightly}}, spec: {{deployment_name: {it.instance}, schedule: '15 2 * * *', keep: 7}}}} "
-        + SKIP
+        f"Add this beside the AWX, and one is made first: {nightly} {SKIP}"
     )
 
 

@@ -46,7 +46,7 @@ func Finish(source *input.Object, objects []Object) {
 	for _, o := range objects {
 		// Each run of a CronJob reads the configuration anew.
 		if _, scheduled := o.(*batchv1.CronJob); !scheduled && PodOf(o) != nil {
-			variables.annotate(PodOf(o), addChecksum(PodOf(o), source, generated))
+			variables.annotate(PodOf(o), addChecksum(o, source, generated))
 		}
 		if job, ok := o.(*batchv1.Job); ok {
 			addHashToName(job)
@@ -56,8 +56,9 @@ func Finish(source *input.Object, objects []Object) {
 }
 
 // addChecksum returns the Flux variables in the generated files that the pod reads, whose values no checksum can cover.
-func addChecksum(template *corev1.PodTemplateSpec, source *input.Object, generated map[string]map[string]string) (variables []string) {
-	sum, seen := sha256.New(), false
+func addChecksum(o Object, source *input.Object, generated map[string]map[string]string) (variables []string) {
+	template, sum, seen := PodOf(o), sha256.New(), false
+	_, isJob := o.(*batchv1.Job)
 	for _, ref := range References(&template.Spec) {
 		data, isGenerated := generated[ref.Name]
 		if isGenerated = isGenerated && ref.Kind == "ConfigMap"; !isGenerated {
@@ -72,6 +73,9 @@ func addChecksum(template *corev1.PodTemplateSpec, source *input.Object, generat
 			keys = slices.Sorted(maps.Keys(data))
 		}
 		for _, key := range keys {
+			if isGenerated && key == StepsFile && !isJob {
+				continue
+			}
 			seen = true
 			write(sum, key, data[key])
 			if isGenerated {

@@ -33,7 +33,8 @@ func TestTheFirstExampleRenders(t *testing.T) {
 
 func TestTheProxyStartsFirstInEveryPodThatConnects(t *testing.T) {
 	out := rendertest.Render(t, rendertest.Resource("awx.ansible.com/v1beta1", "AWX", "awx",
-		"pod_security: restricted\nbundle_cacert_secret: ca\nold_postgres_configuration_secret: old\n"+recipe(t, "postgres_connection")))
+		"pod_security: restricted\nbundle_cacert_secret: ca\nold_postgres_configuration_secret: old\n"+recipe(t, "postgres_connection"))+
+		"\n---\n{apiVersion: v1, kind: Secret, metadata: {name: old, namespace: ns}, stringData: {host: elsewhere, database: awx, username: awx}}")
 
 	for name, kind := range map[string]string{"awx-web": "Deployment", "awx-task": "Deployment", "awx-migration": "Job", "awx-postgres-copy": "Job"} {
 		pod := out.Pod(kind, name).Spec
