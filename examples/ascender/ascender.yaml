@@ -7,8 +7,8 @@ spec:
   # The execution environment follows this release.
   image: ghcr.io/ctrliq/ascender
   image_version: 25.5.1
-  # An upgrade waits up to half an hour for running jobs.
-  upgrade_drain_timeout: 1800
+  # An upgrade waits up to two hours for running jobs.
+  upgrade_drain_timeout: 7200
 
   ingress_type: ingress
   hostname: ascender.example.com

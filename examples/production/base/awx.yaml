@@ -6,8 +6,6 @@ spec:
   pod_security: restricted
   network_policies: true
   pod_disruption_budget: true
-  # Running jobs get an hour to finish before their task pod stops, or AWX is upgraded.
-  termination_grace_period_seconds: 3600
 
   # The Secret that CloudNativePG makes for a Cluster named awx-db in the same namespace.
   postgres_managed: false
