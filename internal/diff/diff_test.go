@@ -165,6 +165,7 @@ func TestRunningJobsAreDrainedOrKilled(t *testing.T) {
 		{none, none + "upgrade_drain_timeout: 60, " + upgrade, "drained, for up to 60 seconds"},
 		{none + "upgrade_drain_timeout: 60, ", none + "upgrade_drain_timeout: 60, " + change, "killed, since termination_grace_period_seconds is 0"},
 		{none, drain + "image_registry: mirror.example.com", "killed"},
+		{"", "idle_deployment: true", "killed, since the database stops too"},
 		{none + "replicas: 2", none + "replicas: 1", "killed"},
 	} {
 		assert.Contains(t, Compare(side(t, awxWith(c.old)), side(t, awxWith(c.new))).Text(false), "running jobs are "+c.want, "%s to %s", c.old, c.new)

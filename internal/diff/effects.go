@@ -50,6 +50,8 @@ func (c *comparison) runningJobs(p pair) string {
 		seconds = is.drainSeconds()
 	}
 	switch grace := was.graceSeconds(); {
+	case is.database != nil && is.database.replicas() == 0:
+		return "running jobs are killed, since the database stops too; commit `replicas: 0` first"
 	case grace < seconds && !changesVersion(was, is):
 		return fmt.Sprintf("running jobs are killed after %d seconds, since the old pods' `terminationGracePeriodSeconds` cuts the drain short", grace)
 	case seconds > 0:

@@ -10,7 +10,8 @@ def read(instance: str) -> dict[str, str]:
 
 def write(instance: str, **data: str | None) -> None:
     """Leaves the other keys as they are. None removes a key."""
-    metadata = {"name": instance + "-state", "labels": {"app.kubernetes.io/part-of": instance}}
-    values = {key: value for key, value in data.items() if value is not None}
-    if not kube_api.create("configmaps", {"metadata": metadata, "data": values}):
-        kube_api.request("PATCH", f"configmaps/{instance}-state", {"metadata": metadata, "data": data})
+    path, metadata = f"configmaps/{instance}-state", {"labels": {"app.kubernetes.io/part-of": instance}}
+    patch = {"metadata": metadata, "data": data}
+    if not kube_api.request("PATCH", path, patch, expect=404).ok:
+        kube_api.create("configmaps", {"metadata": {"name": instance + "-state"}, "data": {}})
+        kube_api.request("PATCH", path, patch)
