@@ -16,9 +16,9 @@ import psycopg
 CREDENTIALS, PROCESSES = Path("/etc/tower/conf.d/credentials.py"), Path("/proc")
 # A user's settings may change either of the two.
 STATE = "SELECT node_state, last_seen FROM main_instance WHERE hostname = %s OR uuid = %s ORDER BY node_state = 'ready'"
-# A dispatcher reports in while it starts, and may crash just after. It has started if it is still
-# there so many seconds after a report, or after its own start.
-AFTER_REPORT, AFTER_START = 3, 60
+# A dispatcher reports to AWX while it starts, and may crash after that. AWX's supervisor too
+# takes it to have started once it has run for so many seconds.
+START_SECONDS = 30
 # It reports once a minute.
 LONGEST_SILENCE = 5 * 60
 
@@ -38,7 +38,7 @@ def objection(state: str, silence: float, age: float | None) -> str | None:
         return f"AWX does not count this pod as ready: it is {state}."
     if age is None:
         return "The dispatcher is not running."
-    if silence > age or (silence < AFTER_REPORT and age < AFTER_START):
+    if age < START_SECONDS or silence > age:
         return "The dispatcher is starting, or keeps crashing."
     if silence > LONGEST_SILENCE:
         return f"The dispatcher has not reported to AWX for {silence:.0f} seconds."

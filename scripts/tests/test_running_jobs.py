@@ -124,17 +124,18 @@ class TestTheProbe:
             task_ready.main()
         return str(ending.value)
 
-    def test_passes_from_a_while_after_the_dispatcher_has_reported_until_it_dies(self, db, dispatcher, monkeypatch):
+    def test_passes_once_the_dispatcher_has_run_for_a_while_and_until_it_dies(self, db, dispatcher, monkeypatch):
         db.sql("UPDATE main_instance SET last_seen = now()")
         assert "is starting" in self.objection()
 
-        monkeypatch.setattr(task_ready, "AFTER_REPORT", 0)
+        monkeypatch.setattr(task_ready, "START_SECONDS", 0)
         task_ready.main()
 
         dispatcher.communicate()
         assert "is not running" in self.objection()
 
-    def test_does_not_go_by_the_report_of_one_that_has_crashed_since(self, db, dispatcher):
+    def test_does_not_go_by_the_report_of_one_that_has_crashed_since(self, db, dispatcher, monkeypatch):
+        monkeypatch.setattr(task_ready, "START_SECONDS", 0)
         db.sql("UPDATE main_instance SET last_seen = now() - interval '20s'")
 
         assert "keeps crashing" in self.objection()

@@ -46,7 +46,7 @@ type Database struct {
 	// The StorageClass of the managed database's volume. It is in the claim template too.
 	PostgresStorageClass *string `json:"postgres_storage_class" format:"name"`
 	// Requests and limits of the PostgreSQL container.
-	PostgresResourceRequirements corev1.ResourceRequirements `json:"postgres_resource_requirements" default:"requests: {cpu: 10m, memory: 64Mi}"`
+	PostgresResourceRequirements corev1.ResourceRequirements `json:"postgres_resource_requirements" default:"requests: {cpu: 250m, memory: 64Mi}"`
 	// Annotations for the PostgreSQL pod.
 	PostgresAnnotations map[string]string `json:"postgres_annotations" format:"annotations"`
 	// Labels that a node must have to run PostgreSQL.
