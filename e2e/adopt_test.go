@@ -125,9 +125,9 @@ func (h *handOver) storeData(installed await) {
 	h.identities, h.secrets = h.liveIdentities(), h.liveSecrets()
 }
 
-// instanceField leaves out the operator and Helm's records, which come and go with a release.
+// instanceField leaves out the operator and Helm's records, which come and go with a release, and our copy of the key.
 func (h *handOver) instanceField(kinds, template string) string {
-	return h.Kubectl("get", kinds, "--selector=owner!=helm", "--field-selector=metadata.name!=awx-operator-controller-manager", "-o", "jsonpath="+template)
+	return h.Kubectl("get", kinds, "--selector=owner!=helm,app.kubernetes.io/component!=secret-key-copy", "--field-selector=metadata.name!=awx-operator-controller-manager", "-o", "jsonpath="+template)
 }
 
 func (h *handOver) liveIdentities() string {

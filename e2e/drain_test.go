@@ -18,6 +18,7 @@ func TestTaskPodDrainsBeforeItStops(t *testing.T) {
 	ns := harness.New(t).WithMeshKeys("awx")
 	ns.Install(harness.AWX(t, "awx", `
 web_replicas: 0
+task_resource_requirements: {requests: {cpu: 100m}} # the default, so that the hook keeps its time
 task_liveness_period: 3
 task_liveness_timeout: 20
 task_liveness_failure_threshold: 2`))

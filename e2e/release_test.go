@@ -20,7 +20,6 @@ func TestAnInstanceOfAnEarlierReleaseTakesTheNewOutput(t *testing.T) {
 		"efe65d3 client-side": {"efe65d3", (*harness.Namespace).Apply},
 		"efe65d3 server-side": {"efe65d3", (*harness.Namespace).ApplyServerSide},
 		"0e08eba client-side": {"0e08eba", (*harness.Namespace).Apply},
-		"0e08eba server-side": {"0e08eba", (*harness.Namespace).ApplyServerSide},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

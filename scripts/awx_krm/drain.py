@@ -78,6 +78,8 @@ def drain(node: str, work: Work, started: float) -> bool:
 def main() -> None:
     started = time.time()
     awx.prepare_env()
+    # A server that has gone may leave a connection silent for a quarter of an hour.
+    connection.settings_dict["OPTIONS"].update(connect_timeout=5, tcp_user_timeout=10_000, keepalives_idle=5)
     node, work = settings.CLUSTER_HOST_ID, Work(Database(connection))
     if drain(node, work, started):
         # Notifications follow a job's last event. And a pod that was still starting may register only now.

@@ -19,7 +19,8 @@ def keep(it: Instance) -> None:
     # Each key gets a name of its own, so no Secret need be read or replaced. The hash is slow: a name is no secret.
     digest = hashlib.pbkdf2_hmac("sha256", key, f"{kube_api.namespace()}/{it.instance}".encode(), 200_000).hex()
     name = f"{it.instance}-secret-key-copy-{digest[:6]}"
-    metadata = {"name": name, "labels": {"app.kubernetes.io/part-of": it.instance}}
+    labels = {"app.kubernetes.io/part-of": it.instance, "app.kubernetes.io/component": "secret-key-copy"}
+    metadata = {"name": name, "labels": labels}
     secret = {"metadata": metadata, "immutable": True, "data": {"secret_key": base64.b64encode(key).decode()}}
     try:
         if kube_api.create("secrets", secret):
