@@ -751,6 +751,11 @@ checks.py: |
           match = re.match(re.escape(self.instance) + r"-postgres(?:-(\d+))?(?:\.|$)", self.secret_host())
           return int(match[1] or 12) if match else None
 
+      def resource(self, kind: str, name: str, fields: str) -> str:
+          """Writes a resource of this instance for the user to copy. It is one line, so that any tool can show it."""
+          head = f"apiVersion: awx.ansible.com/v1beta1, kind: {kind}, metadata: {{name: {name}}}"
+          return f"{{{head}, spec: {{deployment_name: {self.instance}, {fields}}}}}"
+
       def start_over(self) -> str:
           return f"delete ConfigMap {self.instance}-state and the migration Job, and apply again."
 
@@ -890,12 +895,9 @@ checks.py: |
       if not backup or backup["database_id"] != it.db.identity() or is_ahead("main", backup["last_migration"]):
           return "restore a backup from before the upgrade."
       made = backup["folder"].partition("backup-")[2]
-      return (
-          f"give up what was written since the backup of {made} UTC, by adding this beside the AWX: "
-          f"{{apiVersion: awx.ansible.com/v1beta1, kind: AWXRestore, metadata: {{name: back-to-{made}}}, spec: "
-          f"{{deployment_name: {it.instance}, backup_pvc: {backup['claim']}, backup_dir: {backup['folder']}, "
-          "force_drop_db: true}}"
-      )
+      source = f"backup_pvc: {backup['claim']}, backup_dir: {backup['folder']}"
+      restore = it.resource("AWXRestore", "back-to-" + made, source + ", force_drop_db: true")
+      return f"give up what was written since the backup of {made} UTC, by adding this beside the AWX: {restore}"
 
 
   def awx_version(it: Instance) -> str | None:
@@ -1484,6 +1486,8 @@ drain.py: |
   def main() -> None:
       started = time.time()
       awx.prepare_env()
+      # A server that has gone may leave a connection silent for a quarter of an hour.
+      connection.settings_dict["OPTIONS"].update(connect_timeout=5, tcp_user_timeout=10_000, keepalives_idle=5)
       node, work = settings.CLUSTER_HOST_ID, Work(Database(connection))
       if drain(node, work, started):
           # Notifications follow a job's last event. And a pod that was still starting may register only now.
@@ -2983,20 +2987,21 @@ migrate.py: |
           )
 
 
-  def lock_holder(it: Instance) -> str | None:
+  def obstacle(it: Instance) -> str | None:
       if not gate.lock(it.db, "pg_try_advisory_lock"):
           return "another migration to finish"
       if step := gate.unfinished_step(it):
           return step
       gate.check_data(it)
+      # No refusal, since a database's operator may grant this a moment after it has made the user.
+      if not it.db.identity() and (problem := it.db.schema_problem()):
+          return "the right to create tables: " + problem
       # Its dump could have half of the new schema.
       return "a backup to finish" if it.db.has_session("awx-krm-backup") and gate.pending_migrations() else None
 
 
   def take_lock(it: Instance) -> None:
-      gate.wait(lambda: lock_holder(it))
-      if not it.db.identity() and (problem := it.db.schema_problem()):
-          checks.refuse(problem)
+      gate.wait(lambda: obstacle(it))
       check_order_of_history(it)
       check_sign_on_data(it)
 
@@ -4145,7 +4150,8 @@ spare_key.py: |
       # Each key gets a name of its own, so no Secret need be read or replaced. The hash is slow: a name is no secret.
       digest = hashlib.pbkdf2_hmac("sha256", key, f"{kube_api.namespace()}/{it.instance}".encode(), 200_000).hex()
       name = f"{it.instance}-secret-key-copy-{digest[:6]}"
-      metadata = {"name": name, "labels": {"app.kubernetes.io/part-of": it.instance}}
+      labels = {"app.kubernetes.io/part-of": it.instance, "app.kubernetes.io/component": "secret-key-copy"}
+      metadata = {"name": name, "labels": labels}
       secret = {"metadata": metadata, "immutable": True, "data": {"secret_key": base64.b64encode(key).decode()}}
       try:
           if kube_api.create("secrets", secret):
@@ -4167,10 +4173,11 @@ state.py: |
 
   def write(instance: str, **data: str | None) -> None:
       """Leaves the other keys as they are. None removes a key."""
-      metadata = {"name": instance + "-state", "labels": {"app.kubernetes.io/part-of": instance}}
-      values = {key: value for key, value in data.items() if value is not None}
-      if not kube_api.create("configmaps", {"metadata": metadata, "data": values}):
-          kube_api.request("PATCH", f"configmaps/{instance}-state", {"metadata": metadata, "data": data})
+      path, metadata = f"configmaps/{instance}-state", {"labels": {"app.kubernetes.io/part-of": instance}}
+      patch = {"metadata": metadata, "data": data}
+      if not kube_api.request("PATCH", path, patch, expect=404).ok:
+          kube_api.create("configmaps", {"metadata": {"name": instance + "-state"}, "data": {}})
+          kube_api.request("PATCH", path, patch)
 steps.py: |
   """The record, in the database, of the restores and moves that it has had. A step runs once for its name."""
 
@@ -4337,9 +4344,9 @@ task_ready.py: |
   CREDENTIALS, PROCESSES = Path("/etc/tower/conf.d/credentials.py"), Path("/proc")
   # A user's settings may change either of the two.
   STATE = "SELECT node_state, last_seen FROM main_instance WHERE hostname = %s OR uuid = %s ORDER BY node_state = 'ready'"
-  # A dispatcher reports in while it starts, and may crash just after. It has started if it is still
-  # there so many seconds after a report, or after its own start.
-  AFTER_REPORT, AFTER_START = 3, 60
+  # A dispatcher reports to AWX while it starts, and may crash after that. AWX's supervisor too
+  # takes it to have started once it has run for so many seconds.
+  START_SECONDS = 30
   # It reports once a minute.
   LONGEST_SILENCE = 5 * 60
 
@@ -4359,7 +4366,7 @@ task_ready.py: |
           return f"AWX does not count this pod as ready: it is {state}."
       if age is None:
           return "The dispatcher is not running."
-      if silence > age or (silence < AFTER_REPORT and age < AFTER_START):
+      if age < START_SECONDS or silence > age:
           return "The dispatcher is starting, or keeps crashing."
       if silence > LONGEST_SILENCE:
           return f"The dispatcher has not reported to AWX for {silence:.0f} seconds."
@@ -4720,11 +4727,10 @@ way_back.py: |
       """Call it without the migration lock, which a backup waits for."""
       if backups := evidence.read_config("backups.json"):
           return make(it, backups)
+      nightly = it.resource("AWXBackup", "nightly", "schedule: '15 2 * * *', keep: 7")
       return last_backup(it, datetime.now(UTC) - RECENT) or checks.refuse(
           "this image would change the database's schema, and there is no backup from the last day to go back to. "
-          "Add this beside the AWX, and one is made first: {apiVersion: awx.ansible.com/v1beta1, kind: AWXBackup, "
-          f"metadata: {{name: nightly}}, spec: {{deployment_name: {it.instance}, schedule: '15 2 * * *', keep: 7}}}} "
-          + SKIP
+          f"Add this beside the AWX, and one is made first: {nightly} {SKIP}"
       )
 
 

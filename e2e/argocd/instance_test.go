@@ -14,7 +14,7 @@ import (
 const lightSpec = `web_resource_requirements: &tiny {requests: {cpu: 10m, memory: 1Mi}}, task_resource_requirements: *tiny,
   ee_resource_requirements: *tiny, redis_resource_requirements: *tiny, rsyslog_resource_requirements: *tiny,
   init_container_resource_requirements: *tiny, postgres_resource_requirements: *tiny, uwsgi_processes: 1,
-  web_readiness_initial_delay: 1, task_readiness_initial_delay: 1`
+  web_readiness_initial_delay: 1, task_readiness_initial_delay: 30`
 
 // pushAWX pushes a light AWX with more fields, and other documents beside it.
 func (a *application) pushAWX(fields string, others ...string) {

@@ -26,8 +26,7 @@ init_container_resource_requirements: *tiny
 postgres_resource_requirements: *tiny
 uwsgi_processes: 1
 web_readiness_initial_delay: 1
-task_readiness_initial_delay: 1
-task_readiness_period: 5
+task_readiness_initial_delay: 30
 `
 
 // AWX returns an AWX resource whose spec is a light base with each of the given YAML

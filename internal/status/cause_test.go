@@ -291,6 +291,11 @@ var causeCases = map[string]causeCase{
 			find[*batchv1.Job](c, "awx-migration").CreationTimestamp = ago(time.Second)
 		}, codeRefused, []string{"the database is Ascender's. Go back to Ascender's image."}, final, false,
 	},
+	"the database's user may not create tables": {
+		awx(""), func(c cluster) {
+			c.logging("awx-migration", "migration-job", "Waiting for the right to create tables: the user may not. Run GRANT.\n")
+		}, codeGateWaits, []string{"waits for the right to create tables", "Run GRANT."}, brief, true,
+	},
 	"the database rejects the password": {
 		awx(""), func(c cluster) { c.logging("awx-web", gateContainer, wrongPassword) },
 		codeDatabase, []string{"password authentication failed", "delete pod awx-postgres-15-0"}, brief, true,

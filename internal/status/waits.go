@@ -63,6 +63,9 @@ func (in *instance) obstacle(w *workload, what string) *Cause {
 			return stalls.fix("Create it, or correct %s or %s.", databaseSecretField, clientCertificateField)
 		}
 		return stalls.fix("Create it, or correct the field of the AWX that names it.")
+	case starts("the right to create tables"):
+		_, remedy, _ := strings.Cut(in.quote(what), ". ")
+		return stalls.fix("%s", remedy)
 	case starts("ConfigMap "):
 		return stalls.fix("Correct spec.deployment_name of the AWXBackup.")
 	case starts("AWX to stop: pod "):

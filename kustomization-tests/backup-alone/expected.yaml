@@ -124,7 +124,7 @@ data:
   room.py: <room.py in expected-scripts.yaml, sha256 f650d652f04a34e5>
   save_secrets.py: <save_secrets.py in expected-scripts.yaml, sha256 b64b560c15868870>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
-  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
   verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
@@ -193,6 +193,13 @@ spec:
     spec:
       activeDeadlineSeconds: 82800
       backoffLimit: 0
+      podFailurePolicy:
+        rules:
+        - action: FailJob
+          onExitCodes:
+            operator: In
+            values:
+            - 3
       template:
         metadata:
           labels:

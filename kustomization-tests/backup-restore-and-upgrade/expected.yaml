@@ -738,7 +738,7 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 6b3971bea06a5ea9>
   config.py: <config.py in expected-scripts.yaml, sha256 e7f14a9dd71cf810>
   database.py: <database.py in expected-scripts.yaml, sha256 f5b0f1d0cb8a22e3>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 6f612072beb5f0c5>
@@ -844,8 +844,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 d3ee836a74aca910>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 6b3971bea06a5ea9>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 6a864e3870ca2448>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 c774f81334009b5e>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
@@ -915,7 +915,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 233442b1f8f34697>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 7bd0cc3fcb299f75>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -939,13 +939,13 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 782f20555b2a55a1>
-  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 6bd19e122d1d3506>
+  state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: upgrade/13-to-15 restore/prod-recover
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 01183f804beb600a>
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 58ea4353526502c5>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 14863655d55dfe67>
-  way_back.py: <way_back.py in expected-scripts.yaml, sha256 6127505a9d17af7e>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 858d39f263b12458>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
@@ -1040,7 +1040,7 @@ data:
   spec.yaml: |
     postgres_upgrade_from: 13
     secret_key_secret: key
-  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
   verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
@@ -1059,7 +1059,7 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 6b3971bea06a5ea9>
   choice.py: <choice.py in expected-scripts.yaml, sha256 2fdb6429167be1c2>
   config.py: <config.py in expected-scripts.yaml, sha256 e7f14a9dd71cf810>
   database.py: <database.py in expected-scripts.yaml, sha256 f5b0f1d0cb8a22e3>
@@ -1159,7 +1159,7 @@ data:
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
-  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
@@ -1291,7 +1291,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 784ca6eb30a7008c6d5f0a80c0e99d9c
+        awx-krm.dev/checksum: b4b95ed1351644acdc3fa533c61a15d1
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1737,7 +1737,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4bc6292111bd68eef83fd4040a61ef16
+        awx-krm.dev/checksum: b3e16a940b87ab3e663c28878783915e
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2158,7 +2158,7 @@ spec:
           timeoutSeconds: 5
         resources:
           requests:
-            cpu: 10m
+            cpu: 250m
             memory: 64Mi
         volumeMounts:
         - mountPath: /var/lib/pgsql/data
@@ -2272,7 +2272,7 @@ spec:
           timeoutSeconds: 5
         resources:
           requests:
-            cpu: 10m
+            cpu: 250m
             memory: 64Mi
         volumeMounts:
         - mountPath: /var/lib/pgsql/data
@@ -2322,7 +2322,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-4a574c784b
+  name: prod-awx-migration-4cd50a4475
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2335,7 +2335,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: da0784364bce89f0eb0b29604c6e05fa
+        awx-krm.dev/checksum: 5b2495194b6f4c666c96bae3b9ceca6f
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2518,7 +2518,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-d8d14f6510
+  name: prod-awx-postgres-upgrade-23c82bf301
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2531,7 +2531,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1bf1457c3b3f915c5a7caec86ed470ca
+        awx-krm.dev/checksum: fe0240c5568f7c0e9e0d9799a2239698
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2819,15 +2819,22 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-99f62c8a79
+  name: prod-once-backup-a251931328
   namespace: awx
 spec:
   activeDeadlineSeconds: 82800
   backoffLimit: 0
+  podFailurePolicy:
+    rules:
+    - action: FailJob
+      onExitCodes:
+        operator: In
+        values:
+        - 3
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ebfc446e6f626430cba3cf1253cf8dc1
+        awx-krm.dev/checksum: d8b640478d88123eb97b1b608be708c8
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3020,7 +3027,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-8f24551d28
+  name: prod-recover-restore-518dfecb46
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3033,7 +3040,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bbc20b6f230cbe25f6d06c37d6cec07f
+        awx-krm.dev/checksum: f55358f3561fbcef50a0fb1cc52504b0
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

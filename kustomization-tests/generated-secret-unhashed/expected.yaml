@@ -468,8 +468,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 d3ee836a74aca910>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 6b3971bea06a5ea9>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 6a864e3870ca2448>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 c774f81334009b5e>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
@@ -535,7 +535,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 233442b1f8f34697>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 7bd0cc3fcb299f75>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -563,13 +563,13 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 782f20555b2a55a1>
-  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 6bd19e122d1d3506>
+  state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 01183f804beb600a>
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 58ea4353526502c5>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 14863655d55dfe67>
-  way_back.py: <way_back.py in expected-scripts.yaml, sha256 6127505a9d17af7e>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 858d39f263b12458>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
@@ -660,7 +660,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bcc69197f6ccab2c11ff76a9b5deca56
+        awx-krm.dev/checksum: e7de87830a9da5811096d2f4eed51776
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1106,7 +1106,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ae062d5f2dfdd9c933ca4ec224a16ed4
+        awx-krm.dev/checksum: cad805808118d557803647b59a8d9328
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1529,7 +1529,7 @@ spec:
           timeoutSeconds: 5
         resources:
           requests:
-            cpu: 10m
+            cpu: 250m
             memory: 64Mi
         volumeMounts:
         - mountPath: /var/lib/pgsql/data
@@ -1579,7 +1579,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-850ea7278d
+  name: awx-migration-b059fc054d
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1592,7 +1592,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: eebc12b74ae684f8bee16e65a6a0d95b
+        awx-krm.dev/checksum: beec338c6d85d5466ee2261799a3a129
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

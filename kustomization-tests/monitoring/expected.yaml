@@ -470,8 +470,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 d3ee836a74aca910>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 6b3971bea06a5ea9>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 6a864e3870ca2448>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 c774f81334009b5e>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
@@ -538,7 +538,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
   make_token.py: <make_token.py in expected-scripts.yaml, sha256 89780103dc2cabbd>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 233442b1f8f34697>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 7bd0cc3fcb299f75>
   monitoring.py: <monitoring.py in expected-scripts.yaml, sha256 bbd59f865ee8dfc5>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
@@ -569,13 +569,13 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 782f20555b2a55a1>
-  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 6bd19e122d1d3506>
+  state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 01183f804beb600a>
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 58ea4353526502c5>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 14863655d55dfe67>
-  way_back.py: <way_back.py in expected-scripts.yaml, sha256 6127505a9d17af7e>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 858d39f263b12458>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
@@ -674,7 +674,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 88cdad55ffcb1dfcab42043b33c82610
+        awx-krm.dev/checksum: d1564ade3527a65eab9aea944ee42589
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1120,7 +1120,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7925aee2aa024808f3dd4c576618ca13
+        awx-krm.dev/checksum: af91a7e95499aab04447849fe29834b6
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1541,7 +1541,7 @@ spec:
           timeoutSeconds: 5
         resources:
           requests:
-            cpu: 10m
+            cpu: 250m
             memory: 64Mi
         volumeMounts:
         - mountPath: /var/lib/pgsql/data
@@ -1591,7 +1591,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-3b5ce68448
+  name: awx-migration-65445b865c
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1604,7 +1604,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b6b9db160a4e1817fe03c4e94a1329a6
+        awx-krm.dev/checksum: 6edab3308b5f819db45eeac9e4863f9b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

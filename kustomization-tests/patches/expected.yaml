@@ -584,8 +584,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 d3ee836a74aca910>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 6b3971bea06a5ea9>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 6a864e3870ca2448>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 c774f81334009b5e>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
@@ -651,7 +651,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 233442b1f8f34697>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 7bd0cc3fcb299f75>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -679,13 +679,13 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 782f20555b2a55a1>
-  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 6bd19e122d1d3506>
+  state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 01183f804beb600a>
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 58ea4353526502c5>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 14863655d55dfe67>
-  way_back.py: <way_back.py in expected-scripts.yaml, sha256 6127505a9d17af7e>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 858d39f263b12458>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
@@ -808,7 +808,7 @@ data:
     postgres_connection:
       host: 127.0.0.1
     postgres_managed: false
-  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
   verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
@@ -897,7 +897,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 195e4903e86c7809d0b48ae6ddc64acb
+        awx-krm.dev/checksum: b7cf40ec8cf1a2c2d237a61f5a8e861f
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1390,7 +1390,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fd2a9009ae72595930f3121739c15a50
+        awx-krm.dev/checksum: 1e1ddfc0c3d48f7a7e9dae26f1054e67
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1781,6 +1781,13 @@ spec:
     spec:
       activeDeadlineSeconds: 82800
       backoffLimit: 0
+      podFailurePolicy:
+        rules:
+        - action: FailJob
+          onExitCodes:
+            operator: In
+            values:
+            - 3
       template:
         metadata:
           annotations:
@@ -1997,7 +2004,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-d2bddaa0c9
+  name: prod-awx-migration-2599cdbe79
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2010,7 +2017,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4d2e9e36db3e9a64454a354c9c234d1c
+        awx-krm.dev/checksum: ade3e53acb740568cf9edbcaa14f5602
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

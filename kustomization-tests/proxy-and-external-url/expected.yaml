@@ -629,8 +629,8 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 d3ee836a74aca910>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 6b3971bea06a5ea9>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 6a864e3870ca2448>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 c774f81334009b5e>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
@@ -701,7 +701,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 233442b1f8f34697>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 7bd0cc3fcb299f75>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -730,13 +730,13 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 782f20555b2a55a1>
-  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 6bd19e122d1d3506>
+  state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 01183f804beb600a>
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 58ea4353526502c5>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 14863655d55dfe67>
-  way_back.py: <way_back.py in expected-scripts.yaml, sha256 6127505a9d17af7e>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 858d39f263b12458>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
@@ -871,7 +871,7 @@ data:
     http_proxy: http://proxy.example.com:3128
     https_proxy: http://proxy.example.com:3128
     no_proxy: .corp.example.com,10.0.0.0/8
-  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
   verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
@@ -990,7 +990,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e1de06d360fa4e8ee32b58b388a8cc27
+        awx-krm.dev/checksum: c562d486ed34790c91d3a13ae8378df0
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1501,7 +1501,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9d4d8fff0ca3f811022bafc74998240d
+        awx-krm.dev/checksum: 5ea0602cc02670e85e89baf77ad3b597
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2040,7 +2040,7 @@ spec:
           timeoutSeconds: 5
         resources:
           requests:
-            cpu: 10m
+            cpu: 250m
             memory: 64Mi
         volumeMounts:
         - mountPath: /var/lib/pgsql/data
@@ -2086,6 +2086,13 @@ spec:
     spec:
       activeDeadlineSeconds: 82800
       backoffLimit: 0
+      podFailurePolicy:
+        rules:
+        - action: FailJob
+          onExitCodes:
+            operator: In
+            values:
+            - 3
       template:
         metadata:
           labels:
@@ -2334,7 +2341,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-6a25b8c0c3
+  name: awx-migration-f9a0648f66
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2347,7 +2354,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 81fd2440f82b001e6fb7332ac7fd0d1c
+        awx-krm.dev/checksum: 84425f69290a7ab3dac9180c634141d1
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

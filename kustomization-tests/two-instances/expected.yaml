@@ -683,8 +683,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 d3ee836a74aca910>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 6b3971bea06a5ea9>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 6a864e3870ca2448>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 c774f81334009b5e>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
@@ -754,7 +754,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 233442b1f8f34697>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 7bd0cc3fcb299f75>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -783,13 +783,13 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 782f20555b2a55a1>
-  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 6bd19e122d1d3506>
+  state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 01183f804beb600a>
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 58ea4353526502c5>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 14863655d55dfe67>
-  way_back.py: <way_back.py in expected-scripts.yaml, sha256 6127505a9d17af7e>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 858d39f263b12458>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
@@ -1094,8 +1094,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 061fab1ee95b7b5d>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 4bbe1017d72f09c2>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 d3ee836a74aca910>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 6b3971bea06a5ea9>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 6a864e3870ca2448>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 c774f81334009b5e>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 6661a0fa48eb2dee>
@@ -1161,7 +1161,7 @@ data:
     }
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 c3cbdfe72e18b65e>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 83b5e2f22be0a100>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 233442b1f8f34697>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 7bd0cc3fcb299f75>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 209147533167fc9d>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -1190,13 +1190,13 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 4a45fc8338000d2b>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 782f20555b2a55a1>
-  state.py: <state.py in expected-scripts.yaml, sha256 1c246d95bd8d8b6b>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 6bd19e122d1d3506>
+  state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 01183f804beb600a>
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 58ea4353526502c5>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 14863655d55dfe67>
-  way_back.py: <way_back.py in expected-scripts.yaml, sha256 6127505a9d17af7e>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 858d39f263b12458>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
@@ -1317,7 +1317,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 026261d9e9eb0744572aaae5fd858ad6
+        awx-krm.dev/checksum: 5139f115d335357599ec3a50902dfac4
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -1763,7 +1763,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: df863328ae435300ddb58347b54420f2
+        awx-krm.dev/checksum: f9cda20358f58b3a7b542c1fd3aab6d0
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -2114,7 +2114,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fce624650cfd2902a7ec89691c405e3c
+        awx-krm.dev/checksum: 110a3bab1f6a7822d961cdd169575a5d
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2560,7 +2560,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9b38f622d3565916f8101fd2e0c922ff
+        awx-krm.dev/checksum: fc89b59162d3b9809912bc05f56fae62
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -2981,7 +2981,7 @@ spec:
           timeoutSeconds: 5
         resources:
           requests:
-            cpu: 10m
+            cpu: 250m
             memory: 64Mi
         volumeMounts:
         - mountPath: /var/lib/pgsql/data
@@ -3092,7 +3092,7 @@ spec:
           timeoutSeconds: 5
         resources:
           requests:
-            cpu: 10m
+            cpu: 250m
             memory: 64Mi
         volumeMounts:
         - mountPath: /var/lib/pgsql/data
@@ -3142,7 +3142,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-cf09a3efd1
+  name: green-migration-14a8205fb5
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3155,7 +3155,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 440d178e2e281fd71bc1cd6a5a59891b
+        awx-krm.dev/checksum: cf35e5b3c063e450456d7ad5ac20d374
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3404,7 +3404,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-7c3de57cb4
+  name: red-migration-02c29614ce
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3417,7 +3417,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3c83251567208ed0e17f620fa061f5b9
+        awx-krm.dev/checksum: 48e5f438c8a929caaa9fdd64489cbc8b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -32,20 +32,21 @@ def check_sign_on_data(it: Instance) -> None:
         )
 
 
-def lock_holder(it: Instance) -> str | None:
+def obstacle(it: Instance) -> str | None:
     if not gate.lock(it.db, "pg_try_advisory_lock"):
         return "another migration to finish"
     if step := gate.unfinished_step(it):
         return step
     gate.check_data(it)
+    # No refusal, since a database's operator may grant this a moment after it has made the user.
+    if not it.db.identity() and (problem := it.db.schema_problem()):
+        return "the right to create tables: " + problem
     # Its dump could have half of the new schema.
     return "a backup to finish" if it.db.has_session("awx-krm-backup") and gate.pending_migrations() else None
 
 
 def take_lock(it: Instance) -> None:
-    gate.wait(lambda: lock_holder(it))
-    if not it.db.identity() and (problem := it.db.schema_problem()):
-        checks.refuse(problem)
+    gate.wait(lambda: obstacle(it))
     check_order_of_history(it)
     check_sign_on_data(it)
 

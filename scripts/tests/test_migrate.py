@@ -162,7 +162,7 @@ def test_a_user_who_may_not_create_tables_is_told_why(cluster, db):
     db.server.create()
     db.sql("ALTER SCHEMA public OWNER TO postgres", user="postgres")
 
-    assert "may not create tables in the schema public" in run(cluster).refused()
+    assert "may not create tables in the schema public" in run(cluster).waits()
 
 
 class TestTheSecretKey:
