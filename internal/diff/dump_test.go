@@ -13,7 +13,7 @@ import (
 
 func asLive(objects string) string {
 	objects = strings.ReplaceAll(objects, "\nmetadata:\n", "\nmetadata:\n  uid: u\n")
-	return strings.ReplaceAll(objects, "metadata: {", "metadata: {uid: u, namespace: ns, ")
+	return strings.ReplaceAll(objects, "metadata: {name:", "metadata: {uid: u, namespace: ns, name:")
 }
 
 func dump(t *testing.T, input string, others ...string) *Side {
