@@ -65,7 +65,7 @@ def serve(config: Path) -> None:
 def serve_control(path: str) -> None:
     """Each file NAME.unit beside the socket stands for a playbook that runs."""
     Path(path).unlink(missing_ok=True)
-    server = socket.create_server(path, family=socket.AF_UNIX)  # type: ignore[arg-type]
+    server = socket.create_server(path, family=socket.AF_UNIX)
     while True:
         with server.accept()[0] as client, client.makefile("rw") as stream:
             print("Receptor Control, node double", file=stream, flush=True)
