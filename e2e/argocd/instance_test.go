@@ -38,9 +38,10 @@ func (a *application) awaitOutput(text string, args ...string) {
 }
 
 // identities names each object of the kinds with its uid, which changes if it is made anew.
-func (a *application) identities(kinds string) []string {
+func (a *application) identities(kinds string, flags ...string) []string {
 	a.t.Helper()
-	return strings.Fields(a.kubectl("get", kinds, "-o", `jsonpath={range .items[*]}{.kind}/{.metadata.name}={.metadata.uid} {end}`))
+	const template = `jsonpath={range .items[*]}{.kind}/{.metadata.name}={.metadata.uid} {end}`
+	return strings.Fields(a.kubectl(append([]string{"get", kinds, "-o", template}, flags...)...))
 }
 
 func (a *application) sql(pod, statement string) string {

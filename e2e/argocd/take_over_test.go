@@ -30,7 +30,7 @@ func testTakeOverFromTheOperator(a *application) {
 	a.await("the operator's resources", a.isSynced)
 	run(t, readFile(t, operator, "instance.yaml"), filepath.Join(operator, "install.sh"), namespace, "--save-config")
 	a.sql("awx-postgres-15-0", "CREATE TABLE kept AS SELECT 'a row' AS text")
-	const lasting = "statefulsets,services,persistentvolumeclaims,secrets"
+	const lasting, exceptTheKeysCopy = "statefulsets,services,persistentvolumeclaims,secrets", "--selector=app.kubernetes.io/component!=secret-key-copy"
 	identities, secrets := a.identities(lasting), a.kubectl("get", "secrets", "-o", "jsonpath={.items[*].data}")
 
 	withPlugin.Source.Path = "adopted"
@@ -55,8 +55,8 @@ func testTakeOverFromTheOperator(a *application) {
 	// Argo CD does not track CRDs, so it leaves them for the user to delete.
 	a.kubectl("delete", "--timeout=2m", "-f", filepath.Join(operator, "crds.yaml"))
 
-	assert.Equal(t, identities, a.identities(lasting))
-	assert.Equal(t, secrets, a.kubectl("get", "secrets", "-o", "jsonpath={.items[*].data}"))
+	assert.Equal(t, identities, a.identities(lasting, exceptTheKeysCopy))
+	assert.Equal(t, secrets, a.kubectl("get", "secrets", exceptTheKeysCopy, "-o", "jsonpath={.items[*].data}"))
 	assert.Equal(t, handedOver, workloads(), "the first sync rolls nothing")
 	assert.Equal(t, "a row", a.sql("awx-postgres-15-0", "SELECT text FROM kept"))
 }
