@@ -1,4 +1,4 @@
-// Command bench measures whole runs of bin/awx-krm beside helm and kustomize, and prints the table in docs/performance.md.
+// Command bench measures whole runs of bin/awx-krm beside helm and kustomize, and prints the table in docs/reference/performance.md.
 package main
 
 import (

@@ -44,7 +44,7 @@ asyncio.run(main())
 
 // patchRecipe returns the block of YAML in the manual that has the text, with the forwarder in place of Google's proxy.
 func patchRecipe(t *testing.T, text string) string {
-	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(harness.ReadFile(t, "docs/patches.md"), -1)
+	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(harness.ReadFile(t, "docs/guides/patch-the-output.md"), -1)
 	i := slices.IndexFunc(blocks, func(block []string) bool { return strings.Contains(block[1], text) })
 	require.GreaterOrEqual(t, i, 0, text)
 	standIn := fmt.Sprintf("${1}image: quay.io/ansible/awx:24.6.1\n${1}command: [awx-python, -c, %q]", forwarder)

@@ -76,7 +76,7 @@ func TestAnyOrderConvergesAndStays(t *testing.T) {
 		}
 	})
 
-	// These are the steps in docs/upgrading.md.
+	// These are the steps in docs/guides/upgrade-awx.md.
 	harness.Stage(t, "the database's volume grows and keeps its data", func() {
 		const claim = "persistentvolumeclaim/postgres-15-awx-postgres-15-0"
 		ns.StoreCredential("awx", "kept", "hunter2")

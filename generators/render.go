@@ -1,6 +1,6 @@
 // Package generators turns AWX, AWXBackup and the other kinds that awx-krm renders into Kubernetes
 // objects. It is pure: the result depends on the input alone. It trusts that input to be within the
-// limits of docs/input.md.
+// limits of docs/reference/input.md.
 //
 // Each resource is first loaded: decoded, given its defaults, resolved against the other objects of
 // the input, and validated. The result is called a finished spec. A builder turns that into objects,

@@ -36,11 +36,11 @@ func TestTheDocsNameEachFieldThatOldKubernetesLacks(t *testing.T) {
 		}
 	}
 
-	manual, err := os.ReadFile("../docs/install.md")
+	manual, err := os.ReadFile("../docs/guides/install.md")
 	require.NoError(t, err)
 	require.NotEmpty(t, newer)
 	for _, field := range slices.Sorted(maps.Keys(newer)) {
-		assert.True(t, strings.Contains(string(manual), "| `"+field+"` |"), "docs/install.md must say which Kubernetes has %s", field)
+		assert.True(t, strings.Contains(string(manual), "| `"+field+"` |"), "docs/guides/install.md must say which Kubernetes has %s", field)
 	}
 }
 

@@ -1,4 +1,4 @@
-# If the AWX Operator runs your AWX now, first read docs/adopt.md#why-this-comes-first.
+# If the AWX Operator runs your AWX now, first read docs/guides/take-over-from-the-operator.md#why-this-comes-first.
 apiVersion: argoproj.io/v1alpha1
 kind: Application
 metadata:

@@ -1,4 +1,4 @@
-# A new instance. Ascender cannot open a database of AWX's as it is: see docs/images.md.
+# A new instance. Ascender cannot open a database of AWX's as it is: see docs/concepts/images.md.
 apiVersion: ascender.ansible.com/v1beta1
 kind: Ascender
 metadata:

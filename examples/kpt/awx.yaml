@@ -1,5 +1,5 @@
 # Edit this file and render again. The objects go to generated/.
-# If the AWX Operator runs your AWX now, first read docs/adopt.md#why-this-comes-first.
+# If the AWX Operator runs your AWX now, first read docs/guides/take-over-from-the-operator.md#why-this-comes-first.
 apiVersion: awx.ansible.com/v1beta1
 kind: AWX
 metadata:

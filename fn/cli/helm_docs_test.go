@@ -19,9 +19,9 @@ import (
 	"github.com/awx-krm/awx-krm/fn/stream"
 )
 
-// helmBlock returns the commands under a heading of docs/helm.md.
+// helmBlock returns the commands under a heading of docs/guides/leave-the-helm-chart.md.
 func helmBlock(t *testing.T, heading string) string {
-	page, err := os.ReadFile("../../docs/helm.md")
+	page, err := os.ReadFile("../../docs/guides/leave-the-helm-chart.md")
 	require.NoError(t, err)
 	match := regexp.MustCompile("(?s)\n## " + heading + "\n.*?```sh\n(.*?)```").FindSubmatch(page)
 	require.NotNil(t, match, heading)

@@ -10,7 +10,7 @@ import (
 )
 
 func TestTheRestoreOfAWXOnK3sBuildsAmongItsFolders(t *testing.T) {
-	page, err := os.ReadFile("../../docs/awx-on-k3s.md")
+	page, err := os.ReadFile("../../docs/guides/move-from-awx-on-k3s.md")
 	require.NoError(t, err)
 	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1)
 	require.Len(t, blocks, 2)

@@ -12,7 +12,7 @@ import (
 )
 
 func TestEveryCommandHasExamplesAndASectionInTheDocs(t *testing.T) {
-	docs, err := os.ReadFile("../../docs/commands.md")
+	docs, err := os.ReadFile("../../docs/reference/commands.md")
 	require.NoError(t, err)
 
 	for _, command := range rootCommand().Commands() {
@@ -20,9 +20,9 @@ func TestEveryCommandHasExamplesAndASectionInTheDocs(t *testing.T) {
 
 		_, section, found := strings.Cut(string(docs), "\n## "+command.Name()+"\n")
 		section, _, _ = strings.Cut(section, "\n## ")
-		assert.True(t, found, "docs/commands.md lacks %s", command.Name())
+		assert.True(t, found, "docs/reference/commands.md lacks %s", command.Name())
 		command.Flags().VisitAll(func(flag *pflag.Flag) {
-			assert.True(t, strings.Contains(section, "--"+flag.Name), "docs/commands.md lacks %s --%s", command.Name(), flag.Name)
+			assert.True(t, strings.Contains(section, "--"+flag.Name), "docs/reference/commands.md lacks %s --%s", command.Name(), flag.Name)
 		})
 	}
 }

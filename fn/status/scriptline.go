@@ -8,7 +8,7 @@ import (
 	"github.com/awx-krm/awx-krm/internal/pattern"
 )
 
-// scriptLine is what a script tells status: "TEXT [code name=value]". docs/status.md states the format.
+// scriptLine is what a script tells status: "TEXT [code name=value]". docs/reference/status.md states the format.
 type scriptLine struct {
 	text   string
 	code   diag.StatusCode

@@ -16,7 +16,7 @@ import (
 	"github.com/awx-krm/awx-krm/internal/limits"
 )
 
-// docs/input.md states this limit.
+// docs/reference/input.md states this limit.
 const maxBytes = 128 << 20
 
 const (

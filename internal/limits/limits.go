@@ -1,4 +1,4 @@
-// Package limits holds parsed YAML to the limits on nesting, aliases and JSON patches that docs/input.md states.
+// Package limits holds parsed YAML to the limits on nesting, aliases and JSON patches that docs/reference/input.md states.
 // Whatever follows aliases, or recurses, is safe only on nodes that have passed.
 package limits
 

@@ -1,5 +1,5 @@
 # Follows the branch that workflows/branch.yaml publishes.
-# If the AWX Operator runs your AWX now, first read docs/adopt.md#why-this-comes-first.
+# If the AWX Operator runs your AWX now, first read docs/guides/take-over-from-the-operator.md#why-this-comes-first.
 apiVersion: source.toolkit.fluxcd.io/v1
 kind: GitRepository
 metadata:
@@ -25,7 +25,7 @@ spec:
   retryInterval: 1m
   prune: true
   # While Flux waits it takes no new commit, and a migration that outlasts the timeout
-  # counts as a failure. docs/flux.md says how to turn this on safely.
+  # counts as a failure. docs/guides/deploy-with-flux.md says how to turn this on safely.
   wait: false
   postBuild:
     substitute:

@@ -16,7 +16,7 @@ import (
 
 // recipe returns the block of YAML in the manual that has the text.
 func recipe(t *testing.T, text string) string {
-	page, err := os.ReadFile("../../../docs/patches.md")
+	page, err := os.ReadFile("../../../docs/guides/patch-the-output.md")
 	require.NoError(t, err)
 	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1)
 	i := slices.IndexFunc(blocks, func(block []string) bool { return strings.Contains(block[1], text) })

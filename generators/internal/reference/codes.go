@@ -15,7 +15,7 @@ const codesIntroduction = "<!-- Generated from internal/diag. Change the text th
 # Warnings and notes
 
 Each warning and note ends with its code in brackets. ` + "`awx-krm explain CODE`" + ` prints the same text as this
-table. [Errors, warnings and notes](../input.md#errors-warnings-and-notes) has the levels, and how to silence a code.
+table. [Errors, warnings and notes](input.md#errors-warnings-and-notes) has the levels, and how to silence a code.
 
 | Code | Level | What it means | What to do |
 | --- | --- | --- | --- |
@@ -24,8 +24,8 @@ table. [Errors, warnings and notes](../input.md#errors-warnings-and-notes) has t
 const statusCodesIntroduction = `
 ## Codes of status
 
-[awx-krm status](../status.md) ends its cause with one of these, and so do the lines that the scripts
-[log for it](../status.md#what-the-scripts-log). They describe a cluster, so no annotation silences them.
+[awx-krm status](status.md) ends its cause with one of these, and so do the lines that the scripts
+[log for it](status.md#what-the-scripts-log). They describe a cluster, so no annotation silences them.
 
 | Code | What it means | What to do |
 | --- | --- | --- |

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,7 +19,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators"
 )
 
-var update = flag.Bool("update", false, "rewrite comments.json and docs/reference")
+var update = flag.Bool("update", false, "rewrite comments.json and the generated pages of docs/reference")
 
 const (
 	sourceDir = "../.."
@@ -46,20 +47,31 @@ func TestGeneratedFilesMatchTheTypes(t *testing.T) {
 	files["comments.json"] = comments.String()
 
 	if *update {
-		require.NoError(t, os.RemoveAll(pagesDir))
-		require.NoError(t, os.MkdirAll(pagesDir, 0o755))
+		for _, path := range generatedPages(t) {
+			require.NoError(t, os.Remove(path))
+		}
 		for path, text := range files {
 			require.NoError(t, os.WriteFile(path, []byte(text), 0o644))
 		}
 	}
-	pages, err := filepath.Glob(pagesDir + "/*")
-	require.NoError(t, err)
+	pages := generatedPages(t)
 	assert.Len(t, pages, len(files)-1, "run `make golden`")
 	for _, path := range append(pages, "comments.json") {
 		committed, err := os.ReadFile(path)
 		require.NoError(t, err)
 		assert.Equal(t, files[path], string(committed), "%s is out of date; run `make golden`", path)
 	}
+}
+
+// generatedPages leaves out the pages of the reference that are written by hand.
+func generatedPages(t *testing.T) []string {
+	pages, err := filepath.Glob(pagesDir + "/*")
+	require.NoError(t, err)
+	return slices.DeleteFunc(pages, func(path string) bool {
+		page, err := os.ReadFile(path)
+		require.NoError(t, err)
+		return !strings.HasPrefix(string(page), "<!-- Generated")
+	})
 }
 
 // sourceComments has the comment on each struct under generators/, and on each of its fields.

@@ -14,7 +14,7 @@ const generatedNote = "<!-- Generated from the spec types. Change the comments t
 const indexIntroduction = `# Field reference
 
 All fields are under ` + "`spec`. `awx-krm explain KIND.FIELD`" + ` prints the same text, and
-[the schema](../commands.md#schema) brings it into an editor. A type such as Toleration is
+[the schema](commands.md#schema) brings it into an editor. A type such as Toleration is
 Kubernetes' own, and has the fields that it has in a pod.
 [Warnings and notes](codes.md) has a page of its own.
 
@@ -31,7 +31,7 @@ func (m Manual) Pages() map[string]string {
 		link, about := "["+k.Name+"]("+file+")", m.about(k.Spec)
 		switch {
 		case operatorapi.IsAscender(k.Name):
-			about = "The same as " + operatorapi.AWXKind(k.Name) + ", with [Ascender's defaults](../images.md#ascender)."
+			about = "The same as " + operatorapi.AWXKind(k.Name) + ", with [Ascender's defaults](../concepts/images.md#ascender)."
 		case m.fields(k.Spec) == nil:
 			link = k.Name
 		default:
