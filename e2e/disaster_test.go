@@ -131,7 +131,7 @@ func TestScheduleToS3AndRecoveryElsewhere(t *testing.T) {
 	assertSecretsRestored(last)
 }
 
-// The backup in testdata was written by the first release, and must stay as it is.
+// The backup in testdata was written by 0.1.0, and must stay as it is.
 func TestSyncFirstAndRestoreTheFirstFormat(t *testing.T) {
 	t.Parallel()
 	ns := harness.New(t)

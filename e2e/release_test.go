@@ -18,9 +18,9 @@ func TestAnInstanceOfAnEarlierReleaseTakesTheNewOutput(t *testing.T) {
 		release string
 		apply   func(*harness.Namespace, string, ...string) string
 	}{
-		"efe65d3 client-side": {"efe65d3", (*harness.Namespace).Apply},
-		"efe65d3 server-side": {"efe65d3", (*harness.Namespace).ApplyServerSide},
-		"0e08eba client-side": {"0e08eba", (*harness.Namespace).Apply},
+		"0.1.0 client-side": {"0.1.0", (*harness.Namespace).Apply},
+		"0.1.0 server-side": {"0.1.0", (*harness.Namespace).ApplyServerSide},
+		"0.2.0 client-side": {"0.2.0", (*harness.Namespace).Apply},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -50,13 +50,13 @@ func TestAnInstanceOfAnEarlierReleaseTakesTheNewOutput(t *testing.T) {
 			before := stored()
 
 			current := ns.Render(input)
-			// An old pod sees the new scripts. One of 0e08eba must still be able to drain and to pass its gate.
+			// An old pod sees the new scripts. One of 0.2.0 must still be able to drain and to pass its gate.
 			apply(ns, harness.Find(t, current, "ConfigMap", "awx-scripts").YAML)
 			ns.Eventually(func() error {
 				_, err := ns.TryExec("", oldTask, "awx-task", "grep", "end_jobs", "/opt/awx-krm/drain.sh")
 				return err
 			})
-			if c.release == "0e08eba" {
+			if c.release == "0.2.0" {
 				ns.Kubectl("delete", "pod", "-l", harness.Web("awx"))
 				ns.WaitForLog(harness.Web("awx"), "init-database", "The database is ready")
 			}

@@ -1544,7 +1544,7 @@ drain.py: |
   TIME_TO_END_JOBS = 15
   # For so many seconds the last pod accepts launches for a successor that is starting.
   LONGEST_START = 3 * 60
-  # The API server may be out of reach. And a pod of release 0e08eba runs this file without task_pods.py.
+  # The API server may be out of reach. And a pod of release 0.2.0 runs this file without task_pods.py.
   WITHOUT_API = contextlib.suppress(ImportError, KeyError, OSError)
 
 
@@ -1854,7 +1854,7 @@ enrol.py: |
 evidence.py: |
   """What the gate and the Jobs go by: the mounted files, the state ConfigMap, the image and the database.
 
-  It also writes the lines that `awx-krm status` reads: a running pod of 0e08eba would not get a new module for that.
+  It also writes the lines that `awx-krm status` reads: a running pod of 0.2.0 would not get a new module for that.
   """
 
   import importlib.util

@@ -24,7 +24,7 @@ func TestImportsAreReadInBothFormsAndOnlyAtTheTop(t *testing.T) {
 	assert.Equal(t, []string{"job"}, imports("from . import job\n"))
 }
 
-// Running pods of 0e08eba see the new scripts, but only these files.
+// Running pods of 0.2.0 see the new scripts, but only these files.
 func TestWhatOldPodsRunNeedsNoNewFile(t *testing.T) {
 	assert.Equal(t, []string{launcher, "checks.py", "evidence.py", "gate.py"}, Python("gate"))
 	assert.Equal(t, []string{launcher, "drain.py", "evidence.py", "running_jobs.py", "task_ready.py"}, Python("task_ready", "drain"))

@@ -276,7 +276,7 @@ func TestWhatADumpCannotShow(t *testing.T) {
 
 func TestANewerAWXKRMPutsNoDataAtRisk(t *testing.T) {
 	file := func(name string) *Side {
-		return side(t, strings.ReplaceAll(readTestdata(t, "../../e2e/testdata/0e08eba/"+name), "the-namespace", "ns"))
+		return side(t, strings.ReplaceAll(readTestdata(t, "../../e2e/testdata/0.2.0/"+name), "the-namespace", "ns"))
 	}
 
 	report := Compare(file("output.yaml"), file("input.yaml"))

@@ -41,7 +41,7 @@ func (c *comparison) describeDrain(p pair) string {
 	}
 }
 
-// outlastsOutage is false for task pods whose settings leave AWX's own limit in place, as the operator's and 0e08eba's do.
+// outlastsOutage is false for task pods whose settings leave AWX's own limit in place, as the operator's and 0.2.0's do.
 func (c *comparison) outlastsOutage(task *instance.Workload) bool {
 	container := task.MainContainer()
 	settings := c.old.valueOf(reader{c.old, task.Namespace, &task.Template.Spec, &container}.file(settingsFile))

@@ -94,7 +94,7 @@ func TestAnExportedResourceIsNoDump(t *testing.T) {
 
 func TestTheOutputOfAnOlderVersionShowsWhatThisOneWillDo(t *testing.T) {
 	file := func(name string) string {
-		text, err := os.ReadFile("../../e2e/testdata/efe65d3/" + name)
+		text, err := os.ReadFile("../../e2e/testdata/0.1.0/" + name)
 		require.NoError(t, err)
 		return strings.ReplaceAll(string(text), "the-namespace", "ns")
 	}

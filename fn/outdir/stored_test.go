@@ -7,7 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// storedList is the list for first, byte for byte as efe65d3 and 0e08eba write it.
+// storedList is the list for first, byte for byte as 0.1.0 and 0.2.0 write it.
 const storedList = `# Written by awx-krm, which replaces this file and those that it lists.
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
@@ -24,8 +24,8 @@ func TestAStoredFolderIsUpdatedWhole(t *testing.T) {
 	}
 }
 
-// efe65d3 staged its files in a folder with a random number, removed the dropped files, and then moved the others out.
-func TestARenderFinishesWhatAKilledRunOfEfe65d3Began(t *testing.T) {
+// 0.1.0 staged its files in a folder with a random number, removed the dropped files, and then moved the others out.
+func TestARenderFinishesWhatAKilledRunOfRelease010Began(t *testing.T) {
 	const staging = ".awx-krm-1234567890/"
 	changed := []string{"cm_b.yaml", "cm_changed.yaml", "job_new.yaml", listFile}
 	for moved := range changed {

@@ -394,13 +394,13 @@ var causeCases = map[string]causeCase{
 		},
 		diag.RestoreWaits, []string{"Undo it."}, brief, true,
 	},
-	"a gate of 0e08eba waits, and logs no code": {
+	"a gate of 0.2.0 waits, and logs no code": {
 		awx(""), func(c cluster) {
 			c.logging("awx-web", instance.GateContainer, "Waiting for the database: Connection refused\n")
 		},
 		diag.GateWaits, []string{"startup checks: Waiting for the database: Connection refused."}, endless, true,
 	},
-	"a gate of 0e08eba refuses, and logs no code": {
+	"a gate of 0.2.0 refuses, and logs no code": {
 		awx(""), func(c cluster) {
 			c.backingOff("awx-web", instance.GateContainer, exited(3, "Error", "Waiting for a\nRefusing to start: no. Do this.\n"))
 		}, diag.Refused, []string{"refuses to go on: Refusing to start: no. Do this."}, final, false,

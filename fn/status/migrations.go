@@ -10,7 +10,7 @@ import (
 // Migrations counts the work of the migration Job's current try.
 type Migrations struct {
 	Done int `json:"done"`
-	// Total is absent if the Job does not log it, as those of 0e08eba do not.
+	// Total is absent if the Job does not log it, as those of 0.2.0 do not.
 	Total int `json:"total,omitempty"`
 }
 

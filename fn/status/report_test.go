@@ -219,8 +219,8 @@ func TestItSaysThatAutomationIsHeld(t *testing.T) {
 	assert.True(t, c.diagnose().Healthy())
 }
 
-func TestAnInstanceThat0e08ebaRenderedIsReported(t *testing.T) {
-	output, err := os.ReadFile("../../e2e/testdata/0e08eba/output.yaml")
+func TestAnInstanceThatRelease020RenderedIsReported(t *testing.T) {
+	output, err := os.ReadFile("../../e2e/testdata/0.2.0/output.yaml")
 	require.NoError(t, err)
 	c := cluster{t, NewSnapshot(now), map[objectKey]metav1.Object{}}
 	c.applyManifests(strings.ReplaceAll(string(output), "the-namespace", "ns"), time.Hour)

@@ -14,7 +14,7 @@ import (
 // scriptsConfigMap holds the scripts, and their parameters as JSON: in a variable
 // or an argument, Kubernetes would expand any $(NAME) in a user's text.
 //
-// Running pods of 0e08eba see the new scripts too, but only the keys that they mount.
+// Running pods of 0.2.0 see the new scripts too, but only the keys that they mount.
 // So a key must stay, and its script must work without the files that were added later.
 func scriptsConfigMap(a *spec.AWX) *corev1.ConfigMap {
 	data := kube.ScriptData(slices.Concat(

@@ -469,11 +469,11 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -642,7 +642,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a39796087a28ecff7893744a9c9e6a2a
+        awx-krm.dev/checksum: c7b48ccbec60a00d12a74a326cc8ec12
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1103,7 +1103,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4c2ce92bdb7c4b1e517d576fc80d51d4
+        awx-krm.dev/checksum: 381ea6138e518e4976b59ac2e2e9abef
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1460,7 +1460,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-38ea55180b
+  name: awx-migration-464219a36f
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1473,7 +1473,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: aefedb7109e0e37fc6aefd36f15cc3c6
+        awx-krm.dev/checksum: a42c94e03b316eb99018ab705e2fe804
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1661,13 +1661,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-7da7dac389
+  name: awx-secrets-6a7f01afdc
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6bb5c5005f3ebf95c7c7afccc00ed5c5
+        awx-krm.dev/checksum: 7ec874d39abf317ae056ca02f9d98652
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -96,7 +96,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   job.json: |
     {
       "claim": "awx-backup-claim",
@@ -126,7 +126,7 @@ data:
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
+  store.py: <store.py in expected-scripts.yaml, sha256 eb2a2e874e4bcdea>
   verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap

@@ -740,11 +740,11 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
   config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   fence.py: <fence.py in expected-scripts.yaml, sha256 d1d996f51ab653b9>
   job.json: |
     {
@@ -847,11 +847,11 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -971,7 +971,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   job.json: |
     {
       "claim": "prod-awx-backup-claim",
@@ -1050,7 +1050,7 @@ data:
     secret_key_secret: key
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
+  store.py: <store.py in expected-scripts.yaml, sha256 eb2a2e874e4bcdea>
   verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
@@ -1067,11 +1067,11 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
   choice.py: <choice.py in expected-scripts.yaml, sha256 2fdb6429167be1c2>
   config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   fence.py: <fence.py in expected-scripts.yaml, sha256 d1d996f51ab653b9>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   job.json: |
@@ -1169,7 +1169,7 @@ data:
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
+  store.py: <store.py in expected-scripts.yaml, sha256 eb2a2e874e4bcdea>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
@@ -1299,7 +1299,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2e24fe8476c7be7422132b306c729d49
+        awx-krm.dev/checksum: afed7d7c0a8b1cc4dc9be4e2a241484a
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1760,7 +1760,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 764ecec058d42fb8d22ab55312c34654
+        awx-krm.dev/checksum: 282fa0d18242d09d0affa7a5ad9b1ebc
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2349,7 +2349,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-693cb0cc09
+  name: prod-awx-migration-8894ec0048
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2362,7 +2362,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 27e36e27277a38a15386739fb1e8cdde
+        awx-krm.dev/checksum: f7e9c59d1868c404ba3bdb303d574762
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2547,7 +2547,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-bd8ee75122
+  name: prod-awx-postgres-upgrade-40ab01af1d
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2560,7 +2560,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e02fc5ba979863e2efd549a6e333a678
+        awx-krm.dev/checksum: 300908788fd17da88785c23b34cd325f
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2788,13 +2788,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-e5acd070f0
+  name: prod-awx-secrets-9757f0dce6
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5b0af8ef2686d6c52a8cca2e2986d158
+        awx-krm.dev/checksum: 41f5a7d68c52c481c46035043b790615
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2848,7 +2848,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-f4a7ade403
+  name: prod-once-backup-0229875d41
   namespace: awx
 spec:
   activeDeadlineSeconds: 82800
@@ -2863,7 +2863,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f58f734486f09148b749a2159d43fd9c
+        awx-krm.dev/checksum: 632af5e4f05c3b283d4d2aadca380416
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3056,7 +3056,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-ba60cc1608
+  name: prod-recover-restore-dfeb029278
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3069,7 +3069,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 53fbe75b5ae19185512a401ddb7a527a
+        awx-krm.dev/checksum: 838b30ac75a88b05b84650674df49689
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -473,11 +473,11 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -637,7 +637,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d307e56c226588bdcb61b79ebb2448cf
+        awx-krm.dev/checksum: 0f6deb3bc9348c257a8ab8deb70d6ee8
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1111,7 +1111,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1a058207c0f299243b9ef5abf93e8da7
+        awx-krm.dev/checksum: 01b6dcf451306963430fa2bea30a3435
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1481,7 +1481,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-8177d8d37c
+  name: awx-migration-26bf2d7428
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1494,7 +1494,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 369d5ae774887e15e444337141ec3019
+        awx-krm.dev/checksum: c3ecad89125cd0dfe141faf8b2de8576
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1689,13 +1689,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-7da7dac389
+  name: awx-secrets-6a7f01afdc
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6bb5c5005f3ebf95c7c7afccc00ed5c5
+        awx-krm.dev/checksum: 7ec874d39abf317ae056ca02f9d98652
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -657,12 +657,12 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
   container_groups.py: <container_groups.py in expected-scripts.yaml, sha256 36cd817f7afd29d2>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -842,7 +842,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3664fc5da297a01297b04a1ea0236a1a
+        awx-krm.dev/checksum: 46b0bd8adc98a267d9d6aa2be10213b1
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1339,7 +1339,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4a40cc649c5eaea73e2f2f224777c6d7
+        awx-krm.dev/checksum: 3da7ffb83de6c56666bcc8901fb6c8c9
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1862,7 +1862,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-88ee121a1c
+  name: prod-awx-migration-dfcab99e31
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1875,7 +1875,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bb02c347185ef1eb198c0a4beebac806
+        awx-krm.dev/checksum: a56e3379aabbc36854f57222bbef3d41
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2076,13 +2076,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-bc8cc17734
+  name: prod-awx-secrets-321612d267
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 959a86f60e8aac4f71486d771e37cdc0
+        awx-krm.dev/checksum: 59a008a74a3cc03ec20fbe90d5df2f2e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -471,11 +471,11 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -668,7 +668,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8f423d746cbb558ce12e8b6438c48836
+        awx-krm.dev/checksum: 2f9e676acfa5b46200c24482f001c6dc
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1129,7 +1129,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ab4bea24670ce1d58bae66389578efb7
+        awx-krm.dev/checksum: 84ac9d156cfd2ddf0b20f5c817ca5c77
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1604,7 +1604,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-47243191d0
+  name: awx-migration-4abba2bcfb
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1617,7 +1617,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3822d7f34e8613ce815f15b564090f97
+        awx-krm.dev/checksum: d2d4de2d47ebee3e71f2757f7428f604
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1805,13 +1805,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-7da7dac389
+  name: awx-secrets-6a7f01afdc
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6bb5c5005f3ebf95c7c7afccc00ed5c5
+        awx-krm.dev/checksum: 7ec874d39abf317ae056ca02f9d98652
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -471,11 +471,11 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -674,7 +674,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d120edbc61c37028e5a203a0caac222d
+        awx-krm.dev/checksum: c339c27410c4e1717b36722c2df046ce
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1157,7 +1157,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d6b15873d9ce5d9813f34017549dfce0
+        awx-krm.dev/checksum: 37caa50c918e0009b4eb33ed4f4569da
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1654,7 +1654,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-2c389e55af
+  name: awx-migration-afe01c8416
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1667,7 +1667,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7f6e63e5b77b36fc55a20ca3becd0bd5
+        awx-krm.dev/checksum: 18c9e6e2ea900670a82855026af01414
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1855,13 +1855,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-79bf46288f
+  name: awx-secrets-c70d0d278c
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 522b276b772fc1c1f512b9270adc4dfb
+        awx-krm.dev/checksum: 3724b4831c6ecaf2cbb7aff10c019841
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -473,11 +473,11 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -682,7 +682,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 751e16c201ac327b728c313d8d1a1c5b
+        awx-krm.dev/checksum: 49eeadd74bb4c7a329ed4695b41cf910
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1143,7 +1143,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4c5e4de96bb7d15c73a2dae6a987ca52
+        awx-krm.dev/checksum: 19551a43673fa2dbe3476aa52779a049
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1616,7 +1616,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-c03e22d4c5
+  name: awx-migration-3d7e8fc3d7
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1629,7 +1629,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d0252b489daab941d731c85fc15e84d0
+        awx-krm.dev/checksum: 317516584b4b6ee5601eacfcf497686e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1828,13 +1828,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-19d1423a02
+  name: awx-secrets-e050469cf1
   namespace: automation
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 933addb1797d69b6a2fbdc354759a997
+        awx-krm.dev/checksum: ce64407b0e84b4f4484ee040ac2f4b0f
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

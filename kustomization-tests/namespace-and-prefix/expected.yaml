@@ -486,11 +486,11 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -742,7 +742,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 662a2d2ae24fc9812c90d2957f5d9227
+        awx-krm.dev/checksum: 7d9a93560fe45e3552d7d462c5b6681d
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1225,7 +1225,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 90f36a2ed4a2dfbccba06fcd40bf7c4e
+        awx-krm.dev/checksum: c8cfd8bd3efed1e611ef1b6f59bec798
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1793,7 +1793,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-094daf37b6
+  name: blue-awx-migration-999c1b2b35
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1806,7 +1806,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bf0c88fd9432d751c2a855ce1a5c126c
+        awx-krm.dev/checksum: 3257092b1c02df932dd4824a038604fe
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1994,13 +1994,13 @@ metadata:
     app.kubernetes.io/name: blue-awx-secrets
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-secrets-200c9e56a2
+  name: blue-awx-secrets-dde63d8eba
   namespace: automation
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: cdfcc532f857d75e87b5cb75a6614931
+        awx-krm.dev/checksum: fea2488b2cc290542d5d7b49728850da
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

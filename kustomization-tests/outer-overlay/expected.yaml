@@ -471,11 +471,11 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -655,7 +655,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 58a743ddb30f0d3edcac4e9d2fd14ee9
+        awx-krm.dev/checksum: e9efaf57799573e7f280c59f2c5bd74d
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1116,7 +1116,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c5fc3d81cf630dfbe91c757004746cc4
+        awx-krm.dev/checksum: 4494b759b3a1ba0632b785a94f856d45
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1591,7 +1591,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-519f09ea58
+  name: awx-migration-7230516aaa
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1604,7 +1604,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fb7fa4fe00282661620c42bd71977640
+        awx-krm.dev/checksum: 90e665d401de787e3159a87218f43c76
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1792,13 +1792,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-d83c63db59
+  name: awx-secrets-346300a352
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 522b276b772fc1c1f512b9270adc4dfb
+        awx-krm.dev/checksum: 3724b4831c6ecaf2cbb7aff10c019841
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

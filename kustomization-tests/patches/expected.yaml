@@ -585,11 +585,11 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -709,7 +709,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   job.json: |
     {
       "claim": "prod-awx-backup-claim",
@@ -816,7 +816,7 @@ data:
     postgres_managed: false
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
+  store.py: <store.py in expected-scripts.yaml, sha256 eb2a2e874e4bcdea>
   verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
@@ -903,7 +903,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: cc9419f13b13e2d8685c99826e106a62
+        awx-krm.dev/checksum: dde1d588406c49299ae8aaccb1591155
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1411,7 +1411,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d79cddacc8d5cbe25be9aa1e75558543
+        awx-krm.dev/checksum: 1ced02829f66a5cf069a52097e6cc597
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2025,7 +2025,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-e8dc95b65d
+  name: prod-awx-migration-c69151b1bf
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2038,7 +2038,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 78787d5a4841816e1c95b2f230361ce2
+        awx-krm.dev/checksum: 6ea677d6d2ce88b522fd5219637c6081
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx
@@ -2250,13 +2250,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-1d1b7e03d0
+  name: prod-awx-secrets-3e56e7bb4a
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0f9ea1d029b01d50b74f0d8eb8a51074
+        awx-krm.dev/checksum: 5c47f086c5b50087683ab2736bfda413
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

@@ -632,11 +632,11 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -790,7 +790,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   job.json: |
     {
       "claim": "awx-backup-claim",
@@ -881,7 +881,7 @@ data:
     no_proxy: .corp.example.com,10.0.0.0/8
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  store.py: <store.py in expected-scripts.yaml, sha256 c9421fe532d65497>
+  store.py: <store.py in expected-scripts.yaml, sha256 eb2a2e874e4bcdea>
   verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
@@ -998,7 +998,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 95a4e809d969b5db72bbc7229de20769
+        awx-krm.dev/checksum: 1099a585fa9073536f2b074b36aeb2b3
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1524,7 +1524,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 64aa89c5e379cf6576607c1aeb37568e
+        awx-krm.dev/checksum: 29f6f474c0b414e17de6e33b03d16188
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2366,7 +2366,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-b2c65d2d36
+  name: awx-migration-2f87169d5d
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2379,7 +2379,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d1708a491c88032db0965b94e047c4f9
+        awx-krm.dev/checksum: d53decd4befd5e5cc5f8e9b3eec00082
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2583,13 +2583,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-d83c63db59
+  name: awx-secrets-346300a352
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 522b276b772fc1c1f512b9270adc4dfb
+        awx-krm.dev/checksum: 3724b4831c6ecaf2cbb7aff10c019841
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -478,11 +478,11 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -672,7 +672,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 37f721400c36ed333fb1415cdc676876
+        awx-krm.dev/checksum: 3455785b3b680c233971eb6eabd9cc92
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1270,7 +1270,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: efe17ed568719c6b471627e3a7d24d83
+        awx-krm.dev/checksum: 4d9902c22e094b8b563f2d6b1c6c056c
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1867,7 +1867,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-7536e56c18
+  name: awx-migration-92b2dfc8d0
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1880,7 +1880,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 202569bc5dc8eb706b06886458e7ff41
+        awx-krm.dev/checksum: 9a5dd691db1dfe3cd207487d08964336
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2103,13 +2103,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-2302aa1d35
+  name: awx-secrets-e0c5428978
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 522b276b772fc1c1f512b9270adc4dfb
+        awx-krm.dev/checksum: 3724b4831c6ecaf2cbb7aff10c019841
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -487,11 +487,11 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -735,7 +735,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d6df4581d1a7351a2ed8b5640cc36002
+        awx-krm.dev/checksum: 0b1c81942a6f2262918ee11c61b46baf
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1234,7 +1234,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0b453fb9ae8a8168c8391d2af35bb8d2
+        awx-krm.dev/checksum: 1956f7fdeaebb4130da8a1c768a97399
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1828,7 +1828,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-c71bb6ad85
+  name: awx-migration-055201a093
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1841,7 +1841,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: df4957688c9584a1fcc69eaf14b0089c
+        awx-krm.dev/checksum: 102bd98de1362467d1d28fdc227c9457
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2040,13 +2040,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-272157193c
+  name: awx-secrets-2f56dc6ecf
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 522b276b772fc1c1f512b9270adc4dfb
+        awx-krm.dev/checksum: 3724b4831c6ecaf2cbb7aff10c019841
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

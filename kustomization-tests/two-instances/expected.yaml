@@ -686,11 +686,11 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -1105,11 +1105,11 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -1333,7 +1333,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bf305f176775475a394c8c482a192cc5
+        awx-krm.dev/checksum: 564291adf6efda54b163a3a146ab9d2d
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -1794,7 +1794,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 36b37fe1df03e1893126d5d3bc7ffa08
+        awx-krm.dev/checksum: d43941fc5bfe74c9e51dc2465041f094
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -2145,7 +2145,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c85142da7cb573aca43b6d57653c9b25
+        awx-krm.dev/checksum: 1a9603ab034a715e882a308cc006ffe6
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2606,7 +2606,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 39eaf46be2023c72b39bdd7535bf38bb
+        awx-krm.dev/checksum: d625a1d9d52cbaae3c43cb27ad5360be
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -3192,7 +3192,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-33af1e334f
+  name: green-migration-a4f90168a2
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3205,7 +3205,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 364eb81859eaa04c1ca72556c25b4fda
+        awx-krm.dev/checksum: 455187963d8188f74fbe524a8c38e47c
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3393,13 +3393,13 @@ metadata:
     app.kubernetes.io/name: green-secrets
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-secrets-5a949c3746
+  name: green-secrets-b732ffa93d
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9bfa3ce67fcf595f5b9e26b650310cc2
+        awx-krm.dev/checksum: f44a9acd7e5504b6230598f93b97a2a9
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3456,7 +3456,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-4c815a4ae4
+  name: red-migration-7061710851
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3469,7 +3469,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 18b59a18a2c21d49fb480f84e263745c
+        awx-krm.dev/checksum: 22d1e4276da3b126c4a39420573f6b44
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3657,13 +3657,13 @@ metadata:
     app.kubernetes.io/name: red-secrets
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-secrets-4c9784426d
+  name: red-secrets-c171077a66
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6f0a07e0bde849d8d6c36469afad1228
+        awx-krm.dev/checksum: 928e08d93d23cee09c81d281d6f9fcfc
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

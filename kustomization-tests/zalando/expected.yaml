@@ -469,11 +469,11 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 72c32587f86e0875>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 1603aa1357640db7>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 205971e6f24d766e>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -629,7 +629,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a64b67ba160c6bb0fb6105239f8f6d36
+        awx-krm.dev/checksum: 2459d4af84b8b62113ea88b42f592744
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1090,7 +1090,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 483f6ae93f32075bb4613f2cd0f26e47
+        awx-krm.dev/checksum: 5a2d2705220a542d8e38f9d876cbffd6
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1447,7 +1447,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-d43ecc2f45
+  name: awx-migration-0d3fe4ddee
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1460,7 +1460,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: dafaed7b2a74692d33fce3d87e206f5d
+        awx-krm.dev/checksum: 8092f6adfbbe6ae05b4dcaa8e9d87d0e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1648,13 +1648,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-7da7dac389
+  name: awx-secrets-6a7f01afdc
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6bb5c5005f3ebf95c7c7afccc00ed5c5
+        awx-krm.dev/checksum: 7ec874d39abf317ae056ca02f9d98652
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -20,7 +20,7 @@ JOB_FOLDERS = Path("/tmp")
 TIME_TO_END_JOBS = 15
 # For so many seconds the last pod accepts launches for a successor that is starting.
 LONGEST_START = 3 * 60
-# The API server may be out of reach. And a pod of release 0e08eba runs this file without task_pods.py.
+# The API server may be out of reach. And a pod of release 0.2.0 runs this file without task_pods.py.
 WITHOUT_API = contextlib.suppress(ImportError, KeyError, OSError)
 
 

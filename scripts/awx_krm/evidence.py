@@ -1,6 +1,6 @@
 """What the gate and the Jobs go by: the mounted files, the state ConfigMap, the image and the database.
 
-It also writes the lines that `awx-krm status` reads: a running pod of 0e08eba would not get a new module for that.
+It also writes the lines that `awx-krm status` reads: a running pod of 0.2.0 would not get a new module for that.
 """
 
 import importlib.util

@@ -13,7 +13,7 @@ from cluster import awx
 from helpers import nightly, recovery
 
 S3 = {"bucket": "backups"}
-RELEASED_OUTPUT = Path(__file__).parents[2] / "e2e/testdata/0e08eba/output.yaml"
+RELEASED_OUTPUT = Path(__file__).parents[2] / "e2e/testdata/0.2.0/output.yaml"
 
 
 def imports_of(source):
@@ -59,7 +59,7 @@ def test_each_pod_gets_every_module_that_its_modules_import(cluster, move):
     ("workload", "volume", "modules"),
     [("awx-web", "gate", "gate"), ("awx-task", "gate", "gate"), ("awx-task", "task", "drain, task_ready")],
 )
-def test_a_running_pod_of_0e08eba_can_load_the_new_scripts(cluster, tmp_path, workload, volume, modules):
+def test_a_running_pod_of_0_2_0_can_load_the_new_scripts(cluster, tmp_path, workload, volume, modules):
     """It sees the new ConfigMap, but only the keys that it mounts."""
     released = yaml.load_all(RELEASED_OUTPUT.read_text(), yaml.CSafeLoader)
     (pod,) = (item["spec"]["template"]["spec"] for item in released if item["metadata"]["name"] == workload)
