@@ -35,6 +35,7 @@ func TestTheLifeOfAnInstance(t *testing.T) {
 	harness.Stage(t, "update the project, launch a job with a credential, and watch its events", s.runAJob)
 	harness.Stage(t, "change a setting under load", s.rollOutUnderLoad)
 	harness.Stage(t, "add a setting that crashes the dispatcher, under load", s.crashDispatcher)
+	harness.Stage(t, "start a task pod with that setting, and no other", s.crashOnlyDispatcher)
 	harness.Stage(t, "evict the task pod under a long job", s.evict)
 	harness.Stage(t, "evict it between short jobs", s.evictBetweenJobs)
 	harness.Stage(t, "turn draining on under a long job", s.turnDrainingOn)
@@ -112,9 +113,10 @@ func (s *site) rollOutUnderLoad() {
 	})
 }
 
-func (s *site) crashDispatcher() {
-	const crash = `extra_settings: [{setting: CRASH, value:
+const crash = `extra_settings: [{setting: CRASH, value:
   "__import__('threading').Timer(20, os._exit, [1]).start() if 'run_dispatcher' in __import__('sys').argv else None"}]`
+
+func (s *site) crashDispatcher() {
 	pod := s.taskPod()
 	s.underLoad(func() {
 		s.ns.Reconcile(s.ns.Render(input(s.t, crash), nightly))
@@ -128,6 +130,21 @@ func (s *site) crashDispatcher() {
 			return nil
 		})
 	})
+}
+
+func (s *site) crashOnlyDispatcher() {
+	pod := s.taskPod()
+	s.ns.Reconcile(s.ns.Render(input(s.t, crash, "task_replicas: 0"), nightly))
+	s.ns.Wait("pod/"+pod, "delete")
+	s.ns.Reconcile(s.ns.Render(input(s.t, crash), nightly))
+	s.await("instances/?node_state=ready&not__hostname="+pod, func(nodes resource) bool { return nodes.Count > 0 })
+
+	job := s.launch(fields{"seconds": 30})
+	time.Sleep(time.Minute)
+	assert.Equal(s.t, "pending", s.get("jobs/%d/", job).Status)
+
+	s.ns.Converge(input(s.t, changedSetting), nightly)
+	s.succeeds("jobs", job)
 }
 
 func (s *site) evict() {

@@ -1,9 +1,11 @@
 """What a task pod does about the others: those that it replaces, the one that replaces it, and those that are gone."""
 
+import contextlib
 import socket
 import time
 from types import SimpleNamespace
 
+import psycopg
 import pytest
 import requests
 from awx_krm import drain, probation, running_jobs, task_probe, task_ready
@@ -23,6 +25,14 @@ def add_task_pod(cluster, db, name, grace=None, **metadata):
         add_node(db, name)
 
 
+def jobs_can_start(db):
+    """Waits a moment, since a session that has just been closed keeps its locks until the server notices."""
+    with db.connect() as task_manager, contextlib.suppress(psycopg.errors.LockNotAvailable):
+        task_manager.execute("SET lock_timeout = '1s'")
+        return bool(task_manager.execute("SELECT pg_advisory_xact_lock(%s)", [running_jobs.TASK_MANAGER_LOCK]))
+    return False
+
+
 @pytest.fixture
 def this(cluster, db, monkeypatch, tmp_path):
     """Is the pod "new", whose dispatcher has run for a minute."""
@@ -33,7 +43,6 @@ def this(cluster, db, monkeypatch, tmp_path):
     monkeypatch.setattr(task_ready, "dispatcher_age", lambda: 60)
     monkeypatch.setattr(probation, "STATE", tmp_path)
     add_task_pod(cluster, db, "new", 3600)
-    db.sql("UPDATE main_instance SET id = 100")  # later than any other
     with db.connect() as connection:
         yield Database(connection)
 
@@ -147,17 +156,50 @@ class TestProbation:
         assert seen == [["old"]] * 4
         assert db.sql("SELECT capacity FROM main_instance WHERE enabled AND hostname = 'new'") == [15]
 
-    @pytest.mark.parametrize(
-        "change", ["enabled = false", "node_state = 'unavailable'", "id = 200", "hostname = 'gone'"]
-    )
-    def test_or_when_no_older_pod_takes_the_launches(self, db, this, change):
+    def test_with_no_other_pod_the_launches_stay_pending_until_then(self, db, monkeypatch):
+        db.sql("DELETE FROM main_instance WHERE hostname = 'old'")
+        seen, ages = [], iter([5, None, 5, 31])
+        self.age = None
+
+        def nap(_):
+            seen.append((db.sql(ENABLED), jobs_can_start(db)))
+            self.age = next(ages)
+
+        monkeypatch.setattr(probation, "time", SimpleNamespace(sleep=nap))
+        monkeypatch.setattr(task_ready, "connect", db.connect)
+
+        probation.main()
+
+        assert seen == [(["new"], True)] + [(["new"], False)] * 3
+        assert jobs_can_start(db)
+
+    def test_one_that_keeps_crashing_leaves_them_to_the_first_that_stays_up(self, db, monkeypatch):
+        seen = []
+        with db.connect() as other:
+            probation.keep_jobs_pending(Database(other), "old")
+
+            def nap(_):
+                seen.append((db.sql(ENABLED), jobs_can_start(db)))
+                if len(seen) == 1:
+                    other.execute("SELECT pg_advisory_unlock_all(); RESET application_name")
+                else:
+                    self.age = 31
+
+            monkeypatch.setattr(probation, "time", SimpleNamespace(sleep=nap))
+            monkeypatch.setattr(task_ready, "connect", db.connect)
+            probation.main()
+
+        assert seen == [(["new", "old"], False), (["old"], True)]
+
+    @pytest.mark.parametrize("change", ["enabled = false", "node_state = 'unavailable'", "hostname = 'gone'"])
+    def test_a_new_pod_is_enabled_when_no_other_pod_takes_the_launches(self, db, this, change):
         assert not probation.review(this).enabled
 
         db.sql(f"UPDATE main_instance SET {change} WHERE hostname = 'old'")
 
         assert probation.review(this).enabled
 
-    def test_or_in_an_upgrade_which_stops_the_old_pods(self, db, this):
+    def test_and_in_an_upgrade_which_stops_the_old_pods(self, db, this):
         with db.connect() as migration:
             migration.execute("SET application_name = 'awx-krm-taking-over'")
 
