@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -108,4 +109,31 @@ func TestASlowDatabaseKeepsItsName(t *testing.T) {
 
 	address := ns.Exec("deployment/awx-task", "awx-task", "awx-python", "-c", "import socket; print(socket.gethostbyname('awx-postgres-15'))")
 	assert.Equal(t, ns.Field("pod/"+db.Pod, "{.status.podIP}"), address)
+}
+
+func TestTheDatabaseGetsItsRoomBackOnAFullNode(t *testing.T) {
+	t.Parallel()
+	ns := harness.New(t).WithMeshKeys("awx")
+	// A resource of its own makes the node full for this instance alone.
+	room, node := "e2e.example/"+ns.Name, strings.Fields(ns.Kubectl("get", "nodes", "-o", "name"))[0]
+	ns.Kubectl("patch", node, "--subresource=status", "--patch", fmt.Sprintf(`{"status": {"capacity": {%q: "2"}}}`, room))
+	ns.Eventually(func() error {
+		if !strings.Contains(ns.Field(node, "{.status.allocatable}"), room) {
+			return fmt.Errorf("%s has no %s yet", node, room)
+		}
+		return nil
+	})
+	ns.Install(harness.AWX(t, "awx", fmt.Sprintf(`
+task_replicas: 0
+patches:
+  - {target: {kind: StatefulSet}, patch: {spec: {template: {spec: {containers: [{name: postgres, resources: {limits: {%[1]s: 1}}}]}}}}}
+  - {target: {name: awx-web}, patch: {spec: {template: {spec: {containers: [{name: awx-web, resources: {limits: {%[1]s: 1}}}]}}}}}`, room)))
+	ns.Kubectl("rollout", "restart", "deployment/awx-web")
+
+	// The pause lets the rollout's new pod win the race for the room.
+	ns.Kubectl("scale", "statefulset/awx-postgres-15", "--replicas=0")
+	ns.WaitForLog(harness.Web("awx"), "init-database", "[database-unreachable]")
+	ns.Kubectl("scale", "statefulset/awx-postgres-15", "--replicas=1")
+
+	ns.RolledOut("statefulset/awx-postgres-15")
 }

@@ -1902,7 +1902,7 @@ evidence.py: |
 
 
   def tell(code: Code, text: str, **values: object) -> None:
-      """Logs a line in the format of docs/reference/status.md. The first sentence says what happens, and the rest what to do."""
+      """Logs a line for `awx-krm status`. The first sentence says what happens, and the rest what to do."""
       ending = " ".join([code, *(f"{name}={value}" for name, value in values.items())])
       print(*text.split(), f"[{ending}]", flush=True)
 
@@ -2224,6 +2224,7 @@ finish-requests.sh: |
 gate.py: |
   """Holds a pod back until its database is ready, and stops it if that is the wrong one."""
 
+  import contextlib
   import os
   import time
   import warnings
@@ -2257,6 +2258,11 @@ gate.py: |
               obstacle = find_obstacle()
           except OperationalError as error:
               obstacle = Obstacle(f"the database: {error}", Code.DATABASE_UNREACHABLE)
+              # The API server may be out of reach. And a pod of 0.2.0 runs this file without give_way.py.
+              with contextlib.suppress(ImportError, OSError):
+                  from . import give_way
+
+                  give_way.to_database()
           if not obstacle:
               break
           if obstacle != said or time.monotonic() - said_at > 60:
@@ -2389,6 +2395,47 @@ gate.py: |
   def main() -> None:
       await_migration(enter())
       print("The database is ready.")
+give_way.py: |
+  """On a full node, a new pod can take the room of the managed database while that restarts, and then wait for it."""
+
+  import os
+  from datetime import datetime, timedelta
+  from typing import TYPE_CHECKING, Any
+
+  from . import evidence, kube_api
+
+  if TYPE_CHECKING:
+      from .config import GateConfig
+
+  # The pod that replaces this one may win the room again. It stops trying, since the database may not fit at all.
+  RETRY_FOR = timedelta(minutes=5)
+  LACK_OF_ROOM = ("Insufficient ", "Too many pods")
+
+
+  def get_pod(name: str) -> Any:
+      return kube_api.request("GET", "pods/" + name, timeout=2).json()
+
+
+  def created(pod: Any) -> datetime:
+      return datetime.fromisoformat(pod["metadata"]["creationTimestamp"])
+
+
+  def lacks_room(pod: Any) -> bool:
+      reasons = [c.get("message", "") for c in pod["status"].get("conditions", []) if c["type"] == "PodScheduled"]
+      return any(words in reason for reason in reasons for words in LACK_OF_ROOM)
+
+
+  def to_database() -> None:
+      """Deletes this pod if it may be in the database's way."""
+      config: GateConfig = evidence.read_config("gate.json")
+      if not config["managed_version"]:
+          return
+      database = get_pod(f"{config['instance']}-postgres-{config['managed_version']}-0")
+      # A Job has few tries, and pauses long enough between them for the database to get the room.
+      retry_for = timedelta() if os.environ["COMPONENT"] == "migration" else RETRY_FOR
+      if lacks_room(database) and created(get_pod(os.environ["POD_NAME"])) <= created(database) + retry_for:
+          print("The database's pod finds no room, so this pod gives up its own.", flush=True)
+          kube_api.request("DELETE", "pods/" + os.environ["POD_NAME"], timeout=2)
 health.py: |
   """Waits until Central reports the cluster's services as healthy."""
 
@@ -3479,42 +3526,47 @@ probation.py: |
   """Keeps jobs off this task pod until its dispatcher has shown that it stays up.
 
   AWX gives a node jobs from its first report on, whatever Kubernetes thinks of the pod. The readiness
-  probe comes too late for that moment, so this runs beside the container's start.
+  probe comes too late for that moment, so this runs beside the container's start. It disables the node, or,
+  if no other could take the launches, holds the task manager's lock, under which they stay pending.
   """
 
   import contextlib
   import fcntl
+  import functools
   import time
+  from collections.abc import Callable
   from pathlib import Path
 
   import psycopg
 
   from . import task_pods, task_ready
   from .evidence import TAKING_OVER, Database
+  from .running_jobs import TASK_MANAGER_LOCK
 
   # drain.sh leaves a pulse here. The file "withheld" says that it was we who disabled the node, and no user.
   STATE = Path("/var/lib/pre-stop")
-  # Only towards an older node, so that two new ones never both stand back.
-  OLDER_NODES = """
+  # A node whose session has this name is enabled only so that AWX accepts launches.
+  UNPROVEN = "'awx-krm-starting-' || left(md5(hostname), 16)"
+  PROVEN_NODES = f"""
       SELECT hostname FROM main_instance
-      WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready' AND enabled
-          AND id < (SELECT id FROM main_instance WHERE hostname = %s)
+      WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready' AND enabled AND hostname <> %s
+          AND NOT EXISTS (SELECT 1 FROM pg_stat_activity WHERE application_name = {UNPROVEN})
   """
   # The other nodes delete one that they have never seen, and it would come back enabled.
   DISABLE = "UPDATE main_instance SET enabled = false, last_seen = coalesce(last_seen, now()) WHERE hostname = %s"
 
 
   def another_takes_launches(db: Database, node: str) -> bool:
-      """AWX fails launches while no node is enabled, and in an upgrade the old ones stop when they see this one."""
-      if not (older := db.column(OLDER_NODES, node)) or db.has_session(TAKING_OVER):
+      """In an upgrade the old nodes do not count, since they stop when they see this one."""
+      if not (others := db.column(PROVEN_NODES, node)) or db.has_session(TAKING_OVER):
           return False
       with contextlib.suppress(OSError):  # the API server is out of reach
-          return task_pods.gone(older, node) != set(older)
+          return task_pods.gone(others, node) != set(others)
       return True
 
 
-  def review(db: Database) -> task_ready.Node:
-      """Disables or enables the node, and returns it."""
+  def review(db: Database, when_alone: Callable[[str], None] = lambda _: None) -> task_ready.Node:
+      """Disables or enables the node, and returns it. AWX fails launches while no node is enabled."""
       withheld = STATE / "withheld"
       with (STATE / "lock").open("w") as lock:
           fcntl.flock(lock, fcntl.LOCK_EX)
@@ -3525,16 +3577,29 @@ probation.py: |
               if node.enabled:
                   withheld.touch()
                   db.run(DISABLE, node.name)
-          elif withheld.exists():
+              return task_ready.own_node(db.connection)
+          if node.objection:
+              when_alone(node.name)
+          if withheld.exists():
               task_pods.enable(db, [node.name])
               withheld.unlink()
           return task_ready.own_node(db.connection)
 
 
+  def keep_jobs_pending(db: Database, node: str) -> None:
+      """Lasts as long as the session. A dispatcher that we cannot find might never be seen to stay up."""
+      if task_ready.dispatcher_age() is not None:
+          db.run(f"SELECT set_config('application_name', {UNPROVEN}, false) FROM (SELECT %s AS hostname) own", node)
+          db.run("SELECT pg_advisory_lock_shared(%s)", TASK_MANAGER_LOCK)
+
+
   def main() -> None:
       while True:
           with contextlib.suppress(psycopg.OperationalError), task_ready.connect() as connection:
-              while review(Database(connection)).objection:
+              db = Database(connection)
+              while (node := review(db, functools.partial(keep_jobs_pending, db))).objection:
+                  if not node.enabled:
+                      db.run("SELECT pg_advisory_unlock_all(); RESET application_name")
                   time.sleep(1)
               return
           time.sleep(3)

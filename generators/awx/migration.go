@@ -14,7 +14,7 @@ const migrationContainer = "migration-job"
 
 func migrationScripts(a *spec.AWX) []string {
 	return scripts.Python(slices.Concat(
-		[]string{"migrate", "bootstrap"},
+		[]string{"migrate", "bootstrap", "give_way"},
 		kube.If(a.Monitoring != nil, "monitoring"),
 		kube.If(len(a.ContainerGroups) > 0, "container_groups"),
 	)...)
@@ -45,6 +45,9 @@ func migrationJob(a *spec.AWX) []kube.Object {
 	job.Spec.PodFailurePolicy = kube.FailOnExitCode(instance.ExitRefused)
 	// It copies the secret key, and starts a backup's Job before an upgrade.
 	rules := append(StateRules(a), kube.Allow("secrets", nil, "create"))
+	if a.Managed {
+		rules = append(rules, kube.Allow("pods", nil, "get", "delete")) // to give way to the database's pod
+	}
 	if len(backupsBeforeUpgrade(a)) > 0 {
 		rules = append(rules, kube.AllowIn("batch", "jobs", "list", "create"), kube.AllowIn("batch", "cronjobs", "list"))
 	}

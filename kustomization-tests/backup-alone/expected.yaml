@@ -96,7 +96,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
   job.json: |
     {
       "claim": "awx-backup-claim",

@@ -139,6 +139,13 @@ rules:
   verbs:
   - create
 - apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - get
+  - delete
+- apiGroups:
   - batch
   resources:
   - jobs
@@ -744,7 +751,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
   fence.py: <fence.py in expected-scripts.yaml, sha256 d1d996f51ab653b9>
   job.json: |
     {
@@ -851,7 +858,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -860,7 +867,8 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 0bed73203d4a2971>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 6cfea152bec1971a>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -920,7 +928,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
-  probation.py: <probation.py in expected-scripts.yaml, sha256 98340ec158b9783d>
+  probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -971,7 +979,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
   job.json: |
     {
       "claim": "prod-awx-backup-claim",
@@ -1071,7 +1079,7 @@ data:
   choice.py: <choice.py in expected-scripts.yaml, sha256 2fdb6429167be1c2>
   config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
   fence.py: <fence.py in expected-scripts.yaml, sha256 d1d996f51ab653b9>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   job.json: |
@@ -1299,7 +1307,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: afed7d7c0a8b1cc4dc9be4e2a241484a
+        awx-krm.dev/checksum: c575eeccc1a86b2fb2a6150407c7eec1
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1655,6 +1663,10 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
           - key: gate.json
             path: gate.json
           - key: steps
@@ -1760,7 +1772,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 282fa0d18242d09d0affa7a5ad9b1ebc
+        awx-krm.dev/checksum: 36f8f8989ac3fb24274ff7b0f4024651
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2040,6 +2052,10 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
           - key: gate.json
             path: gate.json
           - key: steps
@@ -2349,7 +2365,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-8894ec0048
+  name: prod-awx-migration-084ad1b569
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2362,7 +2378,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f7e9c59d1868c404ba3bdb303d574762
+        awx-krm.dev/checksum: ba017df3e05c5d98554f8b1de2f66725
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2487,6 +2503,8 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
           - key: hold.py
             path: awx_krm/hold.py
           - key: hop_nodes.py
@@ -2547,7 +2565,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-40ab01af1d
+  name: prod-awx-postgres-upgrade-796d266a38
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2560,7 +2578,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 300908788fd17da88785c23b34cd325f
+        awx-krm.dev/checksum: 2e251ff6a0249c8d78dff123e337c44a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2788,13 +2806,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-9757f0dce6
+  name: prod-awx-secrets-c992ef3fdc
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 41f5a7d68c52c481c46035043b790615
+        awx-krm.dev/checksum: 2bd892bc005450f5c9f074e1f37735a1
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2848,7 +2866,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-0229875d41
+  name: prod-once-backup-350d2e111e
   namespace: awx
 spec:
   activeDeadlineSeconds: 82800
@@ -2863,7 +2881,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 632af5e4f05c3b283d4d2aadca380416
+        awx-krm.dev/checksum: f49b458502d18629fffeb82bf9485337
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3056,7 +3074,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-dfeb029278
+  name: prod-recover-restore-da40ae2cd6
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3069,7 +3087,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 838b30ac75a88b05b84650674df49689
+        awx-krm.dev/checksum: 298bc4e44a5cb1d18a6eb00560d66d0e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -102,6 +102,13 @@ rules:
   - secrets
   verbs:
   - create
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - get
+  - delete
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -475,7 +482,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -484,7 +491,8 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 0bed73203d4a2971>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 6cfea152bec1971a>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -540,7 +548,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
-  probation.py: <probation.py in expected-scripts.yaml, sha256 98340ec158b9783d>
+  probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -674,7 +682,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c339c27410c4e1717b36722c2df046ce
+        awx-krm.dev/checksum: f275439000cca3e6644cc80f1f508816
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1051,6 +1059,10 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
           - key: gate.json
             path: gate.json
           - key: steps
@@ -1157,7 +1169,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 37caa50c918e0009b4eb33ed4f4569da
+        awx-krm.dev/checksum: d904c0bbeebd9ebc113cfa7067c45bf9
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1458,6 +1470,10 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
           - key: gate.json
             path: gate.json
           - key: steps
@@ -1654,7 +1670,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-afe01c8416
+  name: awx-migration-504f30b9af
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1667,7 +1683,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 18c9e6e2ea900670a82855026af01414
+        awx-krm.dev/checksum: b2029a0ac3b11baeac9e094a436f1384
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1792,6 +1808,8 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
           - key: hold.py
             path: awx_krm/hold.py
           - key: hop_nodes.py
@@ -1855,13 +1873,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-c70d0d278c
+  name: awx-secrets-f2dc358a56
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3724b4831c6ecaf2cbb7aff10c019841
+        awx-krm.dev/checksum: d7d79e6c931c747f227b17f65b533fcc
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -112,6 +112,13 @@ rules:
   - secrets
   verbs:
   - create
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - get
+  - delete
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -490,7 +497,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -499,7 +506,8 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 0bed73203d4a2971>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 6cfea152bec1971a>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -555,7 +563,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
-  probation.py: <probation.py in expected-scripts.yaml, sha256 98340ec158b9783d>
+  probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -742,7 +750,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7d9a93560fe45e3552d7d462c5b6681d
+        awx-krm.dev/checksum: 61da922b617b3d188021a3655a61166c
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1119,6 +1127,10 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
           - key: gate.json
             path: gate.json
           - key: steps
@@ -1225,7 +1237,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c8cfd8bd3efed1e611ef1b6f59bec798
+        awx-krm.dev/checksum: c4f33cf2ad4722e0b33ab4853a542c76
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1526,6 +1538,10 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
           - key: gate.json
             path: gate.json
           - key: steps
@@ -1793,7 +1809,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-999c1b2b35
+  name: blue-awx-migration-2de0ff724d
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1806,7 +1822,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3257092b1c02df932dd4824a038604fe
+        awx-krm.dev/checksum: fba3bc90728b87855209866e47dbc4c4
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1931,6 +1947,8 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
           - key: hold.py
             path: awx_krm/hold.py
           - key: hop_nodes.py
@@ -1994,13 +2012,13 @@ metadata:
     app.kubernetes.io/name: blue-awx-secrets
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-secrets-dde63d8eba
+  name: blue-awx-secrets-40aaf76474
   namespace: automation
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fea2488b2cc290542d5d7b49728850da
+        awx-krm.dev/checksum: 5ac54e09b6dc89536edd94329213518a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

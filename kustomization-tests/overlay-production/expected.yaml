@@ -473,7 +473,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -482,7 +482,8 @@ data:
       "managed_version": null,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 0bed73203d4a2971>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 6cfea152bec1971a>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -542,7 +543,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
-  probation.py: <probation.py in expected-scripts.yaml, sha256 98340ec158b9783d>
+  probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -646,7 +647,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c7b48ccbec60a00d12a74a326cc8ec12
+        awx-krm.dev/checksum: 97d7beaf1fe3323b4eee9c19025f5e5b
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1002,6 +1003,10 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
           - key: gate.json
             path: gate.json
           - key: steps
@@ -1107,7 +1112,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 381ea6138e518e4976b59ac2e2e9abef
+        awx-krm.dev/checksum: bcaf3bab86ded24a13267b87fbaf572e
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1387,6 +1392,10 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
           - key: gate.json
             path: gate.json
           - key: steps
@@ -1464,7 +1473,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-3ea8633692
+  name: awx-migration-470c05aa44
   namespace: production
 spec:
   podFailurePolicy:
@@ -1477,7 +1486,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a42c94e03b316eb99018ab705e2fe804
+        awx-krm.dev/checksum: 47fe77f25ca79e6395963da4e7d66f97
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1602,6 +1611,8 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
           - key: hold.py
             path: awx_krm/hold.py
           - key: hop_nodes.py
@@ -1665,13 +1676,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-6a7f01afdc
+  name: awx-secrets-95b40b689b
   namespace: production
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7ec874d39abf317ae056ca02f9d98652
+        awx-krm.dev/checksum: 3ff78c35faac853b5a13e304582edd8b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -589,7 +589,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -598,7 +598,8 @@ data:
       "managed_version": null,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 0bed73203d4a2971>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 6cfea152bec1971a>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -654,7 +655,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
-  probation.py: <probation.py in expected-scripts.yaml, sha256 98340ec158b9783d>
+  probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -709,7 +710,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
   job.json: |
     {
       "claim": "prod-awx-backup-claim",
@@ -903,7 +904,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: dde1d588406c49299ae8aaccb1591155
+        awx-krm.dev/checksum: a69f17355110b1ac1b9cd4f3ac2b0883
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1306,6 +1307,10 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
           - key: gate.json
             path: gate.json
           - key: steps
@@ -1411,7 +1416,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1ced02829f66a5cf069a52097e6cc597
+        awx-krm.dev/checksum: 85086570dff6915e9410110a617adc58
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1729,6 +1734,10 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
           - key: gate.json
             path: gate.json
           - key: steps
@@ -2025,7 +2034,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-c69151b1bf
+  name: prod-awx-migration-d926a3ae19
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2038,7 +2047,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6ea677d6d2ce88b522fd5219637c6081
+        awx-krm.dev/checksum: 2460bf61ce4e2bc7bdfc81b4ad5c50e1
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx
@@ -2187,6 +2196,8 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
           - key: hold.py
             path: awx_krm/hold.py
           - key: hop_nodes.py
@@ -2250,13 +2261,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-3e56e7bb4a
+  name: prod-awx-secrets-c1fa28c295
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5c47f086c5b50087683ab2736bfda413
+        awx-krm.dev/checksum: 9f2a9020dd30aa0e52114a8ed2c254d1
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

@@ -102,6 +102,13 @@ rules:
   - secrets
   verbs:
   - create
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - get
+  - delete
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -482,7 +489,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 9d2de1d1ff474142>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -491,7 +498,8 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 0bed73203d4a2971>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 6cfea152bec1971a>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -547,7 +555,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
-  probation.py: <probation.py in expected-scripts.yaml, sha256 98340ec158b9783d>
+  probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -672,7 +680,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3455785b3b680c233971eb6eabd9cc92
+        awx-krm.dev/checksum: d5404f0d44618a20142cb0896ec18054
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1142,6 +1150,10 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
           - key: gate.json
             path: gate.json
           - key: steps
@@ -1270,7 +1282,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4d9902c22e094b8b563f2d6b1c6c056c
+        awx-krm.dev/checksum: 173a7917f7f5db6c5053b0c7b2dbba3d
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1635,6 +1647,10 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
           - key: gate.json
             path: gate.json
           - key: steps
@@ -1867,7 +1883,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-92b2dfc8d0
+  name: awx-migration-e34598fb91
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1880,7 +1896,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9a5dd691db1dfe3cd207487d08964336
+        awx-krm.dev/checksum: 3d5ba18b6a80cae0bb6fc31fd7af8055
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2037,6 +2053,8 @@ spec:
             path: awx_krm/evidence.py
           - key: gate.py
             path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
           - key: hold.py
             path: awx_krm/hold.py
           - key: hop_nodes.py
@@ -2103,13 +2121,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-e0c5428978
+  name: awx-secrets-aa61180630
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3724b4831c6ecaf2cbb7aff10c019841
+        awx-krm.dev/checksum: d7d79e6c931c747f227b17f65b533fcc
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -48,7 +48,7 @@ class Code(StrEnum):
 
 
 def tell(code: Code, text: str, **values: object) -> None:
-    """Logs a line in the format of docs/reference/status.md. The first sentence says what happens, and the rest what to do."""
+    """Logs a line for `awx-krm status`. The first sentence says what happens, and the rest what to do."""
     ending = " ".join([code, *(f"{name}={value}" for name, value in values.items())])
     print(*text.split(), f"[{ending}]", flush=True)
 

@@ -1,5 +1,6 @@
 """Holds a pod back until its database is ready, and stops it if that is the wrong one."""
 
+import contextlib
 import os
 import time
 import warnings
@@ -33,6 +34,11 @@ def wait(find_obstacle: Callable[[], Obstacle | None]) -> None:
             obstacle = find_obstacle()
         except OperationalError as error:
             obstacle = Obstacle(f"the database: {error}", Code.DATABASE_UNREACHABLE)
+            # The API server may be out of reach. And a pod of 0.2.0 runs this file without give_way.py.
+            with contextlib.suppress(ImportError, OSError):
+                from . import give_way
+
+                give_way.to_database()
         if not obstacle:
             break
         if obstacle != said or time.monotonic() - said_at > 60:

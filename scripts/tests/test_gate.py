@@ -48,6 +48,28 @@ def test_it_waits_for_the_database_and_for_a_new_restore(cluster, db):
     assert "restore/recover to finish" in enter(cluster, awx(postgres_major_version=18), recovery()).waits()
 
 
+@pytest.mark.parametrize(
+    ("workload", "scheduler_says", "made_at", "stays"),
+    [
+        ("demo-web", "0/1 nodes are available: 1 Insufficient cpu.", "12:04", False),
+        ("demo-web", "0/1 nodes are available: 1 Insufficient cpu.", "12:06", True),
+        ("demo-web", "0/1 nodes are available: pod has unbound immediate PersistentVolumeClaims.", "11:59", True),
+        ("demo-migration", "0/1 nodes are available: 1 Too many pods.", "12:00", False),
+        ("demo-migration", "0/1 nodes are available: 1 Too many pods.", "12:01", True),
+    ],
+)
+def test_a_waiting_pod_gives_its_room_to_the_database(cluster, db, workload, scheduler_says, made_at, stays):
+    db.server.admin("DROP DATABASE awx")
+    pod = cluster.apply(awx()).pod(workload)
+    name, conditions = pod.variables["POD_NAME"], [{"type": "PodScheduled", "message": scheduler_says}]
+    database = {"name": "demo-postgres-15-0", "creationTimestamp": "2030-01-01T12:00:00Z"}
+    cluster.api.put("pods", {"metadata": database, "status": {"conditions": conditions}})
+    cluster.api.put("pods", {"metadata": {"name": name, "creationTimestamp": f"2030-01-01T{made_at}:00Z"}})
+
+    assert "the database: " in pod.run(next(iter(pod.containers))).waits()
+    assert bool(cluster.api.get("pods", name)) is stays
+
+
 def test_a_migration_that_does_not_come_is_overdue(cluster, db, monkeypatch):
     db.server.create()
     monkeypatch.setattr(gate, "JOB_OVERDUE", -1)
