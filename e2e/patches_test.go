@@ -42,13 +42,14 @@ signal.signal(signal.SIGTERM, lambda *_: os._exit(0))
 asyncio.run(main())
 `
 
-// patchRecipe returns the block of YAML in the manual that has the text, with the forwarder in place of Google's proxy.
+// patchRecipe returns the fields of the spec in the manual that has the text, with the forwarder in place of Google's proxy.
 func patchRecipe(t *testing.T, text string) string {
 	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(harness.ReadFile(t, "docs/guides/patch-the-output.md"), -1)
 	i := slices.IndexFunc(blocks, func(block []string) bool { return strings.Contains(block[1], text) })
 	require.GreaterOrEqual(t, i, 0, text)
 	standIn := fmt.Sprintf("${1}image: quay.io/ansible/awx:24.6.1\n${1}command: [awx-python, -c, %q]", forwarder)
-	return regexp.MustCompile(`( +)image: gcr.io/.*`).ReplaceAllString(blocks[i][1], standIn)
+	_, fields, _ := strings.Cut(blocks[i][1], "spec:\n  ")
+	return regexp.MustCompile(`( +)image: gcr.io/.*`).ReplaceAllString(strings.ReplaceAll(fields, "\n  ", "\n"), standIn)
 }
 
 func TestPatchRecipes(t *testing.T) {

@@ -128,7 +128,7 @@ items:
 	assert.ElementsMatch(t, []sdk.Severity{sdk.Error, sdk.Warning, sdk.Info}, severities)
 }
 
-// docs/guides/use-kpt.md gives these two reasons.
+// docs/development.md gives these two reasons.
 func TestWhyTheSDKDoesNotDoTheParsing(t *testing.T) {
 	const list = "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n- {apiVersion: v1, kind: Secret, metadata: &shared {name: z}}\n"
 	passThrough := func(input string) (string, error) {

@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,7 +13,8 @@ import (
 func TestTheRestoreOfAWXOnK3sBuildsAmongItsFolders(t *testing.T) {
 	page, err := os.ReadFile("../../docs/guides/move-from-awx-on-k3s.md")
 	require.NoError(t, err)
-	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1)
+	outOfTheList := strings.ReplaceAll(string(page), "\n   ", "\n")
+	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(outOfTheList, -1)
 	require.Len(t, blocks, 2)
 	const kustomization = "namespace: awx\nresources: [a.yaml]\n"
 	database, claim := object("v1", "PersistentVolume", "awx-postgres-15-volume", ""), object("v1", "PersistentVolumeClaim", "awx-backup-claim", "")

@@ -15,7 +15,7 @@ func imageRisk(old, new string) Change {
 	switch {
 	case changesFork(old, new):
 		return risk("AWX and Ascender cannot open each other's database, so the new pods refuse to start", "image",
-			"Keep the image. Or take a backup, and convert the database as docs/concepts/images.md says.")
+			"Keep the image. Or take a backup, and convert the database as docs/guides/move-to-ascender.md says.")
 	case awxversion.DevelopmentNote(new) != "" && awxversion.DevelopmentNote(old) == "":
 		return risk("the migration of AWX's development branch deletes the settings of LDAP, SAML and other sign-on, and all tokens", "image",
 			"Keep the image. Or take a backup first, and make sure that a local administrator can log in.")

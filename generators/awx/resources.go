@@ -7,7 +7,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 )
 
-// The limits of containers that have no field of their own. docs/guides/prepare-for-production.md has the measurements behind them.
+// The limits of containers that have no field of their own. docs/reference/performance.md has the measurements behind them.
 
 var (
 	smallNeeds     = kube.Amounts("500m", "256Mi")

@@ -14,14 +14,18 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/rendertest"
 )
 
-// recipe returns the block of YAML in the manual that has the text.
+// recipe returns the block of YAML in the manual that has the text: a whole resource, or the fields of its spec.
 func recipe(t *testing.T, text string) string {
 	page, err := os.ReadFile("../../../docs/guides/patch-the-output.md")
 	require.NoError(t, err)
 	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(string(page), -1)
 	i := slices.IndexFunc(blocks, func(block []string) bool { return strings.Contains(block[1], text) })
 	require.GreaterOrEqual(t, i, 0, text)
-	return blocks[i][1]
+	if strings.HasPrefix(blocks[i][1], "apiVersion:") {
+		return blocks[i][1]
+	}
+	_, fields, _ := strings.Cut(blocks[i][1], "spec:\n  ")
+	return strings.ReplaceAll(fields, "\n  ", "\n")
 }
 
 func TestTheFirstExampleRenders(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/awx-krm/awx-krm/internal/operatorapi"
@@ -17,15 +18,26 @@ All fields are under ` + "`spec`. `awx-krm explain KIND.FIELD`" + ` prints the s
 [the schema](commands.md#schema) brings it into an editor. A type such as Toleration is
 Kubernetes' own, and has the fields that it has in a pod.
 [Warnings and notes](codes.md) has a page of its own.
+`
 
+const companionsIntroduction = `
+## Companions
+
+AWX needs neither of [these kinds](../README.md#companions).
+`
+
+const kindsHeader = `
 | Kind | API version | What it is |
 | --- | --- | --- |
 `
 
+// companionKinds have nothing to do with an AWX, so the index lists them apart.
+var companionKinds = []string{"EdgeIngress", "ClusterFederation"}
+
 // Pages returns the field reference, by file name.
 func (m Manual) Pages() map[string]string {
 	pages := map[string]string{"codes.md": codesPage()}
-	index := generatedNote + indexIntroduction
+	var index, companions string
 	for _, k := range m.Kinds {
 		file := strings.ToLower(operatorapi.AWXKind(k.Name)) + ".md"
 		link, about := "["+k.Name+"]("+file+")", m.about(k.Spec)
@@ -37,9 +49,13 @@ func (m Manual) Pages() map[string]string {
 		default:
 			pages[file] = m.page(k)
 		}
-		index += row(link, code(k.APIVersion), about)
+		if line := row(link, code(k.APIVersion), about); slices.Contains(companionKinds, k.Name) {
+			companions += line
+		} else {
+			index += line
+		}
 	}
-	pages["README.md"] = index
+	pages["README.md"] = generatedNote + indexIntroduction + kindsHeader + index + companionsIntroduction + kindsHeader + companions
 	return pages
 }
 
