@@ -901,7 +901,7 @@ checks.py: |
               "Go back to AWX's image, or make a backup and convert the database. The role awx_migrate_ascender in "
               "ctrliq/ascender-install does that for AWX 24.6.1, with no way back. It costs custom roles, the rights "
               "that were given through the new role API, and all credentials for Insights, Satellite, Red Hat "
-              "Virtualization and Ansible Automation Platform. awx-krm's docs/concepts/images.md has the steps."
+              "Virtualization and Ansible Automation Platform. awx-krm's docs/guides/move-to-ascender.md has the steps."
           )
       if (image, database) == ("AWX", "Ascender"):
           return (
@@ -4637,7 +4637,7 @@ stop-postgres.sh: |
   # SIGTERM would make the server wait for every client, and AWX's never leave. SIGINT ends their sessions cleanly.
   read -r server <"$PGDATA/postmaster.pid" && kill -INT "$server"
 store.py: |
-  """Where backups are kept, and how one is told from another. docs/guides/back-up.md has the format."""
+  """Where backups are kept, and how one is told from another. docs/reference/stored-formats.md has the format."""
 
   import hashlib
   import json

@@ -469,7 +469,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -643,7 +643,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 97d7beaf1fe3323b4eee9c19025f5e5b
+        awx-krm.dev/checksum: e7bba2e544539d4ef35662eac6fa77fc
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1108,7 +1108,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bcaf3bab86ded24a13267b87fbaf572e
+        awx-krm.dev/checksum: 98309b39024db77dd7bca8323cf6c7c7
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1469,7 +1469,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-34efe5772f
+  name: awx-migration-0ed9435693
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1482,7 +1482,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 47fe77f25ca79e6395963da4e7d66f97
+        awx-krm.dev/checksum: 022515a6e9e4a75aeeb0f708f79ed9b4
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -126,7 +126,7 @@ data:
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  store.py: <store.py in expected-scripts.yaml, sha256 eb2a2e874e4bcdea>
+  store.py: <store.py in expected-scripts.yaml, sha256 bcb59adc2f1293b1>
   verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap

@@ -747,7 +747,7 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
@@ -854,7 +854,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -1058,7 +1058,7 @@ data:
     secret_key_secret: key
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  store.py: <store.py in expected-scripts.yaml, sha256 eb2a2e874e4bcdea>
+  store.py: <store.py in expected-scripts.yaml, sha256 bcb59adc2f1293b1>
   verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
@@ -1075,7 +1075,7 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   choice.py: <choice.py in expected-scripts.yaml, sha256 2fdb6429167be1c2>
   config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
@@ -1177,7 +1177,7 @@ data:
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  store.py: <store.py in expected-scripts.yaml, sha256 eb2a2e874e4bcdea>
+  store.py: <store.py in expected-scripts.yaml, sha256 bcb59adc2f1293b1>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
@@ -1307,7 +1307,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c575eeccc1a86b2fb2a6150407c7eec1
+        awx-krm.dev/checksum: 90ac91446aba74e8ab96fb856576c583
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1772,7 +1772,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 36f8f8989ac3fb24274ff7b0f4024651
+        awx-krm.dev/checksum: c6ea4c28b73b37844eb69c27f12940b6
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2365,7 +2365,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-084ad1b569
+  name: prod-awx-migration-fc21d8f215
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2378,7 +2378,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ba017df3e05c5d98554f8b1de2f66725
+        awx-krm.dev/checksum: a489b034114080fe74d55c04dea687a3
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2565,7 +2565,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-796d266a38
+  name: prod-awx-postgres-upgrade-26339f04d3
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2578,7 +2578,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2e251ff6a0249c8d78dff123e337c44a
+        awx-krm.dev/checksum: 30e4e01a55b522d89107248d7b47e905
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2866,7 +2866,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-350d2e111e
+  name: prod-once-backup-fead02435c
   namespace: awx
 spec:
   activeDeadlineSeconds: 82800
@@ -2881,7 +2881,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f49b458502d18629fffeb82bf9485337
+        awx-krm.dev/checksum: 4096fac6425817467297a0d0dc778cee
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3074,7 +3074,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-da40ae2cd6
+  name: prod-recover-restore-5928713aa7
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3087,7 +3087,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 298bc4e44a5cb1d18a6eb00560d66d0e
+        awx-krm.dev/checksum: 1dae9ac2e2425cfa8c458d89d98bf81f
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -473,7 +473,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -638,7 +638,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fbe2ad17f6f15c7d0c72f605a796b228
+        awx-krm.dev/checksum: 8e9ee2ba50c39b5f803fae62d44efee3
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1116,7 +1116,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b0a283fa37251fa3972660d4f662f00d
+        awx-krm.dev/checksum: 9b56404dd7ce170ff471e02af8faa299
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1490,7 +1490,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-9fc7a8193a
+  name: awx-migration-a18a29a79d
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1503,7 +1503,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 31a9e7b58923435bf5915e6acab26b82
+        awx-krm.dev/checksum: 3cbb39daa2ed156998099968a0d87671
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

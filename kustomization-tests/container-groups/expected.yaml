@@ -664,7 +664,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   container_groups.py: <container_groups.py in expected-scripts.yaml, sha256 36cd817f7afd29d2>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
@@ -850,7 +850,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e94f303fcd6c7df55c85c9595959f16f
+        awx-krm.dev/checksum: 1e1d00444e4ddd590a867bf304e4df78
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1351,7 +1351,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1d3a13d690970279d568a2beb7279b05
+        awx-krm.dev/checksum: 6f24b200d64dae10a6891d0c91ba4fc1
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1878,7 +1878,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-8a2595400e
+  name: prod-awx-migration-645d4462ea
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1891,7 +1891,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d8e78f66ae772bac1e6a7d5d7e6db5c0
+        awx-krm.dev/checksum: 74061bacbc23bd877d805cfbc2a6c704
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

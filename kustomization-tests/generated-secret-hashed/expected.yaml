@@ -478,7 +478,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -676,7 +676,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a68a5b8ace0f7418047fc6baabd7a4bf
+        awx-krm.dev/checksum: e61ccb004fbe28d789186117bd1de1e8
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1141,7 +1141,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6585036532931b50169605b99685212c
+        awx-krm.dev/checksum: c620b7ec4788be09d265e73c1757c9f0
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1620,7 +1620,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-4897d764da
+  name: awx-migration-fc8326de1a
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1633,7 +1633,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a1c0b235084f0ca1ebbcc76d045ad297
+        awx-krm.dev/checksum: e49e1d1722877a74832bd799d326a38c
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

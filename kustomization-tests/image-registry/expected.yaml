@@ -478,7 +478,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -682,7 +682,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f275439000cca3e6644cc80f1f508816
+        awx-krm.dev/checksum: 1e10eab535575dfdf9867f3124ed8baa
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1169,7 +1169,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d904c0bbeebd9ebc113cfa7067c45bf9
+        awx-krm.dev/checksum: df82e4d622a1a16a4e9e587b04f70994
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1670,7 +1670,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-504f30b9af
+  name: awx-migration-d1b6ca85f5
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1683,7 +1683,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b2029a0ac3b11baeac9e094a436f1384
+        awx-krm.dev/checksum: 069ccbdd4474e7a86f80d04babd8b901
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

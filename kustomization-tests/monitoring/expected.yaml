@@ -480,7 +480,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -690,7 +690,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8e6259b3ea0c35bec1d91bb597c81a7c
+        awx-krm.dev/checksum: ba4bb2dd315332cf41be8244a8ee05a0
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1155,7 +1155,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b92e2c69b4240cecff842c439f6efd64
+        awx-krm.dev/checksum: 7d8f33096ac5a6e2650a57a272125cff
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1632,7 +1632,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-04c3ddcbc6
+  name: awx-migration-508167c8da
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1645,7 +1645,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 082dca06e9d0c4f7bb7982028489eea5
+        awx-krm.dev/checksum: 125b037d0d521a65efd58b8aef34a1ba
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

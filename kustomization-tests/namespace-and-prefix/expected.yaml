@@ -493,7 +493,7 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -750,7 +750,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 61da922b617b3d188021a3655a61166c
+        awx-krm.dev/checksum: b8836c70f42e9cf67a89a1a36bcc534b
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1237,7 +1237,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c4f33cf2ad4722e0b33ab4853a542c76
+        awx-krm.dev/checksum: 9c5e8beb02b4e010d1752978ecc64c52
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1809,7 +1809,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-2de0ff724d
+  name: blue-awx-migration-250e180902
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1822,7 +1822,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fba3bc90728b87855209866e47dbc4c4
+        awx-krm.dev/checksum: 38d72e73b724b6af40af323a2bdcac5a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -478,7 +478,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -663,7 +663,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: aef623ad69eb1d995647a08f1fb1fc2c
+        awx-krm.dev/checksum: 394b011fff56fccc50f93173889c045a
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1128,7 +1128,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5cc5a1d345899e7c9ae5e8ea33a2c2a9
+        awx-krm.dev/checksum: 2e39c0be677b0b7886f518caf0205aef
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1605,7 +1605,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-2d68b546d0
+  name: awx-migration-064d04bcd6
   namespace: staging
 spec:
   podFailurePolicy:
@@ -1618,7 +1618,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 57e605129d616056b7d0d49ec711722a
+        awx-krm.dev/checksum: 9b2fbfda2db905e6e24c392dfc7ac721
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

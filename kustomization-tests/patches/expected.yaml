@@ -585,7 +585,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -817,7 +817,7 @@ data:
     postgres_managed: false
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  store.py: <store.py in expected-scripts.yaml, sha256 eb2a2e874e4bcdea>
+  store.py: <store.py in expected-scripts.yaml, sha256 bcb59adc2f1293b1>
   verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
@@ -904,7 +904,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a69f17355110b1ac1b9cd4f3ac2b0883
+        awx-krm.dev/checksum: 05c3de66903dfb5b08899b752b05bcaa
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1416,7 +1416,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 85086570dff6915e9410110a617adc58
+        awx-krm.dev/checksum: 1da85f6b2ffd37047ad82dc4f1afed25
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2034,7 +2034,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-d926a3ae19
+  name: prod-awx-migration-f40e36e5f0
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2047,7 +2047,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2460bf61ce4e2bc7bdfc81b4ad5c50e1
+        awx-krm.dev/checksum: c467a5c20302a9a003f20f8a09397a37
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

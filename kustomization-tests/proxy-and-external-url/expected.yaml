@@ -639,7 +639,7 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -889,7 +889,7 @@ data:
     no_proxy: .corp.example.com,10.0.0.0/8
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  store.py: <store.py in expected-scripts.yaml, sha256 eb2a2e874e4bcdea>
+  store.py: <store.py in expected-scripts.yaml, sha256 bcb59adc2f1293b1>
   verification.py: <verification.py in expected-scripts.yaml, sha256 8450b8fa9b7a6eed>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
@@ -1006,7 +1006,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 66786385e2eef0ece12a89aee81acf80
+        awx-krm.dev/checksum: 2cf175b1f0a7cc0ae6cf92209d26b4ec
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1536,7 +1536,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 67129a97623a4c698588fd951bb50ba0
+        awx-krm.dev/checksum: c13111ae5970ef7a8518cce4cf337707
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2382,7 +2382,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-a24cb4fdde
+  name: awx-migration-17dd8c4bc2
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2395,7 +2395,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8f18658fb74c71dc371686175ecda606
+        awx-krm.dev/checksum: 143f49f052de00dfc5abc5bd36767fa7
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

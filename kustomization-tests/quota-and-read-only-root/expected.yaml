@@ -485,7 +485,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -680,7 +680,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d5404f0d44618a20142cb0896ec18054
+        awx-krm.dev/checksum: 287effa64dcb8503077e707c6d2e0666
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1282,7 +1282,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 173a7917f7f5db6c5053b0c7b2dbba3d
+        awx-krm.dev/checksum: c60c2e7f991ff4a421ccc00fea1e6eb7
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1883,7 +1883,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-e34598fb91
+  name: awx-migration-cad259c9ae
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1896,7 +1896,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3d5ba18b6a80cae0bb6fc31fd7af8055
+        awx-krm.dev/checksum: a0333c1c8c323804d688eaaf93775326
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

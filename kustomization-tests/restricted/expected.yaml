@@ -494,7 +494,7 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -743,7 +743,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e2ef606c859b31d7af5a2beb2694379e
+        awx-krm.dev/checksum: 732f250c509fb1a50d5c70797ad5e3b1
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1246,7 +1246,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 352e8e82ffa01b0739622d742dbbd78f
+        awx-krm.dev/checksum: 4a08700e08cb01779214e8d31684f514
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1844,7 +1844,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-87d508e356
+  name: awx-migration-c9f121a31e
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1857,7 +1857,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6573a49f8998ca567aadcb28f7f54bb4
+        awx-krm.dev/checksum: b927a03c165c26e22ecb13feeb3cd230
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -700,7 +700,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -1120,7 +1120,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -1349,7 +1349,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6f909edce1eeb334b993b669274865fb
+        awx-krm.dev/checksum: 14284dc5246c13659c3d5adf82b9e652
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -1814,7 +1814,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3fc42a71b586918f0366ed3d85a7c8c7
+        awx-krm.dev/checksum: b7c09afadd61ecf9ad4e9434b8bc9a30
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -2169,7 +2169,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 12aebec5b3747f05b54380c4501abd4e
+        awx-krm.dev/checksum: 5581755c3198a5005bf39327eb19f32c
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2634,7 +2634,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 28c94455ac70e621fa178333d9766fdd
+        awx-krm.dev/checksum: e9a5f0b4871ff5a0b36460460b93fe47
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -3224,7 +3224,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-5c59463ee8
+  name: green-migration-6c933a8dd1
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3237,7 +3237,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6038ca43f5695dc9e753ab494f5b07d6
+        awx-krm.dev/checksum: 364d58c4c4fff5d0557a9501fcd1a83a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3490,7 +3490,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-ebb963aec6
+  name: red-migration-0e1636a981
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3503,7 +3503,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 52138872739848636c2aef4aeacac1ba
+        awx-krm.dev/checksum: 7214ede7ab148e9f103d4ecc0b4bf7ce
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -469,7 +469,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 871615df7771d27a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -630,7 +630,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1d47d4c7a1c916aac23a69409bcfb8f1
+        awx-krm.dev/checksum: 80a518100e1739376d4f1288632986e1
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1095,7 +1095,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 46aeb6e9535b48736d6a4aed84f94143
+        awx-krm.dev/checksum: 0f8c822d17204996e6b5c76efffe30d9
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1456,7 +1456,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-eed4e98cd1
+  name: awx-migration-600411021e
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1469,7 +1469,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 34a42a5151e75cd60514ed47ba3338d9
+        awx-krm.dev/checksum: db98aad6ee5ae7cea194600f3f5c6f57
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

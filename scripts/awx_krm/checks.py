@@ -150,7 +150,7 @@ def awx_fork(it: Instance) -> str | None:
             "Go back to AWX's image, or make a backup and convert the database. The role awx_migrate_ascender in "
             "ctrliq/ascender-install does that for AWX 24.6.1, with no way back. It costs custom roles, the rights "
             "that were given through the new role API, and all credentials for Insights, Satellite, Red Hat "
-            "Virtualization and Ansible Automation Platform. awx-krm's docs/concepts/images.md has the steps."
+            "Virtualization and Ansible Automation Platform. awx-krm's docs/guides/move-to-ascender.md has the steps."
         )
     if (image, database) == ("AWX", "Ascender"):
         return (

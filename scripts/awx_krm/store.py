@@ -1,4 +1,4 @@
-"""Where backups are kept, and how one is told from another. docs/guides/back-up.md has the format."""
+"""Where backups are kept, and how one is told from another. docs/reference/stored-formats.md has the format."""
 
 import hashlib
 import json
