@@ -7,6 +7,7 @@ spec:
   ingress_type: ingress
   ingress_class_name: traefik
   hostname: awx.home.arpa
+  external_url: https://awx.home.arpa
 
   # local-path volumes are folders on the node, so they have no ReadWriteMany.
   postgres_storage_class: local-path

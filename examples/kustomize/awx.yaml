@@ -7,3 +7,4 @@ spec:
   ingress_hosts:
     - hostname: awx.example.com
       tls_secret: awx-tls
+  external_url: https://awx.example.com

@@ -7,3 +7,4 @@ spec:
   ingress_class_name: traefik
   hostname: awx.example.com
   ingress_tls_secret: awx-tls
+  external_url: https://awx.example.com

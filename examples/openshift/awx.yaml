@@ -10,5 +10,6 @@ spec:
   # The router serves its default certificate. Name your own in route_tls_secret.
   ingress_type: route
   route_host: awx.apps.example.com
+  external_url: https://awx.apps.example.com
   csrf_cookie_secure: true
   session_cookie_secure: true

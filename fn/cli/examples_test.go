@@ -12,7 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-const examplesDir = "../../examples"
+const (
+	checkout    = "../.."
+	examplesDir = checkout + "/examples"
+)
 
 var (
 	ourResource = regexp.MustCompile(`(?m)^apiVersion: ((awx|ascender)\.ansible\.com|awx-krm\.dev)/`)
@@ -70,6 +73,16 @@ func TestTheIndexLinksEveryExample(t *testing.T) {
 	for _, entry := range entries {
 		if entry.IsDir() {
 			assert.Contains(t, string(index), "]("+entry.Name()+")")
+		}
+	}
+}
+
+// Without external_url, the links that AWX sends lead to https://towerhost.
+func TestEveryExampleWithAHostNameTellsAWXItsAddress(t *testing.T) {
+	for dir, args := range exampleCommands(t) {
+		output := callAsHost("", args...).ok(t)
+		if host := regexp.MustCompile(`(?m)^ +(?:- )?host: (\w+\.\S+)$`).FindStringSubmatch(output); host != nil {
+			assert.True(t, strings.Contains(output, `TOWER_URL_BASE = "https://`+host[1]+`"`), "%s: %s", dir, host[1])
 		}
 	}
 }

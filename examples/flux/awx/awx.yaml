@@ -13,6 +13,4 @@ spec:
   ingress_hosts:
     - hostname: awx.${DOMAIN}
       tls_secret: awx-tls
-  extra_settings:
-    - setting: TOWER_URL_BASE
-      value: '"https://awx.${DOMAIN}"'
+  external_url: https://awx.${DOMAIN}

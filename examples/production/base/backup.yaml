@@ -9,3 +9,8 @@ spec:
   keep: 14
   verify: true
   backup_storage_requirements: 20Gi
+  # The copy that survives the cluster. It holds AWX's secret key, so each overlay names a bucket of its own.
+  s3:
+    region: eu-west-1
+    # kubectl -n awx create secret generic backup-login --from-file=AWS_ACCESS_KEY_ID --from-file=AWS_SECRET_ACCESS_KEY
+    credentials_secret: backup-login

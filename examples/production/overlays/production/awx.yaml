@@ -4,6 +4,7 @@ metadata:
   name: awx
 spec:
   hostname: awx.example.com
+  external_url: https://awx.example.com
   replicas: 2
   web_topology_spread_constraints:
     - maxSkew: 1

@@ -5,5 +5,6 @@ resources:
   - ../../base
 patches:
   - path: awx.yaml
+  - path: backup.yaml
 transformers:
   - renderer.yaml

@@ -4,3 +4,4 @@ metadata:
   name: awx
 spec:
   hostname: awx.staging.example.com
+  external_url: https://awx.staging.example.com
