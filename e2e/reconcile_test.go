@@ -76,22 +76,20 @@ func TestAnyOrderConvergesAndStays(t *testing.T) {
 		}
 	})
 
-	// These are the steps in docs/guides/upgrade-awx.md.
 	harness.Stage(t, "the database's volume grows and keeps its data", func() {
 		const claim = "persistentvolumeclaim/postgres-15-awx-postgres-15-0"
 		ns.StoreCredential("awx", "kept", "hunter2")
 		uids := func() string { return ns.Field(claim, "{.metadata.uid}") + ns.Field("pod/"+db.Pod, "{.metadata.uid}") }
 		before := uids()
-		grown := ns.Render(input("postgres_storage_requirements: {requests: {storage: 20Gi}}"))
-		_, err := ns.TryKubectl(grown, "apply", "-f", "-")
-		require.ErrorContains(t, err, "updates to statefulset spec")
+		ns.Apply(ns.Render(input("postgres_volume_size: 120Gi")))
+		ns.Wait(claim, "jsonpath={.spec.resources.requests.storage}=120Gi")
+		progress, _ := harness.TryCommand(t, "", "status", "--namespace", ns.Name)
+		assert.Contains(t, progress, "is growing")
 
-		ns.Kubectl("patch", claim, "--patch", `{"spec": {"resources": {"requests": {"storage": "20Gi"}}}}`)
-		ns.Kubectl("delete", "statefulset", "awx-postgres-15", "--cascade=orphan")
-		ns.Apply(grown)
-		ns.Healthy(grown)
-
-		assert.Equal(t, "20Gi", ns.Field(claim, "{.spec.resources.requests.storage}"))
+		// The cluster's volumes have no resizer, so this reports as one would.
+		ns.Kubectl("patch", claim, "--subresource=status", "--patch", `{"status": {"capacity": {"storage": "120Gi"}}}`)
+		_, err := harness.TryCommand(t, "", "status", "--namespace", ns.Name, "--wait")
+		require.NoError(t, err)
 		assert.Equal(t, before, uids(), "the claim and the database's pod")
 		assert.Equal(t, "hunter2", ns.Credential("awx", "kept"))
 	})

@@ -133,6 +133,7 @@ func (c *comparison) addConsequences(was, is *instance.Instance) {
 	c.addHopNodeChanges(was, is)
 	c.addContainerGroupChanges(was, is)
 	c.addVolumeNeeded(is)
+	c.addVolumeSizeChanges(was, is)
 }
 
 func (c *comparison) addRisks(oldBackups, newBackups []backupJob) {

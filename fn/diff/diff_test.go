@@ -247,7 +247,7 @@ func TestARefusalComesWithItsSteps(t *testing.T) {
 	}
 	for name, c := range map[string]struct{ old, new, want string }{
 		"a larger database": {awxWith(""), awxWith("postgres_storage_requirements: {requests: {storage: 20Gi}}"),
-			`kubectl -n ns patch pvc postgres-15-awx-postgres-15-0 --patch .*"20Gi".* delete statefulset awx-postgres-15 --cascade=orphan`},
+			"set postgres_volume_size: 20Gi"},
 		"a smaller database":  {awxWith(""), awxWith("postgres_storage_requirements: {requests: {storage: 1Gi}}"), `\(1\) Take a backup.*delete pvc postgres-15-awx-postgres-15-0.*AWXRestore`},
 		"another class":       {awxWith(""), awxWith("postgres_storage_class: fast, postgres_storage_requirements: {requests: {storage: 20Gi}}"), `\(1\) Take a backup`},
 		"a smaller PVC":       {awxWith("projects_persistence: true"), awxWith("projects_persistence: true, projects_storage_size: 1Gi"), "cannot shrink"},

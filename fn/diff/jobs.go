@@ -23,6 +23,8 @@ func (c *comparison) describeRun(p pair) string {
 		return "without `force_drop_db` " + describeStep(step) + " refuses a database that holds data, and AWX runs on"
 	case job.Role.LoadsData():
 		return "it does " + describeStep(step) + ", once its checks have passed"
+	case job.Role == instance.PostgresVolume:
+		return describeGrowth(job)
 	case job.Role == instance.Secrets:
 		return "it creates the Secrets that are missing, and changes none"
 	case job.Role == instance.Backup && runsAgain:

@@ -27,7 +27,7 @@ func checkMeanings(t *testing.T, effect Effect, cases map[string]meaning) {
 			require.Len(t, found, 1)
 			assert.Regexp(t, c.says, found[0].advice())
 			assert.Contains(t, report.Text(false), string(effect))
-			assert.Equal(t, effect == DataRisk, found[0].Blocks())
+			assert.Equal(t, effect == DataRisk || effect == Refused, found[0].Blocks())
 		})
 	}
 }

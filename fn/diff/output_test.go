@@ -23,9 +23,7 @@ func TestTheText(t *testing.T) {
 	assert.Equal(t, `AWX ns/awx
   refused    StatefulSet awx-postgres-15: its claim template cannot change
              because of spec.postgres_storage_requirements
-             1. Grow the PVC, whose StorageClass must have allowVolumeExpansion: kubectl -n ns patch pvc postgres-15-awx-postgres-15-0 --patch '{"spec": {"resources": {"requests": {"storage": "20Gi"}}}}'
-             2. Delete the StatefulSet, but not its pod: kubectl -n ns delete statefulset awx-postgres-15 --cascade=orphan
-             3. Apply or sync. The new StatefulSet takes over the pod and the PVC.
+             Put postgres_storage_requirements back, and set postgres_volume_size: 20Gi, which grows the PVC.
   restart    Deployment awx-web
              because of spec.nginx_worker_processes
   update     ConfigMap awx-awx-configmap

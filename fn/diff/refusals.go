@@ -143,6 +143,8 @@ func (c *comparison) explainClaimTemplates(p pair) Change {
 			})
 	}
 	switch {
+	case !needsNewVolume && c.new.ownerOf(o) != nil && len(was) == 1 && compareSizes(was[0], is[0]) > 0:
+		refusal.steps = []string{"Put `postgres_storage_requirements` back, and set " + code("postgres_volume_size: "+size(is[0])) + ", which grows the PVC."}
 	case !needsNewVolume:
 		refusal.steps = append(refusal.steps, replaceAroundPods(o)...)
 	case c.new.ownerOf(o) != nil && len(was) == 1:

@@ -16,6 +16,7 @@ import (
 const (
 	// startedTooSmall is what runc says of a limit under which no process starts.
 	startedTooSmall = "OOM-killed"
+	noSpace         = "No space left on device"
 	// A container that was killed for memory counts as healthy again after this time.
 	memoryProbation = 10 * time.Minute
 )
@@ -80,6 +81,9 @@ func (in *inspection) crashCause(w *workload, pod *corev1.Pod, c corev1.Containe
 	}
 
 	log := cmp.Or(ended.Message, in.logs[Log{pod.Namespace, pod.Name, c.Name}])
+	if w.Role == instance.Database && in.hasGrownSince(ended) {
+		return in.triesAgain(pod)
+	}
 	if file := missingFile.FindStringSubmatch(log); file != nil {
 		if use := first(object.Uses(&pod.Spec), func(u object.Use) bool { return u.Volume == "awx-krm-"+file[1] }); use.Name != "" {
 			if w.job == nil && hasKey(in.object(use.Kind, use.Name), file[2]) {
@@ -111,10 +115,10 @@ var errorLines = pattern.New(`(?m)^([\w.]+(Error|Exception)\w*: |[\w.]+\.[A-Z]\w
 func (w *workload) adviceOn(log string) string {
 	has := func(text string) bool { return strings.Contains(log, text) }
 	switch {
-	case has("No space left on device") && w.Role == instance.Backup:
+	case has(noSpace) && w.Role == instance.Backup:
 		return "Grow the backups' PVC and spec.backup_storage_requirements, or lower spec.keep of the AWXBackup."
-	case has("No space left on device"):
-		return "If it is the database's volume that is full, grow its PVC and spec.postgres_storage_requirements."
+	case has(noSpace):
+		return "If it is the database's volume that is full, raise spec.postgres_volume_size."
 	case has("Permission denied") && w.Role == instance.Database:
 		return "If the storage ignores fsGroup, set spec.postgres_data_volume_init: true."
 	case has("403 Client Error") && has("/namespaces/"):
@@ -125,6 +129,8 @@ func (w *workload) adviceOn(log string) string {
 		return "Correct the entry of spec.extra_settings or spec.extra_settings_files that raises this."
 	case has("out of shared memory"):
 		return "Raise max_locks_per_transaction in spec.postgres_extra_settings."
+	case w.Role == instance.Database: // sclorg's image logs to a file, so a full volume may not show
+		return "If its volume is full, raise spec.postgres_volume_size."
 	default:
 		return ""
 	}

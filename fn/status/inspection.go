@@ -28,7 +28,7 @@ type inspection struct {
 
 // orderOfNeed has each role after those that it may wait for. Any other role comes last.
 var orderOfNeed = []instance.Role{
-	instance.Secrets, instance.Database, instance.PostgresUpgrade, instance.PostgresCopy, instance.Restore,
+	instance.Secrets, instance.PostgresVolume, instance.Database, instance.PostgresUpgrade, instance.PostgresCopy, instance.Restore,
 	instance.Migration, instance.Web, instance.Task, instance.HopNode,
 }
 
@@ -87,6 +87,8 @@ func (in *inspection) hasLeftTheInput(w *workload) bool {
 		return w.Role == instance.Database && w.Workload != in.First(instance.Database)
 	case w.isOldDatabase():
 		return !asksFor(instance.PostgresUpgrade) && (in.Gate.ManagedVersion != nil || !asksFor(instance.PostgresCopy))
+	case w.Role == instance.PostgresVolume:
+		return !in.Scripts.Has("data", instance.VolumeModule+".py")
 	case w.Role == instance.Secrets:
 		return !in.Scripts.Has("data", instance.SecretsFile)
 	default:

@@ -27,7 +27,7 @@ func (in *inspection) jobCause(w *workload) *Cause {
 		return in.failedJob(w, failure, lastTry).then(in.runAgain(w))
 	}
 	if len(w.pods) > 0 && w.pods[0] != lastTry {
-		return cmp.Or(in.podCause(w, w.pods[0]), in.atWork(w))
+		return cmp.Or(in.growthCause(w), in.podCause(w, w.pods[0]), in.atWork(w))
 	}
 	if c := in.failedCreate(w); c != nil {
 		return c

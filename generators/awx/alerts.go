@@ -54,9 +54,9 @@ func alerts(a *spec.AWX) []alert {
 		rule("AWXBackupOverdue", "warning", "30m", backupOverdue(), "A backup of AWX is overdue.",
 			cronJob+" has not started its run, or that run has not succeeded."),
 		rule("AWXDatabaseVolumeFilling", "warning", "1h", volumeFilling(a), "The volume of AWX's database is filling up.",
-			volume+" Enlarge it, or clean up old jobs."),
+			volume+" Raise postgres_volume_size, or clean up old jobs."),
 		rule("AWXDatabaseVolumeAlmostFull", "critical", "5m", volumeFree(a)+" < 0.05", "The volume of AWX's database is almost full.",
-			volume+" PostgreSQL stops when it is full. Enlarge it."),
+			volume+" PostgreSQL stops when it is full. Raise postgres_volume_size."),
 	}
 }
 

@@ -29,6 +29,7 @@ func Build(a *spec.AWX) []kube.Object {
 		networkPolicies(a),
 		secretsJob(a),
 		postgres(a),
+		volumeJob(a),
 		migrationJob(a),
 		projectsClaim(a),
 		[]kube.Object{web(a), task(a), service(a)},

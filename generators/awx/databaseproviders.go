@@ -18,7 +18,7 @@ var databaseKinds = append(secrets.DatabaseKinds(), "Service", "StatefulSet", "D
 func DatabaseProviders(a *spec.AWX, objects []*input.Object) []*input.Object {
 	if a.Managed {
 		// A PVC that the user creates in advance, under the name that the StatefulSet would give it.
-		claim := postgresVolume(a) + "-" + a.PostgresName(a.PostgresMajorVersion) + "-0"
+		claim := a.PostgresClaim()
 		return []*input.Object{a.Source.FindApplied(object.Claim, claim)}
 	}
 	host := a.PostgresConnection.Host

@@ -58,7 +58,7 @@ func postgresStatefulSet(a *spec.AWX) *appsv1.StatefulSet {
 			VolumeClaimTemplates: []corev1.PersistentVolumeClaim{{
 				// The API server fills these in, and Argo CD would report that as drift after a server-side apply.
 				TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "PersistentVolumeClaim"},
-				ObjectMeta: metav1.ObjectMeta{Name: postgresVolume(a)},
+				ObjectMeta: metav1.ObjectMeta{Name: a.PostgresVolume()},
 				Spec: corev1.PersistentVolumeClaimSpec{
 					AccessModes:      []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
 					Resources:        a.PostgresStorageRequirements,
@@ -96,7 +96,7 @@ func postgresServer(a *spec.AWX, security *corev1.SecurityContext) kube.Containe
 	c.Command, c.Args = postgresCommand(a)
 	c.Resources = a.PostgresResourceRequirements
 	c.SecurityContext, c.Scratch = security, postgresScratch()
-	c.Ports = []corev1.ContainerPort{{Name: postgresVolume(a), ContainerPort: spec.PostgresPort}}
+	c.Ports = []corev1.ContainerPort{{Name: a.PostgresVolume(), ContainerPort: spec.PostgresPort}}
 	// Over TCP, because the server that sets up a new database listens on a socket only.
 	c.ReadinessProbe = &corev1.Probe{ProbeHandler: kube.Exec("pg_isready", "--quiet", "--host=127.0.0.1"), PeriodSeconds: 5, TimeoutSeconds: 5, FailureThreshold: 6}
 	stop := append(kube.Shell(scripts.Text("stop-postgres.sh")), "stop-postgres", strconv.FormatInt(longestDrain(a), 10))
@@ -136,11 +136,11 @@ func postgresContainer(a *spec.AWX, name string) kube.Container {
 	// During an upgrade, an extra mount of the old data volume goes to the old server only.
 	old := a.OldServer()
 	mounts := slices.DeleteFunc(slices.Clone(a.PostgresExtraVolumeMounts), func(mount corev1.VolumeMount) bool {
-		return old != nil && mount.Name != postgresVolume(a) && mount.Name == postgresVolume(old)
+		return old != nil && mount.Name != a.PostgresVolume() && mount.Name == old.PostgresVolume()
 	})
 	return kube.Container{
 		Container: corev1.Container{Name: name, Image: a.Refs.Postgres, VolumeMounts: mounts},
-		Mounts:    []kube.Mount{{Volume: kube.ClaimTemplateVolume(postgresVolume(a)), Path: instance.PostgresMount, SubPath: "data"}},
+		Mounts:    []kube.Mount{{Volume: kube.ClaimTemplateVolume(a.PostgresVolume()), Path: instance.PostgresMount, SubPath: "data"}},
 	}
 }
 
@@ -176,8 +176,4 @@ func postgresSettings(a *spec.AWX) []kube.Object {
 func postgresMeta(a *spec.AWX) metav1.ObjectMeta {
 	major := a.PostgresMajorVersion
 	return kube.Meta(a.PostgresName(major), a.Namespace, kube.Merge(a.CommonLabels(), a.PostgresPodSelector(major)))
-}
-
-func postgresVolume(a *spec.AWX) string {
-	return fmt.Sprintf("postgres-%d", a.PostgresMajorVersion)
 }

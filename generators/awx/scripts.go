@@ -20,6 +20,7 @@ func scriptsConfigMap(a *spec.AWX) *corev1.ConfigMap {
 	data := kube.ScriptData(slices.Concat(
 		migrationScripts(a),
 		taskScripts(),
+		volumeScripts(a),
 		[]string{finishRequestsScript, awaitDrainScript},
 		kube.If(makesSecrets(a), scripts.Python(secretsModule(a))...),
 	)...)

@@ -7,6 +7,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/internal/instance"
+	"github.com/awx-krm/awx-krm/scripts"
 )
 
 // buildDataLoad builds a Job that replaces the instance's data, with its RBAC and scripts.
@@ -25,12 +26,26 @@ func (j *job) buildDataLoad(config any, module string, shellScripts ...string) [
 		kube.AllowIn("apps", "replicasets", "list", "delete"),
 	)
 	j.addScripts("load.sql")
+	if a.GrowsVolume() {
+		j.addScripts(scripts.Python(instance.VolumeModule)...)
+	}
 	j.addStages(config, module, shellScripts...)
+	if a.GrowsVolume() {
+		j.awaitVolume()
+	}
 
 	run := j.build()
 	// A pod that is stopped needs this time to put the old tables back.
 	run.Spec.Template.Spec.TerminationGracePeriodSeconds = new(int64(300))
 	return append(j.rbacAndConfigMap(), run)
+}
+
+// awaitVolume holds the Job back until the database's volume has its size. A new one starts with that of the claim template.
+func (j *job) awaitVolume() {
+	c := j.python(instance.VolumeModule, "await-volume")
+	c.Env = append(c.Env, awx.VolumeEnv(j.awx)...)
+	j.pod.Init = slices.Insert(j.pod.Init, 0, c)
+	j.rules = append(j.rules, kube.Allow("persistentvolumeclaims", []string{j.awx.PostgresClaim()}, "get"))
 }
 
 // skipChecks is never nil, which JSON would spell null.

@@ -70,6 +70,7 @@ types:
 # For fields that the sample of their type does not suit.
 samples:
   upgrade_drain_timeout: 7200
+  postgres_volume_size: 20Gi
   deployment_name: two
   additional_labels: [team]
   affinity: &affinity {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: [{key: a, operator: Exists}]}]}}}

@@ -36,6 +36,7 @@ var (
 	Starting  = status("starting", "A pod or a Job is on its way, and shows no trouble.", justWait)
 	Migrating = status("migrating", "The migration Job is changing the database's schema.", justWait)
 	Loading   = status("loading", "A restore or a database move is loading its dump. It may still refuse it.", justWait)
+	Growing   = status("growing", "The storage is growing the database's volume to `spec.postgres_volume_size`.", justWait)
 	Stopped   = status("stopped",
 		"The database, web or task is scaled to zero.",
 		"Remove `spec.idle_deployment`, or raise the replicas.")
@@ -57,6 +58,9 @@ var (
 	ClaimUnbound = status("claim-unbound",
 		"A PVC is missing, or gets no volume.",
 		"Create it, or correct its storage class.")
+	VolumeStuck = status("volume-stuck",
+		"The database's PVC asks for `spec.postgres_volume_size`, and the storage does not grow it.",
+		"Do what the remedy says. The PVC's events have the driver's own words.")
 	Unschedulable = status("unschedulable",
 		"No node takes a pod.",
 		"Lower its requests, change where it may run, or add a node.")

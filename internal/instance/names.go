@@ -104,6 +104,13 @@ const (
 	DrainVariable = "DRAIN_SECONDS"
 )
 
+// The script that grows the managed database's PVC, and the variables that it reads.
+const (
+	VolumeModule  = "volume"
+	ClaimVariable = "VOLUME_CLAIM"
+	SizeVariable  = "VOLUME_SIZE"
+)
+
 // Keys of the state ConfigMap that Go reads or writes. The scripts keep more there.
 const (
 	// StateCompletedSteps has the steps that the database has had, one a line.

@@ -23,6 +23,7 @@ type Role string
 const (
 	Secrets         Role = "secrets"
 	Database        Role = "database"
+	PostgresVolume  Role = "postgres-volume"
 	PostgresUpgrade Role = "postgres-upgrade"
 	PostgresCopy    Role = "postgres-copy"
 	Migration       Role = "migration"
@@ -40,7 +41,7 @@ const (
 	HopNode Role = "mesh-ingress"
 )
 
-var ownRoles = []Role{Secrets, Database, PostgresUpgrade, PostgresCopy, Migration, Web, Task, MetricsGather, MetricsReport, MetricsConsole}
+var ownRoles = []Role{Secrets, Database, PostgresVolume, PostgresUpgrade, PostgresCopy, Migration, Web, Task, MetricsGather, MetricsReport, MetricsConsole}
 
 func (r Role) isKnown() bool {
 	return slices.Contains(ownRoles, r) || r == Backup || r == Restore || r == HopNode

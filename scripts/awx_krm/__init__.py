@@ -4,6 +4,7 @@ Start from the module that a container runs:
 
     make_secrets      the secrets Job
     make_token        the same Job with monitoring
+    volume            the Job of postgres_volume_size
     migrate           the migration Job
     gate              the init container of web and task
     probation         the task container's first act

@@ -17,12 +17,12 @@ def request(
     method: str,
     path: str,
     body: dict[str, Any] | None = None,
-    expect: int | None = None,
+    expect: int | tuple[int, ...] = (),
     api: str = "api/v1",
     within: str = "",
     timeout: int = 60,
 ) -> requests.Response:
-    """Raises on any failure but the status to expect."""
+    """Raises on any failure but the statuses to expect."""
     host, port = os.environ["KUBERNETES_SERVICE_HOST"], os.environ["KUBERNETES_SERVICE_PORT"]
     server = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
     session = requests.Session()
@@ -38,7 +38,7 @@ def request(
         verify=str(ACCOUNT / "ca.crt"),
         timeout=timeout,
     )
-    if response.status_code != expect:
+    if response.status_code not in (expect if isinstance(expect, tuple) else (expect,)):
         response.raise_for_status()
     return response
 

@@ -43,8 +43,10 @@ type Database struct {
 	// Unanswered keepalives that end the connection.
 	PostgresKeepalivesCount int32 `json:"postgres_keepalives_count" default:"5" min:"0"`
 
-	// The size of the managed database's volume, 8Gi by default. It is in the claim template, which Kubernetes does not let change.
+	// The size that the managed database's volume starts with, 8Gi by default. It is in the claim template, which Kubernetes does not let change, so grow the volume with `postgres_volume_size`.
 	PostgresStorageRequirements corev1.VolumeResourceRequirements `json:"postgres_storage_requirements"`
+	// The size that a Job grows the managed database's volume to, with no restart. Its StorageClass must have `allowVolumeExpansion`. A size below the volume's is refused.
+	PostgresVolumeSize *resource.Quantity `json:"postgres_volume_size" format:"size"`
 	// The StorageClass of the managed database's volume. It is in the claim template too.
 	PostgresStorageClass *string `json:"postgres_storage_class" format:"name"`
 	// Requests and limits of the PostgreSQL container.
@@ -131,6 +133,7 @@ func (a *AWX) finishDatabase() {
 	a.PostgresInitContainerResourceRequirements = cmp.Or(a.PostgresInitContainerResourceRequirements, &a.PostgresResourceRequirements)
 	a.PostgresStorageRequirements.Requests = withStorage(a.PostgresStorageRequirements.Requests)
 
+	a.validateVolumeSize()
 	a.fitOperatedDatabase()
 	keys := a.PostgresSecretKeys
 	a.expect("spec.postgres_configuration_secret", a.Secrets.Database, slices.Concat(
