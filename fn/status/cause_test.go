@@ -237,7 +237,7 @@ var causeCases = map[string]causeCase{
 			c.backingOff("awx-task", "awx-task", exited(1, "Error", ""))
 			c.backingOff("awx-postgres", "postgres", exited(1, "Error", ""))
 			c.AddLog(Log{"ns", "awx-postgres-15-0", "postgres"}, "2030-06-15 [1] FATAL:  could not write: No space left on device\nstopped waiting\n")
-		}, diag.Crash, []string{"FATAL: could not write", "spec.postgres_storage_requirements"}, long, true,
+		}, diag.Crash, []string{"FATAL: could not write", "spec.postgres_volume_size"}, long, true,
 	},
 	"task crashes while the database restarts": {
 		awx(""), func(c cluster) {
