@@ -544,7 +544,7 @@ data:
         }
       ]
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -664,7 +664,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 394b011fff56fccc50f93173889c045a
+        awx-krm.dev/checksum: dba266aa8c77c77f854ecd5d5aee1d9a
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1129,7 +1129,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2e39c0be677b0b7886f518caf0205aef
+        awx-krm.dev/checksum: 2eeb0eb4381acbd994409ae5ce1f12af
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1606,7 +1606,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-064d04bcd6
+  name: awx-migration-ca81457885
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1619,7 +1619,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9b2fbfda2db905e6e24c392dfc7ac721
+        awx-krm.dev/checksum: 55f24223528bedd3053f238ef3171b35
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1809,13 +1809,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-8a2ff4edc4
+  name: awx-secrets-c65366ee4d
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d7d79e6c931c747f227b17f65b533fcc
+        awx-krm.dev/checksum: 6708b0a64928b3ab52577a22825b89da
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -535,7 +535,7 @@ data:
         }
       ]
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -643,7 +643,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e7bba2e544539d4ef35662eac6fa77fc
+        awx-krm.dev/checksum: d950cf0da1f26dac8e5954e05fd197d6
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1108,7 +1108,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 98309b39024db77dd7bca8323cf6c7c7
+        awx-krm.dev/checksum: 164baa79814905a0ce1b30e4a5938a9d
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1469,7 +1469,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-0ed9435693
+  name: awx-migration-ccca8f2f2f
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1482,7 +1482,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 022515a6e9e4a75aeeb0f708f79ed9b4
+        awx-krm.dev/checksum: 720a652c405746a60f95607d80689b8e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1672,13 +1672,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-95b40b689b
+  name: awx-secrets-1cb93ad421
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3ff78c35faac853b5a13e304582edd8b
+        awx-krm.dev/checksum: 39070465f71a0609def8b5015a03d177
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

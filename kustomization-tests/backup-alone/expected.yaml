@@ -118,7 +118,7 @@ data:
       "verify": false
     }
   job.py: <job.py in expected-scripts.yaml, sha256 a428fe9c1d6c933d>
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   partitions.py: <partitions.py in expected-scripts.yaml, sha256 c6024e7b649120be>
   retention.py: <retention.py in expected-scripts.yaml, sha256 f6d646cc20dbb277>
   room.py: <room.py in expected-scripts.yaml, sha256 f650d652f04a34e5>

@@ -813,7 +813,7 @@ data:
       "step": "upgrade/13-to-15"
     }
   job.py: <job.py in expected-scripts.yaml, sha256 a428fe9c1d6c933d>
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   load.sh: <load.sh in expected-scripts.yaml, sha256 2cbbb3de46b70593>
   load.sql: <load.sql in expected-scripts.yaml, sha256 ad8c181693156677>
   loading.py: <loading.py in expected-scripts.yaml, sha256 eaa4025562fa1103>
@@ -924,7 +924,7 @@ data:
       ],
       "restore_digest": "sha256:18bcb120d348f389"
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -1047,7 +1047,7 @@ data:
       "verify": false
     }
   job.py: <job.py in expected-scripts.yaml, sha256 a428fe9c1d6c933d>
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   partitions.py: <partitions.py in expected-scripts.yaml, sha256 c6024e7b649120be>
   retention.py: <retention.py in expected-scripts.yaml, sha256 f6d646cc20dbb277>
   room.py: <room.py in expected-scripts.yaml, sha256 f650d652f04a34e5>
@@ -1163,7 +1163,7 @@ data:
       "step": "restore/prod-recover"
     }
   job.py: <job.py in expected-scripts.yaml, sha256 a428fe9c1d6c933d>
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   load.sh: <load.sh in expected-scripts.yaml, sha256 2cbbb3de46b70593>
   load.sql: <load.sql in expected-scripts.yaml, sha256 ad8c181693156677>
   loading.py: <loading.py in expected-scripts.yaml, sha256 eaa4025562fa1103>
@@ -1307,7 +1307,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 90ac91446aba74e8ab96fb856576c583
+        awx-krm.dev/checksum: 3126304f98143712c385b6c44eed1939
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1772,7 +1772,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c6ea4c28b73b37844eb69c27f12940b6
+        awx-krm.dev/checksum: 22370e0a7f3a25a91d5ad9934468499a
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2365,7 +2365,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-fc21d8f215
+  name: prod-awx-migration-b345809fa4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2378,7 +2378,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a489b034114080fe74d55c04dea687a3
+        awx-krm.dev/checksum: 0c4135ca79286264fcfe138e4d1fddec
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2565,7 +2565,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-26339f04d3
+  name: prod-awx-postgres-upgrade-976ac169f4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2578,7 +2578,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 30e4e01a55b522d89107248d7b47e905
+        awx-krm.dev/checksum: b03b2ab35d03dedc3aed7c5e88ffa8b8
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2806,13 +2806,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-c992ef3fdc
+  name: prod-awx-secrets-1c69dc72a2
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2bd892bc005450f5c9f074e1f37735a1
+        awx-krm.dev/checksum: 04af7bce9a1d21bc6a865faeaece8df5
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2866,7 +2866,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-fead02435c
+  name: prod-once-backup-3b813efdb3
   namespace: awx
 spec:
   activeDeadlineSeconds: 82800
@@ -2881,7 +2881,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4096fac6425817467297a0d0dc778cee
+        awx-krm.dev/checksum: 404856e711b8465c710049b6b1d926ac
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3074,7 +3074,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-5928713aa7
+  name: prod-recover-restore-ff45d6bbdb
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3087,7 +3087,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1dae9ac2e2425cfa8c458d89d98bf81f
+        awx-krm.dev/checksum: fa6e28e0fa7ec834237e8bd6e02e88ea
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

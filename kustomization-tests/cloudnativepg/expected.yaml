@@ -543,7 +543,7 @@ data:
         }
       ]
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -638,7 +638,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8e9ee2ba50c39b5f803fae62d44efee3
+        awx-krm.dev/checksum: 17428e0b15d03f761b38a884fbc387fe
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1116,7 +1116,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9b56404dd7ce170ff471e02af8faa299
+        awx-krm.dev/checksum: 25a04dd401b843a753b6c345e2fd75e9
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1490,7 +1490,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-a18a29a79d
+  name: awx-migration-ef5d601d7e
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1503,7 +1503,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3cbb39daa2ed156998099968a0d87671
+        awx-krm.dev/checksum: 821339c8afe34173007ed6155239f88f
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1700,13 +1700,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-95b40b689b
+  name: awx-secrets-1cb93ad421
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3ff78c35faac853b5a13e304582edd8b
+        awx-krm.dev/checksum: 39070465f71a0609def8b5015a03d177
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -731,7 +731,7 @@ data:
         }
       ]
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -850,7 +850,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1e1d00444e4ddd590a867bf304e4df78
+        awx-krm.dev/checksum: b1cc5301a73f8893233ae84f178c6693
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1351,7 +1351,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6f24b200d64dae10a6891d0c91ba4fc1
+        awx-krm.dev/checksum: 6a21c737a79d7feebdff5ff55a7771c2
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1878,7 +1878,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-645d4462ea
+  name: prod-awx-migration-dafb1b7d8e
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1891,7 +1891,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 74061bacbc23bd877d805cfbc2a6c704
+        awx-krm.dev/checksum: 5456ef09658e2c040cf12283ecc299aa
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2094,13 +2094,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-76f82a5707
+  name: prod-awx-secrets-d7ebcbd21f
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8e786b29d9a8cb60d6d78f56c18d92db
+        awx-krm.dev/checksum: 67c09a61290f587772b30e643bbcad6c
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -544,7 +544,7 @@ data:
         }
       ]
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -676,7 +676,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e61ccb004fbe28d789186117bd1de1e8
+        awx-krm.dev/checksum: 7b12a87f7777e731a6d1bf01a4506f36
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1141,7 +1141,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c620b7ec4788be09d265e73c1757c9f0
+        awx-krm.dev/checksum: 8b9d734aa597ce3fa30865a7f5e19c39
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1620,7 +1620,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-fc8326de1a
+  name: awx-migration-66ebc7f9f5
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1633,7 +1633,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e49e1d1722877a74832bd799d326a38c
+        awx-krm.dev/checksum: 1517682575c22790b30581aeae8224d9
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1823,13 +1823,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-95b40b689b
+  name: awx-secrets-1cb93ad421
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3ff78c35faac853b5a13e304582edd8b
+        awx-krm.dev/checksum: 39070465f71a0609def8b5015a03d177
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

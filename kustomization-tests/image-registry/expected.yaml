@@ -544,7 +544,7 @@ data:
         }
       ]
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -682,7 +682,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1e10eab535575dfdf9867f3124ed8baa
+        awx-krm.dev/checksum: 3f797c58ba59726988cda711a4f182b3
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1169,7 +1169,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: df82e4d622a1a16a4e9e587b04f70994
+        awx-krm.dev/checksum: f9f8c88bfe8d15934b792cc04d521f16
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1670,7 +1670,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-d1b6ca85f5
+  name: awx-migration-84691283e4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1683,7 +1683,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 069ccbdd4474e7a86f80d04babd8b901
+        awx-krm.dev/checksum: 6ae5f658101c639ae6618643bd7976be
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1873,13 +1873,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-f2dc358a56
+  name: awx-secrets-646a90b142
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d7d79e6c931c747f227b17f65b533fcc
+        awx-krm.dev/checksum: 6708b0a64928b3ab52577a22825b89da
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

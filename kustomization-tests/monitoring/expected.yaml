@@ -546,7 +546,7 @@ data:
         }
       ]
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   make_token.py: <make_token.py in expected-scripts.yaml, sha256 1c57f50f9a85d972>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
@@ -690,7 +690,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ba4bb2dd315332cf41be8244a8ee05a0
+        awx-krm.dev/checksum: 2c44139b37161019e1fcb3aa4bd4b7a5
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1155,7 +1155,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7d8f33096ac5a6e2650a57a272125cff
+        awx-krm.dev/checksum: 3562f483d644efa314ace2cbd7fb57ae
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1632,7 +1632,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-508167c8da
+  name: awx-migration-433c3c5bfc
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1645,7 +1645,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 125b037d0d521a65efd58b8aef34a1ba
+        awx-krm.dev/checksum: 2169a19049526d812ba5f4733b14a4e6
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1846,13 +1846,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-da2b96beb5
+  name: awx-secrets-58c65b46b5
   namespace: automation
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bd8f8e89f40427a0fd89f223627439d3
+        awx-krm.dev/checksum: fd8cc15f170f98d45bce83b1e291cd8d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2050,8 +2050,8 @@ spec:
     - alert: AWXDatabaseVolumeFilling
       annotations:
         description: PVC {{ $labels.namespace }}/{{ $labels.persistentvolumeclaim
-          }} has {{ $value | humanizePercentage }} free. Enlarge it, or clean up old
-          jobs.
+          }} has {{ $value | humanizePercentage }} free. Raise postgres_volume_size,
+          or clean up old jobs.
         summary: The volume of AWX's database is filling up.
       expr: |
         (
@@ -2073,7 +2073,7 @@ spec:
       annotations:
         description: PVC {{ $labels.namespace }}/{{ $labels.persistentvolumeclaim
           }} has {{ $value | humanizePercentage }} free. PostgreSQL stops when it
-          is full. Enlarge it.
+          is full. Raise postgres_volume_size.
         summary: The volume of AWX's database is almost full.
       expr: |
         (

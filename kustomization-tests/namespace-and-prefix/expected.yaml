@@ -559,7 +559,7 @@ data:
         }
       ]
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -750,7 +750,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b8836c70f42e9cf67a89a1a36bcc534b
+        awx-krm.dev/checksum: a38df4669b56cc1b5ef88f92f92a6d8f
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1237,7 +1237,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9c5e8beb02b4e010d1752978ecc64c52
+        awx-krm.dev/checksum: 8d48b744e0ff7055fb32b44af3ffea18
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1809,7 +1809,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-250e180902
+  name: blue-awx-migration-a067bafba3
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1822,7 +1822,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 38d72e73b724b6af40af323a2bdcac5a
+        awx-krm.dev/checksum: 84659d4e7041f1fa8484b2f4d7813889
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2012,13 +2012,13 @@ metadata:
     app.kubernetes.io/name: blue-awx-secrets
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-secrets-40aaf76474
+  name: blue-awx-secrets-4ede3908da
   namespace: automation
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5ac54e09b6dc89536edd94329213518a
+        awx-krm.dev/checksum: c611955b4de8c1d53c7900c744d47b07
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -651,7 +651,7 @@ data:
         }
       ]
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -774,7 +774,7 @@ data:
       "verify": false
     }
   job.py: <job.py in expected-scripts.yaml, sha256 a428fe9c1d6c933d>
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   partitions.py: <partitions.py in expected-scripts.yaml, sha256 c6024e7b649120be>
   retention.py: <retention.py in expected-scripts.yaml, sha256 f6d646cc20dbb277>
   room.py: <room.py in expected-scripts.yaml, sha256 f650d652f04a34e5>
@@ -904,7 +904,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 05c3de66903dfb5b08899b752b05bcaa
+        awx-krm.dev/checksum: 4dc859fa522a618c180bc8100fc58f36
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1416,7 +1416,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1da85f6b2ffd37047ad82dc4f1afed25
+        awx-krm.dev/checksum: 5a13c68bfe581c2e09a93b3dd45aadf7
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2034,7 +2034,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-f40e36e5f0
+  name: prod-awx-migration-eb62b81ab4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2047,7 +2047,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c467a5c20302a9a003f20f8a09397a37
+        awx-krm.dev/checksum: 7dffe8ecf70cd2830e99f104e3f428ba
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx
@@ -2261,13 +2261,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-c1fa28c295
+  name: prod-awx-secrets-58e65a11be
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9f2a9020dd30aa0e52114a8ed2c254d1
+        awx-krm.dev/checksum: 4c164b114acd879615bb973ec430957a
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

@@ -573,7 +573,7 @@ data:
         }
       ]
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -782,7 +782,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 394b011fff56fccc50f93173889c045a
+        awx-krm.dev/checksum: dba266aa8c77c77f854ecd5d5aee1d9a
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1247,7 +1247,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2e39c0be677b0b7886f518caf0205aef
+        awx-krm.dev/checksum: 2eeb0eb4381acbd994409ae5ce1f12af
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1901,7 +1901,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-6709613c3f
+  name: awx-migration-bbc292fcf8
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1914,7 +1914,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: eea50548a3d0bc193187f6f2529e8c9f
+        awx-krm.dev/checksum: 871f3720602ecd7bc1aa683486ae3cf2
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2104,13 +2104,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-8a2ff4edc4
+  name: awx-secrets-c65366ee4d
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d7d79e6c931c747f227b17f65b533fcc
+        awx-krm.dev/checksum: 6708b0a64928b3ab52577a22825b89da
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

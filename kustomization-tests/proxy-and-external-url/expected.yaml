@@ -710,7 +710,7 @@ data:
         "no_proxy": "localhost,127.0.0.1,::1,169.254.169.254,metadata.google.internal,.svc,.cluster.local,kubernetes.default,awx-service,.corp.example.com,10.0.0.0/8"
       }
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -873,7 +873,7 @@ data:
       "verify": false
     }
   job.py: <job.py in expected-scripts.yaml, sha256 a428fe9c1d6c933d>
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   partitions.py: <partitions.py in expected-scripts.yaml, sha256 c6024e7b649120be>
   retention.py: <retention.py in expected-scripts.yaml, sha256 f6d646cc20dbb277>
   room.py: <room.py in expected-scripts.yaml, sha256 f650d652f04a34e5>
@@ -1006,7 +1006,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2cf175b1f0a7cc0ae6cf92209d26b4ec
+        awx-krm.dev/checksum: 7777b2c63783634db53fa244701d9ac8
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1536,7 +1536,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c13111ae5970ef7a8518cce4cf337707
+        awx-krm.dev/checksum: c09a512940cc48e3aa064bc826ad75a6
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2382,7 +2382,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-17dd8c4bc2
+  name: awx-migration-af257edad4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2395,7 +2395,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 143f49f052de00dfc5abc5bd36767fa7
+        awx-krm.dev/checksum: 99cd7d03b4fcef9158624cd7e56d00b0
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2601,13 +2601,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-8a2ff4edc4
+  name: awx-secrets-c65366ee4d
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d7d79e6c931c747f227b17f65b533fcc
+        awx-krm.dev/checksum: 6708b0a64928b3ab52577a22825b89da
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -551,7 +551,7 @@ data:
         }
       ]
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -680,7 +680,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 287effa64dcb8503077e707c6d2e0666
+        awx-krm.dev/checksum: 6cd110a691190a7e0bb4b0b97cfbc166
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1282,7 +1282,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c60c2e7f991ff4a421ccc00fea1e6eb7
+        awx-krm.dev/checksum: 5941c3da4f01b99fc88e9c848f05d04b
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1883,7 +1883,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-cad259c9ae
+  name: awx-migration-eedb8156cc
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1896,7 +1896,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a0333c1c8c323804d688eaaf93775326
+        awx-krm.dev/checksum: 6cf70bbc9e9f0d364fd653ea17f3b91f
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2121,13 +2121,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-aa61180630
+  name: awx-secrets-927e72eb60
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d7d79e6c931c747f227b17f65b533fcc
+        awx-krm.dev/checksum: 6708b0a64928b3ab52577a22825b89da
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

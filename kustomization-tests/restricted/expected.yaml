@@ -560,7 +560,7 @@ data:
         }
       ]
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -743,7 +743,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 732f250c509fb1a50d5c70797ad5e3b1
+        awx-krm.dev/checksum: 71329b79208e0185235f29c55303f453
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1246,7 +1246,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4a08700e08cb01779214e8d31684f514
+        awx-krm.dev/checksum: ed9b7fc38ab4879440fcf9f6fd9fddd0
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1844,7 +1844,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-c9f121a31e
+  name: awx-migration-27edca6369
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1857,7 +1857,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b927a03c165c26e22ecb13feeb3cd230
+        awx-krm.dev/checksum: e47804e094fa1ccfda25ae9bd8424c7a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2058,13 +2058,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-a301b187bc
+  name: awx-secrets-13196bdca8
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d7d79e6c931c747f227b17f65b533fcc
+        awx-krm.dev/checksum: 6708b0a64928b3ab52577a22825b89da
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

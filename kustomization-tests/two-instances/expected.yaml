@@ -770,7 +770,7 @@ data:
         }
       ]
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -1186,7 +1186,7 @@ data:
         }
       ]
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -1349,7 +1349,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 14284dc5246c13659c3d5adf82b9e652
+        awx-krm.dev/checksum: 671e1d0b2d1ae68a89c223f5e8575bb1
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -1814,7 +1814,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b7c09afadd61ecf9ad4e9434b8bc9a30
+        awx-krm.dev/checksum: c2ae2b4e49a17b947024cc8fe86f46c7
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -2169,7 +2169,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5581755c3198a5005bf39327eb19f32c
+        awx-krm.dev/checksum: ef0a9b870e6486396bb09586da8bb4e5
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2634,7 +2634,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e9a5f0b4871ff5a0b36460460b93fe47
+        awx-krm.dev/checksum: 0eb22310770497e4750308572f91cc49
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -3224,7 +3224,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-6c933a8dd1
+  name: green-migration-74141629c6
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3237,7 +3237,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 364d58c4c4fff5d0557a9501fcd1a83a
+        awx-krm.dev/checksum: 44475d97f87db68e012cf42a02bd34d8
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3427,13 +3427,13 @@ metadata:
     app.kubernetes.io/name: green-secrets
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-secrets-35b1c34da5
+  name: green-secrets-92afc6bd99
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1e95633a4466ec00a4a6e2faa248ac88
+        awx-krm.dev/checksum: 467f8010f4a52b93f227be48bf78d11b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3490,7 +3490,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-0e1636a981
+  name: red-migration-360eb65384
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3503,7 +3503,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7214ede7ab148e9f103d4ecc0b4bf7ce
+        awx-krm.dev/checksum: 0d832beef3b6225f0edb9f340deacc9c
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3693,13 +3693,13 @@ metadata:
     app.kubernetes.io/name: red-secrets
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-secrets-7854740876
+  name: red-secrets-d2b3098d8f
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b338dfe3fa9539e29532b476c8f7254e
+        awx-krm.dev/checksum: 37e558cfad52341f1742a370c5c48bb1
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

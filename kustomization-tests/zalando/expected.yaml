@@ -535,7 +535,7 @@ data:
         }
       ]
     }
-  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 028067eed488be6d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
@@ -630,7 +630,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 80a518100e1739376d4f1288632986e1
+        awx-krm.dev/checksum: 00f07b0e9b1237e821515c95b7956c88
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1095,7 +1095,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0f8c822d17204996e6b5c76efffe30d9
+        awx-krm.dev/checksum: 007d2b02aee77e9f5f35baf8b5cc8130
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1456,7 +1456,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-600411021e
+  name: awx-migration-46f5edca98
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1469,7 +1469,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: db98aad6ee5ae7cea194600f3f5c6f57
+        awx-krm.dev/checksum: bfb511d738461034a50c3b3a45c8924d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1659,13 +1659,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-95b40b689b
+  name: awx-secrets-1cb93ad421
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3ff78c35faac853b5a13e304582edd8b
+        awx-krm.dev/checksum: 39070465f71a0609def8b5015a03d177
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
