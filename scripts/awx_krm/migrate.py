@@ -6,7 +6,20 @@ import sys
 from django.db.migrations.exceptions import InconsistentMigrationHistory
 from django.db.migrations.loader import MigrationLoader
 
-from . import auditors, checks, evidence, gate, hold, sign_on, spare_key, state, steps, version_change, way_back
+from . import (
+    auditors,
+    checks,
+    ciphertext,
+    evidence,
+    gate,
+    hold,
+    sign_on,
+    spare_key,
+    state,
+    steps,
+    version_change,
+    way_back,
+)
 from .checks import Instance
 from .evidence import BackupRecord, Code, Obstacle, tell
 
@@ -92,6 +105,7 @@ def migrate(it: Instance, backup: BackupRecord | None) -> list[str]:
 def main() -> None:
     it = gate.enter()
     take_lock(it)
+    checks.enforce(it, ciphertext.secret_key)
     spare_key.keep(it)
     backup = None
     if gate.pending_migrations() and way_back.is_needed(it):

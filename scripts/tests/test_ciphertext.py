@@ -1,0 +1,28 @@
+import pytest
+from cluster import awx
+
+CIPHERTEXT = "ENC[AES256_GCM,data:AA==,iv:AA==,tag:AA==,type:str]"
+
+pytestmark = pytest.mark.usefixtures("awx_manage")
+each_secret = pytest.mark.parametrize(
+    ("name", "key"), [("demo-secret-key", "secret_key"), ("demo-admin-password", "password")]
+)
+
+
+@each_secret
+def test_a_first_install_refuses_it(cluster, db, name, key):
+    db.server.create()
+    cluster.set_secret(name, **{key: CIPHERTEXT})
+
+    log = cluster.apply(awx()).run("demo-migration").refused()
+
+    assert "is SOPS ciphertext" in log
+    assert CIPHERTEXT not in log
+    assert db.sql("SELECT count(*) FROM pg_tables WHERE schemaname = 'public'") == [0]
+
+
+@each_secret
+def test_an_instance_that_runs_on_it_goes_on(cluster, name, key):
+    cluster.set_secret(name, **{key: CIPHERTEXT})
+
+    cluster.apply(awx()).run("demo-migration").succeeded()
