@@ -12,6 +12,7 @@ import (
 	"github.com/awx-krm/awx-krm/internal/diag"
 	"github.com/awx-krm/awx-krm/internal/instance"
 	"github.com/awx-krm/awx-krm/internal/object"
+	"github.com/awx-krm/awx-krm/internal/secrets"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -25,7 +26,7 @@ type Overlaid struct {
 }
 
 // Check runs the checks of the whole stream that Options.Overlaid put off. The result has no entries.
-func Check(objects []Overlaid, locate LocateImage) Result {
+func Check(objects []Overlaid, locate LocateImage, underArgoCD bool) Result {
 	var items []Item
 	for _, o := range objects {
 		if o.From == nil {
@@ -33,7 +34,7 @@ func Check(objects []Overlaid, locate LocateImage) Result {
 		}
 	}
 	set := input.NewSet(items, Options{Normalized: true})
-	stream := streamcheck.Stream{Own: slices.Clone(set.Objects), Final: true}
+	stream := streamcheck.Stream{Own: slices.Clone(set.Objects), Final: true, UnderArgoCD: underArgoCD}
 
 	indexes := map[*input.Object]int{}
 	for _, o := range objects {
@@ -62,8 +63,8 @@ func overlaidSummary(o *object.Object) streamcheck.Generated {
 	return streamcheck.Generated{Ref: o.Ref, Wave: streamcheck.Wave(o.Annotations), Uses: o.Uses(), Node: func() *yaml.Node { return o.Node }}
 }
 
-func checkStream(objects []*input.Object, entries []Entry, summaries [][]streamcheck.Generated) {
-	var stream streamcheck.Stream
+func checkStream(objects []*input.Object, entries []Entry, summaries [][]streamcheck.Generated, options Options) {
+	stream := streamcheck.Stream{UnderArgoCD: options.UnderArgoCD}
 	for i, o := range objects {
 		if entries[i].Rendered {
 			stream.Resources = append(stream.Resources, streamcheck.Resource{Object: o, Generated: summaries[i]})
@@ -80,6 +81,15 @@ func collect(objects []*input.Object) Result {
 		result.Diagnostics = append(result.Diagnostics, o.Diagnostics()...)
 	}
 	return result
+}
+
+// checkSpecIsInClear holds under every host: the generated objects would have the ciphertext, but not the section that decrypts it.
+func checkSpecIsInClear(o *input.Object) {
+	for field, value := range yamlnode.Scalars(o.Lookup("spec"), "spec") {
+		if secrets.IsSOPSValue(value) {
+			o.Errorf(field, "is SOPS ciphertext, which nothing can decrypt once it is rendered; keep this resource in clear, and its secrets in a Secret")
+		}
+	}
 }
 
 func checkIgnoredCodes(o *input.Object) {

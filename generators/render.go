@@ -78,6 +78,9 @@ func Render(items []Item, options Options) Result {
 	for i, o := range objects {
 		entries[i] = Entry{Item: items[i], Ref: o.Ref, Rendered: shouldRender(o), source: o, input: in}
 		checkIgnoredCodes(o)
+		if entries[i].Rendered {
+			checkSpecIsInClear(o)
+		}
 	}
 
 	builders, instances := load(objects, entries)
@@ -88,7 +91,7 @@ func Render(items []Item, options Options) Result {
 	checkCollisions(objects, entries)
 	protectNamespaces(entries)
 	if !options.Overlaid {
-		checkStream(objects, entries, summaries)
+		checkStream(objects, entries, summaries, options)
 	}
 
 	result := collect(objects)

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/awx-krm/awx-krm/fn/diff"
+	"github.com/awx-krm/awx-krm/fn/kustomize"
 	"github.com/awx-krm/awx-krm/fn/stream"
 )
 
@@ -19,6 +20,7 @@ var diffFormats = []string{"text", "markdown", "json"}
 
 func diffCommand() *cobra.Command {
 	var format, ref, namespace string
+	var programs kustomize.Programs
 	command := &cobra.Command{
 		Use:   "diff {OLD NEW | --from-ref REF PATH}",
 		Short: "Say what a change will do: restarts, Jobs, downtime, refusals and risks to data",
@@ -26,7 +28,8 @@ func diffCommand() *cobra.Command {
 
 Each side is a file, a folder, a kustomization, rendered objects, or a dump of a
 namespace; - is standard input. The exit code is 3 if the API server would refuse
-the change, or if it puts data at risk. It never contacts a cluster.`,
+the change, or if it puts data at risk. It never contacts a cluster, and runs no
+program of a kustomization unless --enable-exec or --enable-helm allows that.`,
 		Example: `  awx-krm diff --from-ref main overlays/production
   awx-krm diff rendered overlays/production --format markdown
 
@@ -47,8 +50,8 @@ the change, or if it puts data at risk. It never contacts a cluster.`,
 			}
 		},
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			old := &diffInput{path: paths[0], reader: &stream.Reader{}, rename: strings.NewReplacer()}
-			new := &diffInput{path: paths[len(paths)-1], reader: newReader(cmd, ""), rename: strings.NewReplacer(), isNew: true}
+			old := &diffInput{path: paths[0], reader: &stream.Reader{}, programs: programs, rename: strings.NewReplacer()}
+			new := &diffInput{path: paths[len(paths)-1], reader: newReader(cmd, ""), programs: programs, rename: strings.NewReplacer(), isNew: true}
 			if ref != "" {
 				copied, err := os.MkdirTemp("", "awx-krm-")
 				if err != nil {
@@ -72,6 +75,7 @@ the change, or if it puts data at risk. It never contacts a cluster.`,
 	command.Flags().StringVar(&format, "format", "text", "text, markdown or json")
 	command.Flags().StringVar(&ref, "from-ref", "", "take the old side from this Git revision of PATH")
 	command.Flags().StringVarP(&namespace, "namespace", "n", "", "the namespace of resources that name none; by default that of a dump")
+	addProgramFlags(command.Flags(), &programs)
 	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(diffFormats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	return command
 }

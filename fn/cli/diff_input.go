@@ -19,9 +19,10 @@ import (
 // diffInput is one side of a diff, on its way from a path to objects.
 type diffInput struct {
 	// path is "" for a side that does not exist.
-	path   string
-	isNew  bool
-	reader *stream.Reader
+	path     string
+	isNew    bool
+	reader   *stream.Reader
+	programs kustomize.Programs
 	// rename turns the paths of a temporary copy into those that the user knows.
 	rename *strings.Replacer
 
@@ -118,7 +119,7 @@ func (in *diffInput) render(namespace string, prepare func([]generators.Item)) (
 	case in.side != nil:
 		return nil, nil
 	case in.path != "" && isKustomization(in.path):
-		result, err = kustomize.Build(in.path, namespace, in.reader, observe)
+		result, err = kustomize.Build(in.path, kustomize.Options{Namespace: namespace, Programs: in.programs}, in.reader, observe)
 	case diff.NeedsRender(in.items):
 		observe(in.items, options)
 		result = generators.Render(in.items, options)

@@ -15,6 +15,7 @@ import (
 
 func imagesCommand() *cobra.Command {
 	var flags renderFlags
+	var programs kustomize.Programs
 	command := &cobra.Command{
 		Use:   "images FILE|DIR|-...",
 		Short: "List every image that the result needs, one a line",
@@ -30,7 +31,7 @@ built. All other paths are rendered together.`,
 			if err := checkNamespace(flags.namespace); err != nil {
 				return err
 			}
-			result, err := renderAndBuild(cmd, paths, &flags)
+			result, err := renderAndBuild(cmd, paths, &flags, programs)
 			if err != nil {
 				return err
 			}
@@ -47,11 +48,12 @@ built. All other paths are rendered together.`,
 	}
 	command.Flags().StringVarP(&flags.namespace, "namespace", "n", "", "the namespace of resources that name none")
 	command.Flags().BoolVar(&flags.strict, "strict", false, "fail on warnings")
+	addProgramFlags(command.Flags(), &programs)
 	return command
 }
 
 // renderAndBuild joins the build of each kustomization and one render of the other paths.
-func renderAndBuild(cmd *cobra.Command, paths []string, flags *renderFlags) (all generators.Result, err error) {
+func renderAndBuild(cmd *cobra.Command, paths []string, flags *renderFlags, programs kustomize.Programs) (all generators.Result, err error) {
 	add := func(one generators.Result) {
 		all.Entries = append(all.Entries, one.Entries...)
 		all.Diagnostics = append(all.Diagnostics, one.Diagnostics...)
@@ -62,7 +64,7 @@ func renderAndBuild(cmd *cobra.Command, paths []string, flags *renderFlags) (all
 			plain = append(plain, path)
 			continue
 		}
-		built, err := kustomize.Build(path, flags.namespace, newReader(cmd, ""), flags.noteInput)
+		built, err := kustomize.Build(path, kustomize.Options{Namespace: flags.namespace, Programs: programs}, newReader(cmd, ""), flags.noteInput)
 		if err != nil {
 			return all, err
 		}

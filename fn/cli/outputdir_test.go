@@ -122,15 +122,15 @@ func TestEveryObjectGetsAFileOfItsOwn(t *testing.T) {
 }
 
 func TestOnlyExposedSecretsGiveAWarning(t *testing.T) {
-	const encrypted = "'ENC[AES256_GCM,data:AA==,type:str]'"
+	const encrypted = "'ENC[AES256_GCM,data:AA==,iv:AA==,tag:AA==,type:str]'"
 	for fields, want := range map[string]string{
-		"stringData: {password: hunter2}":                                    "password goes into the output folder unencrypted",
-		"data: {password: aHVudGVyMg==}":                                     "password goes into the output folder unencrypted",
-		"stringData: {a: " + encrypted + ", b: hunter2}\nsops: {mac: x}":     "b goes into the output folder unencrypted",
-		"data: {password: RU5DW0FFUzI1Nl9HQ00sZGF0YTpBQT09LHR5cGU6c3RyXQ==}": "password is SOPS ciphertext that Flux cannot decrypt",
-		"stringData: {password: " + encrypted + "}\nsops: {mac: x}":          "",
-		"stringData: {password: '${PASSWORD}'}":                              "",
-		"type: kubernetes.io/service-account-token":                          "",
+		"stringData: {password: hunter2}":                                "password goes into the output folder unencrypted",
+		"data: {password: aHVudGVyMg==}":                                 "password goes into the output folder unencrypted",
+		"stringData: {a: " + encrypted + ", b: hunter2}\nsops: {mac: x}": "b goes into the output folder unencrypted",
+		"stringData: {password: " + encrypted + "}":                      "password is SOPS ciphertext that Flux cannot decrypt",
+		"stringData: {password: " + encrypted + "}\nsops: {mac: x}":      "",
+		"stringData: {password: '${PASSWORD}'}":                          "",
+		"type: kubernetes.io/service-account-token":                      "",
 	} {
 		secret := "apiVersion: v1\nkind: Secret\nmetadata:\n    name: s # as written\n    namespace: awx\n" + fields + "\n"
 		dir := t.TempDir()

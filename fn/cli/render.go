@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/awx-krm/awx-krm/fn/argocd"
 	"github.com/awx-krm/awx-krm/fn/diff"
 	"github.com/awx-krm/awx-krm/fn/outdir"
 	"github.com/awx-krm/awx-krm/fn/stream"
@@ -44,7 +45,7 @@ func renderCommand() *cobra.Command {
 			if withoutOperator && len(misplaced) > 0 {
 				return report(cmd, misplaced, flags.strict) // what else a render would find follows from these
 			}
-			options := generators.Options{Namespace: flags.namespace}
+			options := generators.Options{Namespace: flags.namespace, UnderArgoCD: argocd.IsCaller()}
 			flags.noteInput(items, options)
 			result := generators.Render(items, options)
 			result.Diagnostics = slices.Concat(notes, misplaced, result.Diagnostics, stream.WriteNamespaces(result.Entries))

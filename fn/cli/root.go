@@ -38,7 +38,7 @@ and writes one to standard output.`,
 	root.SetVersionTemplate("awx-krm {{.Version}}\n")
 	root.AddCommand(
 		renderCommand(), buildCommand(), diffCommand(), statusCommand(), adoptCommand(), imagesCommand(),
-		explainCommand(), schemaCommand(), secretsCommand(), versionCommand(), completionCommand(),
+		explainCommand(), schemaCommand(), secretsCommand(), installPluginCommand(), versionCommand(), completionCommand(),
 	)
 	return root
 }

@@ -1,5 +1,5 @@
 // Package kustomize builds a kustomization in this process, with our kinds rendered.
-// It starts no program: under Argo CD, a repository must not get to run one in the sidecar.
+// It starts no program unless its caller allows that: under Argo CD, a repository must not get to run one in the sidecar.
 package kustomize
 
 import (
@@ -29,9 +29,19 @@ var errNotObjects = errors.New("an object lacks its apiVersion or its kind, or h
 // Kustomize keeps its plugin table and its OpenAPI schema in globals.
 var oneAtATime sync.Mutex
 
+// Options are the settings of a build.
+type Options struct {
+	// Namespace goes to the objects that name none.
+	Namespace string
+	// UnderArgoCD says that Argo CD applies the result.
+	UnderArgoCD bool
+	Programs    Programs
+}
+
 // build is the state of one call of Build.
 type build struct {
-	files *hookedFiles
+	files       *hookedFiles
+	underArgoCD bool
 	// hasRun says that a hook has rendered, even if it found nothing.
 	hasRun   bool
 	rendered []*rendered
@@ -45,9 +55,8 @@ type build struct {
 }
 
 // Build gives what kustomize would if the kustomization in dir ended with a Renderer, but for what checkOverlays and passOnLabels mend.
-// Every entry passes through, since our resources are rendered by then. Objects that name
-// no namespace get the one given. observe is shown the input of each render.
-func Build(dir, namespace string, reader *stream.Reader, observe func([]generators.Item, generators.Options)) (generators.Result, error) {
+// Every entry passes through, since our resources are rendered by then. observe is shown the input of each render.
+func Build(dir string, options Options, reader *stream.Reader, observe func([]generators.Item, generators.Options)) (generators.Result, error) {
 	oneAtATime.Lock()
 	defer oneAtATime.Unlock()
 
@@ -56,17 +65,16 @@ func Build(dir, namespace string, reader *stream.Reader, observe func([]generato
 	if err != nil {
 		return generators.Result{}, fmt.Errorf("%s is not a folder; for single files use `awx-krm render`", dir)
 	}
-	files := newHookedFiles(disk, root.String(), dir, namespace, reader)
-	b := &build{files: files, observe: observe}
+	files := newHookedFiles(disk, root.String(), dir, options, reader)
+	b := &build{files: files, underArgoCD: options.UnderArgoCD, observe: observe}
 	b.installPlugins()
 
-	// The default options refuse every plugin that is not built in.
-	options := krusty.MakeDefaultOptions()
-	options.Reorder = krusty.ReorderOptionUnspecified
+	settings := krusty.MakeDefaultOptions()
+	settings.Reorder, settings.PluginConfig = krusty.ReorderOptionUnspecified, options.Programs.pluginConfig()
 	var items []generators.Item
 	var built []*resource.Resource
 	err = withoutPanic(func() error {
-		resources, err := krusty.MakeKustomizer(options).Run(files, root.String())
+		resources, err := krusty.MakeKustomizer(settings).Run(files, root.String())
 		if err == nil {
 			built = resources.Resources()
 			items, err = normalized(resources)

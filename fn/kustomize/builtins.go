@@ -32,7 +32,7 @@ var unwatched = sync.OnceValues(func() (map[int]func() resmap.TransformerPlugin,
 
 // fieldOf has the field of a kustomization that each plugin stands behind.
 var fieldOf = map[string]string{
-	"SecretGenerator": "secretGenerator", "ConfigMapGenerator": "configMapGenerator",
+	"SecretGenerator": "secretGenerator", "ConfigMapGenerator": "configMapGenerator", helmKind: "helmCharts",
 	"PatchTransformer": "patches", "PatchJson6902Transformer": "patchesJson6902", "PatchStrategicMergeTransformer": "patchesStrategicMerge",
 	"ImageTagTransformer": "images", "ReplicaCountTransformer": "replicas", "ReplacementTransformer": "replacements",
 	"LabelTransformer": "labels", "AnnotationsTransformer": "commonAnnotations",

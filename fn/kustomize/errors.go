@@ -86,10 +86,16 @@ func (r reading) first() *yaml.Node {
 	return r.Documents[0]
 }
 
+// programFailure matches what kustomize says of an exec function and of a legacy plugin.
+var programFailure = pattern.New(`couldn't execute function|failure in plugin configured via`)
+
 // explain gives a place to an error that no plugin and no kustomization has answered for.
 func (f *hookedFiles) explain(err error) error {
 	if strings.Contains(err.Error(), "merging from generator") {
 		return f.lastGenerator.errorf("%s", withoutValues(err))
+	}
+	if f.lastProgram.node != nil && programFailure.MatchString(err.Error()) {
+		return f.lastProgram.errorf("%s", withoutValues(err))
 	}
 	listing := f.listingIn(err.Error())
 	if match := duplicate.FindStringSubmatch(err.Error()); match != nil {

@@ -25,6 +25,7 @@ type hookedFiles struct {
 	givenRoot string
 	factory   *resmap.Factory
 	reader    *stream.Reader
+	programs  Programs
 
 	// kustomizationFiles maps each one's real path to the folder that it describes.
 	kustomizationFiles map[string]string
@@ -42,6 +43,8 @@ type hookedFiles struct {
 	readsData bool
 	// lastGenerator is the entry whose objects kustomize has last been given.
 	lastGenerator source
+	// lastProgram is the config of the other program that kustomize has last started.
+	lastProgram source
 
 	origins  *origins
 	readings []reading
@@ -49,9 +52,9 @@ type hookedFiles struct {
 	refusal  error
 }
 
-func newHookedFiles(disk filesys.FileSystem, root, givenRoot, namespace string, reader *stream.Reader) *hookedFiles {
+func newHookedFiles(disk filesys.FileSystem, root, givenRoot string, options Options, reader *stream.Reader) *hookedFiles {
 	return &hookedFiles{
-		FileSystem: disk, root: root, givenRoot: givenRoot, namespace: namespace, reader: reader, origins: newOrigins(),
+		FileSystem: disk, root: root, givenRoot: givenRoot, namespace: options.Namespace, programs: options.Programs, reader: reader, origins: newOrigins(),
 		factory:            resmap.NewFactory(provider.NewDefaultDepProvider().GetResourceFactory()),
 		kustomizationFiles: map[string]string{}, kustomizations: map[string]*kustomization{}, virtual: map[string][]byte{},
 		crds: map[string]bool{}, manifests: map[string]bool{}, pluginSources: map[string]bool{},

@@ -22,7 +22,14 @@ type generator struct {
 func (g *generator) Config(helpers *resmap.PluginHelpers, config []byte) error {
 	g.locate(helpers, config)
 	_ = k8syaml.Unmarshal(config, &g.sources) // the plugin reports that
-	return g.run(func() error { return g.plugin.Config(helpers, config) })
+	return g.run(func() (err error) {
+		if g.isChart() {
+			if config, err = g.build.files.chartConfig(config); err != nil {
+				return err
+			}
+		}
+		return g.plugin.Config(helpers, config)
+	})
 }
 
 func (g *generator) Generate() (resources resmap.ResMap, err error) {
@@ -37,9 +44,17 @@ func (g *generator) Generate() (resources resmap.ResMap, err error) {
 	}
 	for _, res := range resources.Resources() {
 		files.origins.of[res] = history{g.entry}
+		// Kustomize's namespace transformer passes over a chart's objects, so an AWX would not find a Secret among them.
+		if g.isChart() && files.namespace != "" && res.GetNamespace() == "" && !res.GetGvk().IsClusterScoped() {
+			if err := res.SetNamespace(files.namespace); err != nil {
+				return nil, g.failure(err)
+			}
+		}
 	}
 	return resources, nil
 }
+
+func (g *generator) isChart() bool { return g.field == fieldOf[helmKind] }
 
 // faultySource says in our own words what is wrong with an entry of envs, literals or files. Kustomize would quote them all.
 func (g *generator) faultySource() error {

@@ -23,7 +23,7 @@ const (
 	hookKind       = "AWXKRMHook"
 )
 
-// hook is our built-in plugin. It renders, unless Redirect is set.
+// hook is our built-in plugin. It renders, unless Redirect or BeforeProgram is set.
 type hook struct {
 	APIVersion string `json:"apiVersion"`
 	Kind       string `json:"kind"`
@@ -34,6 +34,8 @@ type hook struct {
 	FunctionConfig string `json:"functionConfig,omitempty"`
 	// Redirect says that the objects are plugin configs, on their way to another kustomization.
 	Redirect bool `json:"redirect,omitempty"`
+	// BeforeProgram says that the next plugin is another program, whose errors would have no place.
+	BeforeProgram bool `json:"beforeProgram,omitempty"`
 	// Last says that no transformer runs after this one.
 	Last bool `json:"last,omitempty"`
 
@@ -65,6 +67,10 @@ func (h *hook) Generate() (resmap.ResMap, error) {
 }
 
 func (h *hook) Transform(resources resmap.ResMap) error {
+	if h.BeforeProgram {
+		h.build.files.lastProgram = h.entry
+		return nil
+	}
 	if h.Redirect {
 		return h.build.files.refuse(h.build.files.redirect(resources))
 	}

@@ -54,7 +54,7 @@ func (f *hookedFiles) hookKustomization(r reading, dir string) ([]byte, error) {
 	if k.MetaData != nil {
 		f.kustomizations[dir].annotations = k.MetaData.Annotations
 	}
-	if len(k.HelmCharts)+len(k.HelmChartInflationGenerator) > 0 {
+	if len(k.HelmCharts)+len(k.HelmChartInflationGenerator) > 0 && !f.programs.Helm.Enabled {
 		return nil, top.field("helmCharts").errorf("%w", errHelm)
 	}
 	for _, list := range []struct {

@@ -16,59 +16,82 @@ import (
 	"github.com/awx-krm/awx-krm/internal/object"
 )
 
-var errHelm = errors.New("a Helm chart needs the helm program, and build runs none; commit the output of `helm template`, or pipe it to `awx-krm render -`")
-
-// redirect replaces each plugin config that names our function with a hook, and
-// refuses those that name another program.
+// redirect replaces each plugin config that names our function with a hook. It refuses those
+// that name another program, unless that is allowed.
 func (f *hookedFiles) redirect(configs resmap.ResMap) error {
-	f.origins.claim(configs.Resources())
-	for _, config := range configs.Resources() {
+	given := configs.Resources()
+	f.origins.claim(given)
+	configs.Clear()
+	for _, config := range given {
 		written := f.origins.of[config]
-		if err := redirectOne(config); err != nil {
+		replacements, err := f.redirected(config)
+		for _, r := range replacements {
+			err = cmp.Or(err, configs.Append(r))
+			f.origins.configs[object.ID{Kind: r.GetKind(), Name: r.GetName()}] = written
+		}
+		if err != nil {
 			file, line := written.locate("")
 			return source{file: cmp.Or(file, f.kustomizationIn(f.root).file), line: max(line, 1)}.errorf("%w", err)
 		}
-		f.origins.configs[object.ID{Kind: config.GetKind(), Name: config.GetName()}] = written
 	}
 	return nil
 }
 
-func redirectOne(config *resource.Resource) error {
+// redirected gives the configs that run in the place of one.
+func (f *hookedFiles) redirected(config *resource.Resource) ([]*resource.Resource, error) {
 	if config.GetApiVersion() == konfig.BuiltinPluginApiVersion {
-		if config.GetKind() == "HelmChartInflationGenerator" {
-			return errHelm
+		if config.GetKind() == helmKind && !f.programs.Helm.Enabled {
+			return nil, errHelm
 		}
-		return nil
+		return []*resource.Resource{config}, nil
 	}
-	if err := checkIsOurFunction(config); err != nil {
-		return fmt.Errorf("%s %s: %w", config.GetKind(), config.GetName(), err)
+	isOurs, err := f.programs.checkFunction(config)
+	if err != nil {
+		return nil, fmt.Errorf("%s %s: %w", config.GetKind(), config.GetName(), err)
+	}
+	name := config.CurId().String()
+	if !isOurs {
+		marker, err := f.factory.RF().FromBytes([]byte(hook{BeforeProgram: true}.inline(name)))
+		if err != nil {
+			return nil, err
+		}
+		return []*resource.Resource{marker, config}, nil
 	}
 	text, err := config.AsYAML()
 	if err != nil {
-		return errors.New(withoutValues(err))
+		return nil, errors.New(withoutValues(err))
 	}
-	replacement, err := yaml.Parse(hook{FunctionConfig: string(text)}.inline(config.CurId().String()))
-	if err == nil {
-		config.SetYNode(replacement.YNode())
+	replacement, err := yaml.Parse(hook{FunctionConfig: string(text)}.inline(name))
+	if err != nil {
+		return nil, err
 	}
-	return err
+	config.SetYNode(replacement.YNode())
+	return []*resource.Resource{config}, nil
 }
 
-func checkIsOurFunction(config *resource.Resource) error {
-	const remedy = "and build runs no program; remove it, or use kustomize itself"
+// checkFunction says whether a config names our function, and fails if it names a program that may not run.
+func (p Programs) checkFunction(config *resource.Resource) (isOurs bool, err error) {
 	switch function, err := runtimeutil.GetFunctionSpec(&config.RNode); {
 	case err != nil:
-		return errors.New(withoutValues(err))
+		return false, errors.New(withoutValues(err))
+	case function == nil && !p.Exec:
+		return false, errors.New("it has no function annotation, so it is a legacy plugin, which " + needs("--enable-exec"))
 	case function == nil:
-		return errors.New("it has no function annotation, so it is a legacy plugin, " + remedy)
+		return false, nil
 	case function.Container.Image != "": // As in kustomize, an image wins over a path.
 		if krm.ProgramName(function.Container.Image) != krm.Program {
-			return fmt.Errorf("it names the image %s, which is not called %s, %s", function.Container.Image, krm.Program, remedy)
+			return false, fmt.Errorf("it names the image %s, which is not called %s, and build runs no container; remove it, or use kustomize itself", function.Container.Image, krm.Program)
 		}
-	case krm.ProgramName(function.Exec.Path) != krm.Program || len(function.Exec.Args) > 0:
+		return true, nil
+	case function.Exec.Path == "": // Kustomize would skip it without a word.
+		return false, errors.New("its function annotation names no program; give it exec.path")
+	case krm.ProgramName(function.Exec.Path) == krm.Program && len(function.Exec.Args) == 0:
+		return true, nil
+	case !p.Exec:
 		// Further arguments may hold a password.
-		command := strings.Join(append([]string{cmp.Or(function.Exec.Path, "nothing")}, function.Exec.Args[:min(len(function.Exec.Args), 1)]...), " ")
-		return fmt.Errorf("it names %s, which is not the %s function, %s", command, krm.Program, remedy)
+		command := strings.Join(append([]string{function.Exec.Path}, function.Exec.Args[:min(len(function.Exec.Args), 1)]...), " ")
+		return false, fmt.Errorf("it names %s, which is not the %s function, and %s", command, krm.Program, needs("--enable-exec"))
+	default:
+		return false, nil
 	}
-	return nil
 }

@@ -60,7 +60,7 @@ func (b *build) finish(resources resmap.ResMap) error {
 		objects = append(objects, o)
 	}
 	generators.ProtectNamespaces(objects)
-	return b.add(generators.Check(objects, b.locateImage))
+	return b.add(generators.Check(objects, b.locateImage, b.underArgoCD))
 }
 
 // add keeps a result's diagnostics, and stops kustomize if one is an error.

@@ -1,9 +1,6 @@
 package outdir
 
 import (
-	"fmt"
-	"strings"
-
 	"github.com/awx-krm/awx-krm/generators"
 	"github.com/awx-krm/awx-krm/internal/diag"
 	"github.com/awx-krm/awx-krm/internal/object"
@@ -11,8 +8,6 @@ import (
 	"github.com/awx-krm/awx-krm/internal/redact"
 	"github.com/awx-krm/awx-krm/internal/secrets"
 )
-
-const ciphertext = "ENC[AES256_GCM,"
 
 var fluxVariable = pattern.New(`^\$\{\w+\}$`)
 
@@ -24,23 +19,23 @@ func SecretWarnings(entries []generators.Entry) []diag.Diagnostic {
 			continue
 		}
 		secret := object.New(entry.Node)
-		if code, message := secretProblem(secret); message != "" && !code.IgnoredBy(secret.Annotations) {
-			warnings = append(warnings, diag.Diagnostic{Severity: diag.Warning, Code: code.Name, Ref: entry.Ref, File: entry.File, Message: message})
+		if key := keyInClear(secret); key != "" && !diag.SecretNotEncrypted.IgnoredBy(secret.Annotations) {
+			warnings = append(warnings, diag.Diagnostic{
+				Severity: diag.Warning, Code: diag.SecretNotEncrypted.Name, Ref: entry.Ref, File: entry.File,
+				Message: redact.Key(key) + " goes into the output folder unencrypted; encrypt the Secret with SOPS, or keep it out of the input",
+			})
 		}
 	}
 	return warnings
 }
 
-func secretProblem(secret *object.Object) (code diag.WarningCode, message string) {
+func keyInClear(secret *object.Object) string {
 	content := secrets.Read(secret)
 	for _, key := range content.Keys() {
-		switch value := content.Data[key]; {
-		case strings.HasPrefix(value, ciphertext) && secret.Lookup("sops") == nil:
-			return diag.SecretNotDecryptable, fmt.Sprintf("%s is SOPS ciphertext that Flux cannot decrypt from here; encrypt a whole Secret manifest, not the input of a secretGenerator", redact.Key(key))
 		// Flux also decrypts a value that is a whole SOPS file.
-		case value != "" && !strings.Contains(value, ciphertext) && !fluxVariable.MatchString(value):
-			return diag.SecretNotEncrypted, fmt.Sprintf("%s goes into the output folder unencrypted; encrypt the Secret with SOPS, or keep it out of the input", redact.Key(key))
+		if value := content.Data[key]; value != "" && !secrets.HasSOPSValue(value) && !fluxVariable.MatchString(value) {
+			return key
 		}
 	}
-	return code, ""
+	return ""
 }

@@ -21,8 +21,8 @@ var (
 		"A Secret's value goes into the folder of `--output-dir` in clear, and such a folder is usually committed or published.",
 		"Encrypt the Secret with SOPS, or keep it out of the input.")
 	SecretNotDecryptable = warning("secret-not-decryptable",
-		"A Secret holds SOPS ciphertext without the `sops` section that Flux needs to decrypt it.",
-		"Encrypt a whole Secret manifest, not the input of a `secretGenerator`.")
+		"A Secret or a ConfigMap holds SOPS ciphertext without the `sops` section that Flux needs to decrypt it. Under Argo CD, which decrypts nothing, any ciphertext in one is an error, unless the object silences this code.",
+		"Encrypt a whole Secret manifest, not the input of a `secretGenerator`. Under Argo CD, let KSOPS decrypt it.")
 	NotAManifest = note("not-a-manifest",
 		"A file in a folder shows no sign of being a Kubernetes manifest, as with Helm values or a playbook, so it is skipped.",
 		"Nothing, if it is another tool's file. If it should be a manifest, name it on the command line to see what is wrong.")

@@ -72,7 +72,7 @@ func (c *Content) Keys() []string {
 // IsPlaceholder knows what SOPS, Flux and Argo CD's Vault plugin replace later. SOPS may have encrypted lines of a file.
 func IsPlaceholder(value string) bool {
 	isVaultPath := strings.HasPrefix(value, "<") && strings.HasSuffix(value, ">") && !strings.Contains(value, "</") // and no HTML
-	return isVaultPath || strings.HasPrefix(value, "ENC[") || strings.Contains(value, "ENC[AES256_GCM,") || flux.HasVariable(value)
+	return isVaultPath || strings.HasPrefix(value, "ENC[") || HasSOPSValue(value) || flux.HasVariable(value)
 }
 
 func secretType(written string) string {

@@ -31,6 +31,8 @@ type Options struct {
 	Normalized bool
 	// Overlaid says that overlays may still change the result, so the caller runs Check when they have.
 	Overlaid bool
+	// UnderArgoCD says that Argo CD applies the result, and so that nothing decrypts it.
+	UnderArgoCD bool
 }
 
 // Object is one object of the input.

@@ -37,11 +37,14 @@ type Stream struct {
 	Own []*input.Object
 	// Final says that no overlay can follow.
 	Final bool
+	// UnderArgoCD says that Argo CD applies it.
+	UnderArgoCD bool
 }
 
 // Check reports each problem on the resource or the object that has to change.
 func (s Stream) Check() {
 	s.checkNeeds()
+	s.checkCiphertext()
 	s.checkBackups()
 	s.checkClaims()
 	s.checkQuotas()
