@@ -10,6 +10,7 @@ func TestUnderArgoCD(t *testing.T) {
 	for name, test := range map[string]func(*application){
 		"mistakes":    testMistakesAndTheirFixes,
 		"own objects": testOwnObjectsWithServerSideApply,
+		"sops":        testInstallFromEncryptedSecrets,
 		"take-over":   testTakeOverFromTheOperator,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -7,13 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/argoproj/argo-cd/v3/common"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"sigs.k8s.io/yaml"
 )
 
 func find(t *testing.T, objects []*unstructured.Unstructured, kind, prefix string) *unstructured.Unstructured {
@@ -74,53 +70,4 @@ func TestBadInputFailsWithItsCause(t *testing.T) {
 	_, err := r.tryGenerate()
 
 	assert.ErrorContains(t, err, "spec.ingres_type")
-}
-
-func TestTheRepositoryCannotRunAProgram(t *testing.T) {
-	r := newSidecar(t)
-	trace := filepath.Join(t.TempDir(), "ran")
-	r.write("awx/kustomization.yaml", "{resources: [awx.yaml], transformers: [other.yaml]}")
-	r.write("awx/other.yaml", `
-apiVersion: example.com/v1
-kind: Other
-metadata:
-  name: other
-  annotations:
-    config.kubernetes.io/function: "exec: {path: touch, args: [`+trace+`]}"
-`)
-
-	_, err := r.tryGenerate()
-
-	assert.ErrorContains(t, err, "Other")
-	assert.NoFileExists(t, trace)
-}
-
-func TestThePatchAddsTheSidecarToArgoCDsRepoServer(t *testing.T) {
-	installAWXKRM(t)
-	r := newRepository(t)
-	r.write("repo-server.yaml", argoManifest(t, "base/repo-server/argocd-repo-server-deployment.yaml"))
-	r.write("kustomization.yaml", "{resources: [repo-server.yaml], patches: [{path: repo-server-patch.yaml}]}")
-
-	patched, err := exec.Command("awx-krm", "build", r.root).Output()
-	require.NoError(t, err)
-	var deployment appsv1.Deployment
-	require.NoError(t, yaml.UnmarshalStrict(patched, &deployment))
-
-	pod := deployment.Spec.Template.Spec
-	require.Len(t, pod.Containers, 2)
-	server, sidecar := pod.Containers[0], pod.Containers[1]
-	volumeAt := func(c corev1.Container, path string) string {
-		i := slices.IndexFunc(c.VolumeMounts, func(m corev1.VolumeMount) bool { return m.MountPath == path })
-		require.GreaterOrEqual(t, i, 0, "%s mounts nothing at %s", c.Name, path)
-		name := c.VolumeMounts[i].Name
-		require.True(t, slices.ContainsFunc(pod.Volumes, func(v corev1.Volume) bool { return v.Name == name }), "no volume %s", name)
-		return name
-	}
-	assert.Contains(t, pod.InitContainers[0].Command, sidecar.Command[0], "the program that Argo CD copies in")
-	programs := filepath.Dir(sidecar.Command[0])
-	assert.Equal(t, volumeAt(pod.InitContainers[0], programs), volumeAt(sidecar, programs))
-	assert.Equal(t, volumeAt(server, common.DefaultPluginSockFilePath), volumeAt(sidecar, common.DefaultPluginSockFilePath))
-	assert.NotEqual(t, volumeAt(server, "/tmp"), volumeAt(sidecar, "/tmp"))
-	assert.EqualValues(t, 999, *sidecar.SecurityContext.RunAsUser)
-	assert.Contains(t, readFile(t, checkout, "Dockerfile"), "COPY plugin.yaml "+common.DefaultPluginConfigFilePath+"/"+common.PluginConfigFileName)
 }

@@ -35,6 +35,27 @@ func installAWXKRM(t *testing.T) {
 	t.Setenv("PATH", dir+string(os.PathListSeparator)+os.Getenv("PATH"))
 }
 
+// installPlugin does what the sidecar's init container does, and returns the folder with plugin.yaml.
+func installPlugin(t *testing.T, flags ...string) string {
+	t.Helper()
+	installAWXKRM(t)
+	dir := t.TempDir()
+	run(t, "", "awx-krm", append([]string{"install-plugin", dir}, flags...)...)
+	return dir
+}
+
+// installKSOPS puts its stand-in on PATH, and gives sops a new age key.
+func installKSOPS(t *testing.T) {
+	t.Helper()
+	programs, err := filepath.Abs("testdata/bin")
+	require.NoError(t, err)
+	t.Setenv("PATH", programs+string(os.PathListSeparator)+os.Getenv("PATH"))
+	key := filepath.Join(t.TempDir(), "keys.txt")
+	run(t, "", "age-keygen", "-o", key)
+	t.Setenv("SOPS_AGE_KEY_FILE", key)
+	t.Setenv("SOPS_AGE_RECIPIENTS", run(t, "", "age-keygen", "-y", key))
+}
+
 // argoManifest reads a file that Argo CD is installed from.
 func argoManifest(t *testing.T, name string) string {
 	t.Helper()

@@ -37,7 +37,8 @@ func TestMain(m *testing.M) {
 
 // startArgoCD runs Argo CD beside the cluster until the test ends, and returns its namespace.
 func startArgoCD(t *testing.T) string {
-	installAWXKRM(t)
+	installKSOPS(t)
+	plugin := installPlugin(t, "--enable-exec")
 	namespace := configureArgoCD(t)
 	dir, redis, repoServer := socketDir(t), freePort(t), freePort(t)
 	t.Setenv("ARGOCD_FAKE_IN_CLUSTER", "true") // KUBECONFIG stands for kubernetes.default.svc
@@ -48,7 +49,7 @@ func startArgoCD(t *testing.T) string {
 
 	start(t, "redis-server", "--bind", "127.0.0.1", "--port", redis, "--save", "", "--loglevel", "warning")
 	awaitListener(t, "tcp", "127.0.0.1:"+redis)
-	start(t, "argocd-cmp-server", "--loglevel=warn", "--config-dir-path", checkout)
+	start(t, "argocd-cmp-server", "--loglevel=warn", "--config-dir-path", plugin)
 	start(t, "argocd-repo-server", "--loglevel=warn", "--address=127.0.0.1", "--port", repoServer, "--metrics-address=127.0.0.1", "--metrics-port=0")
 	awaitListener(t, "unix", filepath.Join(dir, "awx-krm.sock"))
 	awaitListener(t, "tcp", "127.0.0.1:"+repoServer)

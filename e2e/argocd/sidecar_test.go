@@ -24,10 +24,15 @@ type sidecar struct {
 	client apiclient.ConfigManagementPluginServiceClient
 }
 
+// newSidecar has the plugin.yaml of our image.
 func newSidecar(t *testing.T) *sidecar {
 	installAWXKRM(t)
+	return sidecarWith(t, checkout)
+}
+
+func sidecarWith(t *testing.T, configDir string) *sidecar {
 	logrus.SetOutput(io.Discard)
-	config, err := plugin.ReadPluginConfig(checkout)
+	config, err := plugin.ReadPluginConfig(configDir)
 	require.NoError(t, err)
 	listener, err := net.Listen("unix", filepath.Join(socketDir(t), "plugin.sock"))
 	require.NoError(t, err)
@@ -45,7 +50,14 @@ func newSidecar(t *testing.T) *sidecar {
 
 func (s *sidecar) send(stream cmp.StreamSender) {
 	s.t.Helper()
-	env := []string{"ARGOCD_APP_NAME=" + s.app.Name, "ARGOCD_APP_NAMESPACE=" + s.app.Spec.Destination.Namespace}
+	env := []string{"ARGOCD_APP_NAME=" + s.app.Name, "ARGOCD_APP_NAMESPACE=" + s.app.Spec.Destination.Namespace,
+		"KUBE_VERSION=1.33.2", "KUBE_API_VERSIONS=v1,route.openshift.io/v1"}
+	parameters, err := s.app.Spec.Source.Plugin.Parameters.Environ()
+	require.NoError(s.t, err)
+	env = append(env, parameters...)
+	for _, entry := range s.app.Spec.Source.Plugin.Env {
+		env = append(env, "ARGOCD_ENV_"+entry.Name+"="+entry.Value)
+	}
 	require.NoError(s.t, cmp.SendRepoStream(s.t.Context(), filepath.Join(s.root, s.app.Spec.Source.Path), s.root, stream, env, nil))
 }
 

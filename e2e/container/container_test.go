@@ -98,3 +98,14 @@ func TestThePluginInTheImageRunsAsArgoCDRunsIt(t *testing.T) {
 
 	assert.Equal(t, native(t, "", "build", "--namespace", "destination", app), manifests)
 }
+
+// OpenShift runs the init container as any user of the group root.
+func TestTheImageInstallsThePluginAsAnyUser(t *testing.T) {
+	volume := t.TempDir()
+	require.NoError(t, os.Chmod(volume, 0o777))
+
+	runConfined(t, "", "--user=1000680000:0", "--volume="+volume+":/awx-krm", image, "install-plugin", "/awx-krm")
+
+	assert.FileExists(t, filepath.Join(volume, "plugin.yaml"))
+	assert.Equal(t, runConfined(t, "", image, "version"), output(t, "", filepath.Join(volume, "awx-krm"), "version"))
+}

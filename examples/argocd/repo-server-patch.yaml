@@ -6,17 +6,32 @@ metadata:
 spec:
   template:
     spec:
-      # Named first, so that it stays the default container.
-      containers:
-        - name: argocd-repo-server
-        - name: awx-krm
+      initContainers:
+        - name: install-awx-krm
           image: registry.example.com/awx-krm:local
-          command: [/var/run/argocd/argocd-cmp-server]
+          # Add --enable-helm or --enable-exec here.
+          args: [install-plugin, /awx-krm]
           resources:
             requests: {cpu: 10m, memory: 64Mi}
           securityContext:
             runAsNonRoot: true
-            runAsUser: 999
+            readOnlyRootFilesystem: true
+            allowPrivilegeEscalation: false
+            capabilities: {drop: [ALL]}
+            seccompProfile: {type: RuntimeDefault}
+          volumeMounts:
+            - {name: awx-krm, mountPath: /awx-krm}
+      containers:
+        # Named first, so that it stays the default container.
+        - name: argocd-repo-server
+        - name: awx-krm
+          # Use the image that your repo server runs.
+          image: quay.io/argoproj/argocd:v3.2.11
+          command: [/var/run/argocd/argocd-cmp-server, --config-dir-path=/awx-krm]
+          resources:
+            requests: {cpu: 10m, memory: 64Mi}
+          securityContext:
+            runAsNonRoot: true
             readOnlyRootFilesystem: true
             allowPrivilegeEscalation: false
             capabilities: {drop: [ALL]}
@@ -24,7 +39,9 @@ spec:
           volumeMounts:
             - {name: var-files, mountPath: /var/run/argocd}
             - {name: plugins, mountPath: /home/argocd/cmp-server/plugins}
+            - {name: awx-krm, mountPath: /awx-krm, readOnly: true}
             # Not the repo server's own /tmp, which holds every repository.
             - {name: awx-krm-tmp, mountPath: /tmp}
       volumes:
+        - {name: awx-krm, emptyDir: {}}
         - {name: awx-krm-tmp, emptyDir: {}}
