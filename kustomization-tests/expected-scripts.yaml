@@ -1104,6 +1104,28 @@ choice.py: |
                   print(f"Warning: {error}.")
                   problem = error
           raise self.none_usable(place, problem)
+ciphertext.py: |
+  """Keeps ciphertext, which anyone can read in Git, from becoming a new instance's secret key or password."""
+
+  from . import spare_key
+  from .checks import Instance
+  from .evidence import mounted
+
+  SOPS_VALUE = "ENC[AES256_GCM,"
+
+
+  def secret_key(it: Instance) -> str | None:
+      """An instance that already runs on such a key must go on, since its data is encrypted with that."""
+      if it.db.identity():
+          return None
+      values = {"secret key": spare_key.KEY.read_text(errors="replace"), "admin's password": mounted("admin/password")}
+      for name, value in values.items():
+          if SOPS_VALUE in value:
+              return (
+                  f"the {name} is SOPS ciphertext, so nothing has decrypted its Secret. "
+                  "Under Flux set decryption in the Kustomization, and elsewhere list the file in a KSOPS generator."
+              )
+      return None
 config.py: |
   """What Go hands to the scripts. internal/instance has the same types, with comments, and a test compares the two.
 
@@ -3255,7 +3277,20 @@ migrate.py: |
   from django.db.migrations.exceptions import InconsistentMigrationHistory
   from django.db.migrations.loader import MigrationLoader
 
-  from . import auditors, checks, evidence, gate, hold, sign_on, spare_key, state, steps, version_change, way_back
+  from . import (
+      auditors,
+      checks,
+      ciphertext,
+      evidence,
+      gate,
+      hold,
+      sign_on,
+      spare_key,
+      state,
+      steps,
+      version_change,
+      way_back,
+  )
   from .checks import Instance
   from .evidence import BackupRecord, Code, Obstacle, tell
 
@@ -3341,6 +3376,7 @@ migrate.py: |
   def main() -> None:
       it = gate.enter()
       take_lock(it)
+      checks.enforce(it, ciphertext.secret_key)
       spare_key.keep(it)
       backup = None
       if gate.pending_migrations() and way_back.is_needed(it):

@@ -665,6 +665,7 @@ data:
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
   checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   container_groups.py: <container_groups.py in expected-scripts.yaml, sha256 36cd817f7afd29d2>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
@@ -734,7 +735,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 414507692aaa79db>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
@@ -1878,7 +1879,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-dafb1b7d8e
+  name: prod-awx-migration-67034c97db
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1891,7 +1892,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5456ef09658e2c040cf12283ecc299aa
+        awx-krm.dev/checksum: 0d5fcfe7551135b1d80c7fabfc941b6e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2023,6 +2024,8 @@ spec:
             path: awx_krm/bootstrap.py
           - key: checks.py
             path: awx_krm/checks.py
+          - key: ciphertext.py
+            path: awx_krm/ciphertext.py
           - key: container_groups.py
             path: awx_krm/container_groups.py
           - key: evidence.py

@@ -481,6 +481,7 @@ data:
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
   checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -550,7 +551,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   make_token.py: <make_token.py in expected-scripts.yaml, sha256 1c57f50f9a85d972>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 414507692aaa79db>
   monitoring.py: <monitoring.py in expected-scripts.yaml, sha256 c280dd478e62e008>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
@@ -1632,7 +1633,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-433c3c5bfc
+  name: awx-migration-543b03620d
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1645,7 +1646,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2169a19049526d812ba5f4733b14a4e6
+        awx-krm.dev/checksum: 899da74d013ad877eb55493f344e46a0
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1769,6 +1770,8 @@ spec:
             path: awx_krm/bootstrap.py
           - key: checks.py
             path: awx_krm/checks.py
+          - key: ciphertext.py
+            path: awx_krm/ciphertext.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py

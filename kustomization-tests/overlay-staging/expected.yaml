@@ -479,6 +479,7 @@ data:
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
   checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -547,7 +548,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 414507692aaa79db>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
@@ -1605,7 +1606,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-ca81457885
+  name: awx-migration-368071c9a2
   namespace: staging
 spec:
   podFailurePolicy:
@@ -1618,7 +1619,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 55f24223528bedd3053f238ef3171b35
+        awx-krm.dev/checksum: d436e5f94b075e13a48d8063c1f44804
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1739,6 +1740,8 @@ spec:
             path: awx_krm/bootstrap.py
           - key: checks.py
             path: awx_krm/checks.py
+          - key: ciphertext.py
+            path: awx_krm/ciphertext.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py

@@ -701,6 +701,7 @@ data:
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
   checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -773,7 +774,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 414507692aaa79db>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
@@ -1121,6 +1122,7 @@ data:
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
   checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -1189,7 +1191,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 c0d46e0348311499>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 414507692aaa79db>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
@@ -3224,7 +3226,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-74141629c6
+  name: green-migration-175d1a084f
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3237,7 +3239,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 44475d97f87db68e012cf42a02bd34d8
+        awx-krm.dev/checksum: 8e6fe52cef74e85a40481ded2dcc9605
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3358,6 +3360,8 @@ spec:
             path: awx_krm/bootstrap.py
           - key: checks.py
             path: awx_krm/checks.py
+          - key: ciphertext.py
+            path: awx_krm/ciphertext.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -3490,7 +3494,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-360eb65384
+  name: red-migration-22766eb029
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3503,7 +3507,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0d832beef3b6225f0edb9f340deacc9c
+        awx-krm.dev/checksum: d76e4db7ce140a5fe93f8608864a1967
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3624,6 +3628,8 @@ spec:
             path: awx_krm/bootstrap.py
           - key: checks.py
             path: awx_krm/checks.py
+          - key: ciphertext.py
+            path: awx_krm/ciphertext.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
