@@ -21,7 +21,10 @@ func (b backupJob) destinations() []string {
 		return nil
 	}
 	claim := object.Named(b.List(append(object.PodPath(b.Kind), "spec", "volumes")...), instance.BackupsVolume).Text("persistentVolumeClaim", "claimName")
-	all := []string{fmt.Sprintln(b.awx(), claim)}
+	var all []string
+	if claim != "" {
+		all = append(all, fmt.Sprintln(b.awx(), claim))
+	}
 	if store := b.config.S3; store != nil {
 		all = append(all, fmt.Sprintln(b.awx(), store.Endpoint, store.Bucket, store.Prefix))
 	}

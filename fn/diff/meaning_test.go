@@ -186,3 +186,15 @@ func TestExecutionNodesNeedANewBundle(t *testing.T) {
 	})
 	assert.Empty(t, summary(Compare(dump(t, encrypted("a")), side(t, encrypted("a"))), Attention))
 }
+
+func TestBackupsMayLeaveTheirClaimForS3(t *testing.T) {
+	both, alone := awxWith("")+backupWith("s3: {bucket: b}"), awxWith("")+backupWith("s3: {bucket: b}, s3_only: true")
+
+	checkMeanings(t, Attention, map[string]meaning{"the claim": {both, alone, "go to S3 alone from now on; those on this PVC stay"}})
+	checkMeanings(t, DataRisk, map[string]meaning{
+		"there":          {both, alone, ""},
+		"in one step":    {awxWith("") + backupWith(""), alone, ""},
+		"back":           {alone, both, ""},
+		"another bucket": {alone, awxWith("") + backupWith("s3: {bucket: c}, s3_only: true"), "the same place in S3"},
+	})
+}

@@ -133,6 +133,10 @@ func (c *comparison) addMountRisks(p pair) {
 		isMounted := slices.ContainsFunc(new, func(is claimMount) bool { return is.claim == was.claim })
 		if !isMounted || slices.Contains(containers, was.container) && !slices.Contains(new, was) {
 			found := risk("it is no longer mounted as it was, so its files are not found", "pod.volumes", "Mount it again, or copy the files that you need to the volume that takes its place.")
+			if source, _ := (reader{pod: &p.new.Pod().Spec}).volume(instance.StagingVolume); source.EmptyDir != nil && was.at == "/backups" {
+				found = attention("the backups of "+describe(p.new)+" go to S3 alone from now on; those on this PVC stay, and are not copied there", "spec.s3_only",
+					"Keep the PVC until the bucket has the backups that you need. To restore from it, name it in `backup_pvc` of the AWXRestore.")
+			}
 			found.instance = c.instanceName(p.new)
 			c.add(named(object.Claim, p.old.Namespace, was.claim), found)
 		}

@@ -25,6 +25,11 @@ type Backup struct {
 // lateStart is how long after its time a backup may begin.
 const lateStart = time.Hour
 
+const roomForTheDump = "The dump needs room on the node's disk. Request that much ephemeral-storage in spec.backup_resource_requirements of the AWXBackup, " +
+	"or remove spec.s3_only of the AWXBackup."
+
+func (w *workload) stagesOnTheNode() bool { return w.Volume(instance.StagingVolume).EmptyDir != nil }
+
 func (in *inspection) backupSchedules() []*instance.Workload {
 	return filter(in.All(instance.Backup), func(w *instance.Workload) bool { return w.Kind == "CronJob" })
 }

@@ -115,6 +115,8 @@ var errorLines = pattern.New(`(?m)^([\w.]+(Error|Exception)\w*: |[\w.]+\.[A-Z]\w
 func (w *workload) adviceOn(log string) string {
 	has := func(text string) bool { return strings.Contains(log, text) }
 	switch {
+	case has(noSpace) && w.stagesOnTheNode():
+		return roomForTheDump
 	case has(noSpace) && w.Role == instance.Backup:
 		return "Grow the backups' PVC and spec.backup_storage_requirements, or lower spec.keep of the AWXBackup."
 	case has(noSpace):

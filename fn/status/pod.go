@@ -46,7 +46,14 @@ func (in *inspection) failedPod(w *workload, pod *corev1.Pod) *Cause {
 		}
 	}
 	return problem(diag.Stuck, long, "Pod %s was ended: %s", pod.Name, in.quote(cmp.Or(pod.Status.Message, pod.Status.Reason, "no reason is given"))).
-		fix("See %s.", in.kubectl("describe pod", pod.Name))
+		fix("%s", w.adviceOnEviction(pod)).then("See " + in.kubectl("describe pod", pod.Name) + ".")
+}
+
+func (w *workload) adviceOnEviction(pod *corev1.Pod) string {
+	if w.stagesOnTheNode() && strings.Contains(pod.Status.Message, "ephemeral") {
+		return roomForTheDump
+	}
+	return ""
 }
 
 var (

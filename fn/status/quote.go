@@ -13,7 +13,7 @@ import (
 	"github.com/awx-krm/awx-krm/internal/redact"
 )
 
-const longestQuote = 600
+const longestQuote = 1000
 
 var (
 	// wordKeys of a database's Secret hold everyday words, such as awx and managed, which would be hidden all over.

@@ -64,3 +64,15 @@ func TestARefusedSizeThatHasLeftTheInputIsNoCause(t *testing.T) {
 	c.apply(awx(""), time.Hour)
 	assert.Nil(t, c.diagnose().Instances[0].Cause)
 }
+
+func TestADumpThatOutgrowsItsNodeNamesTheFields(t *testing.T) {
+	input := awx("") + resource("AWXBackup", "once", "deployment_name: awx, s3: {bucket: b}, s3_only: true")
+	full, evicted := newCluster(t, input), newCluster(t, input)
+	full.failTry("once-backup", "dump", exited(1, "Error", "pg_dump: error: could not write to file: No space left on device"))
+	evicted.unready("once-backup").Status = corev1.PodStatus{Phase: corev1.PodFailed, Reason: "Evicted", Message: "The node was low on resource: ephemeral-storage."}
+
+	for _, c := range []cluster{full, evicted} {
+		c.failJob("once-backup", "BackoffLimitExceeded", "")
+		assert.Contains(t, c.diagnose().Instances[0].Cause.Remedy, roomForTheDump)
+	}
+}

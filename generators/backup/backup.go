@@ -43,7 +43,11 @@ func backupJob(b *Backup) *job {
 		Compress:       b.UseDBCompression,
 		PartitionHours: b.PrecreatePartitionHours,
 	}
-	j.data = append([]kube.Mount{kube.ClaimVolume(instance.BackupsVolume, b.claim.name).At(backupsDir)}, kube.If(b.Verify, scratchMount())...)
+	folder := kube.ClaimVolume(instance.BackupsVolume, b.claim.name)
+	if b.S3Only {
+		folder = kube.EmptyDir(instance.StagingVolume)
+	}
+	j.data = append([]kube.Mount{folder.At(backupsDir)}, kube.If(b.Verify, scratchMount())...)
 	j.addS3(b.S3)
 
 	var secrets []string // all of them, when the names are not known

@@ -226,3 +226,23 @@ func TestSavedSpecKeepsTextAsTextForAYAML11Reader(t *testing.T) {
 
 	assert.Equal(t, "admin_user: \"no\"\ncreate_preload_data: false\nreplicas: 2\n", file(out, "b-backup", "spec.yaml"))
 }
+
+func TestS3AloneHasNoClaim(t *testing.T) {
+	const alone = "s3: {bucket: b}\ns3_only: true\n"
+	out := rendertest.Render(t, rendertest.AWX("", backup("a", alone)))
+	assert.Empty(t, out.Names("PersistentVolumeClaim"))
+	assert.NotContains(t, out.Text("Job", "a-backup"), "persistentVolumeClaim")
+
+	beside := rendertest.Render(t, rendertest.AWX("", backup("a", alone), backup("b", "s3: {bucket: b}")))
+	assert.Equal(t, []string{"demo-backup-claim"}, beside.Names("PersistentVolumeClaim"))
+
+	assert.Len(t, rendertest.Try(t, rendertest.AWX("", backup("a", alone+"backup_pvc: mine"))).Warnings, 1)
+	for want, documents := range map[string][]string{
+		"add s3":           {backup("a", "s3_only: true")},
+		"copy its s3 here": {backup("a", alone), restore("r", "backup_name: a")},
+	} {
+		errors := rendertest.Try(t, rendertest.AWX("", documents...)).Errors
+		require.Len(t, errors, 1)
+		assert.Contains(t, errors[0], want)
+	}
+}

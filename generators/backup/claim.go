@@ -53,6 +53,22 @@ func loadClaim(o *input.Object) claim {
 	return c
 }
 
+func validateWithoutClaim(o *input.Object) {
+	if !o.Has("spec", "s3") {
+		o.Errorf("spec.s3_only", "leaves the backups no place; add s3, or remove it")
+	}
+	for _, field := range append([]string{"backup_pvc"}, storageFields...) {
+		if o.Has("spec", field) {
+			o.Warnf(diag.UnusedField, "spec."+field, "has no effect with s3_only, which uses no claim; remove it")
+		}
+	}
+}
+
+func isS3Only(o *input.Object) bool {
+	only, _ := decode.Boolean(o.Written("spec", "s3_only"))
+	return only
+}
+
 // claimOf names the claim of an AWXBackup.
 func claimOf(o *input.Object) string {
 	name := cmp.Or(o.Written("spec", "backup_pvc"), instance.BackupClaimName(o.CurrentName(instance.KindAWX, o.Written("spec", "deployment_name"))))
@@ -65,6 +81,9 @@ func claimToRestoreFrom(o *input.Object) string {
 		return ""
 	}
 	if backup := o.Find(instance.KindBackup, o.Written("spec", "backup_name")); backup != nil && !o.Has("spec", "backup_pvc") {
+		if isS3Only(backup) {
+			o.Errorf("spec.backup_name", "%s has s3_only, and so no claim; copy its s3 here, name an earlier claim in backup_pvc, or remove this restore if it is done", backup.Ref)
+		}
 		return claimOf(backup)
 	}
 	return claimOf(o)
@@ -76,5 +95,5 @@ func storageFieldsSet(o *input.Object) int {
 
 func asksForClaim(o *input.Object) bool {
 	create, _ := decode.Boolean(o.Written("spec", "create_backup_pvc"))
-	return create || !o.Has("spec", "backup_pvc")
+	return !isS3Only(o) && (create || !o.Has("spec", "backup_pvc"))
 }

@@ -33,6 +33,8 @@ type Spec struct {
 	TimeoutSeconds int32 `json:"timeout_seconds" default:"82800" min:"1"`
 	// A store that gets a copy of each backup.
 	S3 *S3 `json:"s3"`
+	// Keeps the backups in `s3` alone, with no claim. Each is written to the node's disk first, which needs room for one dump.
+	S3Only bool `json:"s3_only"`
 
 	// Your own claim for the backups. Without it, `<deployment_name>-backup-claim` is part of the output.
 	BackupPVC string `json:"backup_pvc" format:"name"`
@@ -87,7 +89,11 @@ func Load(o *input.Object, instances spec.Instances) *Backup {
 	}
 	b.target = b.finish(o, meta, a)
 	b.S3.finish(o)
-	b.claim = loadClaim(o)
+	if b.S3Only {
+		validateWithoutClaim(o)
+	} else {
+		b.claim = loadClaim(o)
+	}
 	b.validateSchedule(o)
 	b.checkTools(o)
 	if b.Verify && b.PostgresSkipData && !a.Managed {

@@ -31,6 +31,7 @@ settings:
   AWXBackup:
     - {deployment_name: one}
     - {deployment_name: one, schedule: "@daily", backup_pvc: mine, postgres_image: example.com/postgres}
+    - {deployment_name: one, s3: {bucket: backups}}
   AWXRestore:
     - {deployment_name: one, backup_name: nightly, postgres_image: example.com/postgres}
     - {deployment_name: one, backup_pvc: mine, backup_dir: /backups/one}

@@ -10,6 +10,7 @@ const SavedSpecFile = "spec.yaml"
 
 // BackupConfig is the JobFile of a backup.
 type BackupConfig struct {
+	// Claim is empty with s3_only.
 	Claim    string `json:"claim"`
 	Compress bool   `json:"compress"`
 	// Deployment is the name of the AWX.

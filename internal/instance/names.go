@@ -75,6 +75,8 @@ const (
 	OldDatabaseVolume = "awx-krm-old-database"
 	// BackupsVolume mounts the claim in a backup or a restore.
 	BackupsVolume = "backups"
+	// StagingVolume takes its place in a backup with s3_only, and holds the files until they are uploaded.
+	StagingVolume = "awx-krm-staging"
 )
 
 // SecretKeyVolume mounts the Secret with the secret key.

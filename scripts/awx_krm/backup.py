@@ -78,6 +78,7 @@ def tell_made_before(folder: str, place: str = "") -> None:
 
 class Backup:
     def __init__(self, config: BackupConfig) -> None:
+        # With s3_only that volume is the pod's own, and empty.
         self.config, self.claim = config, store.Volume()
         # The migration Job runs a single backup once more. Its own name goes on meaning the first.
         self.is_extra = "BEFORE_UPGRADE" in os.environ and not config["scheduled"]
@@ -143,6 +144,8 @@ class Backup:
                 print(f"Copied {earlier} to {bucket}")
                 tell_made_before(earlier)
                 return None
+        if s3 and not self.config["claim"]:
+            open_bucket(s3, saved).names()  # a store that cannot be reached fails the Job before the dump
         return self.begin(instance, saved)
 
     def begin(self, instance: Description, saved: Saved) -> job.Plan:
@@ -241,8 +244,12 @@ class Backup:
 
     def announce(self, plan: job.Plan) -> None:
         """Tells the migration Job that there is a way back."""
+        if self.config["skip_data"] or store.fault(plan["manifest"]):
+            return
         place = {"claim": self.config["claim"], "folder": plan["name"], "database_id": plan["manifest"]["database_id"]}
         record: BackupRecord = plan["record"] | place
+        if self.config["s3"] and not self.config["claim"]:
+            record["s3"] = {field: str(value) for field, value in self.config["s3"].items() if value}
         state.write(self.config["deployment"], last_backup=json.dumps(record))
 
     def upload(self, s3: S3, plan: job.Plan) -> None:
@@ -251,15 +258,17 @@ class Backup:
             sys.exit(f"{bucket} has another backup named {name}. Give each AWXBackup its own s3.prefix.")
         bucket.upload(store.CLAIM / name)
         print(f"Copied it to {bucket}{name}")
+        if not self.config["claim"]:
+            self.announce(plan)
         self.remove_old(bucket, plan)
 
     def finish(self, plan: job.Plan) -> None:
         if "name" not in plan:  # only a backup that verifies has a container to publish
             self.publish(plan)
         failure = self.config["verify"] and self.verify(plan)
-        if not self.config["skip_data"] and not store.fault(plan["manifest"]):
+        if self.config["claim"]:
             self.announce(plan)
-        self.remove_old(self.claim, plan)
+            self.remove_old(self.claim, plan)
         if self.config["s3"]:
             self.upload(self.config["s3"], plan)
         if failure:

@@ -102,7 +102,7 @@ class Bucket:
         try:
             for file in sorted(folder.iterdir(), key=lambda file: file.name == store.MANIFEST):
                 self.client.upload_file(str(file), self.bucket, self.key(folder.name, file.name), Config=TRANSFER)
-        except Exception:
+        except BaseException:  # also when the pod is told to stop
             with contextlib.suppress(Exception):  # the first error is the one to report
                 self.remove(folder.name)
             raise

@@ -1,5 +1,6 @@
 """What a renderer cannot see. A false alarm is an outage, so each check objects only on proof."""
 
+import json
 import os
 import re
 import sys
@@ -179,7 +180,8 @@ def restore_that_leads_back(it: Instance) -> str:
     if not backup or backup["database_id"] != it.db.identity() or is_ahead("main", backup["last_migration"]):
         return "restore a backup from before the upgrade."
     made = backup["folder"].partition("backup-")[2]
-    source = f"backup_pvc: {backup['claim']}, backup_dir: {backup['folder']}"
+    place = f"s3: {json.dumps(backup['s3'])}" if "s3" in backup else f"backup_pvc: {backup['claim']}"
+    source = f"{place}, backup_dir: {backup['folder']}"
     restore = it.resource("AWXRestore", "back-to-" + made, source + ", force_drop_db: true")
     return f"give up what was written since the backup of {made} UTC, by adding this beside the AWX: {restore}"
 

@@ -107,7 +107,7 @@ class S3(TypedDict):
 class BackupConfig(TypedDict):
     name: str
     deployment: str
-    claim: str
+    claim: str  # empty with s3_only
     instance: NotRequired[Description]  # absent if the input lacks the AWX
     scheduled: bool
     keep: int

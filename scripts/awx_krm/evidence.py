@@ -10,7 +10,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 RENDERED, MOUNTS = Path("/opt/awx-krm"), Path("/etc/awx-krm")
 # The exit code on which a Job fails with no other try. The end of the log becomes the pod's message.
@@ -89,6 +89,7 @@ class BackupRecord(TypedDict):
     """A good backup, as the state ConfigMap has it."""
 
     claim: str
+    s3: NotRequired[dict[str, str]]  # in place of a claim
     folder: str
     time: str
     database_id: str

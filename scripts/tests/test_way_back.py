@@ -41,7 +41,7 @@ def upgrade(cluster, *resources, jobs=()):
 
 
 def resource_in(refusal):
-    assert len(refusal) <= 600, "awx-krm status would cut it short"
+    assert len(refusal) <= 1000, "awx-krm status would cut it short"
     return yaml.safe_load(re.search(r"{.*}", refusal)[0])
 
 
@@ -145,15 +145,19 @@ def test_a_migration_does_not_start_under_a_dump(cluster, db):
         assert "a backup to finish" in upgrade(cluster, awx(skip_checks=["backup_before_upgrade"])).waits()
 
 
-def test_after_a_revert_the_refusal_names_the_restore_that_leads_back(cluster, db, tmp_path, add_to_image):
-    upgrade(cluster, awx(), nightly(), jobs=["nightly-backup-before-upgrade"]).succeeded()
+@pytest.mark.parametrize("s3_only", [False, True])
+def test_after_a_revert_the_refusal_names_the_restore_that_leads_back(cluster, db, tmp_path, s3, s3_only):
+    place = {"s3": s3.spec} if s3_only else {}
+    upgrade(
+        cluster, awx(), nightly(**place, s3_only=s3_only, keep=1), jobs=["nightly-backup-before-upgrade"]
+    ).succeeded()
     db.write("in the new version")
     newer = folder_in(cluster.run("nightly-backup").succeeded())
     for migration in tmp_path.glob("main/migrations/000[34]_*next.py"):
         migration.unlink()
 
     refusal = cluster.apply(awx()).run("demo-web", "init-database").refused()
-    assert "of a newer AWX" in restore(cluster, force_drop_db=True, backup_dir=newer).refused()
+    assert "of a newer AWX" in restore(cluster, force_drop_db=True, backup_dir=newer, **place).refused()
 
     cluster.apply(awx(), resource_in(refusal)).run("back-to-").succeeded()
     assert db.written() == ["first"]
