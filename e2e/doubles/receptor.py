@@ -1,6 +1,7 @@
 #!/usr/bin/python3
-"""A double of receptor: it makes real certificates and checks its configuration, but joins no mesh."""
+"""A double of receptor: it makes real certificates, checks its configuration and takes connections. No work passes."""
 
+import contextlib
 import json
 import signal
 import socket
@@ -8,10 +9,13 @@ import subprocess
 import sys
 from datetime import UTC, datetime
 from pathlib import Path
+from threading import Thread
+from typing import Any
 
 NODE_ID_OID = "1.3.6.1.4.1.2312.19.1"
 ALT_NAMES = {"dnsname": "DNS:", "ipaddress": "IP:", "nodeid": f"otherName:{NODE_ID_OID};UTF8:"}
 FILE_KEYS = {"cert", "key", "rootcas", "clientcas", "privatekey", "publickey"}
+PEERS: dict[socket.socket, str] = {}
 
 
 def openssl(command: str, **options: str) -> None:
@@ -56,10 +60,30 @@ def serve(config: Path) -> None:
                     sys.exit(f"{body[key]} is not in PEM format")
     print("receptor double is up", flush=True)
     if listener := sections.get("ws-listener"):
-        server = socket.create_server(("", listener["port"]))
-        while True:
-            server.accept()[0].close()
-    serve_control(sections["control-service"]["filename"])
+        Thread(target=listen, args=[listener["port"], sections["tls-server"]], daemon=True).start()
+    if path := sections["control-service"].get("filename"):
+        serve_control(path)
+    signal.pause()
+
+
+def listen(port: int, tls: dict[str, str]) -> None:
+    """A client counts as a peer, under its certificate's name, until it hangs up."""
+    import ssl
+
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH, cafile=tls["clientcas"])
+    context.verify_mode = ssl.CERT_REQUIRED
+    context.load_cert_chain(tls["cert"], tls["key"])
+
+    def attend(plain: socket.socket) -> None:
+        with contextlib.suppress(OSError), context.wrap_socket(plain, server_side=True) as client:
+            certificate: Any = client.getpeercert()
+            PEERS[plain] = certificate["subject"][0][0][1]
+            client.recv(1)
+        PEERS.pop(plain, None)
+
+    server = socket.create_server(("", port))
+    while True:
+        Thread(target=attend, args=[server.accept()[0]], daemon=True).start()
 
 
 def serve_control(path: str) -> None:
@@ -71,6 +95,8 @@ def serve_control(path: str) -> None:
             print("Receptor Control, node double", file=stream, flush=True)
             units = {file.stem: file for file in Path(path).parent.glob("*.unit")}
             match stream.readline().split():
+                case ["status"]:
+                    print(json.dumps({"Connections": [{"NodeID": name} for name in list(PEERS.values())]}), file=stream)
                 case ["work", "list"]:
                     print(json.dumps(dict.fromkeys(units, {"StateName": "Running"})), file=stream)
                 case ["work", "release", name]:
