@@ -171,6 +171,7 @@ backup.py: |
 
   class Backup:
       def __init__(self, config: BackupConfig) -> None:
+          # With s3_only that volume is the pod's own, and empty.
           self.config, self.claim = config, store.Volume()
           # The migration Job runs a single backup once more. Its own name goes on meaning the first.
           self.is_extra = "BEFORE_UPGRADE" in os.environ and not config["scheduled"]
@@ -236,6 +237,8 @@ backup.py: |
                   print(f"Copied {earlier} to {bucket}")
                   tell_made_before(earlier)
                   return None
+          if s3 and not self.config["claim"]:
+              open_bucket(s3, saved).names()  # a store that cannot be reached fails the Job before the dump
           return self.begin(instance, saved)
 
       def begin(self, instance: Description, saved: Saved) -> job.Plan:
@@ -334,8 +337,12 @@ backup.py: |
 
       def announce(self, plan: job.Plan) -> None:
           """Tells the migration Job that there is a way back."""
+          if self.config["skip_data"] or store.fault(plan["manifest"]):
+              return
           place = {"claim": self.config["claim"], "folder": plan["name"], "database_id": plan["manifest"]["database_id"]}
           record: BackupRecord = plan["record"] | place
+          if self.config["s3"] and not self.config["claim"]:
+              record["s3"] = {field: str(value) for field, value in self.config["s3"].items() if value}
           state.write(self.config["deployment"], last_backup=json.dumps(record))
 
       def upload(self, s3: S3, plan: job.Plan) -> None:
@@ -344,15 +351,17 @@ backup.py: |
               sys.exit(f"{bucket} has another backup named {name}. Give each AWXBackup its own s3.prefix.")
           bucket.upload(store.CLAIM / name)
           print(f"Copied it to {bucket}{name}")
+          if not self.config["claim"]:
+              self.announce(plan)
           self.remove_old(bucket, plan)
 
       def finish(self, plan: job.Plan) -> None:
           if "name" not in plan:  # only a backup that verifies has a container to publish
               self.publish(plan)
           failure = self.config["verify"] and self.verify(plan)
-          if not self.config["skip_data"] and not store.fault(plan["manifest"]):
+          if self.config["claim"]:
               self.announce(plan)
-          self.remove_old(self.claim, plan)
+              self.remove_old(self.claim, plan)
           if self.config["s3"]:
               self.upload(self.config["s3"], plan)
           if failure:
@@ -604,7 +613,7 @@ bucket.py: |
           try:
               for file in sorted(folder.iterdir(), key=lambda file: file.name == store.MANIFEST):
                   self.client.upload_file(str(file), self.bucket, self.key(folder.name, file.name), Config=TRANSFER)
-          except Exception:
+          except BaseException:  # also when the pod is told to stop
               with contextlib.suppress(Exception):  # the first error is the one to report
                   self.remove(folder.name)
               raise
@@ -751,6 +760,7 @@ check-controller.sh: |
 checks.py: |
   """What a renderer cannot see. A false alarm is an outage, so each check objects only on proof."""
 
+  import json
   import os
   import re
   import sys
@@ -930,7 +940,8 @@ checks.py: |
       if not backup or backup["database_id"] != it.db.identity() or is_ahead("main", backup["last_migration"]):
           return "restore a backup from before the upgrade."
       made = backup["folder"].partition("backup-")[2]
-      source = f"backup_pvc: {backup['claim']}, backup_dir: {backup['folder']}"
+      place = f"s3: {json.dumps(backup['s3'])}" if "s3" in backup else f"backup_pvc: {backup['claim']}"
+      source = f"{place}, backup_dir: {backup['folder']}"
       restore = it.resource("AWXRestore", "back-to-" + made, source + ", force_drop_db: true")
       return f"give up what was written since the backup of {made} UTC, by adding this beside the AWX: {restore}"
 
@@ -1236,7 +1247,7 @@ config.py: |
   class BackupConfig(TypedDict):
       name: str
       deployment: str
-      claim: str
+      claim: str  # empty with s3_only
       instance: NotRequired[Description]  # absent if the input lacks the AWX
       scheduled: bool
       keep: int
@@ -1886,7 +1897,7 @@ evidence.py: |
   from dataclasses import dataclass
   from enum import StrEnum
   from pathlib import Path
-  from typing import Any, NamedTuple, TypedDict
+  from typing import Any, NamedTuple, NotRequired, TypedDict
 
   RENDERED, MOUNTS = Path("/opt/awx-krm"), Path("/etc/awx-krm")
   # The exit code on which a Job fails with no other try. The end of the log becomes the pod's message.
@@ -1965,6 +1976,7 @@ evidence.py: |
       """A good backup, as the state ConfigMap has it."""
 
       claim: str
+      s3: NotRequired[dict[str, str]]  # in place of a claim
       folder: str
       time: str
       database_id: str

@@ -469,12 +469,12 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -644,7 +644,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d950cf0da1f26dac8e5954e05fd197d6
+        awx-krm.dev/checksum: cc4e45ae0a03c6ec891124cc6f2c5cb7
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1109,7 +1109,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 164baa79814905a0ce1b30e4a5938a9d
+        awx-krm.dev/checksum: 01f11e6744dbfe0201045573f0079a7e
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1470,7 +1470,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-77685c97b9
+  name: awx-migration-cd7832785d
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1483,7 +1483,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: cd8465b3689417a7645b3136c5388c67
+        awx-krm.dev/checksum: 3d486aa39098294515083ad1351b5a0d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1675,13 +1675,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-1cb93ad421
+  name: awx-secrets-8f4d492132
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 39070465f71a0609def8b5015a03d177
+        awx-krm.dev/checksum: 1728c3c80e7c2787b78fb7d12e4bc609
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -91,12 +91,12 @@ subjects:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  backup.py: <backup.py in expected-scripts.yaml, sha256 47cfba7d4be98d81>
-  bucket.py: <bucket.py in expected-scripts.yaml, sha256 da022863f36fcf4d>
-  config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
+  backup.py: <backup.py in expected-scripts.yaml, sha256 e8f8fffcef360a78>
+  bucket.py: <bucket.py in expected-scripts.yaml, sha256 917b08336c18a2a3>
+  config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   job.json: |
     {
       "claim": "awx-backup-claim",

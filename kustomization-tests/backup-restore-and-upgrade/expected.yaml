@@ -747,11 +747,11 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
-  config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
+  config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   fence.py: <fence.py in expected-scripts.yaml, sha256 d1d996f51ab653b9>
   job.json: |
     {
@@ -854,12 +854,12 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -976,11 +976,11 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  backup.py: <backup.py in expected-scripts.yaml, sha256 47cfba7d4be98d81>
-  config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
+  backup.py: <backup.py in expected-scripts.yaml, sha256 e8f8fffcef360a78>
+  config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   job.json: |
     {
       "claim": "prod-awx-backup-claim",
@@ -1076,11 +1076,11 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   choice.py: <choice.py in expected-scripts.yaml, sha256 2fdb6429167be1c2>
-  config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
+  config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   fence.py: <fence.py in expected-scripts.yaml, sha256 d1d996f51ab653b9>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   job.json: |
@@ -1308,7 +1308,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3126304f98143712c385b6c44eed1939
+        awx-krm.dev/checksum: a48feb929a2acab0af01b43c3638ff80
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1773,7 +1773,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 22370e0a7f3a25a91d5ad9934468499a
+        awx-krm.dev/checksum: 0cdf29547b3dc87b9d707e88c7ebe8dd
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2366,7 +2366,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-dee97ed999
+  name: prod-awx-migration-b41a0840d4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2379,7 +2379,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 32fcc895f65ea6d54530c5b0e0269871
+        awx-krm.dev/checksum: c49b9d33a92450c854f5b011c58d2979
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2568,7 +2568,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-976ac169f4
+  name: prod-awx-postgres-upgrade-d58a70258d
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2581,7 +2581,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b03b2ab35d03dedc3aed7c5e88ffa8b8
+        awx-krm.dev/checksum: 0c3d2fb82034867f88c7245e60c6c624
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2809,13 +2809,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-1c69dc72a2
+  name: prod-awx-secrets-706571fb66
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 04af7bce9a1d21bc6a865faeaece8df5
+        awx-krm.dev/checksum: c88ac62664bf231dec5a2a7f797e165c
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2869,7 +2869,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-3b813efdb3
+  name: prod-once-backup-c99d069d79
   namespace: awx
 spec:
   activeDeadlineSeconds: 82800
@@ -2884,7 +2884,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 404856e711b8465c710049b6b1d926ac
+        awx-krm.dev/checksum: dfef3c39c4991926672b9672462bd1fb
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3077,7 +3077,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-ff45d6bbdb
+  name: prod-recover-restore-3ae3d33a96
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3090,7 +3090,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fa6e28e0fa7ec834237e8bd6e02e88ea
+        awx-krm.dev/checksum: 4b9973ee68d01a62c8857b886c988fa5
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -473,12 +473,12 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -639,7 +639,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 17428e0b15d03f761b38a884fbc387fe
+        awx-krm.dev/checksum: 5b9cdb9ed798b21686a316b40d49fba6
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1117,7 +1117,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 25a04dd401b843a753b6c345e2fd75e9
+        awx-krm.dev/checksum: 33fa2c6051f213113af8e0fe0793e852
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1491,7 +1491,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-485370ef29
+  name: awx-migration-20b2ec1c6e
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1504,7 +1504,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 533f823fcea347b3c939bdb7d793734b
+        awx-krm.dev/checksum: 6417089e4f9f4f49d46aaa039cf10830
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1703,13 +1703,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-1cb93ad421
+  name: awx-secrets-8f4d492132
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 39070465f71a0609def8b5015a03d177
+        awx-krm.dev/checksum: 1728c3c80e7c2787b78fb7d12e4bc609
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -664,13 +664,13 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   container_groups.py: <container_groups.py in expected-scripts.yaml, sha256 36cd817f7afd29d2>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -851,7 +851,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b1cc5301a73f8893233ae84f178c6693
+        awx-krm.dev/checksum: a7f35c6abc3867e411664470ef152dca
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1352,7 +1352,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6a21c737a79d7feebdff5ff55a7771c2
+        awx-krm.dev/checksum: 215ac7df70322bade3e0fb553886dc71
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1879,7 +1879,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-67034c97db
+  name: prod-awx-migration-5abc918644
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1892,7 +1892,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0d5fcfe7551135b1d80c7fabfc941b6e
+        awx-krm.dev/checksum: a7462727b433e407cb6d8e6e2cf2ca95
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2097,13 +2097,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-d7ebcbd21f
+  name: prod-awx-secrets-796a9b7678
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 67c09a61290f587772b30e643bbcad6c
+        awx-krm.dev/checksum: 279d48b8fa268ff0cf7f1c39d8c27973
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

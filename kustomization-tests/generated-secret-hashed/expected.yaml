@@ -478,12 +478,12 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -677,7 +677,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7b12a87f7777e731a6d1bf01a4506f36
+        awx-krm.dev/checksum: 9463bf9f0554b306c061684521ae958d
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1142,7 +1142,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8b9d734aa597ce3fa30865a7f5e19c39
+        awx-krm.dev/checksum: 44c3c0c77865254ed4fd641a9f751d74
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1621,7 +1621,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-1696c67243
+  name: awx-migration-5166222f1a
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1634,7 +1634,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a05bbe056bfa8b77d5d9661a83c80c48
+        awx-krm.dev/checksum: dd131648b0ab546d86024226e9665991
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1826,13 +1826,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-1cb93ad421
+  name: awx-secrets-8f4d492132
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 39070465f71a0609def8b5015a03d177
+        awx-krm.dev/checksum: 1728c3c80e7c2787b78fb7d12e4bc609
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

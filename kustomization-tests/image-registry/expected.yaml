@@ -478,12 +478,12 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -683,7 +683,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3f797c58ba59726988cda711a4f182b3
+        awx-krm.dev/checksum: 0a4b6e8823f83cfd83b08d2016eec5ea
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1170,7 +1170,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f9f8c88bfe8d15934b792cc04d521f16
+        awx-krm.dev/checksum: 8aa4e6cca7862cb49b2190bb2c9d97a9
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1671,7 +1671,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-e88b32f2aa
+  name: awx-migration-207cc0380e
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1684,7 +1684,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8b92fcfaf64116799554aa43449c0ae4
+        awx-krm.dev/checksum: 71d604c0fafb81f61dcce622f0a3da4d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1876,13 +1876,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-646a90b142
+  name: awx-secrets-194de3bc51
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6708b0a64928b3ab52577a22825b89da
+        awx-krm.dev/checksum: e2a27399dc72aa477170fa6e3898f0db
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

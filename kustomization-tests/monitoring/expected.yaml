@@ -480,12 +480,12 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -691,7 +691,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2c44139b37161019e1fcb3aa4bd4b7a5
+        awx-krm.dev/checksum: 721f37cd38fb889559e9971292446356
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1156,7 +1156,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3562f483d644efa314ace2cbd7fb57ae
+        awx-krm.dev/checksum: 7b827a8c4dffe4abb8f5cb0bd919441c
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1633,7 +1633,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-543b03620d
+  name: awx-migration-44f148a2d3
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1646,7 +1646,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 899da74d013ad877eb55493f344e46a0
+        awx-krm.dev/checksum: 2e260c92b047b08e5e2e6dfe82b2264d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1849,13 +1849,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-58c65b46b5
+  name: awx-secrets-ad80d4679b
   namespace: automation
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fd8cc15f170f98d45bce83b1e291cd8d
+        awx-krm.dev/checksum: 579c11f98701eca92233e60ea1f6e51f
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

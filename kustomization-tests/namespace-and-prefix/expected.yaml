@@ -493,12 +493,12 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -751,7 +751,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a38df4669b56cc1b5ef88f92f92a6d8f
+        awx-krm.dev/checksum: 23a4b46d413a6618d641efe23389a761
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1238,7 +1238,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8d48b744e0ff7055fb32b44af3ffea18
+        awx-krm.dev/checksum: dec7506990fe895ca2b481b22c81f23d
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1810,7 +1810,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-318d0c3c14
+  name: blue-awx-migration-3dbb91e676
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1823,7 +1823,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 90a39ad0cdf53066a508e33595ca811b
+        awx-krm.dev/checksum: 82c213e926390f9ed5cd584b84404f75
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2015,13 +2015,13 @@ metadata:
     app.kubernetes.io/name: blue-awx-secrets
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-secrets-4ede3908da
+  name: blue-awx-secrets-b6ce60a24b
   namespace: automation
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c611955b4de8c1d53c7900c744d47b07
+        awx-krm.dev/checksum: 02e4a289fd9d4ebda12efc105a1d72c4
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -478,12 +478,12 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -664,7 +664,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: dba266aa8c77c77f854ecd5d5aee1d9a
+        awx-krm.dev/checksum: cbc0916241b994f439815b6788bfc434
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1129,7 +1129,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2eeb0eb4381acbd994409ae5ce1f12af
+        awx-krm.dev/checksum: a14bda82135ddbf128b014205403c304
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1606,7 +1606,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-368071c9a2
+  name: awx-migration-1bab6fe90b
   namespace: staging
 spec:
   podFailurePolicy:
@@ -1619,7 +1619,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d436e5f94b075e13a48d8063c1f44804
+        awx-krm.dev/checksum: ebe80e82a9db051c66eaeb4f80cf6ffa
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1811,13 +1811,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-c65366ee4d
+  name: awx-secrets-6767d55456
   namespace: staging
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6708b0a64928b3ab52577a22825b89da
+        awx-krm.dev/checksum: e2a27399dc72aa477170fa6e3898f0db
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

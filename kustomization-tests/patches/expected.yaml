@@ -585,12 +585,12 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -707,11 +707,11 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  backup.py: <backup.py in expected-scripts.yaml, sha256 47cfba7d4be98d81>
-  config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
+  backup.py: <backup.py in expected-scripts.yaml, sha256 e8f8fffcef360a78>
+  config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   job.json: |
     {
       "claim": "prod-awx-backup-claim",
@@ -905,7 +905,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4dc859fa522a618c180bc8100fc58f36
+        awx-krm.dev/checksum: 1cb6a880a22e6672fe01055c31cc22bc
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1417,7 +1417,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5a13c68bfe581c2e09a93b3dd45aadf7
+        awx-krm.dev/checksum: ea71438f8f0ec43a59473989433cf421
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2035,7 +2035,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-3a710e59a2
+  name: prod-awx-migration-1121cf3a65
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2048,7 +2048,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 90ddafcaba1d365c2af4fe42da3ce19f
+        awx-krm.dev/checksum: 1f58f60e32ea7b5317afcfca8e0e0bd8
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx
@@ -2264,13 +2264,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-58e65a11be
+  name: prod-awx-secrets-a23c973d6f
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4c164b114acd879615bb973ec430957a
+        awx-krm.dev/checksum: d0c2e37f1c7a9172097720d7b2cae7e8
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

@@ -639,12 +639,12 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -794,12 +794,12 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  backup.py: <backup.py in expected-scripts.yaml, sha256 47cfba7d4be98d81>
-  bucket.py: <bucket.py in expected-scripts.yaml, sha256 da022863f36fcf4d>
-  config.py: <config.py in expected-scripts.yaml, sha256 b079628a2295f739>
+  backup.py: <backup.py in expected-scripts.yaml, sha256 e8f8fffcef360a78>
+  bucket.py: <bucket.py in expected-scripts.yaml, sha256 917b08336c18a2a3>
+  config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   job.json: |
     {
       "claim": "awx-backup-claim",
@@ -1007,7 +1007,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7777b2c63783634db53fa244701d9ac8
+        awx-krm.dev/checksum: 5f514a32e35b51da687e4e33b76e8630
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1537,7 +1537,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c09a512940cc48e3aa064bc826ad75a6
+        awx-krm.dev/checksum: fde72387fdc7484dccca308de4da7f12
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2383,7 +2383,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-3a5a033136
+  name: awx-migration-e31bb8f421
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2396,7 +2396,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1942ba99d645b4aee730aa5e2be29537
+        awx-krm.dev/checksum: f26bfadb4239814412f8b3aa71785be3
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2604,13 +2604,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-c65366ee4d
+  name: awx-secrets-6767d55456
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6708b0a64928b3ab52577a22825b89da
+        awx-krm.dev/checksum: e2a27399dc72aa477170fa6e3898f0db
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -485,12 +485,12 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -681,7 +681,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6cd110a691190a7e0bb4b0b97cfbc166
+        awx-krm.dev/checksum: 52d2764149f7f876bd8c333e7300ff35
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1283,7 +1283,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5941c3da4f01b99fc88e9c848f05d04b
+        awx-krm.dev/checksum: c6214956abd444d3148e4a2bef55f0fe
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1884,7 +1884,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-89232ce8e8
+  name: awx-migration-e6286e51de
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1897,7 +1897,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: cd298b84e46946057e72e7d1d08c5142
+        awx-krm.dev/checksum: 99f0f22a77116afebdd43b4214588215
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2124,13 +2124,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-927e72eb60
+  name: awx-secrets-aa4a055d10
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6708b0a64928b3ab52577a22825b89da
+        awx-krm.dev/checksum: e2a27399dc72aa477170fa6e3898f0db
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -494,12 +494,12 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -744,7 +744,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 71329b79208e0185235f29c55303f453
+        awx-krm.dev/checksum: 91eac85ce65173b7e2d0d7494864dcf0
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1247,7 +1247,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ed9b7fc38ab4879440fcf9f6fd9fddd0
+        awx-krm.dev/checksum: ae971b1fbadcd3861d17c190fcc157ca
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1845,7 +1845,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-9254bbc87e
+  name: awx-migration-2ef65c54fe
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1858,7 +1858,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e18b8fa913b7811dde387353f660a923
+        awx-krm.dev/checksum: 1ee920156440f12ae6f093a5e752f6f3
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2061,13 +2061,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-13196bdca8
+  name: awx-secrets-c4dd1b077a
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6708b0a64928b3ab52577a22825b89da
+        awx-krm.dev/checksum: e2a27399dc72aa477170fa6e3898f0db
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -700,12 +700,12 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -1121,12 +1121,12 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -1351,7 +1351,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 671e1d0b2d1ae68a89c223f5e8575bb1
+        awx-krm.dev/checksum: 4975fe2a81d8af0416aae3475c85f40e
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -1816,7 +1816,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c2ae2b4e49a17b947024cc8fe86f46c7
+        awx-krm.dev/checksum: b00d6ad10129416fb06cd42f1711d763
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -2171,7 +2171,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ef0a9b870e6486396bb09586da8bb4e5
+        awx-krm.dev/checksum: e103fbab38e60f11b72a84026ce987f0
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2636,7 +2636,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0eb22310770497e4750308572f91cc49
+        awx-krm.dev/checksum: f06ec722054d2eff549e39cf9248f092
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -3226,7 +3226,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-175d1a084f
+  name: green-migration-91a35b7ae4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3239,7 +3239,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8e6fe52cef74e85a40481ded2dcc9605
+        awx-krm.dev/checksum: 58d5e2a833f6237f391598083e3ebf50
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3431,13 +3431,13 @@ metadata:
     app.kubernetes.io/name: green-secrets
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-secrets-92afc6bd99
+  name: green-secrets-c6b83ee162
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 467f8010f4a52b93f227be48bf78d11b
+        awx-krm.dev/checksum: 27951fe2487fa3e0181a951c00bb2146
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3494,7 +3494,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-22766eb029
+  name: red-migration-ba20fbefb4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3507,7 +3507,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d76e4db7ce140a5fe93f8608864a1967
+        awx-krm.dev/checksum: db961f53c6909cb3cc7ecc5a6c0d70d8
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3699,13 +3699,13 @@ metadata:
     app.kubernetes.io/name: red-secrets
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-secrets-d2b3098d8f
+  name: red-secrets-996d8d6e07
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 37e558cfad52341f1742a370c5c48bb1
+        awx-krm.dev/checksum: f41e3f34f996e5ba295c01d55d5db7d9
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -469,12 +469,12 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 1f8a299d360bdac1>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 5484b619bb3b383d>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -631,7 +631,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 00f07b0e9b1237e821515c95b7956c88
+        awx-krm.dev/checksum: c7afcb0655bd40eb304f5c6028b2c793
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1096,7 +1096,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 007d2b02aee77e9f5f35baf8b5cc8130
+        awx-krm.dev/checksum: 7ab68caf0145a609b9d65c82a5b30ff4
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1457,7 +1457,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-7e33c587e5
+  name: awx-migration-ba0d4e61ab
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1470,7 +1470,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8e282987f8f88867cd899d21d497dd77
+        awx-krm.dev/checksum: f3903e873d523d236522d3dceb20c23e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1662,13 +1662,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-1cb93ad421
+  name: awx-secrets-8f4d492132
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 39070465f71a0609def8b5015a03d177
+        awx-krm.dev/checksum: 1728c3c80e7c2787b78fb7d12e4bc609
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
