@@ -149,9 +149,7 @@ func TestSyncFirstAndRestoreTheFirstFormat(t *testing.T) {
 		return startJob(t, ns, "recover-restore", append(documents, resource)...)
 	}
 
-	t.Log("a user's own key stops it, and a damaged dump changes neither data nor Secrets")
-	ownKey := harness.Secret(t, "own", map[string]string{"secret_key": "another"})
-	jobFails(t, ns, restore("first", harness.AWX(t, "new", spec, "secret_key_secret: own"), ownKey), "the secret key in your Secret own is not the backup's")
+	t.Log("a damaged dump changes neither data nor Secrets")
 	jobFails(t, ns, restore("damaged", awx), "The database is as it was")
 	assert.Equal(t, current, rowsOf(db))
 	assert.Equal(t, generatedKey, ns.Secret("new-secret-key", "secret_key"))

@@ -107,6 +107,10 @@ func TestFollowingARemedyEndsTheProblem(t *testing.T) {
 		{rendertest.AWX("{image: a/b:1, image_version: '2'}"), "remove this field, or the version in image$", rendertest.AWX("{image: a/b, image_version: '2'}")},
 		{rendertest.AWX("ingress_type: NodePort"), "write service_type: NodePort in its place", rendertest.AWX("service_type: NodePort")},
 		{rendertest.AWX("web_command: /bin/sh -c 'sleep 1'"), "as an entry of its own", rendertest.AWX("web_command: [/bin/sh, -c, sleep 1]")},
+		{
+			rendertest.AWX("previous_secret_key_secret: demo-secret-key"), "name that in secret_key_secret",
+			rendertest.AWX("{previous_secret_key_secret: demo-secret-key, secret_key_secret: new}"),
+		},
 		{rendertest.AWX("postgres_upgrade_from: 16"), "to 16 and remove this field", rendertest.AWX("postgres_major_version: 16")},
 		{rendertest.AWX("postgres_upgrade_from: 12"), "in place of this field", rendertest.AWX("old_postgres_configuration_secret: old")},
 		{

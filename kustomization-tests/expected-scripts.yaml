@@ -768,7 +768,19 @@ checks.py: |
   from dataclasses import dataclass
   from typing import NoReturn
 
-  from .evidence import REFUSED, Code, Database, fork_of, image_migrations, mounted, read_state, read_steps, tell
+  from . import evidence
+  from .evidence import (
+      REFUSED,
+      Code,
+      Database,
+      Obstacle,
+      fork_of,
+      image_migrations,
+      mounted,
+      read_state,
+      read_steps,
+      tell,
+  )
 
 
   @dataclass(frozen=True)
@@ -899,8 +911,17 @@ checks.py: |
       where = f"Secret {copy} has a copy, and " if copy else "A pod that still runs has it in /etc/tower/SECRET_KEY, and "
       return (
           f"the database was encrypted under another secret key: none of {unreadable} stored secrets can be read. "
-          f"Put the original key back in its Secret. {where}a backup has it in secrets.yml."
+          f"Put the original key back in its Secret. {where}a backup has it in secrets.yml. "
+          f"To change to this key instead, set previous_secret_key_secret: {copy or '<a Secret with the original>'}."
       )
+
+
+  def awaited_rotation(it: Instance) -> Obstacle | None:
+      """A key that does not open the data is no fault while the input asks for a rotation. Only web and task are told."""
+      file = evidence.RENDERED / "key-rotation"
+      if not (file.exists() and file.read_text() and first_objection(it, secret_key)):
+          return None
+      return Obstacle("the migration Job to encrypt the stored secrets with this pod's key", Code.MIGRATION_PENDING)
 
 
   def awx_fork(it: Instance) -> str | None:
@@ -2158,7 +2179,7 @@ extract-trust.sh: |
   # Older images ignore --output and need the folders. Newer ones need --output unless they run as root.
   cd /etc/pki/ca-trust/extracted && mkdir -p edk2 java openssl pem && update-ca-trust extract --output "$PWD"
 fence.py: |
-  """Stops AWX for a restore or a move. It deletes the pods, and the gate holds back those that take their place."""
+  """Stops AWX for a restore, a move or a new secret key. It deletes the pods, and the gate holds back the next ones."""
 
   import sys
   import time
@@ -2177,6 +2198,8 @@ fence.py: |
   """
   # Enough for a pod whose jobs have had their time.
   GRACE_SECONDS = 45
+  # A Job may be applied this many seconds before its AWX.
+  LONGEST_APPLY = 10 * 60
 
 
   def open_connection(db: Database) -> Obstacle | None:
@@ -2184,6 +2207,13 @@ fence.py: |
           return None
       server = f'the server at "{db.connection.info.host}"'
       return Obstacle(f"AWX to stop: {names[0]} is still connected to {server}", Code.AWX_CONNECTED)
+
+
+  def retire_task_pods(db: Database) -> None:
+      """The data may list task pods that are gone as ready. For a minute AWX would give them jobs, which then fail."""
+      if db.has_column("main_instance", "node_state"):
+          pods = "node_type IN ('control', 'hybrid') AND node_state = 'ready'"
+          db.run(f"UPDATE main_instance SET node_state = 'unavailable' WHERE {pods}")
 
 
   class Fence:
@@ -2203,6 +2233,9 @@ fence.py: |
 
       def pods(self, *components: str) -> list[str]:
           return list(map(workloads.name_of, workloads.pods(self.instance, *components)))
+
+      def phases(self) -> list[str | None]:
+          return [pod["status"].get("phase") for pod in workloads.pods(self.instance, "web", "task")]
 
       def let_work_finish(self, limit: int) -> None:
           """AWX goes on serving meanwhile. It starts no other job for as long as the connection lasts."""
@@ -2235,8 +2268,7 @@ fence.py: |
       def stop_awx(self, may_be_starting: bool) -> None:
           """Call it once the gate is shut. A pod that has only just passed does not count as running yet."""
           self.check()
-          phases = [pod["status"].get("phase") for pod in workloads.pods(self.instance, "web", "task")]
-          deleted = set()
+          phases, deleted = self.phases(), set()
           if "Running" in phases or (phases and may_be_starting):
               print("Stopping AWX.")
               deleted = self.delete_pods()
@@ -2330,7 +2362,7 @@ gate.py: |
       # Before the wait: a step whose database has since been lost will never finish again.
       checks.enforce(it, checks.database_version, checks.database_identity)
       pending = it.pending_steps()
-      return describe(pending) if pending and not may_run_until_restored(it, pending) else None
+      return describe(pending) if pending and not may_run_until_restored(it, pending) else checks.awaited_rotation(it)
 
 
   def check_before_setup(it: Instance) -> None:
@@ -2340,7 +2372,7 @@ gate.py: |
           it.db.run(f"SELECT pg_advisory_unlock_shared({evidence.MIGRATION_LOCK})")
 
 
-  def enter() -> Instance:
+  def enter(before_key_check: Callable[[Instance], None] = lambda _: None) -> Instance:
       """Returns when the right database answers, and no restore or move stands in the way."""
       config: GateConfig = evidence.read_config("gate.json")
       it = Instance(Database(connection), **config)
@@ -2349,6 +2381,7 @@ gate.py: |
       connection.settings_dict["OPTIONS"].update(application_name="awx-krm-gate", connect_timeout=10)
       warnings.filterwarnings("ignore", "Accessing the database during app initialization")  # we mean to
       wait(lambda: unfinished_step(it))
+      before_key_check(it)
       wait(lambda: check_before_setup(it))
       django.setup()
       return it
@@ -2720,6 +2753,142 @@ job.py: |
           tell(Code.REFUSED, f"Refused: {reason}")
           sys.exit(evidence.REFUSED)
       private_file(plan_file.name, json.dumps(plan).encode())
+key_rotation.py: |
+  """The migration Job's part in previous_secret_key_secret: it stops AWX, and encrypts the stored secrets anew.
+
+  The data itself shows what is left to do, so this can be killed at any point, and run again or twice at once.
+  """
+
+  import os
+
+  from . import checks, evidence, fence, gate, job, kube_api, secret_key, spare_key, state, workloads
+  from .checks import Instance
+  from .evidence import MIGRATION_LOCK, Code, Database, Obstacle
+  from .rekey import Census, Rekey
+
+
+  def previous_key() -> bytes:
+      """Is empty without the Secret, which is not needed once the rotation is done."""
+      file = evidence.MOUNTS / "previous-secret-key/secret_key"
+      return file.read_bytes().strip() if file.exists() else b""
+
+
+  class Rotation:
+      def __init__(self, it: Instance) -> None:
+          self.it, self.asked_for = it, os.environ["KEY_ROTATION"]
+          self.old, self.new = previous_key(), spare_key.mounted_key()
+          self.record = " to ".join(spare_key.fingerprint(it.instance, key) for key in (self.old, self.new))
+          # Its locks must outlast the waits, between which the gate would close Django's connection.
+          it.db.connection.ensure_connection()
+          self.db = Database(it.db.connection.connection)
+          self.db.run(f"SET statement_timeout = 0; {gate.KEEPALIVES}")
+          self.rekey = Rekey(self.db, self.db.schema(), self.old, self.new)
+          self.fence = fence.Fence(it.instance, self.db, self.check_wanted)
+
+      def is_wanted(self) -> bool:
+          """A Job that nothing prunes outlives its commit."""
+          response = kube_api.request("GET", f"configmaps/{self.it.instance}-scripts", expect=404)
+          return response.ok and response.json()["data"].get("key-rotation") == self.asked_for
+
+      def check_wanted(self) -> None:
+          if not self.is_wanted():
+              checks.refuse("the rotation of the secret key has been changed or reverted. No data was changed.")
+
+      def is_done(self) -> bool:
+          """Spares later Jobs the search of the whole database."""
+          stored, recorded = self.db.stored_secrets(), state.read(self.it.instance).get("secret_key_rotation")
+          is_behind = secret_key.opens(self.old, stored) or secret_key.opens(self.new, stored) is False
+          return recorded == self.record and not is_behind
+
+      def keys_fit(self, found: Census) -> bool:
+          """It goes by most values, since a key that was in use for a moment may open a few."""
+          stored = self.db.stored_secrets()
+          opened = sum(any(secret_key.has_signed(key, secret) for key in (self.old, self.new)) for secret in stored)
+          if stored:  # Credentials and settings come first: old jobs may be under a key from long ago.
+              return opened >= len(stored) - opened
+          return found.old + found.new >= found.neither.total()
+
+      def refuse_keys(self) -> None:
+          copy = state.read(self.it.instance).get("secret_key_copy")
+          where = f"Secret {copy} has a copy, so you can name that one" if copy else "A backup has it in secrets.yml"
+          checks.refuse(
+              "the key in previous_secret_key_secret does not open the stored secrets, and nor does the new one. "
+              f"Name a Secret with the key that AWX last ran with. {where}. No data was changed. "
+              "(If most were unreadable before, add secret_key to skip_checks.)"
+          )
+
+      def check_awx_comes_back(self) -> None:
+          """Once the key has changed the old pods cannot return, so nothing may be left that keeps the new ones out."""
+          checks.enforce(self.it, checks.awx_fork, checks.awx_version)
+          image, applied = max(evidence.image_migrations("main")), max(self.db.migrations("main"), default="")
+          if image[:4] > applied[:4] and "Running" in self.fence.phases():
+              checks.refuse(
+                  "the secret key and AWX's version change at once, and an upgrade that fails would leave AWX stopped. "
+                  "Make a commit of each. No data was changed."
+              )
+
+      def running_backup(self) -> Obstacle | None:
+          pods = [pod for pod in workloads.pods(self.it.instance, "backup") if pod["spec"].get("nodeName")]
+          return Obstacle(f"a backup to finish: pod {workloads.name_of(pods[0])}") if pods else None
+
+      def lock_between_backups(self) -> Obstacle | None:
+          """A backup reads the key some time before the data. One that starts from now on waits for the lock."""
+          self.db.run(f"SELECT pg_advisory_lock({MIGRATION_LOCK})")
+          if backup := self.running_backup():
+              self.db.run(f"SELECT pg_advisory_unlock({MIGRATION_LOCK})")
+          return backup
+
+      def convert(self) -> None:
+          self.check_awx_comes_back()
+          spare_key.copy(self.it.instance, self.old)
+          copy = spare_key.copy(self.it.instance, self.new)
+          not_applied = Obstacle("the AWX to be applied with this secret key")
+          job.wait(lambda: None if self.is_wanted() else not_applied, fence.LONGEST_APPLY)
+          self.fence.wait(self.running_backup)
+          self.fence.let_work_finish(int(os.environ["GRACE_SECONDS"]))
+          self.fence.wait(self.lock_between_backups)
+          if self.is_done():
+              print("Another Job has changed the secret key.")
+              return
+          self.fence.stop_awx(may_be_starting=True)
+          print("Encrypting the stored secrets with the new key.")
+          with self.db.connection.transaction():
+              after = self.rekey.run()
+              fence.retire_task_pods(self.db)
+              self.check_wanted()
+          state.write(self.it.instance, secret_key_rotation=self.record, secret_key_copy=copy)
+          print(f"The secret key is changed: {after.new} stored secrets are under the new one, and none under the old.")
+
+      def run(self) -> bool:
+          """Says whether it got through, which it may not without the previous key."""
+          if self.is_done():
+              return True
+          print("Looking for secrets that are stored under the previous key.")
+          found = self.rekey.census()
+          if not self.keys_fit(found) and "secret_key" not in self.it.skip_checks:
+              if not self.old:
+                  return False
+              self.refuse_keys()
+          # An AWX that has stored nothing yet must stop too, or its old pods could store something under the old key.
+          if self.old not in (b"", self.new) and self.db.identity() and (found.old or not found.new):
+              self.convert()
+          else:
+              print("There are none.")
+              state.write(self.it.instance, secret_key_rotation=self.record)
+          return True
+
+
+  def missing_secret() -> Obstacle | None:
+      name = os.environ["KEY_ROTATION"].split()[0]
+      what = f"Secret {name}, since the new key does not open the data. Create it, or correct previous_secret_key_secret."
+      return None if previous_key() else Obstacle(what, Code.MISSING_SECRET)
+
+
+  def rotate(it: Instance) -> None:
+      """Call it before Django is set up, which needs the right key."""
+      while not Rotation(it).run():
+          gate.wait(missing_secret)
+      it.db.connection.close()  # frees the locks
 kube_api.py: |
   """Requests to the API server, by default within the pod's own namespace."""
 
@@ -3066,14 +3235,12 @@ loading.py: |
   from .config import Description, LoadConfig
   from .database import Parameters
   from .evidence import Code, Database, Obstacle, tell
-  from .fence import Fence
+  from .fence import LONGEST_APPLY, Fence, retire_task_pods
 
   # The folder of each Secret that reaching the database takes, by its key in a backup.
   DATABASE_SECRETS = {"postgresConfigurationSecret": "database", "postgres_client_cert_secret": "database-client"}
   # load.sh takes this advisory lock too.
   LOAD_LOCK = "hashtext('awx-krm-load')"
-  # A Job may be applied this many seconds before its AWX.
-  LONGEST_APPLY = 10 * 60
 
 
   def take_lock(db: Database, lock: str, obstacle: Obstacle) -> None:
@@ -3093,13 +3260,6 @@ loading.py: |
       except psycopg.errors.InsufficientPrivilege as error:
           remedy = "As an administrator, run: GRANT CREATE ON DATABASE <database> TO <AWX's user>."
           raise job.Refusal(f"{error}. {remedy}") from None
-
-
-  def retire_task_pods(db: Database) -> None:
-      """A dump lists the task pods of its time as ready, and for a minute AWX would give them jobs, which then fail."""
-      if db.has_column("main_instance", "node_state"):
-          pods = "node_type IN ('control', 'hybrid') AND node_state = 'ready'"
-          db.run(f"UPDATE main_instance SET node_state = 'unavailable' WHERE {pods}")
 
 
   class Load:
@@ -3283,6 +3443,7 @@ marks.py: |
 migrate.py: |
   """Migrates the database and sets AWX up. Any number of these may run at once, and again."""
 
+  import os
   import subprocess
   import sys
 
@@ -3385,8 +3546,15 @@ migrate.py: |
       return problems
 
 
+  def rotate_secret_key(it: Instance) -> None:
+      if "KEY_ROTATION" in os.environ:
+          from . import key_rotation  # only there with previous_secret_key_secret
+
+          key_rotation.rotate(it)
+
+
   def main() -> None:
-      it = gate.enter()
+      it = gate.enter(rotate_secret_key)
       take_lock(it)
       checks.enforce(it, ciphertext.secret_key)
       spare_key.keep(it)
@@ -3664,8 +3832,183 @@ record-state.sh: |
       BACKUP | FAULT | STOP | DELETED) rm -f /run/edge/master ;;
     esac
   done <"$1"
+rekey.py: |
+  """Moves the stored secrets from one secret key to another.
+
+  It knows none of AWX's models. It searches every column for encrypted values, and a value's signature shows which key
+  and which field it was made with. So it also finds those that `awx-manage regenerate_secret_key` leaves behind.
+  """
+
+  import base64
+  import hmac
+  import json
+  import os
+  import re
+  from collections import Counter, defaultdict
+  from collections.abc import Iterator
+  from dataclasses import dataclass, field
+  from typing import NamedTuple
+
+  from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+  from psycopg import sql
+
+  from . import secret_key
+  from .evidence import CIPHERTEXT, Database, StoredSecret
+
+  # Each table of a schema with its primary key, and its columns that can hold text. The tables of job events are left
+  # out: they are most of a database, and hold only what playbooks have printed. AWX partitions no others.
+  TABLES = r"""
+      SELECT c.relname, coalesce(pk.attname, 'ctid'), coalesce(format_type(pk.atttypid, NULL), 'tid'),
+          array_agg(a.attname::text), array_agg(format_type(a.atttypid, a.atttypmod))
+      FROM pg_class c
+      JOIN pg_attribute a ON a.attrelid = c.oid AND a.attnum > 0 AND NOT a.attisdropped AND a.attgenerated = ''
+      JOIN pg_type t ON t.oid = a.atttypid AND (t.typcategory IN ('S', 'A') OR t.typname IN ('json', 'jsonb'))
+      LEFT JOIN pg_index i ON i.indrelid = c.oid AND i.indisprimary AND i.indnkeyatts = 1
+      LEFT JOIN pg_attribute pk ON pk.attrelid = c.oid AND pk.attnum = i.indkey[0]
+      WHERE c.relnamespace = to_regnamespace(quote_ident(%s)) AND c.relkind = 'r' AND pg_has_role(c.relowner, 'USAGE')
+          AND NOT c.relispartition AND c.relname !~ '^_unpartitioned_'
+      GROUP BY 1, 2, 3 ORDER BY 1
+  """
+  CELLS = """
+      DECLARE cells NO SCROLL CURSOR FOR
+      SELECT t.{pk}::text, cell.name, cell.text FROM {table} t, LATERAL (VALUES {columns}) cell (name, text)
+      WHERE strpos(cell.text, '$AESCBC$') > 0
+  """
+  UPDATE = """
+      UPDATE {table} t SET {column} = cell.text::{type}
+      FROM unnest(%s::text[], %s::text[]) cell (pk, text) WHERE t.{pk} = cell.pk::{pk_type}
+  """
+  ROWS_AT_ONCE = 500
+
+
+  class Table(NamedTuple):
+      schema: str
+      name: str
+      pk: str
+      pk_type: str
+      types: dict[str, str]  # by column
+
+      def statement(self, text: str, **more: sql.Composable) -> sql.Composed:
+          table, pk = sql.Identifier(self.schema, self.name), sql.Identifier(self.pk)
+          return sql.SQL(text).format(table=table, pk=pk, pk_type=sql.SQL(self.pk_type), **more)
+
+
+  class Cell(NamedTuple):
+      """A column's text in one row."""
+
+      pk: str
+      column: str
+      text: str
+
+      def readings(self, value: str) -> Iterator[StoredSecret]:
+          """Lists the fields and ids that AWX may have put into the key of a value in this cell."""
+          yield StoredSecret("value", None, value)  # a survey's default or answer, or an OAuth application's secret
+          yield StoredSecret("", None, value)  # a field of django-ansible-base
+          if not self.pk.isdecimal():
+              return
+          yield StoredSecret(self.column, int(self.pk), value)  # a setting, a notification, or a job's start_args
+          try:
+              inputs = dict(json.loads(self.text))  # of a credential
+          except (ValueError, TypeError):
+              return
+          yield from (StoredSecret(name, int(self.pk), value) for name in inputs if inputs[name] == value)
+
+
+  @dataclass
+  class Census:
+      """How many values are under each key. Those under neither are counted by table and column."""
+
+      old: int = 0
+      new: int = 0
+      neither: Counter[str] = field(default_factory=Counter)
+
+
+  def tables(db: Database, schema: str) -> list[Table]:
+      return [
+          Table(schema, name, pk, pk_type, dict(zip(columns, types, strict=True)))
+          for name, pk, pk_type, columns, types in db.run(TABLES, schema)
+      ]
+
+
+  def batches(db: Database, table: Table) -> Iterator[list[Cell]]:
+      """Reads the cells with encrypted values in one pass. Call it in a transaction."""
+      columns = (sql.SQL("({}, t.{}::text)").format(name, sql.Identifier(name)) for name in table.types)
+      db.run(table.statement(CELLS, columns=sql.SQL(", ").join(columns)))
+      while rows := db.run(f"FETCH {ROWS_AT_ONCE} FROM cells"):
+          yield [Cell(*row) for row in rows]
+      db.run("CLOSE cells")
+
+
+  @dataclass(frozen=True, repr=False)
+  class Rekey:
+      """Takes psycopg's own connection, and not Django's."""
+
+      db: Database
+      schema: str
+      old: bytes
+      new: bytes
+
+      def census(self) -> Census:
+          found = Census()
+          for table in tables(self.db, self.schema):
+              with self.db.connection.transaction():
+                  for cell in (cell for batch in batches(self.db, table) for cell in batch):
+                      for value in CIPHERTEXT.findall(cell.text):
+                          if reading(self.new, cell, value):
+                              found.new += 1
+                          elif reading(self.old, cell, value):
+                              found.old += 1
+                          else:
+                              found.neither[f"{table.name}.{cell.column}"] += 1
+          return found
+
+      def converted(self, cell: Cell) -> str:
+          def convert(match: re.Match[str]) -> str:
+              secret = reading(self.old, cell, match[0])
+              return encrypt_anew(secret, self.old, self.new) if secret else match[0]
+
+          return CIPHERTEXT.sub(convert, cell.text)
+
+      def convert(self, table: Table, batch: list[Cell]) -> None:
+          changed: dict[str, dict[str, str]] = defaultdict(dict)
+          for cell in batch:
+              if (text := self.converted(cell)) != cell.text:
+                  changed[cell.column][cell.pk] = text
+          for column, texts in changed.items():
+              update = table.statement(UPDATE, column=sql.Identifier(column), type=sql.SQL(table.types[column]))
+              self.db.run(update, list(texts), list(texts.values()))
+
+      def run(self) -> Census:
+          """Converts all or nothing, and returns what a second search has found before the commit."""
+          with self.db.connection.transaction():
+              for table in tables(self.db, self.schema):
+                  for batch in batches(self.db, table):
+                      self.convert(table, batch)
+              if (after := self.census()).old:
+                  raise SystemExit(f"{after.old} stored secrets would stay under the old key, so none was changed.")
+          if after.neither:
+              places = ", ".join(f"{count} in {place}" for place, count in sorted(after.neither.items()))
+              print(f"Warning: neither key opens some stored secrets, which stay as they are: {places}.")
+          return after
+
+
+  def reading(key: bytes, cell: Cell, value: str) -> StoredSecret | None:
+      return next((secret for secret in cell.readings(value) if secret_key.has_signed(key, secret)), None)
+
+
+  def encrypt_anew(secret: StoredSecret, old: bytes, new: bytes) -> str:
+      """A token has a version, a time, an IV, AES-CBC blocks and an HMAC. The new one is as long, so it fits."""
+      token = secret_key.token_of(secret)
+      head, old_iv, blocks, new_iv = token[:9], token[9:25], token[25:-32], os.urandom(16)
+      (_, old_key), (signing_key, new_key) = secret_key.derive(old, secret), secret_key.derive(new, secret)
+      padded = Cipher(algorithms.AES(old_key), modes.CBC(old_iv)).decryptor().update(blocks)
+      signed = head + new_iv + Cipher(algorithms.AES(new_key), modes.CBC(new_iv)).encryptor().update(padded)
+      token = signed + hmac.digest(signing_key, signed, "sha256")
+      return secret.value.rpartition("$")[0] + "$" + base64.b64encode(base64.urlsafe_b64encode(token)).decode()
 restore.py: |
   """Restores a backup's data and its Secrets, once. AWX runs on until the data is loaded and has passed every check."""
+
+  import base64
 
   from . import (
       checks,
@@ -3678,6 +4021,7 @@ restore.py: |
       loading,
       newer_data,
       partitions,
+      restored_admin,
       restored_jobs,
       secret_key,
       state,
@@ -3686,6 +4030,7 @@ restore.py: |
   )
   from .config import RestoreConfig
   from .evidence import Database
+  from .rekey import Rekey
   from .restore_secrets import Secret, Secrets
 
   # For so many hours a backup may have partitions that the running AWX lacks.
@@ -3714,7 +4059,7 @@ restore.py: |
           if not (absent := self.secrets.absent()):
               return False
           try:
-              wanted = self.secrets.of(self.choice.with_secrets_of(db, needs_key=self.secrets.key_name in absent))
+              wanted = self.secrets_of(self.choice.with_secrets_of(db, needs_key=self.secrets.key_name in absent))
           except choice.UnusableError as error:
               print(f"Warning: {error}.")
               wanted = {}
@@ -3762,14 +4107,38 @@ restore.py: |
               print(f"Warning: it {fault}.")
           return backup
 
-      def check_key(self, backup: choice.Backup) -> dict[str, Secret]:
-          """Returns the Secrets to restore."""
+      def check_key(self, backup: choice.Backup) -> None:
+          own = self.secrets.own_key()
           if backup.manifest.get("key_opens_data") is False:
               self.secrets.require_other_key(backup.key())
-              del backup.secrets[secret_key.ENTRY]
-          else:
-              self.secrets.check_key(backup.key())
-          return self.secrets.of(backup)
+          elif own is None:
+              self.secrets.check_generated_key(backup.key())
+          elif not own:
+              raise job.Refusal(f"Secret {self.secrets.key_name} has no secret_key. Give it one. No data was changed.")
+          elif own != backup.key() and not self.with_data:
+              with database.connect(self.load.target()) as db:
+                  if not secret_key.opens(own, db.stored_secrets()):
+                      raise job.Refusal(
+                          f"the secret key in your Secret {self.secrets.key_name} is not the backup's, so AWX could not "
+                          "read its credentials. Put in it the secret_key from the backup's secrets.yml, or restore "
+                          "another backup. No data was changed."
+                      )
+
+      def keeps_own_key(self, backup: choice.Backup) -> bool:
+          return self.secrets.own_key() not in (None, backup.key())
+
+      def stands_apart(self, backup: choice.Backup) -> bool:
+          """A held copy with a key of its own, as for staging, gets none of the original's passwords and keys."""
+          is_held_copy = self.is_of_another(backup) and self.config["hold"] is not False
+          return is_held_copy and self.keeps_own_key(backup) and backup.manifest.get("key_opens_data") is not False
+
+      def secrets_of(self, backup: choice.Backup) -> dict[str, Secret]:
+          wanted = self.secrets.of(backup)
+          if self.stands_apart(backup):
+              return {name: secret for name, secret in wanted.items() if name in self.secrets.prerequisites}
+          if self.keeps_own_key(backup) or backup.manifest.get("key_opens_data") is False:
+              wanted.pop(self.secrets.key_name, None)
+          return wanted
 
       def is_of_another(self, backup: choice.Backup) -> bool:
           namespace = backup.manifest.get("namespace", kube_api.namespace())
@@ -3787,7 +4156,8 @@ restore.py: |
               own = newer_data.own_backups(self.config, self.choice.open_store())
               newer_data.check_later_backups(self.config, own, backup.name, self.load.holds_data())
               earlier = newer_data.earlier_steps(own, backup.manifest, self.is_of_another(backup))
-          wanted = self.check_key(backup)
+          self.check_key(backup)
+          wanted = self.secrets_of(backup)
           self.secrets.create(self.secrets.absent(), wanted)
           if self.with_data:
               # AWX would take the name of a loaded partition as proof that it has the partition.
@@ -3796,6 +4166,8 @@ restore.py: |
               self.load.ask_for(backup.folder / store.DUMP, backup.manifest.get("schema", ""))
           return {
               "secrets": wanted,
+              "key": base64.b64encode(backup.key()).decode(),
+              "admin_to_shut_out": restored_admin.name_in(backup) if self.stands_apart(backup) else None,
               "steps": earlier,
               "of_another": self.is_of_another(backup),
               "has_manifest": bool(backup.manifest),
@@ -3824,12 +4196,25 @@ restore.py: |
                   "upgrade in backup_dir, or change to the newer image too. No data was changed."
               )
 
+      def adopt_own_key(self, db: Database, backup_key: bytes) -> None:
+          """Encrypts the loaded data anew, while AWX still runs on its own."""
+          if not (own := self.secrets.own_key()) or own == backup_key:
+              return
+          print(f"The backup has another secret key, so its data is encrypted anew with that of {self.secrets.key_name}.")
+          after = Rekey(db, "awx_krm_new", backup_key, own).run()
+          if after.neither and not after.new and "secret_key" not in self.config["skip_checks"]:
+              raise job.Refusal(
+                  f"neither the backup's secret key nor the one in Secret {self.secrets.key_name} opens its data. Put "
+                  "the original key in that Secret, or name another backup in backup_dir. No data was changed."
+              )
+
       def finish(self, plan: job.Plan) -> None:
           with self.load.finishing(self.with_data) as db:
               if not db:
                   return
               if self.with_data:
                   self.check_image(db)
+                  self.adopt_own_key(db, base64.b64decode(plan["key"]))
               is_copy = self.is_copy(db, plan)
               self.load.shut_out_awx(db)
               if self.with_data:
@@ -3838,6 +4223,8 @@ restore.py: |
               with self.secrets.replacing(plan["secrets"]), self.load.committing(db, done, self.with_data):
                   if self.with_data:
                       restored_jobs.cancel(db)
+                  if self.with_data and plan["admin_to_shut_out"]:
+                      restored_admin.remove_password(db, plan["admin_to_shut_out"])
                   if is_copy:
                       hold.disown_job_pods(db)
                   if is_copy and self.config["hold"] is not False:
@@ -3856,7 +4243,7 @@ restore_secrets.py: |
   from collections.abc import Iterable, Iterator
   from typing import Any
 
-  from . import job, kube_api, secret_key, workloads
+  from . import job, kube_api, secret_key, state, workloads
   from .choice import Backup
   from .config import RestoreConfig
   from .evidence import Code, Obstacle
@@ -3881,7 +4268,8 @@ restore_secrets.py: |
       def __init__(self, config: RestoreConfig) -> None:
           self.config, self.instance = config, config["instance"]["name"]
           # The backup's database Secrets would point a copy at the original's database.
-          uses = [use for use in config["instance"]["secrets"] if use["key"] not in DATABASE_SECRETS]
+          never = {*DATABASE_SECRETS, secret_key.PREVIOUS_ENTRY}
+          uses = [use for use in config["instance"]["secrets"] if use["key"] not in never]
           self.names = {use["key"]: use["name"] for use in uses}
           self.key_name = self.names[secret_key.ENTRY]
           # The passwords and keys belong with the data, so they wait until the restore is sure to go ahead.
@@ -3916,17 +4304,16 @@ restore_secrets.py: |
           names = sorted(set(self.names.values() if among is None else among) - set(self.config["provided"]))
           return [name for name in names if not (self.read_key() if name == self.key_name else read(name))]
 
-      def check_key(self, key: bytes) -> None:
+      def own_key(self) -> bytes | None:
+          """Returns the instance's key if no restore may replace it: it is the user's, or a rotation has brought it."""
           present = self.present_key()
-          if not present or secret_key.in_secret(present) == key:
-              return
-          if not self.is_ours(present):
-              raise job.Refusal(
-                  f"the secret key in your Secret {self.key_name} is not the backup's, so AWX could not read its "
-                  "credentials. Put in it the secret_key from the backup's secrets.yml, or restore another backup. "
-                  "No data was changed."
-              )
-          if not self.config["force"]:
+          if present and (not self.is_ours(present) or "secret_key_rotation" in state.read(self.instance)):
+              return secret_key.in_secret(present)
+          return None
+
+      def check_generated_key(self, key: bytes) -> None:
+          present = self.present_key()
+          if present and secret_key.in_secret(present) != key and not self.config["force"]:
               raise job.Refusal(
                   f"Secret {self.key_name} has a generated key that is not the backup's. "
                   "Set force_drop_db: true to replace it. No data was changed."
@@ -3999,6 +4386,27 @@ restore_secrets.py: |
               for name, secret in differing.items():
                   set_data(name, secret["data"])
               raise
+restored_admin.py: |
+  """Takes the original's admin password out of a copy, so that it does not work there even for a moment."""
+
+  import yaml
+
+  from . import store
+  from .choice import Backup
+  from .evidence import Database
+
+
+  def name_in(backup: Backup) -> str:
+      spec = yaml.safe_load((backup.folder / store.RESOURCE).read_bytes()).get("spec") or {}
+      return str(spec.get("admin_user") or "admin")
+
+
+  def remove_password(db: Database, name: str) -> None:
+      """The migration Job then finds no record of a password, and gives this instance's admin that of its Secret."""
+      has_record = db.has_column("awx_krm_admin", "username")
+      recorded = db.column("DELETE FROM awx_krm_admin RETURNING username") if has_record else []
+      db.run("UPDATE auth_user SET password = '!' WHERE username = ANY(%s)", [name, *recorded])  # Django's mark for none
+      print("The original's admin password does not work in this copy.")
 restored_jobs.py: |
   """Cancels the jobs that were unfinished in a backup. They may have run since, or been cancelled."""
 
@@ -4291,7 +4699,17 @@ save_secrets.py: |
               missing[use["key"]] = name
           else:
               saved[use["key"]] = {"name": name, "type": secret["type"], "data": secret.get("data", {})}
+      missing.pop(secret_key.PREVIOUS_ENTRY, None)
+      if (previous := saved.pop(secret_key.PREVIOUS_ENTRY, None)) and missing.keys().isdisjoint(ESSENTIAL):
+          choose_key(instance, saved, previous)
       return saved, missing
+
+
+  def choose_key(instance: Description, saved: Saved, previous: dict[str, Any]) -> None:
+      """Until a rotation is done, the data is under the previous key. A rotation waits for the backups that run."""
+      with database.connect(connection(instance, saved)) as db:
+          if secret_key.opens(secret_key.in_secret(previous), db.stored_secrets()):
+              saved[secret_key.ENTRY]["data"] = previous["data"]
 
 
   def values(saved: Saved, key: str) -> job.Values:
@@ -4398,6 +4816,8 @@ secret_key.py: |
 
   # The key's Secret in a backup's secrets.yml.
   ENTRY = "secretKeySecret"
+  # That of previous_secret_key_secret, among an instance's Secrets. No backup has this entry.
+  PREVIOUS_ENTRY = "previous_secret_key_secret"
 
 
   def in_secret(secret: dict[str, Any]) -> bytes:
@@ -4411,15 +4831,25 @@ secret_key.py: |
       return True in verdicts if verdicts else None
 
 
+  def derive(key: bytes, secret: StoredSecret) -> tuple[bytes, bytes]:
+      """Returns the keys with which AWX signs and encrypts that one value."""
+      row = "" if secret.pk is None else str(secret.pk)
+      both = hashlib.sha512(key + (row + secret.field).encode()).digest()
+      return both[:32], both[32:]
+
+
+  def token_of(secret: StoredSecret) -> bytes:
+      """A stored secret is a Fernet token, which ends in an HMAC."""
+      return base64.urlsafe_b64decode(base64.b64decode(secret.value.rpartition("$")[2]))
+
+
   def has_signed(key: bytes, secret: StoredSecret) -> bool | None:
-      """A stored secret is a Fernet token, which ends in an HMAC. A damaged one says nothing about the key."""
+      """A damaged value says nothing about the key."""
       try:
-          token = base64.urlsafe_b64decode(base64.b64decode(secret.value.rpartition("$")[2]))
+          token = token_of(secret)
       except ValueError:
           return None
-      row = "" if secret.pk is None else str(secret.pk)
-      signing_key = hashlib.sha512(key + (row + secret.field).encode()).digest()[:32]
-      return hmac.digest(signing_key, token[:-32], "sha256") == token[-32:]
+      return hmac.digest(derive(key, secret)[0], token[:-32], "sha256") == token[-32:]
 secret_values.py: |
   """New values for the instance's Secrets."""
 
@@ -4583,14 +5013,19 @@ spare_key.py: |
   KEY = Path("/etc/tower/SECRET_KEY")
 
 
-  def keep(it: Instance) -> None:
-      key = KEY.read_bytes().strip()
-      if secret_key.opens(key, it.db.stored_secrets()) is False:
-          return
-      # Each key gets a name of its own, so no Secret need be read or replaced. The hash is slow: a name is no secret.
-      digest = hashlib.pbkdf2_hmac("sha256", key, f"{kube_api.namespace()}/{it.instance}".encode(), 200_000).hex()
-      name = f"{it.instance}-secret-key-copy-{digest[:6]}"
-      labels = {"app.kubernetes.io/part-of": it.instance, "app.kubernetes.io/component": "secret-key-copy"}
+  def mounted_key() -> bytes:
+      return KEY.read_bytes().strip()
+
+
+  def fingerprint(instance: str, key: bytes) -> str:
+      """The hash is slow and short, since it is no secret."""
+      return hashlib.pbkdf2_hmac("sha256", key, f"{kube_api.namespace()}/{instance}".encode(), 200_000).hex()[:6]
+
+
+  def copy(instance: str, key: bytes) -> str | None:
+      """Returns the name of the copy. Each key gets one of its own, so no Secret need be read or replaced."""
+      name = f"{instance}-secret-key-copy-{fingerprint(instance, key)}"
+      labels = {"app.kubernetes.io/part-of": instance, "app.kubernetes.io/component": "secret-key-copy"}
       metadata = {"name": name, "labels": labels}
       secret = {"metadata": metadata, "immutable": True, "data": {"secret_key": base64.b64encode(key).decode()}}
       try:
@@ -4598,8 +5033,14 @@ spare_key.py: |
               print("Copied the secret key to Secret", name)
       except requests.HTTPError as error:  # a quota or a policy, which must not keep AWX from starting
           print(f"Warning: the secret key has no copy, because Secret {name} was refused: {error}")
-          return
-      state.write(it.instance, secret_key_copy=name)
+          return None
+      return name
+
+
+  def keep(it: Instance) -> None:
+      key = mounted_key()
+      if secret_key.opens(key, it.db.stored_secrets()) is not False and (name := copy(it.instance, key)):
+          state.write(it.instance, secret_key_copy=name)
 start-task.sh: |
   # Runs as the task container starts. One that a liveness probe has restarted was drained, and must take jobs again.
   state=/var/lib/pre-stop

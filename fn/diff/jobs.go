@@ -44,6 +44,8 @@ func describeMigration(was, is *instance.Instance) string {
 		return "it sets up the database, and AWX starts when it is done"
 	case len(newSteps(was, is)) > 0:
 		return "it migrates after the restore or database move"
+	case !changesVersion(was, is) && is.Scripts.Text("data", instance.KeyRotationFile) != "":
+		return "it checks the database and updates the setup, and stops AWX only if the secret key has to be rotated"
 	case !changesVersion(was, is):
 		return "it checks the database and updates the setup, and does not stop AWX"
 	case changesFork(awxImage(was), awxImage(is)), downgradeRisk(awxImage(was), awxImage(is)).Effect != "":

@@ -83,7 +83,9 @@ func (c *comparison) addRemovalRisk(was *instance.Instance) {
 // addInstanceRisks applies the rules about two versions of an instance.
 func (c *comparison) addInstanceRisks(was, is *instance.Instance) {
 	apps := c.apps(was, is)
-	c.addRisk(is, named(object.Secret, was.Namespace, was.SecretKeySecret()), c.keyRisk(was, apps))
+	if !c.addKeyRotation(was, is, apps) {
+		c.addRisk(is, named(object.Secret, was.Namespace, was.SecretKeySecret()), c.keyRisk(was, apps))
+	}
 	reported := map[*instance.Workload]Effect{}
 	for _, a := range apps {
 		if found := c.overrideRisk(was, is, a); reported[a.workload] != found.Effect && reported[a.workload] != DataRisk && found.Effect != "" {

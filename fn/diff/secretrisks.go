@@ -62,16 +62,16 @@ func (c *comparison) compareIn(apps []app, old, new func(reader) setting) (found
 const keyLoss = ", and under another key AWX cannot read its stored credentials"
 
 func (c *comparison) keyRisk(was *instance.Instance, apps []app) Change {
-	key := func(r reader) setting { return r.file(keyFile) }
-	j := c.compareIn(apps, key, key)
+	j := c.compareIn(apps, secretKeyOf, secretKeyOf)
 	// Git takes over a key that the secrets Job made. That shows even against a dump.
 	if j.change == unseen && was.Secrets.Secrets[instance.SecretKey] != "" && !c.new.isDump && len(c.new.valueOf(j.is).sources) > 0 {
 		j.change = rewritten
 	}
-	const makeSure = "Make sure that the Secret will hold the key that is in the cluster now."
+	const orRotate = " Or, to rotate the key, name a Secret with the old one in `previous_secret_key_secret`."
+	const makeSure = "Make sure that the Secret will hold the key that is in the cluster now." + orRotate
 	switch cause := j.cause(); j.change {
 	case differs:
-		return risk("the secret key changes"+keyLoss, cause, "Put the old key back, unless `awx-manage regenerate_secret_key` printed the new one.")
+		return risk("the secret key changes"+keyLoss, cause, "Put the old key back."+orRotate)
 	case pruned:
 		return risk("the secret key is pruned"+keyLoss, cause, keepAdvice)
 	case moved:

@@ -151,6 +151,7 @@ func (w *workload) claimFields(volume string) claimFields {
 var fieldsByVolume = map[string]string{
 	"admin":               adminPasswordField,
 	"secret-key":          secretKeyField,
+	"previous-secret-key": "spec.previous_secret_key_secret",
 	"broadcast-websocket": "spec.broadcast_websocket_secret",
 	"database":            databaseSecretField,
 	"database-client":     clientCertificateField,

@@ -41,6 +41,8 @@ func secretUses(a *spec.AWX) []instance.SecretUse {
 		{Key: "postgres_client_cert_secret", Name: a.PostgresClientCertSecret},
 		{Key: "metrics_utility_secret", Name: a.MetricsUtilitySecret},
 		{Key: "proxy_secret", Name: a.ProxySecret},
+		// A backup stores this key in place of the other until the rotation is done.
+		{Key: "previous_secret_key_secret", Name: a.PreviousSecretKey.Name},
 	}
 	others := slices.Clone(a.ImagePullSecrets)
 	for _, host := range a.IngressHosts {

@@ -14,7 +14,7 @@ import (
 // gate is the init container that keeps a web or task pod waiting until the database is migrated, and while
 // a restore or move has AWX stopped. It fails the pod if the database is the wrong one, such as one with another secret key.
 func gate(a *spec.AWX, role instance.Role, env ...corev1.EnvVar) kube.Container {
-	files := append(scripts.Python("gate", "give_way"), instance.GateFile, instance.StepsFile)
+	files := append(scripts.Python("gate", "give_way"), instance.GateFile, instance.StepsFile, instance.KeyRotationFile)
 	c := containerWithGateChecks(a, role, instance.GateContainer, kube.ScriptsMount(instance.GateVolume, instance.ScriptsName(a.Name), files...))
 	// Command and not Args, so that applying this over a Deployment that the operator made replaces the operator's command.
 	c.Command = []string{"dumb-init", "--", "awx-python", scripts.Dir, "gate"}

@@ -17,6 +17,7 @@ func migrationScripts(a *spec.AWX) []string {
 		[]string{"migrate", "bootstrap", "give_way"},
 		kube.If(a.Monitoring != nil, "monitoring"),
 		kube.If(len(a.ContainerGroups) > 0, "container_groups"),
+		kube.If(keyRotation(a) != "", "key_rotation"),
 	)...)
 }
 
@@ -38,7 +39,7 @@ func migrationJob(a *spec.AWX) []kube.Object {
 
 	pod := JobPod(a, instance.Migration)
 	pod.ServiceAccount = instance.Migration.Name(a.Name)
-	inheritInJob(a, &pod, c)
+	inheritInJob(a, &pod, withKeyRotation(a, c))
 	addProxy(a, &pod)
 	limitInit(&pod)
 	job := kube.Job(workloadMeta(a, instance.Migration, kube.ForceReplaceAnnotations()), pod)
@@ -48,6 +49,7 @@ func migrationJob(a *spec.AWX) []kube.Object {
 	if a.Managed {
 		rules = append(rules, kube.Allow("pods", nil, "get", "delete")) // to give way to the database's pod
 	}
+	rules = append(rules, kube.If(keyRotation(a) != "", FenceRules(a)...)...)
 	if len(backupsBeforeUpgrade(a)) > 0 {
 		rules = append(rules, kube.AllowIn("batch", "jobs", "list", "create"), kube.AllowIn("batch", "cronjobs", "list"))
 	}

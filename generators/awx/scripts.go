@@ -26,6 +26,7 @@ func scriptsConfigMap(a *spec.AWX) *corev1.ConfigMap {
 	)...)
 	data[instance.GateFile] = kube.JSON(gateConfig(a))
 	data[instance.StepsFile] = instance.FormatSteps(a.Steps)
+	data[instance.KeyRotationFile] = keyRotation(a)
 	data[instance.BackupsFile] = kube.JSON(backupsBeforeUpgrade(a))
 	data[instance.BootstrapFile] = kube.JSON(bootstrapConfig(a))
 	data[instance.DescriptionFile] = kube.JSON(Describe(a))

@@ -19,12 +19,7 @@ func (j *job) buildDataLoad(config any, module string, shellScripts ...string) [
 	}
 	j.inputs = slices.Concat(databaseMounts(a), []kube.Mount{awx.StateMount(a)}, j.inputs)
 	j.addSecret("bundle", a.BundleCACertSecret)
-	// It reads whether the AWX still has this step, and stops AWX's pods.
-	j.rules = append(j.rules,
-		kube.Allow("configmaps", []string{instance.ScriptsName(a.Name)}, "get"),
-		kube.Allow("pods", nil, "list", "delete"),
-		kube.AllowIn("apps", "replicasets", "list", "delete"),
-	)
+	j.rules = append(j.rules, awx.FenceRules(a)...)
 	j.addScripts("load.sql")
 	if a.GrowsVolume() {
 		j.addScripts(scripts.Python(instance.VolumeModule)...)

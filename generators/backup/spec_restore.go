@@ -24,7 +24,7 @@ import (
 
 // RestoreSpec is a restore of a backup into an AWX. It runs once for its name, and stops AWX only to put the loaded data in place.
 type RestoreSpec struct {
-	// The name of the AWX to restore into, which must be in the same input and namespace.
+	// The name of the AWX to restore into, which must be in the same input and namespace. If its secret key is your own and not the backup's, the data is encrypted anew with it.
 	DeploymentName string `json:"deployment_name" required:"true" format:"name"`
 
 	// The AWXBackup whose newest good backup is restored.

@@ -19,6 +19,8 @@ const (
 	DescriptionFile = "instance.json"
 	// StepsFile lists the steps. A waiting gate reads it again and again, so a change rolls no Deployment.
 	StepsFile = "steps"
+	// KeyRotationFile names the Secrets of the previous secret key and of the new one, or is empty. It is read as StepsFile is.
+	KeyRotationFile = "key-rotation"
 )
 
 // Checks that skip_checks can name, and that Go asks about.

@@ -73,6 +73,8 @@ const (
 	JobScriptsVolume = "awx-krm-scripts"
 	// OldDatabaseVolume mounts the Secret of the database that a copy reads.
 	OldDatabaseVolume = "awx-krm-old-database"
+	// PreviousSecretKeyVolume mounts the Secret of previous_secret_key_secret in the migration Job.
+	PreviousSecretKeyVolume = "awx-krm-previous-secret-key"
 	// BackupsVolume mounts the claim in a backup or a restore.
 	BackupsVolume = "backups"
 	// StagingVolume takes its place in a backup with s3_only, and holds the files until they are uploaded.
@@ -91,6 +93,9 @@ const (
 
 // SecretKeyKey is the key of the secret key in its Secret.
 const SecretKeyKey = "secret_key"
+
+// PreviousSecretKeyDir is where PreviousSecretKeyVolume is mounted.
+const PreviousSecretKeyDir = "/etc/awx-krm/previous-secret-key"
 
 // GateContainer is the init container that keeps web and task waiting until the database is ready.
 const GateContainer = "init-database"

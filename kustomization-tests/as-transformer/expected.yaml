@@ -469,7 +469,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
@@ -483,7 +483,7 @@ data:
       "managed_version": null,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 6cfea152bec1971a>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -536,13 +536,14 @@ data:
         }
       ]
     }
+  key-rotation: ""
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 414507692aaa79db>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
-  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
     {
@@ -568,7 +569,7 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 6bd19e122d1d3506>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 26d81e46cb62f659>
   start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
@@ -644,7 +645,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: cc4e45ae0a03c6ec891124cc6f2c5cb7
+        awx-krm.dev/checksum: 3f0c930943f07d6fabdbccf736e36ce7
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1008,6 +1009,8 @@ spec:
             path: gate.json
           - key: steps
             path: steps
+          - key: key-rotation
+            path: key-rotation
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1109,7 +1112,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 01f11e6744dbfe0201045573f0079a7e
+        awx-krm.dev/checksum: d10862436033cf6758364b773a6cd6d5
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1397,6 +1400,8 @@ spec:
             path: gate.json
           - key: steps
             path: steps
+          - key: key-rotation
+            path: key-rotation
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1470,7 +1475,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-cd7832785d
+  name: awx-migration-ad744b05c4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1483,7 +1488,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3d486aa39098294515083ad1351b5a0d
+        awx-krm.dev/checksum: fac1bf7a542b4428c946893d442a03d4
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

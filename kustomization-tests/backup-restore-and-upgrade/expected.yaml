@@ -747,12 +747,12 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
   config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
-  fence.py: <fence.py in expected-scripts.yaml, sha256 d1d996f51ab653b9>
+  fence.py: <fence.py in expected-scripts.yaml, sha256 8434816ac95979d8>
   job.json: |
     {
       "drain_seconds": 3600,
@@ -816,7 +816,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   load.sh: <load.sh in expected-scripts.yaml, sha256 2cbbb3de46b70593>
   load.sql: <load.sql in expected-scripts.yaml, sha256 ad8c181693156677>
-  loading.py: <loading.py in expected-scripts.yaml, sha256 eaa4025562fa1103>
+  loading.py: <loading.py in expected-scripts.yaml, sha256 cc74287ef50737d1>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   upgrade.py: <upgrade.py in expected-scripts.yaml, sha256 555541620e46618c>
@@ -854,7 +854,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
@@ -868,7 +868,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 6cfea152bec1971a>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -925,13 +925,14 @@ data:
       ],
       "restore_digest": "sha256:18bcb120d348f389"
     }
+  key-rotation: ""
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 414507692aaa79db>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
-  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
     {
@@ -953,7 +954,7 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 6bd19e122d1d3506>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 26d81e46cb62f659>
   start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: upgrade/13-to-15 restore/prod-recover
@@ -1052,8 +1053,8 @@ data:
   partitions.py: <partitions.py in expected-scripts.yaml, sha256 c6024e7b649120be>
   retention.py: <retention.py in expected-scripts.yaml, sha256 f6d646cc20dbb277>
   room.py: <room.py in expected-scripts.yaml, sha256 f650d652f04a34e5>
-  save_secrets.py: <save_secrets.py in expected-scripts.yaml, sha256 44b1277252bbb3bc>
-  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
+  save_secrets.py: <save_secrets.py in expected-scripts.yaml, sha256 fc67339ce3f5f112>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   spec.yaml: |
     postgres_upgrade_from: 13
     secret_key_secret: key
@@ -1076,12 +1077,12 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
   choice.py: <choice.py in expected-scripts.yaml, sha256 2fdb6429167be1c2>
   config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
-  fence.py: <fence.py in expected-scripts.yaml, sha256 d1d996f51ab653b9>
+  fence.py: <fence.py in expected-scripts.yaml, sha256 8434816ac95979d8>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   job.json: |
     {
@@ -1167,14 +1168,16 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   load.sh: <load.sh in expected-scripts.yaml, sha256 2cbbb3de46b70593>
   load.sql: <load.sql in expected-scripts.yaml, sha256 ad8c181693156677>
-  loading.py: <loading.py in expected-scripts.yaml, sha256 eaa4025562fa1103>
+  loading.py: <loading.py in expected-scripts.yaml, sha256 cc74287ef50737d1>
   newer_data.py: <newer_data.py in expected-scripts.yaml, sha256 abc3acb4ca0e8376>
   partitions.py: <partitions.py in expected-scripts.yaml, sha256 c6024e7b649120be>
-  restore.py: <restore.py in expected-scripts.yaml, sha256 d6faebb584abfa86>
-  restore_secrets.py: <restore_secrets.py in expected-scripts.yaml, sha256 eccf9877e53fd968>
+  rekey.py: <rekey.py in expected-scripts.yaml, sha256 14d73fb761dbad1b>
+  restore.py: <restore.py in expected-scripts.yaml, sha256 ab4315a39302d587>
+  restore_secrets.py: <restore_secrets.py in expected-scripts.yaml, sha256 2d7dd36abb491b03>
+  restored_admin.py: <restored_admin.py in expected-scripts.yaml, sha256 53602a0823bbfadc>
   restored_jobs.py: <restored_jobs.py in expected-scripts.yaml, sha256 91ae79092957e980>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
-  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
@@ -1308,7 +1311,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a48feb929a2acab0af01b43c3638ff80
+        awx-krm.dev/checksum: dc5a5e7dae2bbb0121ac64b63b9b9e76
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1672,6 +1675,8 @@ spec:
             path: gate.json
           - key: steps
             path: steps
+          - key: key-rotation
+            path: key-rotation
           name: prod-awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1773,7 +1778,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0cdf29547b3dc87b9d707e88c7ebe8dd
+        awx-krm.dev/checksum: f05761e083fa7dbefb99b9d091f25bf5
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2061,6 +2066,8 @@ spec:
             path: gate.json
           - key: steps
             path: steps
+          - key: key-rotation
+            path: key-rotation
           name: prod-awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -2366,7 +2373,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-b41a0840d4
+  name: prod-awx-migration-301bb439c6
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2379,7 +2386,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c49b9d33a92450c854f5b011c58d2979
+        awx-krm.dev/checksum: 6dafadd3b48fb91f705d5bdfb384249e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2568,7 +2575,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-d58a70258d
+  name: prod-awx-postgres-upgrade-cb5e59f5d7
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2581,7 +2588,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0c3d2fb82034867f88c7245e60c6c624
+        awx-krm.dev/checksum: 47c27a4b05f03dfd0f4f29a642c75783
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2869,7 +2876,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-c99d069d79
+  name: prod-once-backup-3c4a2a6937
   namespace: awx
 spec:
   activeDeadlineSeconds: 82800
@@ -2884,7 +2891,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: dfef3c39c4991926672b9672462bd1fb
+        awx-krm.dev/checksum: 9fc13f09f1ed31c50694452e10e1770a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3077,7 +3084,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-3ae3d33a96
+  name: prod-recover-restore-439a829da1
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3090,7 +3097,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4b9973ee68d01a62c8857b886c988fa5
+        awx-krm.dev/checksum: 52233ee1d47c758bdc0754c64d988268
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3283,10 +3290,14 @@ spec:
             path: awx_krm/newer_data.py
           - key: partitions.py
             path: awx_krm/partitions.py
+          - key: rekey.py
+            path: awx_krm/rekey.py
           - key: restore.py
             path: awx_krm/restore.py
           - key: restore_secrets.py
             path: awx_krm/restore_secrets.py
+          - key: restored_admin.py
+            path: awx_krm/restored_admin.py
           - key: restored_jobs.py
             path: awx_krm/restored_jobs.py
           - key: running_jobs.py

@@ -473,7 +473,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
@@ -487,7 +487,7 @@ data:
       "managed_version": null,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 6cfea152bec1971a>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -544,13 +544,14 @@ data:
         }
       ]
     }
+  key-rotation: ""
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 414507692aaa79db>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
-  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
     {
@@ -576,7 +577,7 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 6bd19e122d1d3506>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 26d81e46cb62f659>
   start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
@@ -639,7 +640,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5b9cdb9ed798b21686a316b40d49fba6
+        awx-krm.dev/checksum: 5a35f15df146ac90c946df9837ce342a
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1016,6 +1017,8 @@ spec:
             path: gate.json
           - key: steps
             path: steps
+          - key: key-rotation
+            path: key-rotation
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1117,7 +1120,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 33fa2c6051f213113af8e0fe0793e852
+        awx-krm.dev/checksum: 75fc4aa9e15ba69cf23292b289450d00
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1418,6 +1421,8 @@ spec:
             path: gate.json
           - key: steps
             path: steps
+          - key: key-rotation
+            path: key-rotation
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1491,7 +1496,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-20b2ec1c6e
+  name: awx-migration-19894172c7
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1504,7 +1509,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6417089e4f9f4f49d46aaa039cf10830
+        awx-krm.dev/checksum: 5e9526aeea81f950dd7849a51633e6dd
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -478,7 +478,7 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
@@ -492,7 +492,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 6cfea152bec1971a>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -545,13 +545,14 @@ data:
         }
       ]
     }
+  key-rotation: ""
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 414507692aaa79db>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
-  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
     {
@@ -577,7 +578,7 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 6bd19e122d1d3506>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 26d81e46cb62f659>
   start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
@@ -677,7 +678,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9463bf9f0554b306c061684521ae958d
+        awx-krm.dev/checksum: 805769c34e303d05f7dd9ed631b601d8
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1041,6 +1042,8 @@ spec:
             path: gate.json
           - key: steps
             path: steps
+          - key: key-rotation
+            path: key-rotation
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1142,7 +1145,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 44c3c0c77865254ed4fd641a9f751d74
+        awx-krm.dev/checksum: 827187af8728b515b8dbd986bdcb5c68
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1430,6 +1433,8 @@ spec:
             path: gate.json
           - key: steps
             path: steps
+          - key: key-rotation
+            path: key-rotation
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1621,7 +1626,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-5166222f1a
+  name: awx-migration-cecceb8a9b
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1634,7 +1639,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: dd131648b0ab546d86024226e9665991
+        awx-krm.dev/checksum: fc1256af16cd8bdaab2893d4bf2f7baf
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

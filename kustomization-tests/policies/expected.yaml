@@ -507,7 +507,7 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
@@ -521,7 +521,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 6cfea152bec1971a>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -574,13 +574,14 @@ data:
         }
       ]
     }
+  key-rotation: ""
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 414507692aaa79db>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
-  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
     {
@@ -607,7 +608,7 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 6bd19e122d1d3506>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 26d81e46cb62f659>
   start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
@@ -783,7 +784,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: cbc0916241b994f439815b6788bfc434
+        awx-krm.dev/checksum: 1eb66f2ed252e750d4c1af574b16ab9d
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1147,6 +1148,8 @@ spec:
             path: gate.json
           - key: steps
             path: steps
+          - key: key-rotation
+            path: key-rotation
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1248,7 +1251,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a14bda82135ddbf128b014205403c304
+        awx-krm.dev/checksum: 396263c7d9ae3709b8d9cc8d85481774
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1536,6 +1539,8 @@ spec:
             path: gate.json
           - key: steps
             path: steps
+          - key: key-rotation
+            path: key-rotation
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1902,7 +1907,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-24095bc147
+  name: awx-migration-d6d4f19130
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1915,7 +1920,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5dbe42695a748f5f4e94de25951e6069
+        awx-krm.dev/checksum: 221828a18b9429c35b853f872c54ff6d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

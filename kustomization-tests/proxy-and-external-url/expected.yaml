@@ -639,7 +639,7 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 9a1663cf53ecc75a>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
@@ -653,7 +653,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 6cfea152bec1971a>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -711,13 +711,14 @@ data:
         "no_proxy": "localhost,127.0.0.1,::1,169.254.169.254,metadata.google.internal,.svc,.cluster.local,kubernetes.default,awx-service,.corp.example.com,10.0.0.0/8"
       }
     }
+  key-rotation: ""
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 414507692aaa79db>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
-  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
   secrets.json: |
     {
@@ -744,7 +745,7 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 6bd19e122d1d3506>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 26d81e46cb62f659>
   start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
@@ -878,8 +879,8 @@ data:
   partitions.py: <partitions.py in expected-scripts.yaml, sha256 c6024e7b649120be>
   retention.py: <retention.py in expected-scripts.yaml, sha256 f6d646cc20dbb277>
   room.py: <room.py in expected-scripts.yaml, sha256 f650d652f04a34e5>
-  save_secrets.py: <save_secrets.py in expected-scripts.yaml, sha256 44b1277252bbb3bc>
-  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 8e4c2c815dc7f908>
+  save_secrets.py: <save_secrets.py in expected-scripts.yaml, sha256 fc67339ce3f5f112>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   spec.yaml: |
     ee_extra_env:
     - name: NO_PROXY
@@ -1007,7 +1008,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5f514a32e35b51da687e4e33b76e8630
+        awx-krm.dev/checksum: e5e0b477c45677bfe10a1db3231023f1
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1436,6 +1437,8 @@ spec:
             path: gate.json
           - key: steps
             path: steps
+          - key: key-rotation
+            path: key-rotation
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1537,7 +1540,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fde72387fdc7484dccca308de4da7f12
+        awx-krm.dev/checksum: c9a07bbd85cf8e9dd75c1a79771a8262
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1873,6 +1876,8 @@ spec:
             path: gate.json
           - key: steps
             path: steps
+          - key: key-rotation
+            path: key-rotation
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -2383,7 +2388,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-e31bb8f421
+  name: awx-migration-c33c64de49
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2396,7 +2401,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f26bfadb4239814412f8b3aa71785be3
+        awx-krm.dev/checksum: 6860ac8ea68675c01a7116b718e23092
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

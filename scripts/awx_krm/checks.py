@@ -8,7 +8,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NoReturn
 
-from .evidence import REFUSED, Code, Database, fork_of, image_migrations, mounted, read_state, read_steps, tell
+from . import evidence
+from .evidence import (
+    REFUSED,
+    Code,
+    Database,
+    Obstacle,
+    fork_of,
+    image_migrations,
+    mounted,
+    read_state,
+    read_steps,
+    tell,
+)
 
 
 @dataclass(frozen=True)
@@ -139,8 +151,17 @@ def secret_key(it: Instance) -> str | None:
     where = f"Secret {copy} has a copy, and " if copy else "A pod that still runs has it in /etc/tower/SECRET_KEY, and "
     return (
         f"the database was encrypted under another secret key: none of {unreadable} stored secrets can be read. "
-        f"Put the original key back in its Secret. {where}a backup has it in secrets.yml."
+        f"Put the original key back in its Secret. {where}a backup has it in secrets.yml. "
+        f"To change to this key instead, set previous_secret_key_secret: {copy or '<a Secret with the original>'}."
     )
+
+
+def awaited_rotation(it: Instance) -> Obstacle | None:
+    """A key that does not open the data is no fault while the input asks for a rotation. Only web and task are told."""
+    file = evidence.RENDERED / "key-rotation"
+    if not (file.exists() and file.read_text() and first_objection(it, secret_key)):
+        return None
+    return Obstacle("the migration Job to encrypt the stored secrets with this pod's key", Code.MIGRATION_PENDING)
 
 
 def awx_fork(it: Instance) -> str | None:

@@ -1,4 +1,4 @@
-"""Stops AWX for a restore or a move. It deletes the pods, and the gate holds back those that take their place."""
+"""Stops AWX for a restore, a move or a new secret key. It deletes the pods, and the gate holds back the next ones."""
 
 import sys
 import time
@@ -17,6 +17,8 @@ CONNECTIONS = """
 """
 # Enough for a pod whose jobs have had their time.
 GRACE_SECONDS = 45
+# A Job may be applied this many seconds before its AWX.
+LONGEST_APPLY = 10 * 60
 
 
 def open_connection(db: Database) -> Obstacle | None:
@@ -24,6 +26,13 @@ def open_connection(db: Database) -> Obstacle | None:
         return None
     server = f'the server at "{db.connection.info.host}"'
     return Obstacle(f"AWX to stop: {names[0]} is still connected to {server}", Code.AWX_CONNECTED)
+
+
+def retire_task_pods(db: Database) -> None:
+    """The data may list task pods that are gone as ready. For a minute AWX would give them jobs, which then fail."""
+    if db.has_column("main_instance", "node_state"):
+        pods = "node_type IN ('control', 'hybrid') AND node_state = 'ready'"
+        db.run(f"UPDATE main_instance SET node_state = 'unavailable' WHERE {pods}")
 
 
 class Fence:
@@ -43,6 +52,9 @@ class Fence:
 
     def pods(self, *components: str) -> list[str]:
         return list(map(workloads.name_of, workloads.pods(self.instance, *components)))
+
+    def phases(self) -> list[str | None]:
+        return [pod["status"].get("phase") for pod in workloads.pods(self.instance, "web", "task")]
 
     def let_work_finish(self, limit: int) -> None:
         """AWX goes on serving meanwhile. It starts no other job for as long as the connection lasts."""
@@ -75,8 +87,7 @@ class Fence:
     def stop_awx(self, may_be_starting: bool) -> None:
         """Call it once the gate is shut. A pod that has only just passed does not count as running yet."""
         self.check()
-        phases = [pod["status"].get("phase") for pod in workloads.pods(self.instance, "web", "task")]
-        deleted = set()
+        phases, deleted = self.phases(), set()
         if "Running" in phases or (phases and may_be_starting):
             print("Stopping AWX.")
             deleted = self.delete_pods()

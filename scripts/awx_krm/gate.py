@@ -72,7 +72,7 @@ def unfinished_step(it: Instance) -> Obstacle | None:
     # Before the wait: a step whose database has since been lost will never finish again.
     checks.enforce(it, checks.database_version, checks.database_identity)
     pending = it.pending_steps()
-    return describe(pending) if pending and not may_run_until_restored(it, pending) else None
+    return describe(pending) if pending and not may_run_until_restored(it, pending) else checks.awaited_rotation(it)
 
 
 def check_before_setup(it: Instance) -> None:
@@ -82,7 +82,7 @@ def check_before_setup(it: Instance) -> None:
         it.db.run(f"SELECT pg_advisory_unlock_shared({evidence.MIGRATION_LOCK})")
 
 
-def enter() -> Instance:
+def enter(before_key_check: Callable[[Instance], None] = lambda _: None) -> Instance:
     """Returns when the right database answers, and no restore or move stands in the way."""
     config: GateConfig = evidence.read_config("gate.json")
     it = Instance(Database(connection), **config)
@@ -91,6 +91,7 @@ def enter() -> Instance:
     connection.settings_dict["OPTIONS"].update(application_name="awx-krm-gate", connect_timeout=10)
     warnings.filterwarnings("ignore", "Accessing the database during app initialization")  # we mean to
     wait(lambda: unfinished_step(it))
+    before_key_check(it)
     wait(lambda: check_before_setup(it))
     django.setup()
     return it

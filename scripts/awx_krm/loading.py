@@ -12,14 +12,12 @@ from . import database, evidence, job, kube_api, steps
 from .config import Description, LoadConfig
 from .database import Parameters
 from .evidence import Code, Database, Obstacle, tell
-from .fence import Fence
+from .fence import LONGEST_APPLY, Fence, retire_task_pods
 
 # The folder of each Secret that reaching the database takes, by its key in a backup.
 DATABASE_SECRETS = {"postgresConfigurationSecret": "database", "postgres_client_cert_secret": "database-client"}
 # load.sh takes this advisory lock too.
 LOAD_LOCK = "hashtext('awx-krm-load')"
-# A Job may be applied this many seconds before its AWX.
-LONGEST_APPLY = 10 * 60
 
 
 def take_lock(db: Database, lock: str, obstacle: Obstacle) -> None:
@@ -39,13 +37,6 @@ def install_procedures(db: Database) -> None:
     except psycopg.errors.InsufficientPrivilege as error:
         remedy = "As an administrator, run: GRANT CREATE ON DATABASE <database> TO <AWX's user>."
         raise job.Refusal(f"{error}. {remedy}") from None
-
-
-def retire_task_pods(db: Database) -> None:
-    """A dump lists the task pods of its time as ready, and for a minute AWX would give them jobs, which then fail."""
-    if db.has_column("main_instance", "node_state"):
-        pods = "node_type IN ('control', 'hybrid') AND node_state = 'ready'"
-        db.run(f"UPDATE main_instance SET node_state = 'unavailable' WHERE {pods}")
 
 
 class Load:

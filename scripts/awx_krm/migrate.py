@@ -1,5 +1,6 @@
 """Migrates the database and sets AWX up. Any number of these may run at once, and again."""
 
+import os
 import subprocess
 import sys
 
@@ -102,8 +103,15 @@ def migrate(it: Instance, backup: BackupRecord | None) -> list[str]:
     return problems
 
 
+def rotate_secret_key(it: Instance) -> None:
+    if "KEY_ROTATION" in os.environ:
+        from . import key_rotation  # only there with previous_secret_key_secret
+
+        key_rotation.rotate(it)
+
+
 def main() -> None:
-    it = gate.enter()
+    it = gate.enter(rotate_secret_key)
     take_lock(it)
     checks.enforce(it, ciphertext.secret_key)
     spare_key.keep(it)

@@ -1,5 +1,7 @@
 """Restores a backup's data and its Secrets, once. AWX runs on until the data is loaded and has passed every check."""
 
+import base64
+
 from . import (
     checks,
     choice,
@@ -11,6 +13,7 @@ from . import (
     loading,
     newer_data,
     partitions,
+    restored_admin,
     restored_jobs,
     secret_key,
     state,
@@ -19,6 +22,7 @@ from . import (
 )
 from .config import RestoreConfig
 from .evidence import Database
+from .rekey import Rekey
 from .restore_secrets import Secret, Secrets
 
 # For so many hours a backup may have partitions that the running AWX lacks.
@@ -47,7 +51,7 @@ class Restore:
         if not (absent := self.secrets.absent()):
             return False
         try:
-            wanted = self.secrets.of(self.choice.with_secrets_of(db, needs_key=self.secrets.key_name in absent))
+            wanted = self.secrets_of(self.choice.with_secrets_of(db, needs_key=self.secrets.key_name in absent))
         except choice.UnusableError as error:
             print(f"Warning: {error}.")
             wanted = {}
@@ -95,14 +99,38 @@ class Restore:
             print(f"Warning: it {fault}.")
         return backup
 
-    def check_key(self, backup: choice.Backup) -> dict[str, Secret]:
-        """Returns the Secrets to restore."""
+    def check_key(self, backup: choice.Backup) -> None:
+        own = self.secrets.own_key()
         if backup.manifest.get("key_opens_data") is False:
             self.secrets.require_other_key(backup.key())
-            del backup.secrets[secret_key.ENTRY]
-        else:
-            self.secrets.check_key(backup.key())
-        return self.secrets.of(backup)
+        elif own is None:
+            self.secrets.check_generated_key(backup.key())
+        elif not own:
+            raise job.Refusal(f"Secret {self.secrets.key_name} has no secret_key. Give it one. No data was changed.")
+        elif own != backup.key() and not self.with_data:
+            with database.connect(self.load.target()) as db:
+                if not secret_key.opens(own, db.stored_secrets()):
+                    raise job.Refusal(
+                        f"the secret key in your Secret {self.secrets.key_name} is not the backup's, so AWX could not "
+                        "read its credentials. Put in it the secret_key from the backup's secrets.yml, or restore "
+                        "another backup. No data was changed."
+                    )
+
+    def keeps_own_key(self, backup: choice.Backup) -> bool:
+        return self.secrets.own_key() not in (None, backup.key())
+
+    def stands_apart(self, backup: choice.Backup) -> bool:
+        """A held copy with a key of its own, as for staging, gets none of the original's passwords and keys."""
+        is_held_copy = self.is_of_another(backup) and self.config["hold"] is not False
+        return is_held_copy and self.keeps_own_key(backup) and backup.manifest.get("key_opens_data") is not False
+
+    def secrets_of(self, backup: choice.Backup) -> dict[str, Secret]:
+        wanted = self.secrets.of(backup)
+        if self.stands_apart(backup):
+            return {name: secret for name, secret in wanted.items() if name in self.secrets.prerequisites}
+        if self.keeps_own_key(backup) or backup.manifest.get("key_opens_data") is False:
+            wanted.pop(self.secrets.key_name, None)
+        return wanted
 
     def is_of_another(self, backup: choice.Backup) -> bool:
         namespace = backup.manifest.get("namespace", kube_api.namespace())
@@ -120,7 +148,8 @@ class Restore:
             own = newer_data.own_backups(self.config, self.choice.open_store())
             newer_data.check_later_backups(self.config, own, backup.name, self.load.holds_data())
             earlier = newer_data.earlier_steps(own, backup.manifest, self.is_of_another(backup))
-        wanted = self.check_key(backup)
+        self.check_key(backup)
+        wanted = self.secrets_of(backup)
         self.secrets.create(self.secrets.absent(), wanted)
         if self.with_data:
             # AWX would take the name of a loaded partition as proof that it has the partition.
@@ -129,6 +158,8 @@ class Restore:
             self.load.ask_for(backup.folder / store.DUMP, backup.manifest.get("schema", ""))
         return {
             "secrets": wanted,
+            "key": base64.b64encode(backup.key()).decode(),
+            "admin_to_shut_out": restored_admin.name_in(backup) if self.stands_apart(backup) else None,
             "steps": earlier,
             "of_another": self.is_of_another(backup),
             "has_manifest": bool(backup.manifest),
@@ -157,12 +188,25 @@ class Restore:
                 "upgrade in backup_dir, or change to the newer image too. No data was changed."
             )
 
+    def adopt_own_key(self, db: Database, backup_key: bytes) -> None:
+        """Encrypts the loaded data anew, while AWX still runs on its own."""
+        if not (own := self.secrets.own_key()) or own == backup_key:
+            return
+        print(f"The backup has another secret key, so its data is encrypted anew with that of {self.secrets.key_name}.")
+        after = Rekey(db, "awx_krm_new", backup_key, own).run()
+        if after.neither and not after.new and "secret_key" not in self.config["skip_checks"]:
+            raise job.Refusal(
+                f"neither the backup's secret key nor the one in Secret {self.secrets.key_name} opens its data. Put "
+                "the original key in that Secret, or name another backup in backup_dir. No data was changed."
+            )
+
     def finish(self, plan: job.Plan) -> None:
         with self.load.finishing(self.with_data) as db:
             if not db:
                 return
             if self.with_data:
                 self.check_image(db)
+                self.adopt_own_key(db, base64.b64decode(plan["key"]))
             is_copy = self.is_copy(db, plan)
             self.load.shut_out_awx(db)
             if self.with_data:
@@ -171,6 +215,8 @@ class Restore:
             with self.secrets.replacing(plan["secrets"]), self.load.committing(db, done, self.with_data):
                 if self.with_data:
                     restored_jobs.cancel(db)
+                if self.with_data and plan["admin_to_shut_out"]:
+                    restored_admin.remove_password(db, plan["admin_to_shut_out"])
                 if is_copy:
                     hold.disown_job_pods(db)
                 if is_copy and self.config["hold"] is not False:

@@ -5,7 +5,7 @@ import socket
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from . import job, kube_api, secret_key, workloads
+from . import job, kube_api, secret_key, state, workloads
 from .choice import Backup
 from .config import RestoreConfig
 from .evidence import Code, Obstacle
@@ -30,7 +30,8 @@ class Secrets:
     def __init__(self, config: RestoreConfig) -> None:
         self.config, self.instance = config, config["instance"]["name"]
         # The backup's database Secrets would point a copy at the original's database.
-        uses = [use for use in config["instance"]["secrets"] if use["key"] not in DATABASE_SECRETS]
+        never = {*DATABASE_SECRETS, secret_key.PREVIOUS_ENTRY}
+        uses = [use for use in config["instance"]["secrets"] if use["key"] not in never]
         self.names = {use["key"]: use["name"] for use in uses}
         self.key_name = self.names[secret_key.ENTRY]
         # The passwords and keys belong with the data, so they wait until the restore is sure to go ahead.
@@ -65,17 +66,16 @@ class Secrets:
         names = sorted(set(self.names.values() if among is None else among) - set(self.config["provided"]))
         return [name for name in names if not (self.read_key() if name == self.key_name else read(name))]
 
-    def check_key(self, key: bytes) -> None:
+    def own_key(self) -> bytes | None:
+        """Returns the instance's key if no restore may replace it: it is the user's, or a rotation has brought it."""
         present = self.present_key()
-        if not present or secret_key.in_secret(present) == key:
-            return
-        if not self.is_ours(present):
-            raise job.Refusal(
-                f"the secret key in your Secret {self.key_name} is not the backup's, so AWX could not read its "
-                "credentials. Put in it the secret_key from the backup's secrets.yml, or restore another backup. "
-                "No data was changed."
-            )
-        if not self.config["force"]:
+        if present and (not self.is_ours(present) or "secret_key_rotation" in state.read(self.instance)):
+            return secret_key.in_secret(present)
+        return None
+
+    def check_generated_key(self, key: bytes) -> None:
+        present = self.present_key()
+        if present and secret_key.in_secret(present) != key and not self.config["force"]:
             raise job.Refusal(
                 f"Secret {self.key_name} has a generated key that is not the backup's. "
                 "Set force_drop_db: true to replace it. No data was changed."

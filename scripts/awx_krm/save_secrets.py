@@ -37,7 +37,17 @@ def read(instance: Description) -> tuple[Saved, dict[str, str]]:
             missing[use["key"]] = name
         else:
             saved[use["key"]] = {"name": name, "type": secret["type"], "data": secret.get("data", {})}
+    missing.pop(secret_key.PREVIOUS_ENTRY, None)
+    if (previous := saved.pop(secret_key.PREVIOUS_ENTRY, None)) and missing.keys().isdisjoint(ESSENTIAL):
+        choose_key(instance, saved, previous)
     return saved, missing
+
+
+def choose_key(instance: Description, saved: Saved, previous: dict[str, Any]) -> None:
+    """Until a rotation is done, the data is under the previous key. A rotation waits for the backups that run."""
+    with database.connect(connection(instance, saved)) as db:
+        if secret_key.opens(secret_key.in_secret(previous), db.stored_secrets()):
+            saved[secret_key.ENTRY]["data"] = previous["data"]
 
 
 def values(saved: Saved, key: str) -> job.Values:

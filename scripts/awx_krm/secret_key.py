@@ -9,6 +9,8 @@ from .evidence import StoredSecret
 
 # The key's Secret in a backup's secrets.yml.
 ENTRY = "secretKeySecret"
+# That of previous_secret_key_secret, among an instance's Secrets. No backup has this entry.
+PREVIOUS_ENTRY = "previous_secret_key_secret"
 
 
 def in_secret(secret: dict[str, Any]) -> bytes:
@@ -22,12 +24,22 @@ def opens(key: bytes, stored: list[StoredSecret]) -> bool | None:
     return True in verdicts if verdicts else None
 
 
+def derive(key: bytes, secret: StoredSecret) -> tuple[bytes, bytes]:
+    """Returns the keys with which AWX signs and encrypts that one value."""
+    row = "" if secret.pk is None else str(secret.pk)
+    both = hashlib.sha512(key + (row + secret.field).encode()).digest()
+    return both[:32], both[32:]
+
+
+def token_of(secret: StoredSecret) -> bytes:
+    """A stored secret is a Fernet token, which ends in an HMAC."""
+    return base64.urlsafe_b64decode(base64.b64decode(secret.value.rpartition("$")[2]))
+
+
 def has_signed(key: bytes, secret: StoredSecret) -> bool | None:
-    """A stored secret is a Fernet token, which ends in an HMAC. A damaged one says nothing about the key."""
+    """A damaged value says nothing about the key."""
     try:
-        token = base64.urlsafe_b64decode(base64.b64decode(secret.value.rpartition("$")[2]))
+        token = token_of(secret)
     except ValueError:
         return None
-    row = "" if secret.pk is None else str(secret.pk)
-    signing_key = hashlib.sha512(key + (row + secret.field).encode()).digest()[:32]
-    return hmac.digest(signing_key, token[:-32], "sha256") == token[-32:]
+    return hmac.digest(derive(key, secret)[0], token[:-32], "sha256") == token[-32:]

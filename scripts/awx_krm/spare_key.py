@@ -12,14 +12,19 @@ from .checks import Instance
 KEY = Path("/etc/tower/SECRET_KEY")
 
 
-def keep(it: Instance) -> None:
-    key = KEY.read_bytes().strip()
-    if secret_key.opens(key, it.db.stored_secrets()) is False:
-        return
-    # Each key gets a name of its own, so no Secret need be read or replaced. The hash is slow: a name is no secret.
-    digest = hashlib.pbkdf2_hmac("sha256", key, f"{kube_api.namespace()}/{it.instance}".encode(), 200_000).hex()
-    name = f"{it.instance}-secret-key-copy-{digest[:6]}"
-    labels = {"app.kubernetes.io/part-of": it.instance, "app.kubernetes.io/component": "secret-key-copy"}
+def mounted_key() -> bytes:
+    return KEY.read_bytes().strip()
+
+
+def fingerprint(instance: str, key: bytes) -> str:
+    """The hash is slow and short, since it is no secret."""
+    return hashlib.pbkdf2_hmac("sha256", key, f"{kube_api.namespace()}/{instance}".encode(), 200_000).hex()[:6]
+
+
+def copy(instance: str, key: bytes) -> str | None:
+    """Returns the name of the copy. Each key gets one of its own, so no Secret need be read or replaced."""
+    name = f"{instance}-secret-key-copy-{fingerprint(instance, key)}"
+    labels = {"app.kubernetes.io/part-of": instance, "app.kubernetes.io/component": "secret-key-copy"}
     metadata = {"name": name, "labels": labels}
     secret = {"metadata": metadata, "immutable": True, "data": {"secret_key": base64.b64encode(key).decode()}}
     try:
@@ -27,5 +32,11 @@ def keep(it: Instance) -> None:
             print("Copied the secret key to Secret", name)
     except requests.HTTPError as error:  # a quota or a policy, which must not keep AWX from starting
         print(f"Warning: the secret key has no copy, because Secret {name} was refused: {error}")
-        return
-    state.write(it.instance, secret_key_copy=name)
+        return None
+    return name
+
+
+def keep(it: Instance) -> None:
+    key = mounted_key()
+    if secret_key.opens(key, it.db.stored_secrets()) is not False and (name := copy(it.instance, key)):
+        state.write(it.instance, secret_key_copy=name)

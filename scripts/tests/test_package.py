@@ -41,7 +41,7 @@ def test_importing_needs_no_rendered_file(module):
 
 @pytest.mark.parametrize("move", [{"postgres_upgrade_from": 13}, {"old_postgres_configuration_secret": "old"}])
 def test_each_pod_gets_every_module_that_its_modules_import(cluster, move):
-    optional = {"monitoring": True, "container_groups": [{"name": "a"}]}
+    optional = {"monitoring": True, "container_groups": [{"name": "a"}], "previous_secret_key_secret": "old"}
     cluster.apply(awx(**optional, **move), nightly(s3=S3), recovery(s3=S3))
     checked = 0
     for workload in ("demo-secrets", "demo-migration", "demo-postgres-", "demo-task", "nightly", "recover"):

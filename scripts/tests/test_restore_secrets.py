@@ -6,7 +6,16 @@ import socket
 import psycopg
 import pytest
 from cluster import awx, resource, secret
-from helpers import EXTERNAL, back_up, back_up_a_wrong_key, edit_manifest, lose_everything, recovery, restore
+from helpers import (
+    EXTERNAL,
+    back_up,
+    back_up_a_wrong_key,
+    edit_manifest,
+    lose_everything,
+    recovery,
+    restore,
+    store_credential,
+)
 
 EVERY_FIELD = {
     **{
@@ -103,10 +112,22 @@ def test_a_users_own_key_is_never_replaced(cluster):
     back_up(cluster)
     cluster.set_secret("demo-secret-key", secret_key="mine")
 
-    assert "in your Secret demo-secret-key is not the backup's" in restore(cluster, force_drop_db=True).refused()
+    assert "encrypted anew" in restore(cluster, force_drop_db=True).succeeded()
+    assert key(cluster) == "mine"
 
     cluster.set_secret("demo-secret-key", secret_key=" the-key\n")
-    restore(cluster, force_drop_db=True).succeeded()
+    assert "encrypted anew" not in restore(cluster, name="again", force_drop_db=True).succeeded()
+
+
+def test_without_the_data_it_must_be_the_backups_or_open_the_database(cluster, db):
+    cluster.set_secret("db", **db.secret())
+    back_up(cluster, awx(**EXTERNAL), postgres_skip_data=True)
+    cluster.set_secret("demo-secret-key", secret_key="mine")
+    refusal = restore(cluster, awx(**EXTERNAL), postgres_skip_data=True).refused()
+    assert "in your Secret demo-secret-key is not the backup's" in refusal
+
+    store_credential(db, "mine")
+    restore(cluster, awx(**EXTERNAL), postgres_skip_data=True).succeeded()
 
 
 def test_a_key_that_the_input_holds_is_waited_for_under_its_hashed_name(cluster):

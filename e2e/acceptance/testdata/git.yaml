@@ -11,7 +11,7 @@ data:
         ansible_python_interpreter: "{{ ansible_playbook_python }}"
       tasks:
         - command: sleep {{ seconds | default(0) }}
-        - debug: {msg: "token {{ lookup('env', 'TOKEN') | upper }}"}
+        - debug: {msg: "token {{ lookup('env', 'TOKEN') | upper }}, answer {{ answer | default('none') | upper }}"}
         - debug: {msg: "{{ item }}"}
           loop: "{{ range(lines | default(0)) | list }}"
 ---

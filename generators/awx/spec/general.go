@@ -35,6 +35,8 @@ type General struct {
 	AdminPasswordSync bool `json:"admin_password_sync"`
 	// Your own Secret with the `secret_key` that encrypts credentials in the database. Without it, `<name>-secret-key` is made.
 	SecretKeySecret string `json:"secret_key_secret" format:"name"`
+	// Rotates the secret key. It names a Secret with the `secret_key` that the data is encrypted with so far. The migration Job lets running jobs end, stops AWX, and encrypts everything anew with the current key. Afterwards the field does nothing, and can stay.
+	PreviousSecretKeySecret string `json:"previous_secret_key_secret" format:"name"`
 	// Your own Secret with the `secret` that pods use to relay websocket events. Without it, `<name>-broadcast-websocket` is made.
 	BroadcastWebsocketSecret string `json:"broadcast_websocket_secret" format:"name"`
 	// Gives an AWX that has no organization the demo project, inventory and job template.

@@ -46,6 +46,19 @@ func (a *AWX) finishSecrets() {
 	a.expect("spec.broadcast_websocket_secret", a.Secrets.BroadcastWebsocket, "secret")
 	a.expect("metadata.name", a.Secrets.ReceptorCA)
 	a.expect("metadata.name", a.Secrets.WorkSigning)
+	a.finishPreviousSecretKey()
+}
+
+func (a *AWX) finishPreviousSecretKey() {
+	if a.PreviousSecretKeySecret == "" {
+		return
+	}
+	const field = "spec.previous_secret_key_secret"
+	a.PreviousSecretKey = a.secret("", a.PreviousSecretKeySecret)
+	a.expect(field, a.PreviousSecretKey, instance.SecretKeyKey)
+	if a.PreviousSecretKey.Name == a.Secrets.SecretKey.Name {
+		a.Source.Errorf(field, "names the Secret of the current key; put the new key in another Secret, and name that in secret_key_secret")
+	}
 }
 
 func (a *AWX) secret(role instance.SecretRole, named string) Secret {

@@ -44,6 +44,8 @@ type AWX struct {
 	Refs ImageRefs
 	// Secrets has the Secrets to use, whether named in the spec, found in the input or generated.
 	Secrets Secrets
+	// PreviousSecretKey is the Secret of previous_secret_key_secret, if that is set.
+	PreviousSecretKey Secret
 	// MonitoringToken is the Secret with which Prometheus logs in, if monitoring is on. Backups leave it out.
 	MonitoringToken Secret
 	// Managed says that PostgreSQL is part of the output, and not an external database.

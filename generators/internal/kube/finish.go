@@ -83,8 +83,8 @@ func addChecksum(o Object, source *input.Object, generated map[string]map[string
 			keys = slices.Sorted(maps.Keys(data))
 		}
 		for _, key := range keys {
-			// The Job of a step stops AWX when it has to, and a waiting gate reads the file again and again.
-			if isGenerated && key == instance.StepsFile && !isJob {
+			// The Job of a step or a rotation stops AWX when it has to, and a waiting gate reads the file again and again.
+			if isGenerated && (key == instance.StepsFile || key == instance.KeyRotationFile) && !isJob {
 				continue
 			}
 			seen = true
