@@ -184,6 +184,12 @@ func TestExecutionNodesNeedANewBundle(t *testing.T) {
 		"fetched more often":      {fetched("a", "1h"), fetched("a", "5m"), ""},
 		"with another key beside": {signing("one"), signing("one, note: a"), ""},
 	})
+	second := awxWith("mesh_keys_generation: 2")
+	for _, report := range []Report{Compare(side(t, awx), side(t, second)), Compare(side(t, second), side(t, awx)), Compare(dump(t, awx), side(t, second))} {
+		assert.Len(t, summary(report, Attention), 2)
+		assert.Contains(t, report.Text(false), "the receptor CA changes, so every execution node needs a new install bundle")
+		assert.False(t, report.Blocks())
+	}
 	assert.Empty(t, summary(Compare(dump(t, encrypted("a")), side(t, encrypted("a"))), Attention))
 }
 

@@ -31,7 +31,7 @@ func (c *comparison) addHopNodeChanges(was, is *instance.Instance) {
 	}
 }
 
-const newBundles = "Once the change is applied, download each node's install bundle from AWX and run it. Until then no job runs there."
+const newBundles = "Once the change is applied and the running jobs have ended, download each node's install bundle from AWX and run it. Until then no job runs there."
 
 // addContainerGroupChanges follows remove_group in scripts/awx_krm/bootstrap.py.
 func (c *comparison) addContainerGroupChanges(was, is *instance.Instance) {

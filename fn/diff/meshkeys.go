@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"cmp"
+
 	"github.com/awx-krm/awx-krm/internal/instance"
 	"github.com/awx-krm/awx-krm/internal/object"
 )
@@ -29,6 +31,10 @@ func (c *comparison) addMeshKeyChanges(was, is *instance.Instance) {
 		// A dump cannot be compared with an encrypted Secret, but shows that this takes the place of a generated one.
 		if change == unseen && was.Secrets.Secrets[key.role] != "" && is.Secrets.Secrets[key.role] == "" {
 			change = rewritten
+		}
+		// Each generation has a Secret of its own, and keys that a Job made are never the same as others.
+		if old != new && cmp.Or(was.Secrets.Secrets[key.role], is.Secrets.Secrets[key.role]) != "" {
+			change, private = differs, differs
 		}
 		const outcome = "every execution node needs a new install bundle"
 		var detail string

@@ -83,7 +83,7 @@ func (r Report) NeedsAttention() bool {
 func (in *inspection) report() Instance {
 	r := Instance{
 		Name: in.Name, Namespace: in.Namespace,
-		Components: in.components(), Migrations: in.migrations(), LastBackup: in.lastBackup(), Notes: in.pastKills(),
+		Components: in.components(), Migrations: in.migrations(), LastBackup: in.lastBackup(), Notes: append(in.pastKills(), in.certificateNotes()...),
 	}
 	r.AutomationHeld = in.State.Has("data", instance.StateAutomationHeld)
 	r.Version, r.OldVersion = in.versions()
@@ -94,7 +94,7 @@ func (in *inspection) report() Instance {
 		r.Cause, doubtful = in.obstacleToJobs()
 	}
 	if r.Cause == nil {
-		r.takesJobs, r.Cause = true, cmp.Or(in.backgroundCause(), doubtful)
+		r.takesJobs, r.Cause = true, cmp.Or(in.backgroundCause(), in.certificateCause(), doubtful)
 	}
 	switch {
 	case r.Cause == nil:

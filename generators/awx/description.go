@@ -31,8 +31,9 @@ func secretUses(a *spec.AWX) []instance.SecretUse {
 		{Key: "adminPasswordSecret", Name: a.Secrets.AdminPassword.Name},
 		{Key: "broadcastWebsocketSecret", Name: a.Secrets.BroadcastWebsocket.Name},
 		{Key: "postgresConfigurationSecret", Name: a.Secrets.Database.Name},
-		{Key: instance.ReceptorCA.Name(a.Name), Name: a.Secrets.ReceptorCA.Name},
-		{Key: instance.WorkSigning.Name(a.Name), Name: a.Secrets.WorkSigning.Name},
+		// With the generation, so that no restore brings back keys that were replaced.
+		{Key: instance.ReceptorCA.Name(a.Name) + a.MeshSuffix(), Name: a.Secrets.ReceptorCA.Name},
+		{Key: instance.WorkSigning.Name(a.Name) + a.MeshSuffix(), Name: a.Secrets.WorkSigning.Name},
 		{Key: "route_tls_secret", Name: a.RouteTLSSecret},
 		{Key: "ldap_cacert_secret", Name: a.LDAPCACertSecret},
 		{Key: "ldap_password_secret", Name: a.LDAPPasswordSecret},

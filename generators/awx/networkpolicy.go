@@ -52,7 +52,12 @@ func hopPolicy(a *spec.AWX, hop instance.HopNodeAddress) *networkingv1.NetworkPo
 		clients = &metav1.LabelSelector{MatchLabels: a.Selector(instance.Task)}
 	}
 	pods := map[string]string{instance.LabelName: hop.Name, instance.LabelPartOf: a.Name}
-	return withoutEgress(networkPolicy(a, "hop-"+hop.Name, pods, allowFrom(clients, HopPort)))
+	// A pod that stops looks at its successor's certificate.
+	own := allowFrom(&metav1.LabelSelector{MatchLabels: pods}, HopPort)
+	rules := append([]networkingv1.NetworkPolicyIngressRule{allowFrom(clients, HopPort)}, kube.If(clients != nil, own)...)
+	policy := withoutEgress(networkPolicy(a, "hop-"+hop.Name, pods, rules...))
+	policy.Spec.Egress = []networkingv1.NetworkPolicyEgressRule{{To: own.From, Ports: own.Ports}}
+	return policy
 }
 
 // instancePods selects web, task, PostgreSQL and the pods of every Job.

@@ -45,8 +45,10 @@ func (n network) selects(selector *metav1.LabelSelector, p peer) bool {
 func (n network) allows(from, to peer, port int) bool {
 	isolated, admitted := false, false
 	for _, policy := range n.policies {
-		require.Empty(n.t, policy.Egress, "this model knows no egress rules")
-		if slices.Contains(policy.PolicyTypes, networkingv1.PolicyTypeEgress) && n.selects(&policy.PodSelector, from) {
+		letsOut := func(rule networkingv1.NetworkPolicyEgressRule) bool {
+			return n.admits(networkingv1.NetworkPolicyIngressRule{From: rule.To, Ports: rule.Ports}, to, port)
+		}
+		if slices.Contains(policy.PolicyTypes, networkingv1.PolicyTypeEgress) && n.selects(&policy.PodSelector, from) && !slices.ContainsFunc(policy.Egress, letsOut) {
 			return false
 		}
 		if slices.Contains(policy.PolicyTypes, networkingv1.PolicyTypeIngress) && n.selects(&policy.PodSelector, to) {
@@ -93,8 +95,8 @@ func TestNetworkPoliciesAllowTheseFlowsAndNoOthers(t *testing.T) {
 		"demo-web:8052":         anyone,
 		"demo-postgres-13:5432": databaseClients,
 		"demo-postgres-15:5432": databaseClients,
-		"inner:27199":           {"demo-task"},
-		"outer:27199":           anyone,
+		"inner:27199":           {"demo-task", "inner"},
+		"outer:27199":           append([]string{"outer"}, anyone...),
 	}
 
 	n := networkOf(t, outputs[0])

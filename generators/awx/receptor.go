@@ -7,6 +7,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
+	"github.com/awx-krm/awx-krm/internal/instance"
 	"github.com/awx-krm/awx-krm/scripts"
 )
 
@@ -32,11 +33,11 @@ func receptor(a *spec.AWX) kube.Container {
 
 // receptorInit issues the pod's certificate. It also runs the user's init commands, as under the operator.
 func receptorInit(a *spec.AWX) kube.Container {
-	script := IssueCertificate()
+	script := IssueCertificate() + scripts.Text("report-ca.sh")
 	if a.SecurityContextSettings.HasReadOnlyRoot() {
 		script += scripts.Text("copy-passwd.sh")
 	}
-	c := userInit(a, "init-receptor", script)
+	c := userInit(a, instance.CertificateContainer, script)
 	c.Scratch = append(c.Scratch, passwdVolume().At(passwdDir))
 	c.Env = []corev1.EnvVar{kube.FieldEnv("MY_POD_NAME", "metadata.name"), kube.FieldEnv("NODE_ID", "metadata.name")}
 	c.Mounts = slices.Concat(c.Mounts, []kube.Mount{receptorTLSMount(a)}, MeshCAMounts(a))

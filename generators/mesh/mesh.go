@@ -3,7 +3,10 @@ package mesh
 
 import (
 	"embed"
+	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"text/template"
@@ -17,7 +20,11 @@ import (
 	"github.com/awx-krm/awx-krm/generators/awx"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/internal/instance"
+	"github.com/awx-krm/awx-krm/scripts"
 )
+
+// taskStartSeconds allows for the start of a new task pod, since the old one begins to drain only then.
+const taskStartSeconds = 600
 
 //go:embed receptor.yaml.tmpl
 var files embed.FS
@@ -29,8 +36,8 @@ func Build(h *Hop) []kube.Object {
 	return append([]kube.Object{
 		&corev1.ServiceAccount{ObjectMeta: meta(h, h.Name)},
 		configMap(h),
+		service(h), // before the pod, which finds its address in a variable
 		deployment(h),
-		service(h),
 	}, ingressOrRoute(h)...)
 }
 
@@ -51,11 +58,13 @@ func deployment(h *Hop) *appsv1.Deployment {
 		Security:       h.AWX.Harden(kube.Security{}),
 		Containers:     []kube.Container{receptor(h)},
 	}
+	template := pod.Template()
+	template.Spec.TerminationGracePeriodSeconds = new(min(h.AWX.TerminationGracePeriodSeconds, math.MaxInt32) + taskStartSeconds)
 	return &appsv1.Deployment{
 		ObjectMeta: meta(h, h.Name),
 		Spec: appsv1.DeploymentSpec{
 			Selector: &metav1.LabelSelector{MatchLabels: selector(h)},
-			Template: pod.Template(),
+			Template: template,
 			// The pod may have to wait for a restore, which brings back the CA Secret.
 			ProgressDeadlineSeconds: awx.ProgressDeadline(h.AWX),
 			RevisionHistoryLimit:    h.RevisionHistoryLimit,
@@ -77,12 +86,20 @@ func receptor(h *Hop) kube.Container {
 			),
 			Env:       []corev1.EnvVar{{Name: "NODE_ID", Value: h.Name}},
 			Resources: awx.HopNodeResources(h.AWX),
+			Lifecycle: &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: drainCommand(h)}}},
 		},
 		Mounts: append([]kube.Mount{
 			config.FileAt("receptor.conf", "/etc/receptor/receptor.conf"),
 			kube.EmptyDir(h.Name + "-receptor-tls").At("/etc/receptor/tls/"),
 		}, awx.MeshCAMounts(h.AWX)...),
 	}
+}
+
+func drainCommand(h *Hop) []string {
+	script := scripts.Text("hop_drain.py") + "\n\nimport sys\nmain(*sys.argv[1:])\n"
+	// Kubernetes keeps 58 characters of what comes before a pod name's random end.
+	taskPods := fmt.Sprintf("%.58s", instance.Task.Name(h.AWX.Name)+"-")
+	return []string{"python3", "-I", "-c", script, h.Name, strconv.Itoa(awx.HopPort), taskPods}
 }
 
 func service(h *Hop) *corev1.Service {

@@ -56,3 +56,18 @@ func TestRefusals(t *testing.T) {
 		})
 	}
 }
+
+func TestAGenerationHasSecretsOfItsOwn(t *testing.T) {
+	const keys = "tls.crt: x, tls.key: x"
+	out := rendertest.Render(t, rendertest.AWX("mesh_keys_generation: 2", hop(""), rendertest.Secret("demo-receptor-ca-2", keys)))
+	for _, name := range []string{"demo-web", "demo-task", "hop"} {
+		assert.Contains(t, out.Text("Deployment", name), "secretName: demo-receptor-ca-2\n")
+	}
+	generated := rendertest.Get[corev1.ConfigMap](out, "ConfigMap", "demo-scripts").Data["secrets.json"]
+	assert.Contains(t, generated, `"demo-receptor-work-signing-2"`)
+	assert.NotContains(t, generated, "receptor-ca")
+
+	left := rendertest.Render(t, rendertest.AWX("mesh_keys_generation: 2", rendertest.Secret("demo-receptor-ca", keys)))
+	require.Len(t, left.Warnings, 1)
+	assert.Contains(t, left.Warnings[0], "name yours demo-receptor-ca-2")
+}

@@ -92,6 +92,9 @@ var (
 	Stuck = status("stuck",
 		"Something else keeps a pod from being ready, or a Job from ending.",
 		"Read the pod's events with `kubectl describe`.")
+	CertificateExpired = status("certificate-expired",
+		"The receptor CA or a pod's certificate has expired, and the instance has a hop node. Without one, and for 180 days before, it is a note.",
+		"Raise `spec.mesh_keys_generation`, and give each execution node a new install bundle.")
 	BackupOverdue = status("backup-overdue",
 		"A scheduled backup is an hour late. One that is running has until an hour after the next one's time.",
 		"Check that its CronJob is not suspended, and read the log of its last Job.")

@@ -10,6 +10,7 @@ Start from the module that a container runs:
     probation         the task container's first act
     task_probe        its probe
     drain, end_jobs   its last acts
+    hop_drain         the last act of a hop node
     backup, restore   the Jobs of AWXBackup and AWXRestore
     upgrade, copy_in  the Jobs of database moves
     enrol, health     the Jobs of ClusterFederation

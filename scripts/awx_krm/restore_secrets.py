@@ -1,6 +1,7 @@
 """Brings back a backup's Secrets, under the names that this instance uses."""
 
 import contextlib
+import re
 import socket
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -12,7 +13,7 @@ from .evidence import Code, Obstacle
 from .loading import DATABASE_SECRETS
 from .secret_values import GENERATED, generate
 
-MESH_ROLES = ("-receptor-ca", "-receptor-work-signing")
+MESH_KEY = re.compile(r"-receptor-(ca|work-signing)(-\d+)?")  # the number is mesh_keys_generation
 
 Secret = dict[str, Any]
 
@@ -36,15 +37,16 @@ class Secrets:
         self.key_name = self.names[secret_key.ENTRY]
         # The passwords and keys belong with the data, so they wait until the restore is sure to go ahead.
         with_the_data = [secret_key.ENTRY, "adminPasswordSecret", "broadcastWebsocketSecret"]
-        with_the_data += [self.instance + role for role in MESH_ROLES]
+        self.mesh_keys = [key for key in self.names if MESH_KEY.fullmatch(key.removeprefix(self.instance))]
+        with_the_data += self.mesh_keys
         self.prerequisites = set(self.names.values()) - {self.names[key] for key in with_the_data}
 
     def of(self, backup: Backup) -> dict[str, Secret]:
         """Picks the backup's Secrets that this instance uses, by their names here."""
         known = {secret["name"]: secret for secret in backup.secrets.values()} | backup.secrets
-        for role in MESH_ROLES:
-            if backup.instance + role in backup.secrets:
-                known[self.instance + role] = backup.secrets[backup.instance + role]
+        for key in self.mesh_keys:
+            if (theirs := backup.instance + key.removeprefix(self.instance)) in backup.secrets:
+                known[key] = backup.secrets[theirs]
         found = {name: known.get(key) or known.get(name) for key, name in self.names.items()}
         return {name: {"type": secret["type"], "data": secret["data"]} for name, secret in found.items() if secret}
 

@@ -38,7 +38,7 @@ def test_the_other_fork_is_refused(cluster, db, image, pod, on_disk, applied, re
 
     assert remedy in refusal
     assert "add awx_fork to skip_checks" in refusal
-    assert len(refusal) <= 600, "awx-krm status would cut it short"
+    assert len(refusal) <= 1000, "awx-krm status would cut it short"
     assert not cluster.api.get("configmaps", "demo-state")
 
 

@@ -223,3 +223,20 @@ class TestADatabaseThatOutlivesItsNamespace:
         cluster.set_secret("demo-secret-key", secret_key="the-key")
         restore(cluster, backup_dir=name).succeeded()
         assert cluster.secret("demo-admin-password") == {"password": "the-password"}
+
+
+def test_mesh_keys_come_back_only_to_their_own_generation(cluster, db):
+    second = awx(mesh_keys_generation=2)
+    back_up(cluster)
+    lose_everything(cluster, db)
+    restore(cluster, second).succeeded()
+    made = cluster.secret("demo-receptor-ca-2")
+    assert made["tls.crt"].startswith("-----BEGIN")
+
+    back_up(cluster, second)
+    lose_everything(cluster, db)
+    restore(cluster, second, name="again").succeeded()
+    assert cluster.secret("demo-receptor-ca-2") == made
+
+    restore(cluster, awx(mesh_keys_generation=3), name="again").succeeded()  # done, and still in the input
+    assert cluster.secret("demo-receptor-ca-3") not in (None, made)

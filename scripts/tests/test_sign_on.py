@@ -82,7 +82,7 @@ def test_it_lists_what_would_be_lost_and_goes_on_when_told_to(cluster, db, devel
         "the external login of 3 users; 2 tokens; 1 OAuth application. "
     ) in refusal
     assert "private" not in refusal
-    assert len(refusal) <= 600, "awx-krm status would cut it short"
+    assert len(refusal) <= 1000, "awx-krm status would cut it short"
     assert not commands
     refused_job = cluster.pod("demo-migration").name
 

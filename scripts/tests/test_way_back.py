@@ -148,9 +148,8 @@ def test_a_migration_does_not_start_under_a_dump(cluster, db):
 @pytest.mark.parametrize("s3_only", [False, True])
 def test_after_a_revert_the_refusal_names_the_restore_that_leads_back(cluster, db, tmp_path, s3, s3_only):
     place = {"s3": s3.spec} if s3_only else {}
-    upgrade(
-        cluster, awx(), nightly(**place, s3_only=s3_only, keep=1), jobs=["nightly-backup-before-upgrade"]
-    ).succeeded()
+    schedule = nightly(**place, s3_only=s3_only, keep=1)
+    upgrade(cluster, awx(), schedule, jobs=["nightly-backup-before-upgrade"]).succeeded()
     db.write("in the new version")
     newer = folder_in(cluster.run("nightly-backup").succeeded())
     for migration in tmp_path.glob("main/migrations/000[34]_*next.py"):

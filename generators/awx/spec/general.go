@@ -39,6 +39,8 @@ type General struct {
 	PreviousSecretKeySecret string `json:"previous_secret_key_secret" format:"name"`
 	// Your own Secret with the `secret` that pods use to relay websocket events. Without it, `<name>-broadcast-websocket` is made.
 	BroadcastWebsocketSecret string `json:"broadcast_websocket_secret" format:"name"`
+	// Raise it to replace the receptor CA and the key that signs jobs. From 2 on, it ends the names of their Secrets, as in `<name>-receptor-ca-2`. Every execution node then needs a new install bundle.
+	MeshKeysGeneration int32 `json:"mesh_keys_generation" default:"1" min:"1"`
 	// Gives an AWX that has no organization the demo project, inventory and job template.
 	CreatePreloadData bool `json:"create_preload_data" default:"true"`
 

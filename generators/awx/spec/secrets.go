@@ -38,8 +38,8 @@ func (a *AWX) finishSecrets() {
 		SecretKey:          a.secret(instance.SecretKey, a.SecretKeySecret),
 		BroadcastWebsocket: a.secret(instance.BroadcastWebsocket, a.BroadcastWebsocketSecret),
 		Database:           a.secret(instance.DatabaseSecret, a.PostgresConfigurationSecret),
-		ReceptorCA:         a.secret(instance.ReceptorCA, ""),
-		WorkSigning:        a.secret(instance.WorkSigning, ""),
+		ReceptorCA:         a.meshSecret(instance.ReceptorCA),
+		WorkSigning:        a.meshSecret(instance.WorkSigning),
 	}
 	a.expect("spec.admin_password_secret", a.Secrets.AdminPassword, "password")
 	a.expect("spec.secret_key_secret", a.Secrets.SecretKey, instance.SecretKeyKey)
@@ -62,22 +62,24 @@ func (a *AWX) finishPreviousSecretKey() {
 }
 
 func (a *AWX) secret(role instance.SecretRole, named string) Secret {
-	candidates := []string{named}
 	if named == "" {
-		candidates = a.Source.Names()
-		for i := range candidates {
-			candidates[i] = role.Name(candidates[i])
-		}
+		return a.secretByDefault(role, "")
 	}
-	for _, name := range candidates {
-		if given := a.Source.Config(object.Secret, name); given != nil {
+	if given := a.Source.Config(object.Secret, named); given != nil {
+		return Secret{Name: given.Name, Role: role, Given: given}
+	}
+	return Secret{Name: named, Role: role}
+}
+
+// secretByDefault is for a Secret that no field names.
+func (a *AWX) secretByDefault(role instance.SecretRole, suffix string) Secret {
+	names := a.Source.Names()
+	for _, name := range names {
+		if given := a.Source.Config(object.Secret, role.Name(name)+suffix); given != nil {
 			return Secret{Name: given.Name, Role: role, Given: given}
 		}
 	}
-	secret := Secret{Name: candidates[0], Role: role}
-	if named != "" {
-		return secret
-	}
+	secret := Secret{Name: role.Name(names[0]) + suffix, Role: role}
 	// Some controllers refuse to replace a Secret that they did not make, so a Job must not get there first.
 	if secret.PossibleSupplier = a.Source.PossibleSupplier(role, secret.Name); secret.PossibleSupplier == nil {
 		secret.Generated = role != instance.SecretKey || !a.mayBeSupplied(secret.Name)
