@@ -2591,6 +2591,65 @@ hold.py: |
   def disown_job_pods(db: Database) -> None:
       """AWX deletes the pods of finished jobs by this id and their number. A copy would delete the original's."""
       db.run("UPDATE conf_setting SET value = %s WHERE key = 'INSTALL_UUID'", json.dumps(str(uuid.uuid4())))
+hop_drain.py: |
+  """A hop node's last act. If its successor has another CA, it goes on relaying until the old task pods have drained.
+
+  Those pods and their execution nodes cannot use that successor, so their jobs would be lost. With the same CA it must
+  not stay: they reconnect, and receptor stops the newer of two nodes with one name.
+
+  It runs in the execution environment's Python 3.9, with no other file of ours.
+  """
+
+  import contextlib
+  import json
+  import os
+  import socket
+  import ssl
+  import time
+  from pathlib import Path
+
+  TLS = Path("/etc/receptor/tls")
+  # Seconds in which a successor answers, unless it has yet to get a node.
+  PATIENCE = 20
+
+
+  def task_pods_are_connected(prefix: str) -> bool:
+      with socket.socket(socket.AF_UNIX) as control:
+          control.settimeout(30)
+          control.connect(str(TLS / "control.sock"))
+          with control.makefile("rw") as stream:
+              stream.readline()  # the greeting
+              print("status", file=stream, flush=True)
+              peers = json.loads(stream.readline())["Connections"] or []
+      return any(peer["NodeID"].startswith(prefix) for peer in peers)
+
+
+  def successor_has_another_ca(host: str, port: int) -> bool:
+      context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+      context.check_hostname = False
+      context.load_verify_locations(TLS / "ca/mesh-CA.crt")
+      context.load_cert_chain(TLS / "receptor.crt", TLS / "receptor.key")
+      own = ssl.PEM_cert_to_DER_cert((TLS / "receptor.crt").read_text())
+      deadline = time.monotonic() + PATIENCE
+      while time.monotonic() < deadline:
+          # For a moment the Service leads to this pod still, or to one that does not listen yet.
+          with contextlib.suppress(OSError), socket.create_connection((host, port), timeout=3) as plain:
+              try:
+                  with context.wrap_socket(plain) as peer:
+                      if peer.getpeercert(binary_form=True) != own:
+                          return False
+              except ssl.SSLCertVerificationError:
+                  return True
+          time.sleep(0.5)
+      return False
+
+
+  def main(service: str, port: str, task_prefix: str) -> None:
+      # The hop node's NetworkPolicy allows no DNS.
+      host = os.environ.get(service.upper().replace("-", "_") + "_SERVICE_HOST", service)
+      if task_pods_are_connected(task_prefix) and successor_has_another_ca(host, int(port)):
+          while task_pods_are_connected(task_prefix):
+              time.sleep(2)
 hop_nodes.py: |
   """Registers the hop nodes of the input's AWXMeshIngress resources, and deregisters those that have left it."""
 
@@ -4005,6 +4064,14 @@ rekey.py: |
       signed = head + new_iv + Cipher(algorithms.AES(new_key), modes.CBC(new_iv)).encryptor().update(padded)
       token = signed + hmac.digest(signing_key, signed, "sha256")
       return secret.value.rpartition("$")[0] + "$" + base64.b64encode(base64.urlsafe_b64encode(token)).decode()
+report-ca.sh: |
+  # The pod's status then shows when the CA ends, so that `awx-krm status` needs no Secret. A failure's message stays its own.
+  report_ca() {
+    python3 -IS -c 'import ssl
+  for ca in ssl.create_default_context(cafile="/etc/receptor/tls/ca/mesh-CA.crt").get_ca_certs():
+      print("notAfter=" + ca["notAfter"])' >/dev/termination-log || true
+  }
+  trap '[ $? != 0 ] || report_ca' EXIT
 restore.py: |
   """Restores a backup's data and its Secrets, once. AWX runs on until the data is loaded and has passed every check."""
 
@@ -4239,6 +4306,7 @@ restore_secrets.py: |
   """Brings back a backup's Secrets, under the names that this instance uses."""
 
   import contextlib
+  import re
   import socket
   from collections.abc import Iterable, Iterator
   from typing import Any
@@ -4250,7 +4318,7 @@ restore_secrets.py: |
   from .loading import DATABASE_SECRETS
   from .secret_values import GENERATED, generate
 
-  MESH_ROLES = ("-receptor-ca", "-receptor-work-signing")
+  MESH_KEY = re.compile(r"-receptor-(ca|work-signing)(-\d+)?")  # the number is mesh_keys_generation
 
   Secret = dict[str, Any]
 
@@ -4274,15 +4342,16 @@ restore_secrets.py: |
           self.key_name = self.names[secret_key.ENTRY]
           # The passwords and keys belong with the data, so they wait until the restore is sure to go ahead.
           with_the_data = [secret_key.ENTRY, "adminPasswordSecret", "broadcastWebsocketSecret"]
-          with_the_data += [self.instance + role for role in MESH_ROLES]
+          self.mesh_keys = [key for key in self.names if MESH_KEY.fullmatch(key.removeprefix(self.instance))]
+          with_the_data += self.mesh_keys
           self.prerequisites = set(self.names.values()) - {self.names[key] for key in with_the_data}
 
       def of(self, backup: Backup) -> dict[str, Secret]:
           """Picks the backup's Secrets that this instance uses, by their names here."""
           known = {secret["name"]: secret for secret in backup.secrets.values()} | backup.secrets
-          for role in MESH_ROLES:
-              if backup.instance + role in backup.secrets:
-                  known[self.instance + role] = backup.secrets[backup.instance + role]
+          for key in self.mesh_keys:
+              if (theirs := backup.instance + key.removeprefix(self.instance)) in backup.secrets:
+                  known[key] = backup.secrets[theirs]
           found = {name: known.get(key) or known.get(name) for key, name in self.names.items()}
           return {name: {"type": secret["type"], "data": secret["data"]} for name, secret in found.items() if secret}
 

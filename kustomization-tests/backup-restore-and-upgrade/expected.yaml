@@ -1173,7 +1173,7 @@ data:
   partitions.py: <partitions.py in expected-scripts.yaml, sha256 c6024e7b649120be>
   rekey.py: <rekey.py in expected-scripts.yaml, sha256 14d73fb761dbad1b>
   restore.py: <restore.py in expected-scripts.yaml, sha256 ab4315a39302d587>
-  restore_secrets.py: <restore_secrets.py in expected-scripts.yaml, sha256 2d7dd36abb491b03>
+  restore_secrets.py: <restore_secrets.py in expected-scripts.yaml, sha256 c4140e4b6c790ef1>
   restored_admin.py: <restored_admin.py in expected-scripts.yaml, sha256 53602a0823bbfadc>
   restored_jobs.py: <restored_jobs.py in expected-scripts.yaml, sha256 91ae79092957e980>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
@@ -1595,7 +1595,19 @@ spec:
       - command:
         - /bin/sh
         - -c
-        - <issue-certificate.sh in expected-scripts.yaml, sha256 863d26a8d410f571>
+        - |
+          tls=/etc/receptor/tls
+          receptor --cert-makereq bits=2048 "commonname=$NODE_ID" "dnsname=$NODE_ID" "nodeid=$NODE_ID" "$@" \
+            outreq=$tls/receptor.req outkey=$tls/receptor.key || exit
+          receptor --cert-signreq req=$tls/receptor.req cacert=$tls/ca/mesh-CA.crt cakey=$tls/ca/mesh-CA.key \
+            "notafter=$(date -u -d '+10 years' +%FT%TZ)" verify=yes outcert=$tls/receptor.crt || exit
+          # The pod's status then shows when the CA ends, so that `awx-krm status` needs no Secret. A failure's message stays its own.
+          report_ca() {
+            python3 -IS -c 'import ssl
+          for ca in ssl.create_default_context(cafile="/etc/receptor/tls/ca/mesh-CA.crt").get_ca_certs():
+              print("notAfter=" + ca["notAfter"])' >/dev/termination-log || true
+          }
+          trap '[ $? != 0 ] || report_ca' EXIT
         env:
         - name: MY_POD_NAME
           valueFrom:
@@ -3084,7 +3096,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-439a829da1
+  name: prod-recover-restore-faed491f10
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3097,7 +3109,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 52233ee1d47c758bdc0754c64d988268
+        awx-krm.dev/checksum: 5d16161b0cbc882edcef7afc5325bb07
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

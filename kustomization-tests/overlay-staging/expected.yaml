@@ -949,7 +949,19 @@ spec:
       - command:
         - /bin/sh
         - -c
-        - <issue-certificate.sh in expected-scripts.yaml, sha256 863d26a8d410f571>
+        - |
+          tls=/etc/receptor/tls
+          receptor --cert-makereq bits=2048 "commonname=$NODE_ID" "dnsname=$NODE_ID" "nodeid=$NODE_ID" "$@" \
+            outreq=$tls/receptor.req outkey=$tls/receptor.key || exit
+          receptor --cert-signreq req=$tls/receptor.req cacert=$tls/ca/mesh-CA.crt cakey=$tls/ca/mesh-CA.key \
+            "notafter=$(date -u -d '+10 years' +%FT%TZ)" verify=yes outcert=$tls/receptor.crt || exit
+          # The pod's status then shows when the CA ends, so that `awx-krm status` needs no Secret. A failure's message stays its own.
+          report_ca() {
+            python3 -IS -c 'import ssl
+          for ca in ssl.create_default_context(cafile="/etc/receptor/tls/ca/mesh-CA.crt").get_ca_certs():
+              print("notAfter=" + ca["notAfter"])' >/dev/termination-log || true
+          }
+          trap '[ $? != 0 ] || report_ca' EXIT
         env:
         - name: MY_POD_NAME
           valueFrom:

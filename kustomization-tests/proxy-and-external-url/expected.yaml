@@ -773,6 +773,7 @@ data:
     - log-level: info
     - control-service:
         service: control
+        filename: /etc/receptor/tls/control.sock
     - tls-server:
         name: tlsserver
         cert: /etc/receptor/tls/receptor.crt
@@ -1357,7 +1358,19 @@ spec:
       - command:
         - /bin/sh
         - -c
-        - <issue-certificate.sh in expected-scripts.yaml, sha256 863d26a8d410f571>
+        - |
+          tls=/etc/receptor/tls
+          receptor --cert-makereq bits=2048 "commonname=$NODE_ID" "dnsname=$NODE_ID" "nodeid=$NODE_ID" "$@" \
+            outreq=$tls/receptor.req outkey=$tls/receptor.key || exit
+          receptor --cert-signreq req=$tls/receptor.req cacert=$tls/ca/mesh-CA.crt cakey=$tls/ca/mesh-CA.key \
+            "notafter=$(date -u -d '+10 years' +%FT%TZ)" verify=yes outcert=$tls/receptor.crt || exit
+          # The pod's status then shows when the CA ends, so that `awx-krm status` needs no Secret. A failure's message stays its own.
+          report_ca() {
+            python3 -IS -c 'import ssl
+          for ca in ssl.create_default_context(cafile="/etc/receptor/tls/ca/mesh-CA.crt").get_ca_certs():
+              print("notAfter=" + ca["notAfter"])' >/dev/termination-log || true
+          }
+          trap '[ $? != 0 ] || report_ca' EXIT
         env:
         - name: MY_POD_NAME
           valueFrom:
@@ -1940,7 +1953,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 809a8f0cf9935bd00faa390a20b09d9c
+        awx-krm.dev/checksum: 48ac085f4e2659007548fba101e50c7b
       labels:
         app.kubernetes.io/component: mesh-ingress
         app.kubernetes.io/name: inner
@@ -1963,6 +1976,79 @@ spec:
           value: inner
         image: quay.io/ansible/awx-ee:24.6.1
         imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - python3
+              - -I
+              - -c
+              - |
+                """A hop node's last act. If its successor has another CA, it goes on relaying until the old task pods have drained.
+
+                Those pods and their execution nodes cannot use that successor, so their jobs would be lost. With the same CA it must
+                not stay: they reconnect, and receptor stops the newer of two nodes with one name.
+
+                It runs in the execution environment's Python 3.9, with no other file of ours.
+                """
+
+                import contextlib
+                import json
+                import os
+                import socket
+                import ssl
+                import time
+                from pathlib import Path
+
+                TLS = Path("/etc/receptor/tls")
+                # Seconds in which a successor answers, unless it has yet to get a node.
+                PATIENCE = 20
+
+
+                def task_pods_are_connected(prefix: str) -> bool:
+                    with socket.socket(socket.AF_UNIX) as control:
+                        control.settimeout(30)
+                        control.connect(str(TLS / "control.sock"))
+                        with control.makefile("rw") as stream:
+                            stream.readline()  # the greeting
+                            print("status", file=stream, flush=True)
+                            peers = json.loads(stream.readline())["Connections"] or []
+                    return any(peer["NodeID"].startswith(prefix) for peer in peers)
+
+
+                def successor_has_another_ca(host: str, port: int) -> bool:
+                    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+                    context.check_hostname = False
+                    context.load_verify_locations(TLS / "ca/mesh-CA.crt")
+                    context.load_cert_chain(TLS / "receptor.crt", TLS / "receptor.key")
+                    own = ssl.PEM_cert_to_DER_cert((TLS / "receptor.crt").read_text())
+                    deadline = time.monotonic() + PATIENCE
+                    while time.monotonic() < deadline:
+                        # For a moment the Service leads to this pod still, or to one that does not listen yet.
+                        with contextlib.suppress(OSError), socket.create_connection((host, port), timeout=3) as plain:
+                            try:
+                                with context.wrap_socket(plain) as peer:
+                                    if peer.getpeercert(binary_form=True) != own:
+                                        return False
+                            except ssl.SSLCertVerificationError:
+                                return True
+                        time.sleep(0.5)
+                    return False
+
+
+                def main(service: str, port: str, task_prefix: str) -> None:
+                    # The hop node's NetworkPolicy allows no DNS.
+                    host = os.environ.get(service.upper().replace("-", "_") + "_SERVICE_HOST", service)
+                    if task_pods_are_connected(task_prefix) and successor_has_another_ca(host, int(port)):
+                        while task_pods_are_connected(task_prefix):
+                            time.sleep(2)
+
+
+                import sys
+                main(*sys.argv[1:])
+              - inner
+              - "27199"
+              - awx-task-
         name: inner-mesh-ingress
         volumeMounts:
         - mountPath: /etc/receptor/receptor.conf
@@ -1980,6 +2066,7 @@ spec:
           readOnly: true
           subPath: tls.key
       serviceAccountName: inner
+      terminationGracePeriodSeconds: 4200
       volumes:
       - configMap:
           items:

@@ -1071,6 +1071,13 @@ spec:
             outreq=$tls/receptor.req outkey=$tls/receptor.key || exit
           receptor --cert-signreq req=$tls/receptor.req cacert=$tls/ca/mesh-CA.crt cakey=$tls/ca/mesh-CA.key \
             "notafter=$(date -u -d '+10 years' +%FT%TZ)" verify=yes outcert=$tls/receptor.crt || exit
+          # The pod's status then shows when the CA ends, so that `awx-krm status` needs no Secret. A failure's message stays its own.
+          report_ca() {
+            python3 -IS -c 'import ssl
+          for ca in ssl.create_default_context(cafile="/etc/receptor/tls/ca/mesh-CA.crt").get_ca_certs():
+              print("notAfter=" + ca["notAfter"])' >/dev/termination-log || true
+          }
+          trap '[ $? != 0 ] || report_ca' EXIT
           cp /etc/passwd /var/run/awx-krm-passwd/passwd && chmod g+w /var/run/awx-krm-passwd/passwd || exit
         env:
         - name: MY_POD_NAME
