@@ -3,10 +3,6 @@
 package e2e
 
 import (
-	"encoding/json"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -28,28 +24,12 @@ var crdFiles = map[string][]string{
 	},
 }
 
-func installMakersCRDs(t *testing.T, ns *harness.Namespace) {
-	t.Helper()
-	for module := range strings.FieldsSeq(harness.ReadFile(t, "e2e/crd-modules.txt")) {
-		download := exec.Command("go", "mod", "download", "-json", module)
-		download.Dir = t.TempDir() // outside our module, whose go.sum must not change
-		out, err := download.Output()
-		require.NoError(t, err, "%s", out)
-		var downloaded struct{ Path, Dir string }
-		require.NoError(t, json.Unmarshal(out, &downloaded))
-
-		for _, file := range crdFiles[downloaded.Path] {
-			crd, err := os.ReadFile(filepath.Join(downloaded.Dir, file))
-			require.NoError(t, err)
-			ns.DefineKinds(string(crd))
-		}
-	}
-}
-
 // It is not parallel, so that no other test has CRDs of these names meanwhile.
 func TestTheMakersCRDsAcceptOurObjects(t *testing.T) {
 	ns := harness.New(t)
-	installMakersCRDs(t, ns)
+	for module, files := range crdFiles {
+		ns.DefineMakersKinds(module, files...)
+	}
 	manifests := ns.Render(
 		harness.AWX(t, "gateway", "{ingress_type: httproute, gateway_parent_refs: [{name: public}]}"),
 		harness.AWX(t, "listeners", `

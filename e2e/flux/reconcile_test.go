@@ -114,6 +114,7 @@ func publishExample(t *testing.T, fields string) string {
 }
 
 func TestTheExampleLivesItsLifeUnderFlux(t *testing.T) {
+	t.Parallel()
 	ns := harness.New(t)
 	flux := newController(t, exampleKustomization(t), ns.Name)
 	dir := publishExample(t, "{}")
