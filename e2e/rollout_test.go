@@ -97,9 +97,8 @@ task_liveness_failure_threshold: 2`))
 func TestASlowDatabaseKeepsItsName(t *testing.T) {
 	t.Parallel()
 	ns := harness.New(t).WithMeshKeys("awx")
-	// No signal from within a container stops its first process.
-	const notFirst = "patches: [{target: {kind: StatefulSet}, patch: {spec: {template: {spec: {shareProcessNamespace: true, terminationGracePeriodSeconds: 5}}}}}]"
-	ns.Install(harness.AWX(t, "awx", "web_replicas: 0", notFirst))
+	const quickEnd = "patches: [{target: {kind: StatefulSet}, patch: {spec: {template: {spec: {terminationGracePeriodSeconds: 5}}}}}]"
+	ns.Install(harness.AWX(t, "awx", "web_replicas: 0", quickEnd))
 	db := ns.Database("awx", 15)
 
 	// Like a starved server, a stopped one answers no new connection in time.

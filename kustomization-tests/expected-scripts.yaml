@@ -53,6 +53,58 @@ abandoned_jobs.py: |
               # One that has ended may be kept for its log.
               if job in jobs and pod["status"].get("phase") in ("Pending", "Running"):
                   kube_api.request("DELETE", "pods/" + name, expect=404, **options)
+admin.py: |
+  """Creates the admin, and sets its password whenever the Secret has another than the last time.
+
+  A salted hash of that last one is in a table among AWX's own, so that it goes wherever the data goes. A restore
+  thus brings the hash that belongs to the restored password, and this instance's Secret is compared with that.
+  """
+
+  import sys
+  from typing import TYPE_CHECKING
+
+  from django.contrib.auth.hashers import check_password, make_password
+  from django.contrib.auth.models import User
+
+  from . import evidence
+  from .evidence import Database
+
+  if TYPE_CHECKING:
+      from .config import BootstrapConfig
+
+  TABLE = "CREATE TABLE IF NOT EXISTS awx_krm_admin (username text PRIMARY KEY, secret_hash text NOT NULL)"
+  RECORD = (
+      "INSERT INTO awx_krm_admin VALUES (%s, %s) ON CONFLICT (username) DO UPDATE SET secret_hash = excluded.secret_hash"
+  )
+
+
+  def was_just_restored(db: Database) -> bool:
+      return any(step.startswith("restore/") for step in db.completed_steps() - evidence.read_state().completed_steps)
+
+
+  def set_up(config: "BootstrapConfig", password: str, db: Database) -> None:
+      name = config["admin_user"]
+      admin = User.objects.filter(username=name).first()
+      db.run(TABLE)
+      recorded = db.column("SELECT secret_hash FROM awx_krm_admin WHERE username = %s", name)
+      is_unchanged = bool(recorded) and check_password(password, recorded[0])
+      # With no record, a password that differs may have been chosen in AWX. But a backup's may be another instance's.
+      has_changed = not is_unchanged if recorded else was_just_restored(db)
+      must_match = has_changed or config["admin_password_sync"]
+
+      if not password and (admin is None or must_match):
+          sys.exit("The admin's password is empty. Give its Secret one.")
+      if admin is None:
+          User.objects.create_superuser(name, config["admin_email"], password)
+          print("Created the admin.")
+      elif must_match and not admin.check_password(password):
+          admin.set_password(password)
+          admin.save(update_fields=["password"])
+          print("Set the admin's password to the Secret's. That ends its sessions, and leaves its tokens valid.")
+      elif not recorded and not admin.check_password(password):
+          print("Warning: the admin's password is not the Secret's. It stays until the Secret next changes.")
+      if not is_unchanged:
+          db.run(RECORD, name, make_password(password))
 auditors.py: |
   """Mends a fault in AWX's own migration to its new roles, which databases from before 24.3 go through.
 
@@ -379,7 +431,6 @@ backup.py: |
 bootstrap.py: |
   """Sets up the admin, the execution environments, the demo data, the hop nodes and the container groups."""
 
-  import sys
   from typing import TYPE_CHECKING
 
   from awx.main.models import InstanceGroup, UnifiedJob
@@ -388,7 +439,7 @@ bootstrap.py: |
   from django.core.management import call_command
   from django.db import transaction
 
-  from . import evidence, hop_nodes
+  from . import admin, evidence, hop_nodes
   from .marks import DEFAULT_GROUP, MONITORING_MARK, group_mark, is_marked
 
   if TYPE_CHECKING:
@@ -403,20 +454,6 @@ bootstrap.py: |
   def secret(path: str) -> str:
       """A line end that `echo` added is no part of a password that people type."""
       return (evidence.MOUNTS / path).read_text().rstrip("\n")
-
-
-  def set_up_admin(config: "BootstrapConfig") -> None:
-      password = secret("admin/password")
-      admin = User.objects.filter(username=config["admin_user"]).first()
-      if not password and (admin is None or config["admin_password_sync"]):
-          sys.exit("The admin's password is empty. Give its Secret one.")
-      if admin is None:
-          User.objects.create_superuser(config["admin_user"], config["admin_email"], password)
-          print("Created the admin.")
-      elif config["admin_password_sync"] and not admin.check_password(password):
-          admin.set_password(password)
-          admin.save()
-          print("Set the admin's password to the Secret's.")
 
 
   def register_execution_environments() -> None:
@@ -442,7 +479,7 @@ bootstrap.py: |
       config: BootstrapConfig = evidence.read_config("bootstrap.json")
       wanted = {node["name"]: (node["external"], node.get("port", 443)) for node in config["hop_nodes"]}
       with transaction.atomic():
-          set_up_admin(config)  # first: without an admin the demo data is left half made
+          admin.set_up(config, secret("admin/password"), db)  # first: without an admin the demo data is left half made
           set_up_monitoring()
           register_execution_environments()
           if config["create_preload_data"]:
@@ -3878,6 +3915,49 @@ probation.py: |
                   time.sleep(1)
               return
           time.sleep(3)
+probe-postgres.sh: |
+  # The server's readiness probe. Nothing else runs regularly there, so it also gives AWX's user the Secret's password.
+
+  # Over TCP, because the server that sets up a new database listens on a socket only.
+  pg_isready --quiet --host=127.0.0.1 || exit
+
+  mounted=/etc/awx-krm/database
+  # It has the time of the password that was last set.
+  applied=/tmp/awx-krm-password
+
+  is_due() {
+    # With another user, the password is not this one's.
+    [ -s $mounted/password ] && [ "$(cat $mounted/username)" = "$POSTGRES_USER" ] || return
+    [ -e $applied ] || return 0
+    # A change takes up to 90 seconds to reach each pod of AWX. Those that have it try both passwords.
+    changed=$(stat -Lc %Y $mounted/password)
+    [ "$changed" != "$(cat $applied)" ] && [ $(($(date +%s) - changed)) -ge 100 ]
+  }
+
+  # The server may log statements and the context of errors, but not the rows of a COPY.
+  statements() {
+    echo 'CREATE TEMPORARY TABLE secret (encoded text); COPY secret FROM STDIN;'
+    base64 <$mounted/password | tr -d '\n'
+    cat <<'SQL'
+
+  \.
+  DO $body$ BEGIN
+    EXECUTE format('ALTER ROLE SESSION_USER PASSWORD %L', (SELECT convert_from(decode(encoded, 'base64'), 'UTF8') FROM secret));
+  EXCEPTION WHEN OTHERS OR QUERY_CANCELED THEN
+    RAISE 'cannot set the password of the Secret: %', SQLERRM;
+  END $body$;
+  SQL
+  }
+
+  # A subshell goes on if the probe times out.
+  is_due && (
+    changed=$(stat -Lc %Y $mounted/password)
+    # Both images trust their socket, so the old password need not be known.
+    statements | PGPASSWORD=$POSTGRES_PASSWORD PGCONNECT_TIMEOUT=30 PGOPTIONS='-c statement_timeout=30s' \
+      psql -Xqw -v ON_ERROR_STOP=1 -U "$POSTGRES_USER" -d "$POSTGRES_DB" && echo "$changed" >$applied
+  )
+  # The server is ready in any case. If it lacks the password, the migration Job tells.
+  exit 0
 record-state.sh: |
   #!/bin/bash
   # Keeps the file "master" while this node is the master. Its content changes whenever the hook must run at once.
@@ -5179,9 +5259,10 @@ steps.py: |
       return {name: source for name, source in steps.items() if not name.startswith("upgrade/")}
 stop-postgres.sh: |
   # Before the server stops. It serves meanwhile, for at most $1 seconds.
+  # Over the socket, which both images trust: the password may have changed since the server started.
   finds() {
     PGPASSWORD=$POSTGRES_PASSWORD PGCONNECT_TIMEOUT=5 PGOPTIONS='-c statement_timeout=5s' \
-      psql -XAt -h 127.0.0.1 -U "$POSTGRES_USER" -d "$POSTGRES_DB" -c "SELECT 'found' FROM $1 LIMIT 1" | grep -q found
+      psql -XAt -U "$POSTGRES_USER" -d "$POSTGRES_DB" -c "SELECT 'found' FROM $1 LIMIT 1" | grep -q found
   }
   draining="pg_stat_activity WHERE application_name = 'awx-krm-stopping'"
   busy="main_unifiedjob WHERE controller_node <> '' AND (status IN ('waiting', 'running') OR finished > now() - interval '10s')"

@@ -129,6 +129,7 @@ func (c *comparison) addConsequences(was, is *instance.Instance) {
 		c.addRolloutDowntime(is)
 	}
 	c.addUpgrade(was, is)
+	c.addPasswordChanges(was, is)
 	c.addMeshKeyChanges(was, is)
 	c.addHopNodeChanges(was, is)
 	c.addContainerGroupChanges(was, is)

@@ -35,7 +35,7 @@ func isInstruction(annotation string) bool {
 
 var anyPod = anyChange("spec.**.resources|labels|annotations|*Annotations|affinity|nodeAffinity|nodeSelector|tolerations|topologySpreadConstraints|" +
 	"*riorityClassName|schedulerName|imagePull*|*ecurityContext|seccompProfile|*Probe|probes|terminationGracePeriodSeconds|terminationMessage*|" +
-	"serviceAccountName|automountServiceAccountToken|enableServiceLinks|dnsConfig|dnsPolicy|ports|preStop")
+	"serviceAccountName|automountServiceAccountToken|enableServiceLinks|shareProcessNamespace|dnsConfig|dnsPolicy|ports|preStop")
 
 // inSource is for a Secret, what makes it, and the store that this names. The Secret's name is judged by looking it up.
 var inSource = harmless{

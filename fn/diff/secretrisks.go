@@ -163,6 +163,13 @@ func (c *comparison) connectionRisk(was, is *instance.Instance, apps []app) Chan
 		return risk("AWX leaves its external database for a managed one, and no data is copied", cause, remedy)
 	case isManaged:
 		old, new, remedy = old[2:], new[2:], "Make sure that the Secret names the database and the user that the server has now."
+		// Git takes over the Secret that the secrets Job made, as it does for a new password.
+		for i, generated := range []string{was.Secrets.Database.Database, was.Secrets.Database.Username} {
+			isGenerated := was.Secrets.Secrets[instance.DatabaseSecret] != "" && len(c.old.valueOf(old[i].in(apps[0].old)).sources) == 0
+			if isGenerated && !c.old.isDump && c.new.valueOf(new[i].in(apps[0].new)).known {
+				old[i].fixed = generated
+			}
+		}
 	}
 	var found judgement
 	var part string

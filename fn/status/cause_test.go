@@ -310,7 +310,13 @@ var causeCases = map[string]causeCase{
 	},
 	"the database rejects the password": {
 		awx(""), func(c cluster) { c.logging("awx-web", instance.GateContainer, wrongPassword) },
-		diag.DatabaseUnreachable, []string{"password authentication failed", "delete pod awx-postgres-15-0"}, brief, true,
+		diag.DatabaseUnreachable, []string{"password authentication failed", "keeps the user and the database"}, brief, true,
+	},
+	"the database is about to take a new password": {
+		awx(""), func(c cluster) {
+			c.logging("awx-migration", "migration-job", wrongPassword)
+			find[*corev1.Pod](c, "awx-migration").CreationTimestamp = ago(3 * time.Minute)
+		}, diag.Starting, []string{"waits for the database to take the Secret's password"}, endless, true,
 	},
 	"an external database does not answer": {
 		awx(external), holdUp, diag.DatabaseUnreachable, []string{"Job awx-migration-", "Connection refused", "spec.postgres_connection"}, long, true,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -77,6 +78,9 @@ func (in *inspection) waitCause(w *workload, line scriptLine) *Cause {
 
 var rejectedLogin = pattern.New(`authentication failed|no password supplied|(role|database) ".*" does not exist`)
 
+// passwordHandOver covers the time that a Secret takes to reach the managed server, and the wait in probe-postgres.sh.
+const passwordHandOver = 4 * time.Minute
+
 func (in *inspection) databaseCause(w *workload, reason string) *Cause {
 	c := problem(diag.DatabaseUnreachable, long, "%s says: %s", w, in.quote(reason))
 	if rejectedLogin.MatchString(reason) {
@@ -86,12 +90,15 @@ func (in *inspection) databaseCause(w *workload, reason string) *Cause {
 	switch {
 	case w.Role == instance.PostgresCopy:
 		return c.fix("Check the Secret of spec.old_postgres_configuration_secret, or of %s if this is the new database.", databaseSecretField)
+	case managed != nil && strings.Contains(reason, "authentication failed") && in.age(w.pods[0].CreationTimestamp.Time) < passwordHandOver:
+		return progress(diag.Starting, "%s waits for the database to take the Secret's password, which takes about three minutes", w)
 	case managed != nil && rejectedLogin.MatchString(reason):
-		return c.fix("If the Secret of %s has changed since the server started, run %s.", databaseSecretField, in.kubectl("delete pod", managed.Name+"-0"))
+		return c.fix("The server follows the password in the Secret of %s, but keeps the user and the database that it was made with. Put those back. If they are right, see %s.",
+			databaseSecretField, in.kubectl("logs", managed.Name+"-0"))
 	case managed != nil:
 		return c.fix("Check the cluster's DNS, and any NetworkPolicy in the namespace.")
 	case rejectedLogin.MatchString(reason):
-		return c.fix("Correct the Secret of %s, or the user on the server. Then delete the waiting pods, which have read the old Secret.", databaseSecretField)
+		return c.fix("Give the server's user the password in the Secret of %s, or correct that Secret. If you change more than its login, delete the waiting pods.", databaseSecretField)
 	case strings.Contains(reason, "SSL"), strings.Contains(reason, "certificate"):
 		return c.fix("Check the sslmode in the Secret of %s, and the CA in spec.bundle_cacert_secret.", databaseSecretField)
 	default:

@@ -32,7 +32,7 @@ func migrationJob(a *spec.AWX) []kube.Object {
 	c.Env = slices.Concat(c.Env, JobEnv(), drainEnv(a))
 	c.Resources = DataJobResources(a)
 	c.Mounts = slices.Concat(c.Mounts, executionEnvironmentMounts(a),
-		[]kube.Mount{secretMount("admin", a.Secrets.AdminPassword.Name, "password")},
+		[]kube.Mount{kube.SecretVolume(instance.AdminVolume, a.Secrets.AdminPassword.Name, kube.Keys("password")...).At(SecretsDir + "admin")},
 		kube.If(a.EEPullCredentialsSecret != "", secretMount("registry", a.EEPullCredentialsSecret)),
 		monitoringMounts(a),
 	)

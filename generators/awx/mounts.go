@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
 	"github.com/awx-krm/awx-krm/internal/instance"
@@ -20,6 +22,7 @@ func settingsMounts(a *spec.AWX) []kube.Mount {
 		confDFile(a, "credentials.py"),
 		secretKey.FileAt("SECRET_KEY", "/etc/tower/SECRET_KEY"),
 		secretMount("broadcast-websocket", a.Secrets.BroadcastWebsocket.Name, "secret"),
+		lastLoginMount(),
 	}, DatabaseMounts(a))
 
 	for i, file := range a.ExtraSettingsFiles.ConfigMaps {
@@ -31,6 +34,13 @@ func settingsMounts(a *spec.AWX) []kube.Mount {
 		mounts = append(mounts, volume.FileAt(file.Key, "/etc/tower/conf.d/"+file.Key))
 	}
 	return mounts
+}
+
+// lastLoginMount is where the settings keep the database login that last worked. That is a password, so it stays in memory.
+func lastLoginMount() kube.Mount {
+	volume := kube.EmptyDir("awx-krm-last-login")
+	volume.EmptyDir.Medium = corev1.StorageMediumMemory
+	return volume.At(SecretsDir + "last-login")
 }
 
 // DatabaseMounts mounts the database Secret and any client certificate. It lists no keys, because some are optional.

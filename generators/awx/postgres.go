@@ -46,6 +46,8 @@ func postgresStatefulSet(a *spec.AWX) *appsv1.StatefulSet {
 	template := postgresPod(a).Template()
 	// The five minutes are for writing what it has in memory. Killed, it would start with a recovery.
 	template.Spec.TerminationGracePeriodSeconds = new(longestDrain(a) + 300)
+	// As process 1, the server would inherit the children of a probe that timed out, and take their end for a crash of its own.
+	template.Spec.ShareProcessNamespace = new(true)
 	return &appsv1.StatefulSet{
 		ObjectMeta: postgresMeta(a),
 		Spec: appsv1.StatefulSetSpec{
@@ -97,8 +99,7 @@ func postgresServer(a *spec.AWX, security *corev1.SecurityContext) kube.Containe
 	c.Resources = a.PostgresResourceRequirements
 	c.SecurityContext, c.Scratch = security, postgresScratch()
 	c.Ports = []corev1.ContainerPort{{Name: a.PostgresVolume(), ContainerPort: spec.PostgresPort}}
-	// Over TCP, because the server that sets up a new database listens on a socket only.
-	c.ReadinessProbe = &corev1.Probe{ProbeHandler: kube.Exec("pg_isready", "--quiet", "--host=127.0.0.1"), PeriodSeconds: 5, TimeoutSeconds: 5, FailureThreshold: 6}
+	c.ReadinessProbe = &corev1.Probe{ProbeHandler: kube.Exec(kube.Shell(scripts.Text("probe-postgres.sh"))...), PeriodSeconds: 5, TimeoutSeconds: 5, FailureThreshold: 6}
 	stop := append(kube.Shell(scripts.Text("stop-postgres.sh")), "stop-postgres", strconv.FormatInt(longestDrain(a), 10))
 	c.Lifecycle = &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: stop}}}
 	c.Env = []corev1.EnvVar{
@@ -113,6 +114,9 @@ func postgresServer(a *spec.AWX, security *corev1.SecurityContext) kube.Containe
 		{Name: "POSTGRES_INITDB_ARGS", Value: "--auth-host=scram-sha-256"},
 		{Name: "POSTGRES_HOST_AUTH_METHOD", Value: "scram-sha-256"},
 	}
+	// Unlike the variables, these files follow the Secret. The probe sets the password from them.
+	login := kube.SecretVolume(instance.DatabaseVolume, secret, kube.Item(keys.Username, "username"), kube.Item(keys.Password, "password"))
+	c.Mounts = append(c.Mounts, login.At(SecretsDir+"database"))
 	if len(a.PostgresExtraSettings) > 0 {
 		overrides := kube.ConfigMapVolume("awx-krm-postgres-settings", a.Named("postgres-extra-settings"))
 		c.Mounts = append(c.Mounts, overrides.FileAt(postgresConfigFile, postgresConfigDir+"/"+postgresConfigFile))

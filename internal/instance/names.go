@@ -67,6 +67,8 @@ const (
 	GateVolume = "awx-krm-gate"
 	// StateVolume mounts the state ConfigMap.
 	StateVolume = "awx-krm-state"
+	// AdminVolume mounts the admin's password in the migration Job.
+	AdminVolume = "awx-krm-admin"
 	// DatabaseVolume mounts the database Secret.
 	DatabaseVolume = "awx-krm-database"
 	// JobScriptsVolume mounts the ConfigMap of a Job that has scripts of its own, such as a backup.

@@ -192,6 +192,93 @@ data:
         return _secret("database/" + key, default).strip() or default or ""
 
 
+    def _follow_login(read_secret, record: str) -> None:
+        """Lets connections follow the Secret, which reaches this pod before or after the server has its password.
+
+        They try the login that last worked, and then the Secret's. The record tells the former to new processes.
+        AWX's listeners do not connect through Django, so this is done in psycopg.
+        """
+        try:
+            import psycopg
+        except ImportError:  # the settings must load all the same
+            return
+        import contextlib, json, os, tempfile, time
+
+        kubelet_delay = 100  # seconds that a changed Secret may take to reach a pod
+        in_settings = last = read_secret()
+        refused_since = None
+        # A process may load this file again.
+        plain, plain_async = (getattr(kind.connect, "plain", kind.connect.__func__) for kind in (psycopg.Connection, psycopg.AsyncConnection))
+
+        def read_record() -> "dict[str, str] | None":
+            with contextlib.suppress(OSError, ValueError), open(record, encoding="utf-8") as file:
+                return json.load(file)
+
+        def write_record(login: "dict[str, str]") -> None:
+            with contextlib.suppress(OSError):
+                with tempfile.NamedTemporaryFile("w", dir=os.path.dirname(record), delete=False) as file:
+                    json.dump(login, file)
+                os.replace(file.name, record)
+
+        def is_ours(conninfo: str, options: dict) -> bool:
+            return in_settings.items() <= (psycopg.conninfo.conninfo_to_dict(conninfo) | options).items()
+
+        def try_each(cls: type, conninfo: str, options: dict) -> psycopg.Connection:
+            nonlocal last
+            recorded = read_record()
+            logins = [recorded or last, last]
+            with contextlib.suppress(OSError):
+                logins.append(read_secret())
+            *earlier, final = [login for i, login in enumerate(logins) if login not in logins[:i]]
+            for login in (*earlier, final):
+                try:
+                    connection = plain(cls, conninfo, **options | login)
+                except psycopg.OperationalError as error:
+                    if login is final or isinstance(error, psycopg.errors.ConnectionTimeout):
+                        raise
+                else:
+                    last = login
+                    if login != recorded:
+                        write_record(login)
+                    return connection
+
+        def connect(cls: type, conninfo: str = "", **options: object) -> psycopg.Connection:
+            nonlocal refused_since
+            if not is_ours(conninfo, options):
+                return plain(cls, conninfo, **options)
+            while True:
+                try:
+                    connection, refused_since = try_each(cls, conninfo, options), None
+                    return connection
+                except psycopg.OperationalError as error:
+                    # If no login has ever worked here, the password is wrong, and not late.
+                    if "authentication failed" not in str(error) or not read_record():
+                        raise
+                    refused_since = refused_since or time.monotonic()
+                    if time.monotonic() - refused_since > kubelet_delay:
+                        raise
+                time.sleep(2)
+
+        async def connect_async(cls: type, conninfo: str = "", **options: object) -> psycopg.AsyncConnection:
+            import asyncio
+
+            if is_ours(conninfo, options):
+                (await asyncio.to_thread(connect, psycopg.Connection, conninfo, **options)).close()
+                options |= last
+            return await plain_async(cls, conninfo, **options)
+
+        connect.plain, connect_async.plain = plain, plain_async
+        psycopg.Connection.connect, psycopg.AsyncConnection.connect = classmethod(connect), classmethod(connect_async)
+        psycopg.connect = psycopg.Connection.connect
+
+
+    def _database_login(read=_secret) -> "dict[str, str]":
+        """It runs after the user's settings, which may have a _secret of their own."""
+        return {"user": read("database/username").strip(), "password": read("database/password")}
+
+
+    _follow_login(_database_login, "/etc/awx-krm/last-login/login.json")
+
     _options = {"sslmode": _database("sslmode", "prefer")}
     _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
     if _options["sslmode"] in ("verify-ca", "verify-full"):
@@ -456,6 +543,7 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   abandoned_jobs.py: <abandoned_jobs.py in expected-scripts.yaml, sha256 3df1414d57aca319>
+  admin.py: <admin.py in expected-scripts.yaml, sha256 4cf9f2cdd8613a54>
   auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
   await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
   backups.json: |
@@ -468,7 +556,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
@@ -645,7 +733,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3f0c930943f07d6fabdbccf736e36ce7
+        awx-krm.dev/checksum: edb6830e85d81661bc3301873cbda5e5
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -752,6 +840,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -859,6 +949,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -915,6 +1007,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1000,6 +1094,9 @@ spec:
           - key: secret
             path: secret
           secretName: awx-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
       - name: awx-krm-database
         secret:
           secretName: awx-postgres-configuration
@@ -1124,7 +1221,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d10862436033cf6758364b773a6cd6d5
+        awx-krm.dev/checksum: 7c25b52b2dc8b1f2c9f8126a4c122b7f
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1225,6 +1322,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1297,6 +1396,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1349,6 +1450,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1391,6 +1494,9 @@ spec:
           - key: secret
             path: secret
           secretName: awx-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
       - name: awx-krm-database
         secret:
           secretName: awx-postgres-configuration
@@ -1487,7 +1593,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-ad744b05c4
+  name: awx-migration-73875b8121
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1500,7 +1606,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fac1bf7a542b4428c946893d442a03d4
+        awx-krm.dev/checksum: 76f9835ba0785b483fdcc1e7cd347632
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1559,6 +1665,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1608,6 +1716,9 @@ spec:
           - key: secret
             path: secret
           secretName: awx-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
       - name: awx-krm-database
         secret:
           secretName: awx-postgres-configuration
@@ -1615,6 +1726,8 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: admin.py
+            path: awx_krm/admin.py
           - key: auditors.py
             path: awx_krm/auditors.py
           - key: bootstrap.py

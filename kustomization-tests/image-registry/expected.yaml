@@ -199,6 +199,93 @@ data:
         return _secret("database/" + key, default).strip() or default or ""
 
 
+    def _follow_login(read_secret, record: str) -> None:
+        """Lets connections follow the Secret, which reaches this pod before or after the server has its password.
+
+        They try the login that last worked, and then the Secret's. The record tells the former to new processes.
+        AWX's listeners do not connect through Django, so this is done in psycopg.
+        """
+        try:
+            import psycopg
+        except ImportError:  # the settings must load all the same
+            return
+        import contextlib, json, os, tempfile, time
+
+        kubelet_delay = 100  # seconds that a changed Secret may take to reach a pod
+        in_settings = last = read_secret()
+        refused_since = None
+        # A process may load this file again.
+        plain, plain_async = (getattr(kind.connect, "plain", kind.connect.__func__) for kind in (psycopg.Connection, psycopg.AsyncConnection))
+
+        def read_record() -> "dict[str, str] | None":
+            with contextlib.suppress(OSError, ValueError), open(record, encoding="utf-8") as file:
+                return json.load(file)
+
+        def write_record(login: "dict[str, str]") -> None:
+            with contextlib.suppress(OSError):
+                with tempfile.NamedTemporaryFile("w", dir=os.path.dirname(record), delete=False) as file:
+                    json.dump(login, file)
+                os.replace(file.name, record)
+
+        def is_ours(conninfo: str, options: dict) -> bool:
+            return in_settings.items() <= (psycopg.conninfo.conninfo_to_dict(conninfo) | options).items()
+
+        def try_each(cls: type, conninfo: str, options: dict) -> psycopg.Connection:
+            nonlocal last
+            recorded = read_record()
+            logins = [recorded or last, last]
+            with contextlib.suppress(OSError):
+                logins.append(read_secret())
+            *earlier, final = [login for i, login in enumerate(logins) if login not in logins[:i]]
+            for login in (*earlier, final):
+                try:
+                    connection = plain(cls, conninfo, **options | login)
+                except psycopg.OperationalError as error:
+                    if login is final or isinstance(error, psycopg.errors.ConnectionTimeout):
+                        raise
+                else:
+                    last = login
+                    if login != recorded:
+                        write_record(login)
+                    return connection
+
+        def connect(cls: type, conninfo: str = "", **options: object) -> psycopg.Connection:
+            nonlocal refused_since
+            if not is_ours(conninfo, options):
+                return plain(cls, conninfo, **options)
+            while True:
+                try:
+                    connection, refused_since = try_each(cls, conninfo, options), None
+                    return connection
+                except psycopg.OperationalError as error:
+                    # If no login has ever worked here, the password is wrong, and not late.
+                    if "authentication failed" not in str(error) or not read_record():
+                        raise
+                    refused_since = refused_since or time.monotonic()
+                    if time.monotonic() - refused_since > kubelet_delay:
+                        raise
+                time.sleep(2)
+
+        async def connect_async(cls: type, conninfo: str = "", **options: object) -> psycopg.AsyncConnection:
+            import asyncio
+
+            if is_ours(conninfo, options):
+                (await asyncio.to_thread(connect, psycopg.Connection, conninfo, **options)).close()
+                options |= last
+            return await plain_async(cls, conninfo, **options)
+
+        connect.plain, connect_async.plain = plain, plain_async
+        psycopg.Connection.connect, psycopg.AsyncConnection.connect = classmethod(connect), classmethod(connect_async)
+        psycopg.connect = psycopg.Connection.connect
+
+
+    def _database_login(read=_secret) -> "dict[str, str]":
+        """It runs after the user's settings, which may have a _secret of their own."""
+        return {"user": read("database/username").strip(), "password": read("database/password")}
+
+
+    _follow_login(_database_login, "/etc/awx-krm/last-login/login.json")
+
     _options = {"sslmode": _database("sslmode", "prefer")}
     # After a restart the name may still lead to the old pod's address, where a connection would hang for two minutes.
     os.environ.setdefault("PGCONNECT_TIMEOUT", "15")
@@ -465,6 +552,7 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   abandoned_jobs.py: <abandoned_jobs.py in expected-scripts.yaml, sha256 3df1414d57aca319>
+  admin.py: <admin.py in expected-scripts.yaml, sha256 4cf9f2cdd8613a54>
   auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
   await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
   backups.json: |
@@ -477,7 +565,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
@@ -684,7 +772,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f506d82c27ae77c5c5c31a34deb56bf5
+        awx-krm.dev/checksum: 00691b1dadc682425011a13953d82846
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -791,6 +879,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -898,6 +988,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -954,6 +1046,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1060,6 +1154,9 @@ spec:
           - key: secret
             path: secret
           secretName: awx-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
       - name: awx-krm-database
         secret:
           secretName: awx-postgres-configuration
@@ -1185,7 +1282,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8d39c7625938ee39580a67d64e308647
+        awx-krm.dev/checksum: 4ee26a6db1a3067e92b2415598ef90c8
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1286,6 +1383,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1360,6 +1459,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1412,6 +1513,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1473,6 +1576,9 @@ spec:
           - key: secret
             path: secret
           secretName: awx-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
       - name: awx-krm-database
         secret:
           secretName: awx-postgres-configuration
@@ -1620,7 +1726,7 @@ spec:
               command:
               - /bin/sh
               - -c
-              - <stop-postgres.sh in expected-scripts.yaml, sha256 fd91e7884c4e8a8d>
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 a7374da3b80aeb3a>
               - stop-postgres
               - "3600"
         name: postgres
@@ -1630,9 +1736,9 @@ spec:
         readinessProbe:
           exec:
             command:
-            - pg_isready
-            - --quiet
-            - --host=127.0.0.1
+            - /bin/sh
+            - -c
+            - <probe-postgres.sh in expected-scripts.yaml, sha256 7c23200a7f0cd4b3>
           failureThreshold: 6
           periodSeconds: 5
           timeoutSeconds: 5
@@ -1644,10 +1750,23 @@ spec:
         - mountPath: /var/lib/pgsql/data
           name: postgres-15
           subPath: data
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
       securityContext:
         fsGroup: 26
         fsGroupChangePolicy: OnRootMismatch
+      shareProcessNamespace: true
       terminationGracePeriodSeconds: 3900
+      volumes:
+      - name: awx-krm-database
+        secret:
+          items:
+          - key: username
+            path: username
+          - key: password
+            path: password
+          secretName: awx-postgres-configuration
   volumeClaimTemplates:
   - apiVersion: v1
     kind: PersistentVolumeClaim
@@ -1688,7 +1807,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-476e391e0a
+  name: awx-migration-ce0879dddd
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1701,7 +1820,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c90f2d7b669655e1fe69dff09884668d
+        awx-krm.dev/checksum: 78ec6c4d8595d0bc37e351be979a5770
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1760,6 +1879,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1809,6 +1930,9 @@ spec:
           - key: secret
             path: secret
           secretName: awx-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
       - name: awx-krm-database
         secret:
           secretName: awx-postgres-configuration
@@ -1816,6 +1940,8 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: admin.py
+            path: awx_krm/admin.py
           - key: auditors.py
             path: awx_krm/auditors.py
           - key: bootstrap.py

@@ -199,6 +199,93 @@ data:
         return _secret("database/" + key, default).strip() or default or ""
 
 
+    def _follow_login(read_secret, record: str) -> None:
+        """Lets connections follow the Secret, which reaches this pod before or after the server has its password.
+
+        They try the login that last worked, and then the Secret's. The record tells the former to new processes.
+        AWX's listeners do not connect through Django, so this is done in psycopg.
+        """
+        try:
+            import psycopg
+        except ImportError:  # the settings must load all the same
+            return
+        import contextlib, json, os, tempfile, time
+
+        kubelet_delay = 100  # seconds that a changed Secret may take to reach a pod
+        in_settings = last = read_secret()
+        refused_since = None
+        # A process may load this file again.
+        plain, plain_async = (getattr(kind.connect, "plain", kind.connect.__func__) for kind in (psycopg.Connection, psycopg.AsyncConnection))
+
+        def read_record() -> "dict[str, str] | None":
+            with contextlib.suppress(OSError, ValueError), open(record, encoding="utf-8") as file:
+                return json.load(file)
+
+        def write_record(login: "dict[str, str]") -> None:
+            with contextlib.suppress(OSError):
+                with tempfile.NamedTemporaryFile("w", dir=os.path.dirname(record), delete=False) as file:
+                    json.dump(login, file)
+                os.replace(file.name, record)
+
+        def is_ours(conninfo: str, options: dict) -> bool:
+            return in_settings.items() <= (psycopg.conninfo.conninfo_to_dict(conninfo) | options).items()
+
+        def try_each(cls: type, conninfo: str, options: dict) -> psycopg.Connection:
+            nonlocal last
+            recorded = read_record()
+            logins = [recorded or last, last]
+            with contextlib.suppress(OSError):
+                logins.append(read_secret())
+            *earlier, final = [login for i, login in enumerate(logins) if login not in logins[:i]]
+            for login in (*earlier, final):
+                try:
+                    connection = plain(cls, conninfo, **options | login)
+                except psycopg.OperationalError as error:
+                    if login is final or isinstance(error, psycopg.errors.ConnectionTimeout):
+                        raise
+                else:
+                    last = login
+                    if login != recorded:
+                        write_record(login)
+                    return connection
+
+        def connect(cls: type, conninfo: str = "", **options: object) -> psycopg.Connection:
+            nonlocal refused_since
+            if not is_ours(conninfo, options):
+                return plain(cls, conninfo, **options)
+            while True:
+                try:
+                    connection, refused_since = try_each(cls, conninfo, options), None
+                    return connection
+                except psycopg.OperationalError as error:
+                    # If no login has ever worked here, the password is wrong, and not late.
+                    if "authentication failed" not in str(error) or not read_record():
+                        raise
+                    refused_since = refused_since or time.monotonic()
+                    if time.monotonic() - refused_since > kubelet_delay:
+                        raise
+                time.sleep(2)
+
+        async def connect_async(cls: type, conninfo: str = "", **options: object) -> psycopg.AsyncConnection:
+            import asyncio
+
+            if is_ours(conninfo, options):
+                (await asyncio.to_thread(connect, psycopg.Connection, conninfo, **options)).close()
+                options |= last
+            return await plain_async(cls, conninfo, **options)
+
+        connect.plain, connect_async.plain = plain, plain_async
+        psycopg.Connection.connect, psycopg.AsyncConnection.connect = classmethod(connect), classmethod(connect_async)
+        psycopg.connect = psycopg.Connection.connect
+
+
+    def _database_login(read=_secret) -> "dict[str, str]":
+        """It runs after the user's settings, which may have a _secret of their own."""
+        return {"user": read("database/username").strip(), "password": read("database/password")}
+
+
+    _follow_login(_database_login, "/etc/awx-krm/last-login/login.json")
+
     _options = {"sslmode": _database("sslmode", "prefer")}
     # After a restart the name may still lead to the old pod's address, where a connection would hang for two minutes.
     os.environ.setdefault("PGCONNECT_TIMEOUT", "15")
@@ -472,6 +559,7 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   abandoned_jobs.py: <abandoned_jobs.py in expected-scripts.yaml, sha256 3df1414d57aca319>
+  admin.py: <admin.py in expected-scripts.yaml, sha256 4cf9f2cdd8613a54>
   auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
   await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
   backups.json: |
@@ -484,7 +572,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
@@ -682,7 +770,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 93809d8e2737ac650a90f975b465f400
+        awx-krm.dev/checksum: 75e55c259ccc11fe88f4f178fece06a0
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -804,6 +892,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -957,6 +1047,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1049,6 +1141,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1146,6 +1240,9 @@ spec:
           - key: secret
             path: secret
           secretName: awx-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
       - name: awx-krm-database
         secret:
           secretName: awx-postgres-configuration
@@ -1293,7 +1390,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 062c99064fe04cb89dba30a6af36c81e
+        awx-krm.dev/checksum: fa2e830c289d2f038ca413655f32d759
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1409,6 +1506,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1517,6 +1616,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1601,6 +1702,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1645,6 +1748,9 @@ spec:
           - key: secret
             path: secret
           secretName: awx-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
       - name: awx-krm-database
         secret:
           secretName: awx-postgres-configuration
@@ -1810,7 +1916,7 @@ spec:
               command:
               - /bin/sh
               - -c
-              - <stop-postgres.sh in expected-scripts.yaml, sha256 fd91e7884c4e8a8d>
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 a7374da3b80aeb3a>
               - stop-postgres
               - "3600"
         name: postgres
@@ -1820,9 +1926,9 @@ spec:
         readinessProbe:
           exec:
             command:
-            - pg_isready
-            - --quiet
-            - --host=127.0.0.1
+            - /bin/sh
+            - -c
+            - <probe-postgres.sh in expected-scripts.yaml, sha256 7c23200a7f0cd4b3>
           failureThreshold: 6
           periodSeconds: 5
           timeoutSeconds: 5
@@ -1839,6 +1945,9 @@ spec:
         - mountPath: /var/lib/pgsql/data
           name: postgres-15
           subPath: data
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
         - mountPath: /tmp
           name: awx-krm-postgres-tmp
         - mountPath: /var/lib/pgsql
@@ -1848,8 +1957,17 @@ spec:
       securityContext:
         fsGroup: 26
         fsGroupChangePolicy: OnRootMismatch
+      shareProcessNamespace: true
       terminationGracePeriodSeconds: 3900
       volumes:
+      - name: awx-krm-database
+        secret:
+          items:
+          - key: username
+            path: username
+          - key: password
+            path: password
+          secretName: awx-postgres-configuration
       - emptyDir: {}
         name: awx-krm-postgres-tmp
       - emptyDir: {}
@@ -1896,7 +2014,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-8eb1bfff65
+  name: awx-migration-8c3046a03c
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1909,7 +2027,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ac98379f1bb30b5f22dfe7d6289136bf
+        awx-krm.dev/checksum: b6a0823296322ae68d9175aa5da1ee1d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1998,6 +2116,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -2049,6 +2169,9 @@ spec:
           - key: secret
             path: secret
           secretName: awx-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
       - name: awx-krm-database
         secret:
           secretName: awx-postgres-configuration
@@ -2056,6 +2179,8 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: admin.py
+            path: awx_krm/admin.py
           - key: auditors.py
             path: awx_krm/auditors.py
           - key: bootstrap.py

@@ -421,6 +421,93 @@ data:
         return _secret("database/" + key, default).strip() or default or ""
 
 
+    def _follow_login(read_secret, record: str) -> None:
+        """Lets connections follow the Secret, which reaches this pod before or after the server has its password.
+
+        They try the login that last worked, and then the Secret's. The record tells the former to new processes.
+        AWX's listeners do not connect through Django, so this is done in psycopg.
+        """
+        try:
+            import psycopg
+        except ImportError:  # the settings must load all the same
+            return
+        import contextlib, json, os, tempfile, time
+
+        kubelet_delay = 100  # seconds that a changed Secret may take to reach a pod
+        in_settings = last = read_secret()
+        refused_since = None
+        # A process may load this file again.
+        plain, plain_async = (getattr(kind.connect, "plain", kind.connect.__func__) for kind in (psycopg.Connection, psycopg.AsyncConnection))
+
+        def read_record() -> "dict[str, str] | None":
+            with contextlib.suppress(OSError, ValueError), open(record, encoding="utf-8") as file:
+                return json.load(file)
+
+        def write_record(login: "dict[str, str]") -> None:
+            with contextlib.suppress(OSError):
+                with tempfile.NamedTemporaryFile("w", dir=os.path.dirname(record), delete=False) as file:
+                    json.dump(login, file)
+                os.replace(file.name, record)
+
+        def is_ours(conninfo: str, options: dict) -> bool:
+            return in_settings.items() <= (psycopg.conninfo.conninfo_to_dict(conninfo) | options).items()
+
+        def try_each(cls: type, conninfo: str, options: dict) -> psycopg.Connection:
+            nonlocal last
+            recorded = read_record()
+            logins = [recorded or last, last]
+            with contextlib.suppress(OSError):
+                logins.append(read_secret())
+            *earlier, final = [login for i, login in enumerate(logins) if login not in logins[:i]]
+            for login in (*earlier, final):
+                try:
+                    connection = plain(cls, conninfo, **options | login)
+                except psycopg.OperationalError as error:
+                    if login is final or isinstance(error, psycopg.errors.ConnectionTimeout):
+                        raise
+                else:
+                    last = login
+                    if login != recorded:
+                        write_record(login)
+                    return connection
+
+        def connect(cls: type, conninfo: str = "", **options: object) -> psycopg.Connection:
+            nonlocal refused_since
+            if not is_ours(conninfo, options):
+                return plain(cls, conninfo, **options)
+            while True:
+                try:
+                    connection, refused_since = try_each(cls, conninfo, options), None
+                    return connection
+                except psycopg.OperationalError as error:
+                    # If no login has ever worked here, the password is wrong, and not late.
+                    if "authentication failed" not in str(error) or not read_record():
+                        raise
+                    refused_since = refused_since or time.monotonic()
+                    if time.monotonic() - refused_since > kubelet_delay:
+                        raise
+                time.sleep(2)
+
+        async def connect_async(cls: type, conninfo: str = "", **options: object) -> psycopg.AsyncConnection:
+            import asyncio
+
+            if is_ours(conninfo, options):
+                (await asyncio.to_thread(connect, psycopg.Connection, conninfo, **options)).close()
+                options |= last
+            return await plain_async(cls, conninfo, **options)
+
+        connect.plain, connect_async.plain = plain, plain_async
+        psycopg.Connection.connect, psycopg.AsyncConnection.connect = classmethod(connect), classmethod(connect_async)
+        psycopg.connect = psycopg.Connection.connect
+
+
+    def _database_login(read=_secret) -> "dict[str, str]":
+        """It runs after the user's settings, which may have a _secret of their own."""
+        return {"user": read("database/username").strip(), "password": read("database/password")}
+
+
+    _follow_login(_database_login, "/etc/awx-krm/last-login/login.json")
+
     _options = {"sslmode": _database("sslmode", "prefer")}
     # After a restart the name may still lead to the old pod's address, where a connection would hang for two minutes.
     os.environ.setdefault("PGCONNECT_TIMEOUT", "15")
@@ -687,6 +774,7 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   abandoned_jobs.py: <abandoned_jobs.py in expected-scripts.yaml, sha256 3df1414d57aca319>
+  admin.py: <admin.py in expected-scripts.yaml, sha256 4cf9f2cdd8613a54>
   auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
   await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
   backups.json: |
@@ -699,7 +787,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
@@ -842,6 +930,93 @@ data:
     def _database(key: str, default: "str | None" = None) -> str:
         return _secret("database/" + key, default).strip() or default or ""
 
+
+    def _follow_login(read_secret, record: str) -> None:
+        """Lets connections follow the Secret, which reaches this pod before or after the server has its password.
+
+        They try the login that last worked, and then the Secret's. The record tells the former to new processes.
+        AWX's listeners do not connect through Django, so this is done in psycopg.
+        """
+        try:
+            import psycopg
+        except ImportError:  # the settings must load all the same
+            return
+        import contextlib, json, os, tempfile, time
+
+        kubelet_delay = 100  # seconds that a changed Secret may take to reach a pod
+        in_settings = last = read_secret()
+        refused_since = None
+        # A process may load this file again.
+        plain, plain_async = (getattr(kind.connect, "plain", kind.connect.__func__) for kind in (psycopg.Connection, psycopg.AsyncConnection))
+
+        def read_record() -> "dict[str, str] | None":
+            with contextlib.suppress(OSError, ValueError), open(record, encoding="utf-8") as file:
+                return json.load(file)
+
+        def write_record(login: "dict[str, str]") -> None:
+            with contextlib.suppress(OSError):
+                with tempfile.NamedTemporaryFile("w", dir=os.path.dirname(record), delete=False) as file:
+                    json.dump(login, file)
+                os.replace(file.name, record)
+
+        def is_ours(conninfo: str, options: dict) -> bool:
+            return in_settings.items() <= (psycopg.conninfo.conninfo_to_dict(conninfo) | options).items()
+
+        def try_each(cls: type, conninfo: str, options: dict) -> psycopg.Connection:
+            nonlocal last
+            recorded = read_record()
+            logins = [recorded or last, last]
+            with contextlib.suppress(OSError):
+                logins.append(read_secret())
+            *earlier, final = [login for i, login in enumerate(logins) if login not in logins[:i]]
+            for login in (*earlier, final):
+                try:
+                    connection = plain(cls, conninfo, **options | login)
+                except psycopg.OperationalError as error:
+                    if login is final or isinstance(error, psycopg.errors.ConnectionTimeout):
+                        raise
+                else:
+                    last = login
+                    if login != recorded:
+                        write_record(login)
+                    return connection
+
+        def connect(cls: type, conninfo: str = "", **options: object) -> psycopg.Connection:
+            nonlocal refused_since
+            if not is_ours(conninfo, options):
+                return plain(cls, conninfo, **options)
+            while True:
+                try:
+                    connection, refused_since = try_each(cls, conninfo, options), None
+                    return connection
+                except psycopg.OperationalError as error:
+                    # If no login has ever worked here, the password is wrong, and not late.
+                    if "authentication failed" not in str(error) or not read_record():
+                        raise
+                    refused_since = refused_since or time.monotonic()
+                    if time.monotonic() - refused_since > kubelet_delay:
+                        raise
+                time.sleep(2)
+
+        async def connect_async(cls: type, conninfo: str = "", **options: object) -> psycopg.AsyncConnection:
+            import asyncio
+
+            if is_ours(conninfo, options):
+                (await asyncio.to_thread(connect, psycopg.Connection, conninfo, **options)).close()
+                options |= last
+            return await plain_async(cls, conninfo, **options)
+
+        connect.plain, connect_async.plain = plain, plain_async
+        psycopg.Connection.connect, psycopg.AsyncConnection.connect = classmethod(connect), classmethod(connect_async)
+        psycopg.connect = psycopg.Connection.connect
+
+
+    def _database_login(read=_secret) -> "dict[str, str]":
+        """It runs after the user's settings, which may have a _secret of their own."""
+        return {"user": read("database/username").strip(), "password": read("database/password")}
+
+
+    _follow_login(_database_login, "/etc/awx-krm/last-login/login.json")
 
     _options = {"sslmode": _database("sslmode", "prefer")}
     # After a restart the name may still lead to the old pod's address, where a connection would hang for two minutes.
@@ -1109,6 +1284,7 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   abandoned_jobs.py: <abandoned_jobs.py in expected-scripts.yaml, sha256 3df1414d57aca319>
+  admin.py: <admin.py in expected-scripts.yaml, sha256 4cf9f2cdd8613a54>
   auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
   await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
   backups.json: |
@@ -1121,7 +1297,7 @@ data:
       "create_preload_data": true,
       "hop_nodes": []
     }
-  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 d473599005974908>
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
@@ -1353,7 +1529,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 64ea4b5525cd2fc784b17477c40c347d
+        awx-krm.dev/checksum: 6347bc8524758d13613d541759344d35
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -1460,6 +1636,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1567,6 +1745,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1623,6 +1803,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -1708,6 +1890,9 @@ spec:
           - key: secret
             path: secret
           secretName: green-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
       - name: awx-krm-database
         secret:
           secretName: green-postgres-configuration
@@ -1832,7 +2017,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 64696f03c4e26ef02de78190051ea4c1
+        awx-krm.dev/checksum: bd86390f370d1de6c6bb7b61033677ae
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -1933,6 +2118,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -2005,6 +2192,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -2057,6 +2246,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -2099,6 +2290,9 @@ spec:
           - key: secret
             path: secret
           secretName: green-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
       - name: awx-krm-database
         secret:
           secretName: green-postgres-configuration
@@ -2189,7 +2383,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1cb578321887a4f18b1cf82ca031ef49
+        awx-krm.dev/checksum: 8d752a0a6c838e8b94c19c35ee014045
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2296,6 +2490,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -2403,6 +2599,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -2459,6 +2657,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -2544,6 +2744,9 @@ spec:
           - key: secret
             path: secret
           secretName: red-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
       - name: awx-krm-database
         secret:
           secretName: red-postgres-configuration
@@ -2668,7 +2871,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8b00424176b5db64989a02b2840cb907
+        awx-krm.dev/checksum: 6026ea23bd2d7534bb566c9db4bac840
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -2769,6 +2972,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -2841,6 +3046,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -2893,6 +3100,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -2935,6 +3144,9 @@ spec:
           - key: secret
             path: secret
           secretName: red-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
       - name: awx-krm-database
         secret:
           secretName: red-postgres-configuration
@@ -3079,7 +3291,7 @@ spec:
               command:
               - /bin/sh
               - -c
-              - <stop-postgres.sh in expected-scripts.yaml, sha256 fd91e7884c4e8a8d>
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 a7374da3b80aeb3a>
               - stop-postgres
               - "3600"
         name: postgres
@@ -3089,9 +3301,9 @@ spec:
         readinessProbe:
           exec:
             command:
-            - pg_isready
-            - --quiet
-            - --host=127.0.0.1
+            - /bin/sh
+            - -c
+            - <probe-postgres.sh in expected-scripts.yaml, sha256 7c23200a7f0cd4b3>
           failureThreshold: 6
           periodSeconds: 5
           timeoutSeconds: 5
@@ -3103,7 +3315,20 @@ spec:
         - mountPath: /var/lib/pgsql/data
           name: postgres-15
           subPath: data
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+      shareProcessNamespace: true
       terminationGracePeriodSeconds: 3900
+      volumes:
+      - name: awx-krm-database
+        secret:
+          items:
+          - key: username
+            path: username
+          - key: password
+            path: password
+          secretName: green-postgres-configuration
   volumeClaimTemplates:
   - apiVersion: v1
     kind: PersistentVolumeClaim
@@ -3192,7 +3417,7 @@ spec:
               command:
               - /bin/sh
               - -c
-              - <stop-postgres.sh in expected-scripts.yaml, sha256 fd91e7884c4e8a8d>
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 a7374da3b80aeb3a>
               - stop-postgres
               - "3600"
         name: postgres
@@ -3202,9 +3427,9 @@ spec:
         readinessProbe:
           exec:
             command:
-            - pg_isready
-            - --quiet
-            - --host=127.0.0.1
+            - /bin/sh
+            - -c
+            - <probe-postgres.sh in expected-scripts.yaml, sha256 7c23200a7f0cd4b3>
           failureThreshold: 6
           periodSeconds: 5
           timeoutSeconds: 5
@@ -3216,10 +3441,23 @@ spec:
         - mountPath: /var/lib/pgsql/data
           name: postgres-15
           subPath: data
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
       securityContext:
         fsGroup: 26
         fsGroupChangePolicy: OnRootMismatch
+      shareProcessNamespace: true
       terminationGracePeriodSeconds: 3900
+      volumes:
+      - name: awx-krm-database
+        secret:
+          items:
+          - key: username
+            path: username
+          - key: password
+            path: password
+          secretName: red-postgres-configuration
   volumeClaimTemplates:
   - apiVersion: v1
     kind: PersistentVolumeClaim
@@ -3260,7 +3498,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-7408f5afe9
+  name: green-migration-d5c9e7bdaf
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3273,7 +3511,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4d18015cf2c8452c2c97306fd33335af
+        awx-krm.dev/checksum: 02cfba47b676db73a83dc0ad0ad9adb6
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3332,6 +3570,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -3381,6 +3621,9 @@ spec:
           - key: secret
             path: secret
           secretName: green-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
       - name: awx-krm-database
         secret:
           secretName: green-postgres-configuration
@@ -3388,6 +3631,8 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: admin.py
+            path: awx_krm/admin.py
           - key: auditors.py
             path: awx_krm/auditors.py
           - key: bootstrap.py
@@ -3528,7 +3773,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-6bc5453554
+  name: red-migration-d77577a3ad
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3541,7 +3786,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 191435df6863e1e1c93e247110067672
+        awx-krm.dev/checksum: e7aac20ecdab744b290891ccfa470e29
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3600,6 +3845,8 @@ spec:
         - mountPath: /etc/awx-krm/broadcast-websocket
           name: awx-krm-broadcast-websocket
           readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
         - mountPath: /etc/awx-krm/database
           name: awx-krm-database
           readOnly: true
@@ -3649,6 +3896,9 @@ spec:
           - key: secret
             path: secret
           secretName: red-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
       - name: awx-krm-database
         secret:
           secretName: red-postgres-configuration
@@ -3656,6 +3906,8 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: admin.py
+            path: awx_krm/admin.py
           - key: auditors.py
             path: awx_krm/auditors.py
           - key: bootstrap.py

@@ -1,6 +1,5 @@
 """Sets up the admin, the execution environments, the demo data, the hop nodes and the container groups."""
 
-import sys
 from typing import TYPE_CHECKING
 
 from awx.main.models import InstanceGroup, UnifiedJob
@@ -9,7 +8,7 @@ from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import transaction
 
-from . import evidence, hop_nodes
+from . import admin, evidence, hop_nodes
 from .marks import DEFAULT_GROUP, MONITORING_MARK, group_mark, is_marked
 
 if TYPE_CHECKING:
@@ -24,20 +23,6 @@ MAX_USERS_NAMED = 10
 def secret(path: str) -> str:
     """A line end that `echo` added is no part of a password that people type."""
     return (evidence.MOUNTS / path).read_text().rstrip("\n")
-
-
-def set_up_admin(config: "BootstrapConfig") -> None:
-    password = secret("admin/password")
-    admin = User.objects.filter(username=config["admin_user"]).first()
-    if not password and (admin is None or config["admin_password_sync"]):
-        sys.exit("The admin's password is empty. Give its Secret one.")
-    if admin is None:
-        User.objects.create_superuser(config["admin_user"], config["admin_email"], password)
-        print("Created the admin.")
-    elif config["admin_password_sync"] and not admin.check_password(password):
-        admin.set_password(password)
-        admin.save()
-        print("Set the admin's password to the Secret's.")
 
 
 def register_execution_environments() -> None:
@@ -63,7 +48,7 @@ def run(db: evidence.Database) -> list[str]:
     config: BootstrapConfig = evidence.read_config("bootstrap.json")
     wanted = {node["name"]: (node["external"], node.get("port", 443)) for node in config["hop_nodes"]}
     with transaction.atomic():
-        set_up_admin(config)  # first: without an admin the demo data is left half made
+        admin.set_up(config, secret("admin/password"), db)  # first: without an admin the demo data is left half made
         set_up_monitoring()
         register_execution_environments()
         if config["create_preload_data"]:

@@ -1,8 +1,9 @@
 #!/bin/sh
 # Before the server stops. It serves meanwhile, for at most $1 seconds.
+# Over the socket, which both images trust: the password may have changed since the server started.
 finds() {
   PGPASSWORD=$POSTGRES_PASSWORD PGCONNECT_TIMEOUT=5 PGOPTIONS='-c statement_timeout=5s' \
-    psql -XAt -h 127.0.0.1 -U "$POSTGRES_USER" -d "$POSTGRES_DB" -c "SELECT 'found' FROM $1 LIMIT 1" | grep -q found
+    psql -XAt -U "$POSTGRES_USER" -d "$POSTGRES_DB" -c "SELECT 'found' FROM $1 LIMIT 1" | grep -q found
 }
 draining="pg_stat_activity WHERE application_name = 'awx-krm-stopping'"
 busy="main_unifiedjob WHERE controller_node <> '' AND (status IN ('waiting', 'running') OR finished > now() - interval '10s')"

@@ -2,7 +2,6 @@ import re
 
 import pytest
 from cluster import awx, resource
-from django.contrib.auth.models import User
 from django.test import override_settings
 from helpers import add_job, add_node
 
@@ -59,22 +58,6 @@ def test_it_names_no_migration_when_another_has_the_lock(cluster, db, holder, fu
     with db.connect(application_name=holder) as other:
         other.execute(f"SELECT {function}(hashtext('awx-migrate'))")
         assert words in run(cluster).waits()
-
-
-def test_the_admins_password_follows_the_secret_only_when_asked(cluster):
-    run(cluster).succeeded()
-    cluster.set_secret("demo-admin-password", password="changed\n")
-
-    run(cluster).succeeded()
-    assert User.objects.get(username="admin").check_password("the-password")
-    run(cluster, admin_password_sync=True).succeeded()
-    assert User.objects.get(username="admin").check_password("changed")
-
-
-def test_an_empty_password_is_an_error(cluster):
-    cluster.set_secret("demo-admin-password", password="\n")
-
-    assert "password is empty" in run(cluster).failed()
 
 
 def test_the_registry_login_is_stored(cluster, db):

@@ -19,7 +19,7 @@ import (
 
 // Database has the fields of PostgreSQL and of the connection to it.
 type Database struct {
-	// Your own Secret with `host`, `port`, `database`, `username`, `password` and `type`, and optionally `sslmode` and `target_session_attrs`. Without it, `<name>-postgres-configuration` is used, and made if the database is managed.
+	// Your own Secret with `host`, `port`, `database`, `username`, `password` and `type`, and optionally `sslmode` and `target_session_attrs`. Without it, `<name>-postgres-configuration` is used, and made if the database is managed. AWX and a managed server follow a new `password` with no restart.
 	PostgresConfigurationSecret string `json:"postgres_configuration_secret" format:"name"`
 	// Whether PostgreSQL is part of the output. By default it is, unless the database Secret's `type` is other than `managed`. Required when you provide that Secret and the input shows neither its `type` nor the cluster of another PostgreSQL operator that it belongs to.
 	PostgresManaged *bool `json:"postgres_managed"`

@@ -29,9 +29,9 @@ type General struct {
 	AdminUser string `json:"admin_user" default:"admin"`
 	// The e-mail address given to a new administrator.
 	AdminEmail string `json:"admin_email" default:"test@example.com"`
-	// Your own Secret with the administrator's `password`. Without it, `<name>-admin-password` is made.
+	// Your own Secret with the administrator's `password`. Without it, `<name>-admin-password` is made. When the Secret changes, so does the password.
 	AdminPasswordSecret string `json:"admin_password_secret" format:"name"`
-	// Makes each run of the migration Job set the administrator's password to the Secret's. Otherwise a password changed in AWX stays.
+	// Makes each run of the migration Job set the administrator's password to the Secret's. Otherwise a password changed in AWX stays until the Secret changes.
 	AdminPasswordSync bool `json:"admin_password_sync"`
 	// Your own Secret with the `secret_key` that encrypts credentials in the database. Without it, `<name>-secret-key` is made.
 	SecretKeySecret string `json:"secret_key_secret" format:"name"`

@@ -66,7 +66,8 @@ func renameSecrets(pod *corev1.PodSpec, secretName func(written string) string) 
 func addChecksum(o Object, source *input.Object, generated map[string]map[string]string) (variables []string) {
 	template, sum, seen := PodOf(o), sha256.New(), false
 	_, isJob := o.(*batchv1.Job)
-	for _, use := range object.Uses(&template.Spec) {
+	uses := object.Uses(&template.Spec)
+	for _, use := range uses {
 		if !use.IsRead() {
 			continue
 		}
@@ -76,7 +77,7 @@ func addChecksum(o Object, source *input.Object, generated map[string]map[string
 			if given == nil {
 				continue
 			}
-			data = given.Data
+			data = withoutFollowed(given.Data, o, use, uses, generated)
 		}
 		keys := use.Keys
 		if !isGenerated || keys == nil {
