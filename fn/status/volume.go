@@ -25,7 +25,7 @@ func (in *inspection) growthCause(w *workload) *Cause {
 	condition := func(kind corev1.PersistentVolumeClaimConditionType) corev1.PersistentVolumeClaimCondition {
 		return first(claim.Status.Conditions, func(c corev1.PersistentVolumeClaimCondition) bool { return c.Type == kind })
 	}
-	// Before Kubernetes 1.32, only an event has the driver's error.
+	// With an older Kubernetes, only an event has the driver's error.
 	event := in.event(claim, func(e *corev1.Event) bool {
 		return strings.HasSuffix(e.Reason, "ResizeFailed") && lastSeen(e).After(w.meta.CreationTimestamp.Time)
 	})
