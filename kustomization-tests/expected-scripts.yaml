@@ -2856,6 +2856,7 @@ key_rotation.py: |
   """
 
   import os
+  import sys
 
   from . import checks, evidence, fence, gate, job, kube_api, secret_key, spare_key, state, workloads
   from .checks import Instance
@@ -2957,6 +2958,9 @@ key_rotation.py: |
 
       def run(self) -> bool:
           """Says whether it got through, which it may not without the previous key."""
+          if self.old == self.new and self.db.identity():
+              # No refusal, since an operator may be about to update the Secret. Only a new pod would see that.
+              sys.exit("The previous secret key is the same as the new one. Change the new one, or unset the previous.")
           if self.is_done():
               return True
           print("Looking for secrets that are stored under the previous key.")
@@ -2966,7 +2970,7 @@ key_rotation.py: |
                   return False
               self.refuse_keys()
           # An AWX that has stored nothing yet must stop too, or its old pods could store something under the old key.
-          if self.old not in (b"", self.new) and self.db.identity() and (found.old or not found.new):
+          if self.old and self.db.identity() and (found.old or not found.new):
               self.convert()
           else:
               print("There are none.")

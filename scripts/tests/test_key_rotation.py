@@ -101,7 +101,13 @@ def test_a_wrong_previous_key_refuses_before_awx_stops(cluster, db):
     assert (keys_of(db), is_running(cluster)) == (["the-key"], True)
 
 
-def test_so_does_an_upgrade_in_the_same_commit(cluster, db, add_to_image):
+def test_a_new_key_that_has_not_arrived_is_not_taken_for_a_rotation_that_is_done(cluster):
+    cluster.set_secret("new", secret_key="the-key")
+
+    assert "is the same as the new one" in rotate(cluster, key="the-key").failed()
+
+
+def test_an_upgrade_in_the_same_commit_is_refused_too(cluster, db, add_to_image):
     add_to_image("main", "0003_next")
 
     assert "Make a commit of each" in rotate(cluster).refused()
