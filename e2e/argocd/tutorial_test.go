@@ -11,13 +11,16 @@ import (
 )
 
 func TestTheTutorialWorksUnderArgoCD(t *testing.T) {
-	argoNamespace := startArgoCD(t)
-	a, clone := newApplication(t, argoNamespace), t.TempDir()
+	testTheTutorial(newApplication(t, startArgoCD(t)))
+}
+
+func testTheTutorial(a *application) {
+	t, clone := a.t, a.t.TempDir()
 	a.git("config", "receive.denyCurrentBranch", "ignore")
 	a.git("clone", ".", clone)
 	reader := exec.CommandContext(t.Context(), "go", "run", "-C", checkout, "./e2e/tutorial", "docs/tutorial.md", "Argo CD", clone,
 		"awx-tutorial", a.app.Name,
-		"namespace: argocd", "namespace: "+argoNamespace,
+		"namespace: argocd", "namespace: "+a.app.Namespace,
 		"https://git.example.com/platform/awx.git", a.app.Spec.Source.RepoURL)
 	reader.Stdout, reader.Stderr = t.Output(), t.Output()
 
