@@ -63,9 +63,12 @@ func databasePasswordChange(is *instance.Instance, j judgement) Change {
 	switch {
 	case j.change <= unseen, j.change == pruned:
 		return Change{}
+	case j.was.key != j.is.key:
+		return attention(j.ifItChanges(what)+"the running pods do not read its new key, so their requests and jobs fail once the server has it", "",
+			"Change the key in one commit, and the password in another.")
 	case j.was != j.is:
-		return attention(j.ifItChanges(what)+"the running pods do not see "+j.place()+", so their requests and jobs fail once the server has the new one", "",
-			"Change the password under the same name and key. In a `secretGenerator`, set `disableNameSuffixHash`.")
+		return attention(j.ifItChanges(what)+"the running web pods do not see "+j.place()+", so requests fail until new ones are ready; running jobs go on", "",
+			"To avoid that, keep the Secret's name. In a `secretGenerator`, set `disableNameSuffixHash`.")
 	case is.Description.Database.Managed:
 		return attention(j.ifItChanges(what)+"the server takes it within about three minutes, and AWX goes on serving", "", "Give it to any other client of this database.")
 	default:

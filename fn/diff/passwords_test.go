@@ -28,7 +28,7 @@ func TestANewPasswordIsExplained(t *testing.T) {
 		"the managed server's":          {managed("db", "one"), managed("db", "two"), "the server takes it within about three minutes", 0},
 		"in place of its generated one": {awxWith(""), managed("awx-postgres-configuration", "two"), "the server takes it within about three minutes", 2},
 		"an external server's":          {outside("one"), outside("two"), "Set it on the server", 0},
-		"in a Secret with another name": {managed("db-1", "one"), managed("db-2", "two"), "the running pods do not see Secret db-2", 3},
+		"in a Secret with another name": {managed("db-1", "one"), managed("db-2", "two"), "the running web pods do not see Secret db-2", 3},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -4,7 +4,7 @@ import contextlib
 import os
 import sys
 
-from . import abandoned_jobs, probation, task_pods, task_ready
+from . import abandoned_jobs, newer_login, probation, task_pods, task_ready
 from .evidence import Code, Database, Obstacle
 from .running_jobs import other_nodes
 
@@ -36,6 +36,8 @@ def objection(db: Database) -> Obstacle | str | None:
 
 
 def main() -> None:
+    with WITHOUT_API:
+        newer_login.fetch()
     with task_ready.connect() as connection:
         problem = objection(Database(connection))
     if isinstance(problem, Obstacle):

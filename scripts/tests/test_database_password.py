@@ -1,6 +1,7 @@
 """How AWX's settings and the managed server's probe follow the database's password, against a real server."""
 
 import asyncio
+import contextlib
 import os
 import socket
 import subprocess
@@ -11,6 +12,7 @@ from pathlib import Path
 import postgres
 import psycopg
 import pytest
+from awx_krm import newer_login, task_ready
 from cluster import Pod, awx
 from psycopg import sql
 
@@ -78,9 +80,11 @@ class TestAWX:
         self.site.set_secret(password, **user)
         self.pod.mount(self.pod.containers["migration-job"])
 
+    def credentials(self):
+        return self.pod.path("/etc/tower/conf.d/credentials.py").read_text().replace('"/etc/', f'"{self.pod.root}/etc/')
+
     def start_process(self):
-        source, scope = self.pod.path("/etc/tower/conf.d/credentials.py").read_text(), {}
-        exec(source.replace('"/etc/', f'"{self.pod.root}/etc/'), scope)
+        exec(self.credentials(), scope := {})
         self.login = {name.lower(): scope["DATABASES"]["default"][name] for name in ("USER", "PASSWORD")}
 
     def as_django(self):
@@ -120,6 +124,29 @@ class TestAWX:
         self.meanwhile = lambda: self.see("new")
 
         assert (connect(self), self.naps) == ("new", 1)
+
+    @pytest.mark.parametrize(("created", "is_followed"), [("2030", True), ("2020", False)])
+    def test_a_task_pod_follows_a_newer_one_to_another_secret(self, cluster, monkeypatch, created, is_followed):
+        self.pod = cluster.pod("demo-task")
+        task = self.pod.containers["demo-task"]
+        self.pod.enter(task | {"volumeMounts": [m for m in task["volumeMounts"] if "receptor" not in m["mountPath"]]})
+        self.start_process()
+        monkeypatch.setattr(socket, "gethostname", lambda: "db")
+        monkeypatch.setattr(task_ready, "CREDENTIALS", self.pod.path("credentials.py"))
+        task_ready.CREDENTIALS.write_text(self.credentials())
+        cluster.set_secret("db-2", username="awx", password=HOSTILE)
+        for name, year in (("db", "2025"), ("db-2", created)):
+            volumes = [{"name": "awx-krm-database", "secret": {"secretName": name}}]
+            metadata = {"name": name, "creationTimestamp": year, "labels": {"app.kubernetes.io/name": "demo-task"}}
+            cluster.api.put("pods", {"metadata": metadata, "spec": {"nodeName": "a", "volumes": volumes}, "status": {}})
+
+        newer_login.fetch()
+        assert self.as_django() == "old"
+
+        self.site.set_on_server(HOSTILE)
+        newer_login.fetch()
+        with contextlib.nullcontext() if is_followed else pytest.raises(psycopg.OperationalError):
+            assert self.as_django() == HOSTILE
 
     def test_it_waits_for_the_secret_once_and_not_for_ever(self):
         self.as_django()
