@@ -3797,6 +3797,40 @@ newer_data.py: |
   def way_back(old: int, version: int) -> str:
       move = f", or postgres_upgrade_from: {old} to move" if old < version else ""
       return f"The data is in PostgreSQL {old}: set postgres_major_version: {old} to stay{move}"
+newer_login.py: |
+  """Lets a task pod follow the database's password into a Secret with another name, as a secretGenerator makes.
+
+  The pod cannot mount that Secret, and its jobs would fail when the server gets the new password.
+  """
+
+  import base64
+  import json
+  import runpy
+  import socket
+  from typing import Any
+
+  from . import evidence, kube_api, task_pods, task_ready
+
+
+  def database_secret(pod: Any) -> str | None:
+      volumes = pod["spec"].get("volumes", [])
+      return next((volume["secret"]["secretName"] for volume in volumes if volume["name"] == "awx-krm-database"), None)
+
+
+  def fetch() -> None:
+      """Puts the newest task pod's login where the settings look first. They fall back on this pod's own."""
+      if not (own := task_pods.find(socket.gethostname())):
+          return
+      newest = max([own, *task_pods.staying()], key=lambda pod: pod["metadata"]["creationTimestamp"])
+      if not (name := database_secret(newest)) or name == database_secret(own):
+          return
+      data = kube_api.request("GET", "secrets/" + name, timeout=task_pods.TIMEOUT).json().get("data", {})
+
+      def read(path: str, *_default: str) -> str:
+          return base64.b64decode(data.get(path.removeprefix("database/"), "")).decode()
+
+      login = runpy.run_path(str(task_ready.CREDENTIALS))["_database_login"](read)
+      (evidence.MOUNTS / "last-login/login.json").write_text(json.dumps(login))
 partitions.py: |
   """Creates the coming hours' partitions of AWX's event tables, under the names that AWX looks for."""
 
@@ -5459,7 +5493,7 @@ task_probe.py: |
   import os
   import sys
 
-  from . import abandoned_jobs, probation, task_pods, task_ready
+  from . import abandoned_jobs, newer_login, probation, task_pods, task_ready
   from .evidence import Code, Database, Obstacle
   from .running_jobs import other_nodes
 
@@ -5491,6 +5525,8 @@ task_probe.py: |
 
 
   def main() -> None:
+      with WITHOUT_API:
+          newer_login.fetch()
       with task_ready.connect() as connection:
           problem = objection(Database(connection))
       if isinstance(problem, Obstacle):

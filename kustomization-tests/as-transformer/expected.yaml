@@ -273,7 +273,7 @@ data:
 
 
     def _database_login(read=_secret) -> "dict[str, str]":
-        """It runs after the user's settings, which may have a _secret of their own."""
+        """It runs after the user's settings, which may have a _secret of their own. newer_login.py calls it too."""
         return {"user": read("database/username").strip(), "password": read("database/password")}
 
 
@@ -629,6 +629,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 107037657d002d00>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
@@ -663,7 +664,7 @@ data:
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
-  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 1620599517624722>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 86f53fe10eb4e6d0>
@@ -733,7 +734,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: edb6830e85d81661bc3301873cbda5e5
+        awx-krm.dev/checksum: 11aba9e1065eba146c14070776d6b4ae
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1176,6 +1177,8 @@ spec:
             path: awx_krm/evidence.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: newer_login.py
+            path: awx_krm/newer_login.py
           - key: probation.py
             path: awx_krm/probation.py
           - key: running_jobs.py
@@ -1221,7 +1224,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7c25b52b2dc8b1f2c9f8126a4c122b7f
+        awx-krm.dev/checksum: d29c6e5026a752344d1a1c1c07515d01
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1593,7 +1596,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-73875b8121
+  name: awx-migration-f23e6c008c
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1606,7 +1609,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 76f9835ba0785b483fdcc1e7cd347632
+        awx-krm.dev/checksum: 1f1f59f97aa5f46957efcf5881c24c8b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

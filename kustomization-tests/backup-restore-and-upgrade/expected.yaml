@@ -563,7 +563,7 @@ data:
 
 
     def _database_login(read=_secret) -> "dict[str, str]":
-        """It runs after the user's settings, which may have a _secret of their own."""
+        """It runs after the user's settings, which may have a _secret of their own. newer_login.py calls it too."""
         return {"user": read("database/username").strip(), "password": read("database/password")}
 
 
@@ -1018,6 +1018,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 107037657d002d00>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
@@ -1048,7 +1049,7 @@ data:
   steps: upgrade/13-to-15 restore/prod-recover
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
-  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 1620599517624722>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 86f53fe10eb4e6d0>
@@ -1399,7 +1400,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d88cda116af2280df4eb7e26e81f9c91
+        awx-krm.dev/checksum: 7e87083aae0b0ea7b89b7662b0113fca
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1842,6 +1843,8 @@ spec:
             path: awx_krm/evidence.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: newer_login.py
+            path: awx_krm/newer_login.py
           - key: probation.py
             path: awx_krm/probation.py
           - key: running_jobs.py
@@ -1887,7 +1890,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 167cbcc9ebd33c6ab03592b6a881424e
+        awx-krm.dev/checksum: 99eccffc7580791ecc471d7ae4424da0
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2517,7 +2520,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-ee385c315d
+  name: prod-awx-migration-c58c99597c
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2530,7 +2533,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 72ecf4d16df433293f6d762bbb307a74
+        awx-krm.dev/checksum: b893b79cb39cb95bd53e6fce7863c1e6
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

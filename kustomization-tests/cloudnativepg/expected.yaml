@@ -273,7 +273,7 @@ data:
 
 
     def _database_login(read=_secret) -> "dict[str, str]":
-        """It runs after the user's settings, which may have a _secret of their own."""
+        """It runs after the user's settings, which may have a _secret of their own. newer_login.py calls it too."""
         return {"user": read("database/username").strip(), "password": read("database/password", "")}
 
 
@@ -637,6 +637,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 107037657d002d00>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
@@ -671,7 +672,7 @@ data:
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
-  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 1620599517624722>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 86f53fe10eb4e6d0>
@@ -728,7 +729,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c4e68869f5e40c28800d110672a2a22d
+        awx-krm.dev/checksum: 969059fe7b8ff010f6efbd41ff284297
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1184,6 +1185,8 @@ spec:
             path: awx_krm/evidence.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: newer_login.py
+            path: awx_krm/newer_login.py
           - key: probation.py
             path: awx_krm/probation.py
           - key: running_jobs.py
@@ -1229,7 +1232,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 692b29eb45f0a23c567d8c99a8877fdf
+        awx-krm.dev/checksum: c665ed3ed899812df4944884acda92e8
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1614,7 +1617,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-2b1e57e9e2
+  name: awx-migration-5eee20e659
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1627,7 +1630,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c4295ebb067e4dd28a594f60c063769e
+        awx-krm.dev/checksum: 348deae67ce2835e3fa5899e9fc44a13
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

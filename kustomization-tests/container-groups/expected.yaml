@@ -345,7 +345,7 @@ data:
 
 
     def _database_login(read=_secret) -> "dict[str, str]":
-        """It runs after the user's settings, which may have a _secret of their own."""
+        """It runs after the user's settings, which may have a _secret of their own. newer_login.py calls it too."""
         return {"user": read("database/username").strip(), "password": read("database/password")}
 
 
@@ -825,6 +825,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 107037657d002d00>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
@@ -860,7 +861,7 @@ data:
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
-  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 1620599517624722>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 86f53fe10eb4e6d0>
@@ -940,7 +941,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2dac89b59e16bd1f142641294f6072ef
+        awx-krm.dev/checksum: 66e32c5f4916aaafb9f7ab08a1dd1678
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1419,6 +1420,8 @@ spec:
             path: awx_krm/evidence.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: newer_login.py
+            path: awx_krm/newer_login.py
           - key: probation.py
             path: awx_krm/probation.py
           - key: running_jobs.py
@@ -1464,7 +1467,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 34d7f1af9fc044394d61039c9628ac44
+        awx-krm.dev/checksum: a9ed79b522e5b8d8a1fdce6725f2756b
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2015,7 +2018,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-d685466ebf
+  name: prod-awx-migration-af462aaf65
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2028,7 +2031,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9004bcc524becc43afb23a07d8372e22
+        awx-krm.dev/checksum: bc192f1eba5fe12dd91c226d7ff32ff7
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -280,7 +280,7 @@ data:
 
 
     def _database_login(read=_secret) -> "dict[str, str]":
-        """It runs after the user's settings, which may have a _secret of their own."""
+        """It runs after the user's settings, which may have a _secret of their own. newer_login.py calls it too."""
         return {"user": read("database/username").strip(), "password": read("database/password")}
 
 
@@ -638,6 +638,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 107037657d002d00>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
@@ -672,7 +673,7 @@ data:
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
-  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 1620599517624722>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 86f53fe10eb4e6d0>
@@ -766,7 +767,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 228dc393291db9c5aacab732cd535991
+        awx-krm.dev/checksum: ca30dd7db2c2fac78072ff1e1ca73c87
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1209,6 +1210,8 @@ spec:
             path: awx_krm/evidence.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: newer_login.py
+            path: awx_krm/newer_login.py
           - key: probation.py
             path: awx_krm/probation.py
           - key: running_jobs.py
@@ -1254,7 +1257,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b9ae8bea9ba2251d8770a469f31d6d55
+        awx-krm.dev/checksum: 3a75eaf9dbd64c55eb0f91ef8b7ec1b4
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1755,7 +1758,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-0fdfb327f7
+  name: awx-migration-c99bfa5926
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1768,7 +1771,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 57021c2baffb01833e012a83e15bfed4
+        awx-krm.dev/checksum: 797e426386042227ae26e55d7d258665
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

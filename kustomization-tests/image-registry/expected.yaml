@@ -280,7 +280,7 @@ data:
 
 
     def _database_login(read=_secret) -> "dict[str, str]":
-        """It runs after the user's settings, which may have a _secret of their own."""
+        """It runs after the user's settings, which may have a _secret of their own. newer_login.py calls it too."""
         return {"user": read("database/username").strip(), "password": read("database/password")}
 
 
@@ -638,6 +638,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 107037657d002d00>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
@@ -673,7 +674,7 @@ data:
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
-  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 1620599517624722>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 86f53fe10eb4e6d0>
@@ -772,7 +773,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 00691b1dadc682425011a13953d82846
+        awx-krm.dev/checksum: 3248f74223859d073a6feb3671c86c5b
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1237,6 +1238,8 @@ spec:
             path: awx_krm/evidence.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: newer_login.py
+            path: awx_krm/newer_login.py
           - key: probation.py
             path: awx_krm/probation.py
           - key: running_jobs.py
@@ -1282,7 +1285,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4ee26a6db1a3067e92b2415598ef90c8
+        awx-krm.dev/checksum: 7ec9784bf395c055a3e226b9ca3c52b5
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1807,7 +1810,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-ce0879dddd
+  name: awx-migration-185181214e
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1820,7 +1823,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 78ec6c4d8595d0bc37e351be979a5770
+        awx-krm.dev/checksum: f77e7bcdee2ae439e57256cbced72430
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -280,7 +280,7 @@ data:
 
 
     def _database_login(read=_secret) -> "dict[str, str]":
-        """It runs after the user's settings, which may have a _secret of their own."""
+        """It runs after the user's settings, which may have a _secret of their own. newer_login.py calls it too."""
         return {"user": read("database/username").strip(), "password": read("database/password")}
 
 
@@ -642,6 +642,7 @@ data:
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
   monitoring.py: <monitoring.py in expected-scripts.yaml, sha256 c280dd478e62e008>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 107037657d002d00>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
@@ -678,7 +679,7 @@ data:
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
-  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 1620599517624722>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 86f53fe10eb4e6d0>
@@ -780,7 +781,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ab2e914a765ded211e0de81f72038f14
+        awx-krm.dev/checksum: 560a57ddb8f5517be03f7241df66de9b
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1223,6 +1224,8 @@ spec:
             path: awx_krm/evidence.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: newer_login.py
+            path: awx_krm/newer_login.py
           - key: probation.py
             path: awx_krm/probation.py
           - key: running_jobs.py
@@ -1268,7 +1271,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4cb672b02535da31461ab737aae54e04
+        awx-krm.dev/checksum: d006107c4faa0edc736e5804d1fde0a0
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1769,7 +1772,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-5ed879a583
+  name: awx-migration-d193edb8b2
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1782,7 +1785,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2632bf8d0104a4bdd3f6d5a8b7a8df7e
+        awx-krm.dev/checksum: 44240e2bcade06a8831a9f19fb51b455
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

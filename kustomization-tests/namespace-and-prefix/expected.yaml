@@ -290,7 +290,7 @@ data:
 
 
     def _database_login(read=_secret) -> "dict[str, str]":
-        """It runs after the user's settings, which may have a _secret of their own."""
+        """It runs after the user's settings, which may have a _secret of their own. newer_login.py calls it too."""
         return {"user": read("database/username").strip(), "password": read("database/password")}
 
 
@@ -653,6 +653,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 107037657d002d00>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
@@ -687,7 +688,7 @@ data:
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
-  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 1620599517624722>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 86f53fe10eb4e6d0>
@@ -841,7 +842,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bb028f616a4f3fa3fefafe3b26430f1f
+        awx-krm.dev/checksum: e5d418541ad601ca03408d8bcc1eeab8
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1306,6 +1307,8 @@ spec:
             path: awx_krm/evidence.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: newer_login.py
+            path: awx_krm/newer_login.py
           - key: probation.py
             path: awx_krm/probation.py
           - key: running_jobs.py
@@ -1351,7 +1354,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 081575adbc3ea14d82f6a596c65cc942
+        awx-krm.dev/checksum: 2ec48f9e8731867a92c7c9b2de5ad57c
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2021,7 +2024,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-dfe41a70dd
+  name: blue-awx-migration-6137866028
   namespace: automation
 spec:
   podFailurePolicy:
@@ -2034,7 +2037,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f61033807ad24535087a98eb2aac930b
+        awx-krm.dev/checksum: 7a30fe04c3fd68a502ce6197aad2c059
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

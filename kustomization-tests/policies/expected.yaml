@@ -300,7 +300,7 @@ data:
 
 
     def _database_login(read=_secret) -> "dict[str, str]":
-        """It runs after the user's settings, which may have a _secret of their own."""
+        """It runs after the user's settings, which may have a _secret of their own. newer_login.py calls it too."""
         return {"user": read("database/username").strip(), "password": read("database/password")}
 
 
@@ -667,6 +667,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 107037657d002d00>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
@@ -702,7 +703,7 @@ data:
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
-  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 1620599517624722>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 86f53fe10eb4e6d0>
@@ -874,7 +875,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1918a25bf40cf032bd9793f9f09b0a1a
+        awx-krm.dev/checksum: 89b5d0ed2abb7af8f81c16877fc8d8bc
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1317,6 +1318,8 @@ spec:
             path: awx_krm/evidence.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: newer_login.py
+            path: awx_krm/newer_login.py
           - key: probation.py
             path: awx_krm/probation.py
           - key: running_jobs.py
@@ -1362,7 +1365,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: dfe448f9dfc4859561d629f7acd1587b
+        awx-krm.dev/checksum: d6bb869602c26cecc9ce2415c2a9cd39
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2188,7 +2191,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-1dd8151813
+  name: awx-migration-da693b3385
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2201,7 +2204,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bf05beee36c863dea295af022bf29b44
+        awx-krm.dev/checksum: b3ac358830d5935f4bd6ef14309320ba
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -290,7 +290,7 @@ data:
 
 
     def _database_login(read=_secret) -> "dict[str, str]":
-        """It runs after the user's settings, which may have a _secret of their own."""
+        """It runs after the user's settings, which may have a _secret of their own. newer_login.py calls it too."""
         return {"user": read("database/username").strip(), "password": read("database/password")}
 
 
@@ -654,6 +654,7 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 107037657d002d00>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
@@ -689,7 +690,7 @@ data:
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
-  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 1620599517624722>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 86f53fe10eb4e6d0>
@@ -834,7 +835,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 34ff27b0875492002f0a4b616c3543d9
+        awx-krm.dev/checksum: e0e734f0102f3a3d4ffb55604871cef5
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1315,6 +1316,8 @@ spec:
             path: awx_krm/evidence.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: newer_login.py
+            path: awx_krm/newer_login.py
           - key: probation.py
             path: awx_krm/probation.py
           - key: running_jobs.py
@@ -1360,7 +1363,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 00d453ee08d61ec80bbdbe4560cdb391
+        awx-krm.dev/checksum: 9bd6539378d4c81e8e4ff7703d2b9ab7
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2056,7 +2059,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-30c8de6138
+  name: awx-migration-48b03458f0
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2069,7 +2072,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2f01a3c29cade16c685421af43002c6e
+        awx-krm.dev/checksum: f35bd73e6b8772629d6a095965054690
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

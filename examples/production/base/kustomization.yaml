@@ -5,4 +5,3 @@ resources:
   - namespace.yaml
   - database.yaml
   - awx.yaml
-  - backup.yaml

@@ -3,8 +3,8 @@ kind: Kustomization
 namespace: awx
 resources:
   - ../../base
+  - backup.yaml
 patches:
   - path: awx.yaml
-  - path: backup.yaml
 transformers:
   - renderer.yaml
