@@ -2,19 +2,19 @@ package cli
 
 import (
 	"os"
-	"regexp"
-	"strings"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/awx-krm/awx-krm/internal/manual"
 )
 
 func TestTheRestoreOfAWXOnK3sBuildsAmongItsFolders(t *testing.T) {
 	page, err := os.ReadFile("../../docs/guides/move-from-awx-on-k3s.md")
 	require.NoError(t, err)
-	outOfTheList := strings.ReplaceAll(string(page), "\n   ", "\n")
-	blocks := regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(outOfTheList, -1)
+	blocks := slices.DeleteFunc(manual.Blocks(string(page)), func(block manual.Block) bool { return block.Language != "yaml" })
 	require.Len(t, blocks, 2)
 	const kustomization = "namespace: awx\nresources: [a.yaml]\n"
 	database, claim := object("v1", "PersistentVolume", "awx-postgres-15-volume", ""), object("v1", "PersistentVolumeClaim", "awx-backup-claim", "")
@@ -22,7 +22,7 @@ func TestTheRestoreOfAWXOnK3sBuildsAmongItsFolders(t *testing.T) {
 		"base/kustomization.yaml": kustomization, "base/a.yaml": awxAt("awx", "") + database,
 		"backup/kustomization.yaml": kustomization, "backup/a.yaml": claim,
 		"restore/kustomization.yaml": kustomization, "restore/a.yaml": database + claim,
-		"restore/awxrestore.yaml": blocks[0][1], "kustomization.yaml": blocks[1][1],
+		"restore/awxrestore.yaml": blocks[0].Text, "kustomization.yaml": blocks[1].Text,
 	}, nil)
 
 	output := callAsHost("", "build", ".").ok(t)
