@@ -265,4 +265,4 @@ texts:
         - exp_labels: {severity: critical, namespace: a, persistentvolumeclaim: postgres-18-demo-postgres-18-0}
           exp_annotations:
             summary: The volume of AWX's database is almost full.
-            description: PVC a/postgres-18-demo-postgres-18-0 has 3% free. PostgreSQL stops when it is full. Enlarge it.
+            description: PVC a/postgres-18-demo-postgres-18-0 has 3% free. PostgreSQL stops when it is full. Raise postgres_volume_size.
