@@ -5,18 +5,14 @@ superusers. Only the old role shows who was meant, and AWX does not keep that up
 """
 
 from django.contrib.auth import get_user_model
-from django.db.migrations import Migration
 
 from .evidence import Database
 
+FAULTY_MIGRATION = ("main", "0192_custom_roles")
 OLD_AUDITORS = """
     SELECT user_id FROM main_rbac_roles_members m JOIN main_rbac_roles r ON r.id = m.role_id
     WHERE r.singleton_name = 'system_auditor'
 """
-
-
-def are_at_risk(pending: list[Migration]) -> bool:
-    return any((migration.app_label, migration.name) == ("main", "0192_custom_roles") for migration in pending)
 
 
 def put_right(db: Database) -> None:

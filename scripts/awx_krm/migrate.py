@@ -79,7 +79,6 @@ def record_state(it: Instance, hop_nodes: list[str], container_groups: list[str]
         hop_nodes="\n".join(hop_nodes),
         container_groups="\n".join(container_groups),
         automation_held=hold.for_state(it.db),
-        migrating_from=None,
     )
 
 
@@ -91,8 +90,9 @@ def migrate(it: Instance, backup: BackupRecord | None) -> list[str]:
         way_back.begin_migration(it, backup)
     if subprocess.call(["awx-manage", "migrate", "--noinput"]):
         sys.exit("The migration failed. The next try goes on from where it stopped.")
-    if auditors.are_at_risk(pending):
+    if auditors.FAULTY_MIGRATION in way_back.applied_so_far(it):
         auditors.put_right(it.db)
+    state.write(it.instance, migrating_from=None)
 
     from . import bootstrap  # needs Django set up
 

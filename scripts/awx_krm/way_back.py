@@ -30,9 +30,16 @@ def has_been_used(it: Instance) -> bool:
     return db.has_column("main_instance", "last_seen") and bool(db.run(ran_since))
 
 
-def was_interrupted(it: Instance) -> bool:
+def applied_so_far(it: Instance) -> list[tuple[str, str]]:
+    """The app and name of each migration that an unfinished upgrade has applied, in all its tries."""
     begun = json.loads(state.read(it.instance).get("migrating_from", "null"))
-    return bool(begun) and begun["database_id"] == it.db.identity() and begun["migrations"] < it.db.migration_count()
+    if not begun or not it.db.identity() or begun["database_id"] != it.db.identity():
+        return []
+    return it.db.run("SELECT app, name FROM django_migrations ORDER BY id OFFSET %s", begun["migrations"])
+
+
+def was_interrupted(it: Instance) -> bool:
+    return bool(applied_so_far(it))
 
 
 def is_needed(it: Instance) -> bool:

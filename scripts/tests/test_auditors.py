@@ -1,15 +1,22 @@
+import sys
+
 import pytest
+from awx_krm import auditors
 from cluster import awx
 from django.contrib.auth.models import User
 from helpers import mark_applied
 
-pytestmark = pytest.mark.usefixtures("awx_manage")
-
 
 @pytest.fixture
-def flags(db, add_to_image, monkeypatch):
+def flags(db, add_to_image, awx_manage, monkeypatch):
     """What the Job sets is_system_auditor to, by user, in an image that has the faulty migration."""
     add_to_image("main", "0192_custom_roles")
+
+    def migrate(_):
+        if not db.sql("SELECT 1 FROM django_migrations WHERE name = '0192_custom_roles'"):
+            mark_applied(db, "0192_custom_roles")
+
+    awx_manage.call = migrate
     columns = "id, username, is_superuser, password, is_active, is_staff, first_name, last_name, email, date_joined"
     for user in ((101, "auditor", False), (102, "root", True), (103, "both", True), (104, "member", False)):
         db.sql(f"INSERT INTO auth_user ({columns}) VALUES (%s, %s, %s, '', true, false, '', '', '', now())", *user)
@@ -25,6 +32,17 @@ def flags(db, add_to_image, monkeypatch):
 
 def test_the_old_auditors_keep_their_role_and_superusers_do_not_gain_it(cluster, flags):
     cluster.apply(awx(skip_checks=["backup_before_upgrade"])).run("demo-migration").succeeded()
+
+    assert flags == {"auditor": True, "both": True, "root": False}
+
+
+def test_also_if_the_try_that_applied_the_migration_failed(cluster, flags, monkeypatch):
+    cluster.apply(awx(skip_checks=["backup_before_upgrade"]))
+    with monkeypatch.context() as patch:
+        patch.setattr(auditors, "put_right", lambda _: sys.exit("killed"))
+        cluster.run("demo-migration").failed()
+
+    cluster.run("demo-migration").succeeded()
 
     assert flags == {"auditor": True, "both": True, "root": False}
 
