@@ -29,5 +29,7 @@ def fetch() -> None:
     def read(path: str, *_default: str) -> str:
         return base64.b64decode(data.get(path.removeprefix("database/"), "")).decode()
 
-    login = runpy.run_path(str(task_ready.CREDENTIALS))["_database_login"](read)
-    (evidence.MOUNTS / "last-login/login.json").write_text(json.dumps(login))
+    login_in = runpy.run_path(str(task_ready.CREDENTIALS))["_database_login"]
+    # Another user may be let in to this pod's database, and have no rights there.
+    if (login := login_in(read))["user"] == login_in()["user"]:
+        (evidence.MOUNTS / "last-login/login.json").write_text(json.dumps(login))

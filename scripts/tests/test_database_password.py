@@ -125,8 +125,10 @@ class TestAWX:
 
         assert (connect(self), self.naps) == ("new", 1)
 
-    @pytest.mark.parametrize(("created", "is_followed"), [("2030", True), ("2020", False)])
-    def test_a_task_pod_follows_a_newer_one_to_another_secret(self, cluster, monkeypatch, created, is_followed):
+    @pytest.mark.parametrize(
+        ("created", "user", "is_followed"), [("2030", "awx", True), ("2020", "awx", False), ("2030", "other", False)]
+    )
+    def test_a_task_pod_follows_a_newer_one_to_another_secret(self, cluster, monkeypatch, created, user, is_followed):
         self.pod = cluster.pod("demo-task")
         task = self.pod.containers["demo-task"]
         self.pod.enter(task | {"volumeMounts": [m for m in task["volumeMounts"] if "receptor" not in m["mountPath"]]})
@@ -134,7 +136,8 @@ class TestAWX:
         monkeypatch.setattr(socket, "gethostname", lambda: "db")
         monkeypatch.setattr(task_ready, "CREDENTIALS", self.pod.path("credentials.py"))
         task_ready.CREDENTIALS.write_text(self.credentials())
-        cluster.set_secret("db-2", username="awx", password=HOSTILE)
+        cluster.set_secret("db-2", username=user, password=HOSTILE)
+        self.site.admin(sql.SQL("DROP ROLE IF EXISTS other; CREATE ROLE other LOGIN PASSWORD {}").format(HOSTILE))
         for name, year in (("db", "2025"), ("db-2", created)):
             volumes = [{"name": "awx-krm-database", "secret": {"secretName": name}}]
             metadata = {"name": name, "creationTimestamp": year, "labels": {"app.kubernetes.io/name": "demo-task"}}
