@@ -3,6 +3,7 @@ package diff
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/awx-krm/awx-krm/internal/instance"
 	"github.com/awx-krm/awx-krm/internal/object"
@@ -41,13 +42,19 @@ func (c *comparison) keyRotationIn(apps []app) (keyRotation, bool) {
 // changesKey says whether the key changes, and the field may well name the one in use. The Job checks that before it stops AWX.
 func (r keyRotation) changesKey() bool {
 	switch {
-	case r.key.change == same, r.key.change == pruned:
+	case r.key.change == same, r.key.change == pruned, r.namesAGeneratorThatWent():
 		return false
 	case r.previous.change == same:
 		return r.key.change != unseen || r.isNew
 	default:
 		return r.isNew && r.previous.change < pruned
 	}
+}
+
+// namesAGeneratorThatWent is true if the field has the name of the key's Secret without its hash. No Secret has that name.
+func (r keyRotation) namesAGeneratorThatWent() bool {
+	hash, found := strings.CutPrefix(r.previous.was.name, r.previous.is.name+"-")
+	return found && len(hash) == 10 && r.previous.change != same
 }
 
 // addKeyRotation explains a rotation, and says whether that accounts for the change of the key.

@@ -32,6 +32,10 @@ func TestARotationOfTheSecretKey(t *testing.T) {
 		"a wrong previous key":       {old: first, new: with("b", "a") + key("a", "three") + key("b", "two"), says: "the secret key changes", blocks: true},
 		"a previous key of long ago": {old: second, new: with("b", "a") + key("a", "one") + key("b", "three"), says: "the secret key changes", blocks: true},
 		"a previous key that goes":   {old: first, new: with("b", "a") + key("b", "two"), says: "the secret key changes", blocks: true},
+		"a generator that goes": {
+			old: awxWith("secret_key_secret: a-576c4fh67d") + key("a-576c4fh67d", "one"), says: "the secret key changes", blocks: true,
+			new: with("b", "a") + key("b", "two"),
+		},
 		"a revert":                   {old: second, new: first, says: "previous_secret_key_secret", blocks: true},
 	} {
 		t.Run(name, func(t *testing.T) {
