@@ -38,7 +38,7 @@ type RestoreSpec struct {
 
 	// Allows the restore to replace a database that holds data, and the Secrets that were generated for it.
 	ForceDropDB bool `json:"force_drop_db"`
-	// Switches off the restored schedules and execution nodes. By default that is done if the backup is of an AWX with another name or namespace, or is the operator's and of another database. `false` switches them back on, also once the restore is done.
+	// Switches off the restored schedules and execution nodes. By default that is done if the backup is of an AWX with another name, namespace or secret key, or is the operator's and of another database. `false` switches them back on, also once the restore is done.
 	HoldAutomation *bool `json:"hold_automation"`
 	// Requests and limits of the Job's containers.
 	RestoreResourceRequirements corev1.ResourceRequirements `json:"restore_resource_requirements" default:"{requests: {cpu: 25m, memory: 32Mi}, limits: {cpu: 1000m, memory: 4096Mi}}"`

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from django.contrib.auth.hashers import check_password, make_password
 from django.contrib.auth.models import User
 
-from . import evidence
+from . import ciphertext, evidence
 from .evidence import Database
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ def set_up(config: "BootstrapConfig", password: str, db: Database) -> None:
         User.objects.create_superuser(name, config["admin_email"], password)
         print("Created the admin.")
     elif must_match and not admin.check_password(password):
+        ciphertext.refuse("admin's password", password.encode())
         admin.set_password(password)
         admin.save(update_fields=["password"])
         print("Set the admin's password to the Secret's. That ends its sessions, and leaves its tokens valid.")

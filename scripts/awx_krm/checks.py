@@ -159,9 +159,14 @@ def secret_key(it: Instance) -> str | None:
 def awaited_rotation(it: Instance) -> Obstacle | None:
     """A key that does not open the data is no fault while the input asks for a rotation. Only web and task are told."""
     file = evidence.RENDERED / "key-rotation"
-    if not (file.exists() and file.read_text() and first_objection(it, secret_key)):
+    if not (file.exists() and file.read_text() and secret_key(it)):
         return None
-    return Obstacle("the migration Job to encrypt the stored secrets with this pod's key", Code.MIGRATION_PENDING)
+    copy = mounted("state/secret_key_copy")
+    return Obstacle(
+        "the migration Job to encrypt the stored secrets with this pod's key. If that Job has ended, "
+        "the key was changed without it: put back the one in use" + (f", which Secret {copy} has." if copy else "."),
+        Code.MIGRATION_PENDING,
+    )
 
 
 def awx_fork(it: Instance) -> str | None:

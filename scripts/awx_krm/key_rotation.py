@@ -6,7 +6,7 @@ The data itself shows what is left to do, so this can be killed at any point, an
 import os
 import sys
 
-from . import checks, evidence, fence, gate, job, kube_api, secret_key, spare_key, state, workloads
+from . import checks, ciphertext, evidence, fence, gate, job, kube_api, secret_key, spare_key, state, workloads
 from .checks import Instance
 from .evidence import MIGRATION_LOCK, Code, Database, Obstacle
 from .rekey import Census, Rekey
@@ -84,6 +84,7 @@ class Rotation:
         return backup
 
     def convert(self) -> None:
+        ciphertext.refuse("new secret key", self.new)
         self.check_awx_comes_back()
         spare_key.copy(self.it.instance, self.old)
         copy = spare_key.copy(self.it.instance, self.new)

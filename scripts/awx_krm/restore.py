@@ -5,6 +5,7 @@ import base64
 from . import (
     checks,
     choice,
+    ciphertext,
     database,
     evidence,
     hold,
@@ -16,6 +17,7 @@ from . import (
     restored_admin,
     restored_jobs,
     secret_key,
+    spare_key,
     state,
     steps,
     store,
@@ -23,7 +25,7 @@ from . import (
 from .config import RestoreConfig
 from .evidence import Database
 from .rekey import Rekey
-from .restore_secrets import Secret, Secrets
+from .restore_secrets import Secret, Secrets, read
 
 # For so many hours a backup may have partitions that the running AWX lacks.
 PARTITION_HOURS = 4
@@ -107,6 +109,8 @@ class Restore:
             self.secrets.check_generated_key(backup.key())
         elif not own:
             raise job.Refusal(f"Secret {self.secrets.key_name} has no secret_key. Give it one. No data was changed.")
+        elif own != backup.key() and (reason := ciphertext.objection("secret key", own)):
+            raise job.Refusal(reason + " No data was changed.")
         elif own != backup.key() and not self.with_data:
             with database.connect(self.load.target()) as db:
                 if not secret_key.opens(own, db.stored_secrets()):
@@ -119,10 +123,13 @@ class Restore:
     def keeps_own_key(self, backup: choice.Backup) -> bool:
         return self.secrets.own_key() not in (None, backup.key())
 
+    def has_other_key(self, backup: choice.Backup) -> bool:
+        return self.keeps_own_key(backup) and backup.manifest.get("key_opens_data") is not False
+
     def stands_apart(self, backup: choice.Backup) -> bool:
-        """A held copy with a key of its own, as for staging, gets none of the original's passwords and keys."""
-        is_held_copy = self.is_of_another(backup) and self.config["hold"] is not False
-        return is_held_copy and self.keeps_own_key(backup) and backup.manifest.get("key_opens_data") is not False
+        """A copy with a key of its own, as for staging, gets none of the original's passwords and keys."""
+        takes_its_place = self.config["hold"] is False and not evidence.read_state().database_id
+        return self.has_other_key(backup) and self.is_of_another(backup) and not takes_its_place
 
     def secrets_of(self, backup: choice.Backup) -> dict[str, Secret]:
         wanted = self.secrets.of(backup)
@@ -134,7 +141,10 @@ class Restore:
 
     def is_of_another(self, backup: choice.Backup) -> bool:
         namespace = backup.manifest.get("namespace", kube_api.namespace())
-        return backup.instance not in ("", self.instance) or namespace != kube_api.namespace()
+        if backup.instance not in ("", self.instance) or namespace != kube_api.namespace():
+            return True
+        # In another cluster both names may be the same. But each key that this AWX has had has left a copy.
+        return self.has_other_key(backup) and not read(spare_key.name_of_copy(self.instance, backup.key()))
 
     def prepare(self) -> job.Plan | None:
         self.bring_back_prerequisites()

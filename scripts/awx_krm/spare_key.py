@@ -21,9 +21,14 @@ def fingerprint(instance: str, key: bytes) -> str:
     return hashlib.pbkdf2_hmac("sha256", key, f"{kube_api.namespace()}/{instance}".encode(), 200_000).hex()[:6]
 
 
+def name_of_copy(instance: str, key: bytes) -> str:
+    """Each key gets one of its own, so no Secret need be read or replaced."""
+    return f"{instance}-secret-key-copy-{fingerprint(instance, key)}"
+
+
 def copy(instance: str, key: bytes) -> str | None:
-    """Returns the name of the copy. Each key gets one of its own, so no Secret need be read or replaced."""
-    name = f"{instance}-secret-key-copy-{fingerprint(instance, key)}"
+    """Returns the name of the copy."""
+    name = name_of_copy(instance, key)
     labels = {"app.kubernetes.io/part-of": instance, "app.kubernetes.io/component": "secret-key-copy"}
     metadata = {"name": name, "labels": labels}
     secret = {"metadata": metadata, "immutable": True, "data": {"secret_key": base64.b64encode(key).decode()}}

@@ -61,6 +61,12 @@ def test_new_pods_wait_and_old_ones_may_start_until_it_is_done(cluster, db):
     new_pod(cluster).succeeded()
 
 
+def test_new_pods_wait_also_if_the_check_of_the_key_is_skipped(cluster):
+    cluster.apply(awx(**NEW, previous_secret_key_secret="demo-secret-key", skip_checks=["secret_key"]))
+
+    assert cluster.state()["secret_key_copy"] in new_pod(cluster).waits()
+
+
 def test_afterwards_it_searches_nothing_and_stops_nothing(cluster, monkeypatch):
     rotate(cluster).succeeded()
     start_pods(cluster)

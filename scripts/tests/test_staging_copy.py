@@ -83,6 +83,24 @@ def test_one_that_takes_the_originals_place_gets_the_keys_of_its_mesh(cluster, d
     )
 
 
+def test_a_refresh_after_the_hold_was_lifted_does_not(cluster):
+    restore(cluster, awx(**OWN), "monday").succeeded()
+    migrate(cluster)
+
+    restore(cluster, awx(**OWN), "tuesday", force_drop_db=True, hold_automation=False).succeeded()
+
+    assert values_of_production(cluster) == []
+
+
+def test_in_another_cluster_it_may_have_productions_name_and_namespace(cluster, db):
+    cluster.namespace = "prod"
+
+    restore(cluster, awx(**OWN)).succeeded()
+    migrate(cluster)
+
+    assert (cluster.state()["automation_held"], values_of_production(cluster)) == ("true", [])
+
+
 def test_data_that_neither_key_opens_is_refused(cluster, db):
     (name,) = cluster.backups()
     (cluster.claim / name / store.MANIFEST).unlink()  # as in the operator's, which do not say whether their key fits
