@@ -66,7 +66,7 @@ admin.py: |
   from django.contrib.auth.hashers import check_password, make_password
   from django.contrib.auth.models import User
 
-  from . import evidence
+  from . import ciphertext, evidence
   from .evidence import Database
 
   if TYPE_CHECKING:
@@ -98,6 +98,7 @@ admin.py: |
           User.objects.create_superuser(name, config["admin_email"], password)
           print("Created the admin.")
       elif must_match and not admin.check_password(password):
+          ciphertext.refuse("admin's password", password.encode())
           admin.set_password(password)
           admin.save(update_fields=["password"])
           print("Set the admin's password to the Secret's. That ends its sessions, and leaves its tokens valid.")
@@ -113,18 +114,14 @@ auditors.py: |
   """
 
   from django.contrib.auth import get_user_model
-  from django.db.migrations import Migration
 
   from .evidence import Database
 
+  FAULTY_MIGRATION = ("main", "0192_custom_roles")
   OLD_AUDITORS = """
       SELECT user_id FROM main_rbac_roles_members m JOIN main_rbac_roles r ON r.id = m.role_id
       WHERE r.singleton_name = 'system_auditor'
   """
-
-
-  def are_at_risk(pending: list[Migration]) -> bool:
-      return any((migration.app_label, migration.name) == ("main", "0192_custom_roles") for migration in pending)
 
 
   def put_right(db: Database) -> None:
@@ -956,9 +953,14 @@ checks.py: |
   def awaited_rotation(it: Instance) -> Obstacle | None:
       """A key that does not open the data is no fault while the input asks for a rotation. Only web and task are told."""
       file = evidence.RENDERED / "key-rotation"
-      if not (file.exists() and file.read_text() and first_objection(it, secret_key)):
+      if not (file.exists() and file.read_text() and secret_key(it)):
           return None
-      return Obstacle("the migration Job to encrypt the stored secrets with this pod's key", Code.MIGRATION_PENDING)
+      copy = mounted("state/secret_key_copy")
+      return Obstacle(
+          "the migration Job to encrypt the stored secrets with this pod's key. If that Job has ended, "
+          "the key was changed without it: put back the one in use" + (f", which Secret {copy} has." if copy else "."),
+          Code.MIGRATION_PENDING,
+      )
 
 
   def awx_fork(it: Instance) -> str | None:
@@ -1174,27 +1176,33 @@ choice.py: |
                   problem = error
           raise self.none_usable(place, problem)
 ciphertext.py: |
-  """Keeps ciphertext, which anyone can read in Git, from becoming a new instance's secret key or password."""
+  """Keeps ciphertext, which anyone can read in Git, from becoming the secret key or the admin's password."""
 
-  from . import spare_key
+  from . import checks, spare_key
   from .checks import Instance
   from .evidence import mounted
 
-  SOPS_VALUE = "ENC[AES256_GCM,"
+
+  def objection(name: str, value: bytes) -> str | None:
+      if b"ENC[AES256_GCM," not in value:
+          return None
+      return (
+          f"the {name} is SOPS ciphertext, so nothing has decrypted its Secret. "
+          "Under Flux set decryption in the Kustomization, and elsewhere list the file in a KSOPS generator."
+      )
+
+
+  def refuse(name: str, value: bytes) -> None:
+      if reason := objection(name, value):
+          checks.refuse(reason)
 
 
   def secret_key(it: Instance) -> str | None:
       """An instance that already runs on such a key must go on, since its data is encrypted with that."""
       if it.db.identity():
           return None
-      values = {"secret key": spare_key.KEY.read_text(errors="replace"), "admin's password": mounted("admin/password")}
-      for name, value in values.items():
-          if SOPS_VALUE in value:
-              return (
-                  f"the {name} is SOPS ciphertext, so nothing has decrypted its Secret. "
-                  "Under Flux set decryption in the Kustomization, and elsewhere list the file in a KSOPS generator."
-              )
-      return None
+      password = mounted("admin/password").encode()
+      return objection("secret key", spare_key.mounted_key()) or objection("admin's password", password)
 config.py: |
   """What Go hands to the scripts. internal/instance has the same types, with comments, and a test compares the two.
 
@@ -2858,7 +2866,7 @@ key_rotation.py: |
   import os
   import sys
 
-  from . import checks, evidence, fence, gate, job, kube_api, secret_key, spare_key, state, workloads
+  from . import checks, ciphertext, evidence, fence, gate, job, kube_api, secret_key, spare_key, state, workloads
   from .checks import Instance
   from .evidence import MIGRATION_LOCK, Code, Database, Obstacle
   from .rekey import Census, Rekey
@@ -2936,6 +2944,7 @@ key_rotation.py: |
           return backup
 
       def convert(self) -> None:
+          ciphertext.refuse("new secret key", self.new)
           self.check_awx_comes_back()
           spare_key.copy(self.it.instance, self.old)
           copy = spare_key.copy(self.it.instance, self.new)
@@ -3622,7 +3631,6 @@ migrate.py: |
           hop_nodes="\n".join(hop_nodes),
           container_groups="\n".join(container_groups),
           automation_held=hold.for_state(it.db),
-          migrating_from=None,
       )
 
 
@@ -3634,8 +3642,9 @@ migrate.py: |
           way_back.begin_migration(it, backup)
       if subprocess.call(["awx-manage", "migrate", "--noinput"]):
           sys.exit("The migration failed. The next try goes on from where it stopped.")
-      if auditors.are_at_risk(pending):
+      if auditors.FAULTY_MIGRATION in way_back.applied_so_far(it):
           auditors.put_right(it.db)
+      state.write(it.instance, migrating_from=None)
 
       from . import bootstrap  # needs Django set up
 
@@ -3829,8 +3838,10 @@ newer_login.py: |
       def read(path: str, *_default: str) -> str:
           return base64.b64decode(data.get(path.removeprefix("database/"), "")).decode()
 
-      login = runpy.run_path(str(task_ready.CREDENTIALS))["_database_login"](read)
-      (evidence.MOUNTS / "last-login/login.json").write_text(json.dumps(login))
+      login_in = runpy.run_path(str(task_ready.CREDENTIALS))["_database_login"]
+      # Another user may be let in to this pod's database, and have no rights there.
+      if (login := login_in(read))["user"] == login_in()["user"]:
+          (evidence.MOUNTS / "last-login/login.json").write_text(json.dumps(login))
 partitions.py: |
   """Creates the coming hours' partitions of AWX's event tables, under the names that AWX looks for."""
 
@@ -4198,6 +4209,7 @@ restore.py: |
   from . import (
       checks,
       choice,
+      ciphertext,
       database,
       evidence,
       hold,
@@ -4209,6 +4221,7 @@ restore.py: |
       restored_admin,
       restored_jobs,
       secret_key,
+      spare_key,
       state,
       steps,
       store,
@@ -4216,7 +4229,7 @@ restore.py: |
   from .config import RestoreConfig
   from .evidence import Database
   from .rekey import Rekey
-  from .restore_secrets import Secret, Secrets
+  from .restore_secrets import Secret, Secrets, read
 
   # For so many hours a backup may have partitions that the running AWX lacks.
   PARTITION_HOURS = 4
@@ -4300,6 +4313,8 @@ restore.py: |
               self.secrets.check_generated_key(backup.key())
           elif not own:
               raise job.Refusal(f"Secret {self.secrets.key_name} has no secret_key. Give it one. No data was changed.")
+          elif own != backup.key() and (reason := ciphertext.objection("secret key", own)):
+              raise job.Refusal(reason + " No data was changed.")
           elif own != backup.key() and not self.with_data:
               with database.connect(self.load.target()) as db:
                   if not secret_key.opens(own, db.stored_secrets()):
@@ -4312,10 +4327,13 @@ restore.py: |
       def keeps_own_key(self, backup: choice.Backup) -> bool:
           return self.secrets.own_key() not in (None, backup.key())
 
+      def has_other_key(self, backup: choice.Backup) -> bool:
+          return self.keeps_own_key(backup) and backup.manifest.get("key_opens_data") is not False
+
       def stands_apart(self, backup: choice.Backup) -> bool:
-          """A held copy with a key of its own, as for staging, gets none of the original's passwords and keys."""
-          is_held_copy = self.is_of_another(backup) and self.config["hold"] is not False
-          return is_held_copy and self.keeps_own_key(backup) and backup.manifest.get("key_opens_data") is not False
+          """A copy with a key of its own, as for staging, gets none of the original's passwords and keys."""
+          takes_its_place = self.config["hold"] is False and not evidence.read_state().database_id
+          return self.has_other_key(backup) and self.is_of_another(backup) and not takes_its_place
 
       def secrets_of(self, backup: choice.Backup) -> dict[str, Secret]:
           wanted = self.secrets.of(backup)
@@ -4327,7 +4345,10 @@ restore.py: |
 
       def is_of_another(self, backup: choice.Backup) -> bool:
           namespace = backup.manifest.get("namespace", kube_api.namespace())
-          return backup.instance not in ("", self.instance) or namespace != kube_api.namespace()
+          if backup.instance not in ("", self.instance) or namespace != kube_api.namespace():
+              return True
+          # In another cluster both names may be the same. But each key that this AWX has had has left a copy.
+          return self.has_other_key(backup) and not read(spare_key.name_of_copy(self.instance, backup.key()))
 
       def prepare(self) -> job.Plan | None:
           self.bring_back_prerequisites()
@@ -5209,9 +5230,14 @@ spare_key.py: |
       return hashlib.pbkdf2_hmac("sha256", key, f"{kube_api.namespace()}/{instance}".encode(), 200_000).hex()[:6]
 
 
+  def name_of_copy(instance: str, key: bytes) -> str:
+      """Each key gets one of its own, so no Secret need be read or replaced."""
+      return f"{instance}-secret-key-copy-{fingerprint(instance, key)}"
+
+
   def copy(instance: str, key: bytes) -> str | None:
-      """Returns the name of the copy. Each key gets one of its own, so no Secret need be read or replaced."""
-      name = f"{instance}-secret-key-copy-{fingerprint(instance, key)}"
+      """Returns the name of the copy."""
+      name = name_of_copy(instance, key)
       labels = {"app.kubernetes.io/part-of": instance, "app.kubernetes.io/component": "secret-key-copy"}
       metadata = {"name": name, "labels": labels}
       secret = {"metadata": metadata, "immutable": True, "data": {"secret_key": base64.b64encode(key).decode()}}
@@ -5958,9 +5984,16 @@ way_back.py: |
       return db.has_column("main_instance", "last_seen") and bool(db.run(ran_since))
 
 
-  def was_interrupted(it: Instance) -> bool:
+  def applied_so_far(it: Instance) -> list[tuple[str, str]]:
+      """The app and name of each migration that an unfinished upgrade has applied, in all its tries."""
       begun = json.loads(state.read(it.instance).get("migrating_from", "null"))
-      return bool(begun) and begun["database_id"] == it.db.identity() and begun["migrations"] < it.db.migration_count()
+      if not begun or not it.db.identity() or begun["database_id"] != it.db.identity():
+          return []
+      return it.db.run("SELECT app, name FROM django_migrations ORDER BY id OFFSET %s", begun["migrations"])
+
+
+  def was_interrupted(it: Instance) -> bool:
+      return bool(applied_so_far(it))
 
 
   def is_needed(it: Instance) -> bool:

@@ -834,7 +834,7 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
@@ -923,8 +923,8 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   abandoned_jobs.py: <abandoned_jobs.py in expected-scripts.yaml, sha256 3df1414d57aca319>
-  admin.py: <admin.py in expected-scripts.yaml, sha256 4cf9f2cdd8613a54>
-  auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
+  admin.py: <admin.py in expected-scripts.yaml, sha256 ab124ce1e1ff9289>
+  auditors.py: <auditors.py in expected-scripts.yaml, sha256 a86602f217a635c3>
   await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
   backups.json: |
     [
@@ -942,8 +942,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
-  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
+  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -1017,8 +1017,8 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
-  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 107037657d002d00>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 3d72a66b2a03f98e>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
@@ -1043,7 +1043,7 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 26d81e46cb62f659>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 d89884d7df563ffc>
   start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: upgrade/13-to-15 restore/prod-recover
@@ -1052,7 +1052,7 @@ data:
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
-  way_back.py: <way_back.py in expected-scripts.yaml, sha256 86f53fe10eb4e6d0>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
@@ -1166,8 +1166,9 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   choice.py: <choice.py in expected-scripts.yaml, sha256 2fdb6429167be1c2>
+  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
   config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
@@ -1261,13 +1262,14 @@ data:
   newer_data.py: <newer_data.py in expected-scripts.yaml, sha256 abc3acb4ca0e8376>
   partitions.py: <partitions.py in expected-scripts.yaml, sha256 c6024e7b649120be>
   rekey.py: <rekey.py in expected-scripts.yaml, sha256 14d73fb761dbad1b>
-  restore.py: <restore.py in expected-scripts.yaml, sha256 ab4315a39302d587>
+  restore.py: <restore.py in expected-scripts.yaml, sha256 830b3c6da7e5076a>
   restore_secrets.py: <restore_secrets.py in expected-scripts.yaml, sha256 c4140e4b6c790ef1>
   restored_admin.py: <restored_admin.py in expected-scripts.yaml, sha256 53602a0823bbfadc>
   restored_jobs.py: <restored_jobs.py in expected-scripts.yaml, sha256 91ae79092957e980>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 d89884d7df563ffc>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
   store.py: <store.py in expected-scripts.yaml, sha256 bcb59adc2f1293b1>
@@ -1400,7 +1402,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7e87083aae0b0ea7b89b7662b0113fca
+        awx-krm.dev/checksum: e7a76457faed8dd0d716075e6d6920b7
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1890,7 +1892,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 99eccffc7580791ecc471d7ae4424da0
+        awx-krm.dev/checksum: 189553beb0f8275e133d7ef8d535374c
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2520,7 +2522,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-c58c99597c
+  name: prod-awx-migration-ad236403dd
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2533,7 +2535,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b893b79cb39cb95bd53e6fce7863c1e6
+        awx-krm.dev/checksum: f03b936d284cd21d397cf29af7c04dad
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2729,7 +2731,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-cb5e59f5d7
+  name: prod-awx-postgres-upgrade-2485f0caff
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2742,7 +2744,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 47c27a4b05f03dfd0f4f29a642c75783
+        awx-krm.dev/checksum: 953cb560b1cb94e9fa36afd54a658ecf
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3238,7 +3240,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-faed491f10
+  name: prod-recover-restore-a6d44bde71
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3251,7 +3253,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5d16161b0cbc882edcef7afc5325bb07
+        awx-krm.dev/checksum: 873fada025d6f770a5457183b7d4b403
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3418,6 +3420,8 @@ spec:
             path: awx_krm/checks.py
           - key: choice.py
             path: awx_krm/choice.py
+          - key: ciphertext.py
+            path: awx_krm/ciphertext.py
           - key: config.py
             path: awx_krm/config.py
           - key: database.py
@@ -3460,6 +3464,8 @@ spec:
             path: awx_krm/secret_key.py
           - key: secret_values.py
             path: awx_krm/secret_values.py
+          - key: spare_key.py
+            path: awx_krm/spare_key.py
           - key: state.py
             path: awx_krm/state.py
           - key: steps.py

@@ -554,8 +554,8 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   abandoned_jobs.py: <abandoned_jobs.py in expected-scripts.yaml, sha256 3df1414d57aca319>
-  admin.py: <admin.py in expected-scripts.yaml, sha256 4cf9f2cdd8613a54>
-  auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
+  admin.py: <admin.py in expected-scripts.yaml, sha256 ab124ce1e1ff9289>
+  auditors.py: <auditors.py in expected-scripts.yaml, sha256 a86602f217a635c3>
   await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
   backups.json: |
     []
@@ -568,8 +568,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
-  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
+  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -640,9 +640,9 @@ data:
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   make_token.py: <make_token.py in expected-scripts.yaml, sha256 1c57f50f9a85d972>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 3d72a66b2a03f98e>
   monitoring.py: <monitoring.py in expected-scripts.yaml, sha256 c280dd478e62e008>
-  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 107037657d002d00>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
@@ -673,7 +673,7 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 26d81e46cb62f659>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 d89884d7df563ffc>
   start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
@@ -682,7 +682,7 @@ data:
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
-  way_back.py: <way_back.py in expected-scripts.yaml, sha256 86f53fe10eb4e6d0>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
@@ -781,7 +781,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 560a57ddb8f5517be03f7241df66de9b
+        awx-krm.dev/checksum: b2d437a029bf016e8508605b1f65fe10
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1271,7 +1271,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d006107c4faa0edc736e5804d1fde0a0
+        awx-krm.dev/checksum: b9c66df489cb52a490cc89cf1027085d
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1772,7 +1772,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-d193edb8b2
+  name: awx-migration-cca2f0b7b5
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1785,7 +1785,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 44240e2bcade06a8831a9f19fb51b455
+        awx-krm.dev/checksum: 75761aa57fde5d04e4701cff6358f860
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -562,8 +562,8 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   abandoned_jobs.py: <abandoned_jobs.py in expected-scripts.yaml, sha256 3df1414d57aca319>
-  admin.py: <admin.py in expected-scripts.yaml, sha256 4cf9f2cdd8613a54>
-  auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
+  admin.py: <admin.py in expected-scripts.yaml, sha256 ab124ce1e1ff9289>
+  auditors.py: <auditors.py in expected-scripts.yaml, sha256 a86602f217a635c3>
   await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
   backups.json: |
     []
@@ -581,8 +581,8 @@ data:
       ]
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
-  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
+  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -652,8 +652,8 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
-  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 107037657d002d00>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 3d72a66b2a03f98e>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
@@ -682,7 +682,7 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 26d81e46cb62f659>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 d89884d7df563ffc>
   start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
@@ -691,7 +691,7 @@ data:
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
-  way_back.py: <way_back.py in expected-scripts.yaml, sha256 86f53fe10eb4e6d0>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
@@ -842,7 +842,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e5d418541ad601ca03408d8bcc1eeab8
+        awx-krm.dev/checksum: c59520386dbb08cbfe8318eb780463eb
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1354,7 +1354,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2ec48f9e8731867a92c7c9b2de5ad57c
+        awx-krm.dev/checksum: 446358d66671b618a74c2f6e5805ee84
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2024,7 +2024,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-6137866028
+  name: blue-awx-migration-f9e3137f84
   namespace: automation
 spec:
   podFailurePolicy:
@@ -2037,7 +2037,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7a30fe04c3fd68a502ce6197aad2c059
+        awx-krm.dev/checksum: 90a4262e1bfbd5672b2e1848da01a2bc
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

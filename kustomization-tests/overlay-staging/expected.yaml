@@ -552,8 +552,8 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   abandoned_jobs.py: <abandoned_jobs.py in expected-scripts.yaml, sha256 3df1414d57aca319>
-  admin.py: <admin.py in expected-scripts.yaml, sha256 4cf9f2cdd8613a54>
-  auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
+  admin.py: <admin.py in expected-scripts.yaml, sha256 ab124ce1e1ff9289>
+  auditors.py: <auditors.py in expected-scripts.yaml, sha256 a86602f217a635c3>
   await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
   backups.json: |
     []
@@ -566,8 +566,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
-  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
+  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -637,8 +637,8 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
-  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 107037657d002d00>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 3d72a66b2a03f98e>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
@@ -668,7 +668,7 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 26d81e46cb62f659>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 d89884d7df563ffc>
   start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
@@ -677,7 +677,7 @@ data:
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
-  way_back.py: <way_back.py in expected-scripts.yaml, sha256 86f53fe10eb4e6d0>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
@@ -754,7 +754,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 89b5d0ed2abb7af8f81c16877fc8d8bc
+        awx-krm.dev/checksum: ec9122646452967cda31ba03063d5951
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1244,7 +1244,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d6bb869602c26cecc9ce2415c2a9cd39
+        awx-krm.dev/checksum: a88ed6b66bfc2d6f6ac6ea976f77935e
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1745,7 +1745,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-24ee61b895
+  name: awx-migration-2522fe7cd0
   namespace: staging
 spec:
   podFailurePolicy:
@@ -1758,7 +1758,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d16fddb6fdc17cb6cd1e0b9ce995e3aa
+        awx-krm.dev/checksum: 31e5c0f6a7d55483386fe0ab7ecf21a2
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

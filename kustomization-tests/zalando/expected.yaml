@@ -543,8 +543,8 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   abandoned_jobs.py: <abandoned_jobs.py in expected-scripts.yaml, sha256 3df1414d57aca319>
-  admin.py: <admin.py in expected-scripts.yaml, sha256 4cf9f2cdd8613a54>
-  auditors.py: <auditors.py in expected-scripts.yaml, sha256 6ea8cc392b30c173>
+  admin.py: <admin.py in expected-scripts.yaml, sha256 ab124ce1e1ff9289>
+  auditors.py: <auditors.py in expected-scripts.yaml, sha256 a86602f217a635c3>
   await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
   backups.json: |
     []
@@ -557,8 +557,8 @@ data:
       "hop_nodes": []
     }
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
-  checks.py: <checks.py in expected-scripts.yaml, sha256 d34748cd845d94c2>
-  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 45e105300e02666e>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
+  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -628,8 +628,8 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 1481b501ccde642e>
-  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 107037657d002d00>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 3d72a66b2a03f98e>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
@@ -658,7 +658,7 @@ data:
       }
     }
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
-  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 26d81e46cb62f659>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 d89884d7df563ffc>
   start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
@@ -667,7 +667,7 @@ data:
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
-  way_back.py: <way_back.py in expected-scripts.yaml, sha256 86f53fe10eb4e6d0>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
 metadata:
@@ -721,7 +721,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 158ecf08a236b6f98f0ffd152ddd9ea6
+        awx-krm.dev/checksum: 09923c1613996d01371b3a067783e897
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1211,7 +1211,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 85c097280d7132d766f5d74b6e4d6498
+        awx-krm.dev/checksum: ab37d9863bb3387abadfde2e665fd943
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1583,7 +1583,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-ffdcc2c2d4
+  name: awx-migration-9a7ab5b372
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1596,7 +1596,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 829df56e9c18881ad55af3b94e166fde
+        awx-krm.dev/checksum: 5e87d6d67a6d29885b4ed64b8dbc1586
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -37,7 +37,7 @@ type Policies struct {
 	PodDisruptionBudget bool `json:"pod_disruption_budget"`
 	// Makes a node drain wait for the pods in which AWX runs jobs, in the namespace of the AWX and in those of its container groups.
 	JobPodDisruptionBudget bool `json:"job_pod_disruption_budget" default:"true"`
-	// Admits only the connections that the instance's pods need, and lets PostgreSQL and the hop nodes open none.
+	// Admits only the connections that the instance's pods need, and lets PostgreSQL open none, and a hop node only those to its successor.
 	NetworkPolicies bool `json:"network_policies"`
 }
 
