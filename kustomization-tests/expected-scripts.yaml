@@ -2511,7 +2511,7 @@ give_way.py: |
   """On a full node, a new pod can take the room of the managed database while that restarts, and then wait for it."""
 
   import os
-  from datetime import datetime, timedelta
+  from datetime import UTC, datetime, timedelta
   from typing import TYPE_CHECKING, Any
 
   from . import evidence, kube_api
@@ -2521,6 +2521,7 @@ give_way.py: |
 
   # The pod that replaces this one may win the room again. It stops trying, since the database may not fit at all.
   RETRY_FOR = timedelta(minutes=5)
+  SHORTEST_LIFE = timedelta(seconds=30)
   LACK_OF_ROOM = ("Insufficient ", "Too many pods")
 
 
@@ -2538,14 +2539,15 @@ give_way.py: |
 
 
   def to_database() -> None:
-      """Deletes this pod if it may be in the database's way."""
+      """Deletes this pod if it may be in the database's way. A new instance that does not fit gains nothing by that."""
       config: GateConfig = evidence.read_config("gate.json")
-      if not config["managed_version"]:
+      if not (config["managed_version"] and evidence.read_state().database_id):
           return
       database = get_pod(f"{config['instance']}-postgres-{config['managed_version']}-0")
       # A Job has few tries, and pauses long enough between them for the database to get the room.
       retry_for = timedelta() if os.environ["COMPONENT"] == "migration" else RETRY_FOR
-      if lacks_room(database) and created(get_pod(os.environ["POD_NAME"])) <= created(database) + retry_for:
+      newest_to_go = min(created(database) + retry_for, datetime.now(UTC) - SHORTEST_LIFE)
+      if lacks_room(database) and created(get_pod(os.environ["POD_NAME"])) <= newest_to_go:
           print("The database's pod finds no room, so this pod gives up its own.", flush=True)
           kube_api.request("DELETE", "pods/" + os.environ["POD_NAME"], timeout=2)
 health.py: |

@@ -957,7 +957,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -1402,7 +1402,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e7a76457faed8dd0d716075e6d6920b7
+        awx-krm.dev/checksum: b01afac8d6eb608daef886573abf83c7
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1892,7 +1892,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 189553beb0f8275e133d7ef8d535374c
+        awx-krm.dev/checksum: 63d77793745c9c61aa8a049cb6be8fc1
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2522,7 +2522,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-ad236403dd
+  name: prod-awx-migration-e323e3b10a
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2535,7 +2535,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f03b936d284cd21d397cf29af7c04dad
+        awx-krm.dev/checksum: 2e96bc8a018ebeb44b43e480c11290fd
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -576,7 +576,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -729,7 +729,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c62b7612a267fb675e9c1740936144a9
+        awx-krm.dev/checksum: 92387559889ba7d67c71ade651df4d66
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1232,7 +1232,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1fa11bfd2e6af9a91f40fa347d6cb675
+        awx-krm.dev/checksum: 544e2f216349576c5a7730034bdd9654
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1617,7 +1617,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-d213dc049f
+  name: awx-migration-5ca3da74f7
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1630,7 +1630,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f1b1518a290b74a048f1dd068dbd2d24
+        awx-krm.dev/checksum: a686ef782d087eaaa299ef1fb7c8458d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

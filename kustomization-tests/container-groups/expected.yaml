@@ -768,7 +768,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -941,7 +941,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 062529f3bc9695c8f6259f279f2aa40f
+        awx-krm.dev/checksum: b2efed4c88916d5e516834f12d63037b
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1467,7 +1467,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5c285b7e9cef7ad9b58ec15f21c87ce8
+        awx-krm.dev/checksum: ef1e32256dd74e0a259551de14b96f87
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2018,7 +2018,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-3c495ae931
+  name: prod-awx-migration-12e4797e9e
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2031,7 +2031,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8d57af415ffbc01223eb3a0ddfc1096d
+        awx-krm.dev/checksum: 47a4166823623dbb81962758368c87be
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

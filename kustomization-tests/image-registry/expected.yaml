@@ -581,7 +581,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -773,7 +773,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 51899f5bd97df4f3bb4202cb66ffdb7a
+        awx-krm.dev/checksum: 0df34d68e5037e0be86a9821f11d96f0
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1285,7 +1285,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4f8fcea7eb95d31875f36f9f04da40ef
+        awx-krm.dev/checksum: 642276b843de6f4ded90846d052bc5c2
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1810,7 +1810,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-32b2157810
+  name: awx-migration-878b05be61
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1823,7 +1823,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f96f8333fcd7971b05a647b1b24b7793
+        awx-krm.dev/checksum: 94f02abe48b719e14fec530d4854cb42
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -596,7 +596,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -842,7 +842,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c59520386dbb08cbfe8318eb780463eb
+        awx-krm.dev/checksum: 1f1f101648e0a8d829c2465e0127b40a
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1354,7 +1354,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 446358d66671b618a74c2f6e5805ee84
+        awx-krm.dev/checksum: 19c4a2168cd3b62b14a5e578f694e491
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2024,7 +2024,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-f9e3137f84
+  name: blue-awx-migration-84697bf6bd
   namespace: automation
 spec:
   podFailurePolicy:
@@ -2037,7 +2037,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 90a4262e1bfbd5672b2e1848da01a2bc
+        awx-krm.dev/checksum: b9292040221f301322c3baea7054e711
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

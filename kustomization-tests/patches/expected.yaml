@@ -688,7 +688,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -995,7 +995,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: caf5022704fb7e4ac2e8bb469f031356
+        awx-krm.dev/checksum: 29c374e920d76a3d53faf3d2a2d4539b
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1532,7 +1532,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d6ed1a39096a864b1e3efe4d806f509e
+        awx-krm.dev/checksum: f116f0901c6ee25dd494184a96df1301
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2161,7 +2161,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-06212d1074
+  name: prod-awx-migration-908c5cba8b
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2174,7 +2174,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6fe994493c85ff58df79ca9b338aaacb
+        awx-krm.dev/checksum: 6cec477cc4d3391da8732d4e2df2ff31
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

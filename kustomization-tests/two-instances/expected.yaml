@@ -803,7 +803,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -1314,7 +1314,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 a97585c06af873a1>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -1531,7 +1531,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a613a816b2774a3ed0c9c69654fa3dc7
+        awx-krm.dev/checksum: aa9a1b6e1f26412260a867eed58241c7
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -2021,7 +2021,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 64ed73f09e23733dbdf2e67837026cef
+        awx-krm.dev/checksum: 4c29e27ea36f85e6f28681a992b3ebc0
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -2387,7 +2387,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bc3037cfb2e9ea2c669150e4a400d7f6
+        awx-krm.dev/checksum: ab3d522793c2c7a444ba34407382861f
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2877,7 +2877,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a597e0bc668a9c1210bf6fca12fad67e
+        awx-krm.dev/checksum: 9f328de661c02f4c66d236b8a3e8d4f6
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -3504,7 +3504,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-36f03f78fe
+  name: green-migration-43ca368c2c
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3517,7 +3517,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9b381a7ce87ca85a63abf0d4ad40926d
+        awx-krm.dev/checksum: 25c692326834116e73cab2642d90e546
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3779,7 +3779,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-96e730e18b
+  name: red-migration-5f50b20b62
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3792,7 +3792,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: cb961ae5ff21b59a598240fc6877b9e3
+        awx-krm.dev/checksum: 6f8bd7931d3b46c66b2f929154048c51
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

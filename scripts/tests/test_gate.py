@@ -1,5 +1,8 @@
 """The gate always reaches the database of the fixture db, whichever version was rendered."""
 
+import time
+from datetime import UTC, datetime
+
 import django
 import pytest
 from awx_krm import evidence, gate
@@ -48,26 +51,41 @@ def test_it_waits_for_the_database_and_for_a_new_restore(cluster, db):
     assert "restore/recover to finish" in enter(cluster, awx(postgres_major_version=18), recovery()).waits()
 
 
-@pytest.mark.parametrize(
-    ("workload", "scheduler_says", "made_at", "stays"),
-    [
-        ("demo-web", "0/1 nodes are available: 1 Insufficient cpu.", "12:04", False),
-        ("demo-web", "0/1 nodes are available: 1 Insufficient cpu.", "12:06", True),
-        ("demo-web", "0/1 nodes are available: pod has unbound immediate PersistentVolumeClaims.", "11:59", True),
-        ("demo-migration", "0/1 nodes are available: 1 Too many pods.", "12:00", False),
-        ("demo-migration", "0/1 nodes are available: 1 Too many pods.", "12:01", True),
-    ],
-)
-def test_a_waiting_pod_gives_its_room_to_the_database(cluster, db, workload, scheduler_says, made_at, stays):
-    db.server.admin("DROP DATABASE awx")
-    pod = cluster.apply(awx()).pod(workload)
-    name, conditions = pod.variables["POD_NAME"], [{"type": "PodScheduled", "message": scheduler_says}]
-    database = {"name": "demo-postgres-15-0", "creationTimestamp": "2030-01-01T12:00:00Z"}
-    cluster.api.put("pods", {"metadata": database, "status": {"conditions": conditions}})
-    cluster.api.put("pods", {"metadata": {"name": name, "creationTimestamp": f"2030-01-01T{made_at}:00Z"}})
+class TestANodeWithNoRoomForTheDatabase:
+    @pytest.fixture(autouse=True)
+    def has_run_before(self, cluster, db):
+        cluster.set_state(db)
+        db.server.admin("DROP DATABASE awx")
 
-    assert "the database: " in pod.run(next(iter(pod.containers))).waits()
-    assert bool(cluster.api.get("pods", name)) is stays
+    def stays(self, cluster, workload="demo-web", age=600, database_age=600, reason="1 Insufficient cpu"):
+        def add_pod(name, seconds, **status):
+            created = datetime.fromtimestamp(now - seconds, UTC).isoformat()
+            cluster.api.put("pods", {"metadata": {"name": name, "creationTimestamp": created}, "status": status})
+
+        pod, now = cluster.apply(awx()).pod(workload), time.time()
+        unschedulable = {"type": "PodScheduled", "message": f"0/1 nodes are available: {reason}."}
+        add_pod("demo-postgres-15-0", database_age, conditions=[unschedulable])
+        add_pod(pod.variables["POD_NAME"], age)
+        assert "the database: " in pod.run(next(iter(pod.containers))).waits()
+        return bool(cluster.api.get("pods", pod.variables["POD_NAME"]))
+
+    @pytest.mark.parametrize("workload", ["demo-web", "demo-migration"])
+    def test_a_waiting_pod_gives_up_its_own(self, cluster, workload):
+        assert not self.stays(cluster, workload)
+
+    def test_and_so_do_those_that_follow_but_not_at_once_or_for_ever(self, cluster):
+        assert not self.stays(cluster, age=400)
+        assert self.stays(cluster, age=5, database_age=10)
+        assert self.stays(cluster, age=200)
+        assert self.stays(cluster, "demo-migration", age=590)
+
+    def test_not_if_the_database_waits_for_something_else(self, cluster):
+        assert self.stays(cluster, reason="pod has unbound immediate PersistentVolumeClaims")
+
+    def test_nor_in_a_new_instance(self, cluster):
+        cluster.api.delete("configmaps", "demo-state")
+
+        assert self.stays(cluster)
 
 
 def test_a_migration_that_does_not_come_is_overdue(cluster, db, monkeypatch):
