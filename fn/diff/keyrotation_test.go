@@ -36,7 +36,7 @@ func TestARotationOfTheSecretKey(t *testing.T) {
 			old: awxWith("secret_key_secret: a-576c4fh67d") + key("a-576c4fh67d", "one"), says: "the secret key changes", blocks: true,
 			new: with("b", "a") + key("b", "two"),
 		},
-		"a revert":                   {old: second, new: first, says: "previous_secret_key_secret", blocks: true},
+		"a revert": {old: second, new: first, says: "previous_secret_key_secret", blocks: true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
