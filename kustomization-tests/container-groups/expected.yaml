@@ -768,7 +768,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -941,7 +941,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b2efed4c88916d5e516834f12d63037b
+        awx-krm.dev/checksum: cb7ff91f41ee13716c6f3ab3a51518c7
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1467,7 +1467,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ef1e32256dd74e0a259551de14b96f87
+        awx-krm.dev/checksum: 545eb199cf4ce2797cce01f6d39254dc
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2018,7 +2018,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-12e4797e9e
+  name: prod-awx-migration-1dc090dad1
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2031,7 +2031,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 47a4166823623dbb81962758368c87be
+        awx-krm.dev/checksum: 3959d1d02f1bf0e50a7b11f7072be764
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

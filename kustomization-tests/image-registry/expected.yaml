@@ -581,7 +581,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -773,7 +773,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0df34d68e5037e0be86a9821f11d96f0
+        awx-krm.dev/checksum: 33ad9e7a73c519660e3654472b35afe7
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1285,7 +1285,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 642276b843de6f4ded90846d052bc5c2
+        awx-krm.dev/checksum: 2cd8b1937eb219aadfea100897174bbb
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1810,7 +1810,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-878b05be61
+  name: awx-migration-2448bb5b76
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1823,7 +1823,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 94f02abe48b719e14fec530d4854cb42
+        awx-krm.dev/checksum: 153ef3f146d56093eb111acb055a7e15
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -583,7 +583,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -781,7 +781,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f8690181f3d0dc894b30f9a774b1d2fa
+        awx-krm.dev/checksum: 79ab97527063b1a75f78f918c12a5227
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1271,7 +1271,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8bd8edfabd4e183cbb295c94397f2963
+        awx-krm.dev/checksum: c12b63527f1a363b064bdb4c793cacb2
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1772,7 +1772,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-e7b12ff6e3
+  name: awx-migration-4b0f5ce8bd
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1785,7 +1785,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 19c0fe1454bf964bfba1d48aee8b68ae
+        awx-krm.dev/checksum: 253feeb30d4e9b43351b19273f5811aa
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -742,7 +742,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -1098,7 +1098,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6e29f8a76f286f5167de68731fb4737b
+        awx-krm.dev/checksum: 7ccbd20608dcb0ba04aec0ba8d1eac99
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1653,7 +1653,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ea6f9454743e5bb1b0cbd441dcdb543e
+        awx-krm.dev/checksum: 5cc54c80cbeff5b5a221e2ee125f2032
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2597,7 +2597,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-baa95d44cf
+  name: awx-migration-010ceda74a
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2610,7 +2610,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: dc7103651764dbe6d20bb01f45bd6d0d
+        awx-krm.dev/checksum: 003246205e986e2219b47458b128e705
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -588,7 +588,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -771,7 +771,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 436ff93a8b33afd62e9cf2ed3846fa5f
+        awx-krm.dev/checksum: 12d82c39864254c50e713a1c42934721
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1393,7 +1393,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5edca76e850dc27aebba3889f86aeedb
+        awx-krm.dev/checksum: bf47a54e3310f7c0ec285e72edc654ca
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2017,7 +2017,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-8b459f6ae6
+  name: awx-migration-b055de022a
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2030,7 +2030,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 270ba8b9aa3e253418b10350c92e8997
+        awx-krm.dev/checksum: 56b2b74564d048e085bd0711c157a7a6
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -581,7 +581,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -754,7 +754,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2c62374bc3ee19d5312c05cf6983f131
+        awx-krm.dev/checksum: 9a1dbdf4ca3fba76ee7ba0740d6f3f7a
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1244,7 +1244,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9cfda8d4eadf9a5631c9f7127e9d1aff
+        awx-krm.dev/checksum: 47c195c1906adc9267174f4a53655441
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1745,7 +1745,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-be9cbde825
+  name: awx-migration-da68373192
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1758,7 +1758,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7ded0b7648df971ccf2325cb846160a2
+        awx-krm.dev/checksum: a0044390e5b78de879e8d663bdac5902
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

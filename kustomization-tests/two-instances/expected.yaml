@@ -803,7 +803,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -1314,7 +1314,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 323ed2cc8b8d0f4c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -1531,7 +1531,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: aa9a1b6e1f26412260a867eed58241c7
+        awx-krm.dev/checksum: c2b1dced54e4a6cd87e218e696f41f3f
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -2021,7 +2021,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4c29e27ea36f85e6f28681a992b3ebc0
+        awx-krm.dev/checksum: 9dd64de95f5185afbb95b92a8079de7c
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -2387,7 +2387,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ab3d522793c2c7a444ba34407382861f
+        awx-krm.dev/checksum: 07c264c307d0c37ce9deca3b874fa026
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2877,7 +2877,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9f328de661c02f4c66d236b8a3e8d4f6
+        awx-krm.dev/checksum: a46b374a6899b580ce128981b087bd03
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -3504,7 +3504,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-43ca368c2c
+  name: green-migration-b15844373b
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3517,7 +3517,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 25c692326834116e73cab2642d90e546
+        awx-krm.dev/checksum: 6e99c9261e5612df2636afd3509b3823
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3779,7 +3779,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-5f50b20b62
+  name: red-migration-9cfd2965c4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3792,7 +3792,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6f8bd7931d3b46c66b2f929154048c51
+        awx-krm.dev/checksum: 410467f3164cbe1b9c3a0921cacbcc67
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

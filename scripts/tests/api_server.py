@@ -66,6 +66,8 @@ class APIServer:
         if bool(present) == (verb == "create"):
             return (409 if present else 404), {}
         if verb == "delete":
+            if not (body or {}).get("preconditions", {}).items() <= present["metadata"].items():
+                return 409, {}
             self.delete(resource, name)
         elif verb != "get":
             self.put(resource, merged(present, body) if verb == "patch" else body)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 
 import django
 import pytest
-from awx_krm import evidence, gate
+from awx_krm import evidence, gate, give_way
 from cluster import awx
 from django.test import override_settings
 from helpers import EXTERNAL, mark_applied, recovery, store_credential
@@ -57,6 +57,21 @@ class TestANodeWithNoRoomForTheDatabase:
         cluster.set_state(db)
         db.server.admin("DROP DATABASE awx")
 
+    @pytest.fixture(autouse=True)
+    def deleted(self, cluster, monkeypatch):
+        """Lists the deleted pods, and plays the StatefulSet's controller."""
+        names, delete = [], cluster.api.delete
+
+        def delete_and_replace(resource, name):
+            status = cluster.api.get(resource, name).get("status")
+            delete(resource, name)
+            names.append(name)
+            if name == "demo-postgres-15-0":
+                cluster.api.put("pods", {"metadata": {"name": name}, "status": status})
+
+        monkeypatch.setattr(cluster.api, "delete", delete_and_replace)
+        return names
+
     def stays(self, cluster, workload="demo-web", age=600, database_age=600, reason="1 Insufficient cpu"):
         def add_pod(name, seconds, **status):
             created = datetime.fromtimestamp(now - seconds, UTC).isoformat()
@@ -72,6 +87,13 @@ class TestANodeWithNoRoomForTheDatabase:
     @pytest.mark.parametrize("workload", ["demo-web", "demo-migration"])
     def test_a_waiting_pod_gives_up_its_own(self, cluster, workload):
         assert not self.stays(cluster, workload)
+
+    def test_the_database_gets_a_new_pod_first_which_knows_how_long_it_has_waited(self, cluster, deleted):
+        assert not self.stays(cluster, database_age=200)
+
+        assert len(deleted) == 2
+        waited = datetime.now(UTC) - give_way.waiting_since(cluster.api.get("pods", deleted[0]))
+        assert 200 <= waited.total_seconds() < 260
 
     def test_and_so_do_those_that_follow_but_not_at_once_or_for_ever(self, cluster):
         assert not self.stays(cluster, age=400)
