@@ -2542,7 +2542,7 @@ give_way.py: |
 
 
   def put_first_in_line(pod: Any) -> None:
-      """Has a pending pod made anew. The scheduler delays one that it has often refused, which then loses to any other."""
+      """Has a pending pod made anew. The scheduler delays one that it has often refused, which loses to any other."""
       path = "pods/" + pod["metadata"]["name"]
       still_pending = {"preconditions": {"resourceVersion": pod["metadata"]["resourceVersion"]}}
       kube_api.request("DELETE", path, still_pending, timeout=2)

@@ -957,7 +957,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -1402,7 +1402,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4956c54e1f50967b4807205cda54f37d
+        awx-krm.dev/checksum: 8fae2ff0b2b0e7641b94d4ff5635e707
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1892,7 +1892,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 24913c00b142ba32e5819f683010bb74
+        awx-krm.dev/checksum: 9d910bdeadee05ffd4de46f18e5e118a
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2522,7 +2522,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-d7985e588a
+  name: prod-awx-migration-8e6f83ab03
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2535,7 +2535,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a1ffb48708ac742b488745630cd93521
+        awx-krm.dev/checksum: 74f64effe0df817f7738a729998dd2d7
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -576,7 +576,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -729,7 +729,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b4fc92c404f3dd61357ad0d5a219f489
+        awx-krm.dev/checksum: 378fbeff5aa046202d2fcb6136c30392
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1232,7 +1232,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6b1f80eafe70ac6c2ff91b0959b31585
+        awx-krm.dev/checksum: 310a569a011e082a8542892722d49bf0
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1617,7 +1617,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-3f9ea0e5ca
+  name: awx-migration-ecdcc5ca18
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1630,7 +1630,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e9afec8f307122ef37243a51649f89f2
+        awx-krm.dev/checksum: 80780ff8f37ed4a5cfd1a7b409c5f112
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -768,7 +768,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -941,7 +941,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: cb7ff91f41ee13716c6f3ab3a51518c7
+        awx-krm.dev/checksum: 4fcb26a399fc20a201485effc0cedbe4
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1467,7 +1467,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 545eb199cf4ce2797cce01f6d39254dc
+        awx-krm.dev/checksum: 709b75ddbc706f8cae33e8c39ff5ae3c
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2018,7 +2018,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-1dc090dad1
+  name: prod-awx-migration-fe20e72d71
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2031,7 +2031,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3959d1d02f1bf0e50a7b11f7072be764
+        awx-krm.dev/checksum: b901de4da4b3f40a2f030bc9ad52c6bc
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

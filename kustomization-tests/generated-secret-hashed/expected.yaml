@@ -581,7 +581,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -767,7 +767,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 96ccaea1c1862672b30ed72ea8ebb491
+        awx-krm.dev/checksum: f2a12565bd32bca7464b5f326e78b97a
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1257,7 +1257,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4621f2d80ff518ebc476e640ac2d2d29
+        awx-krm.dev/checksum: 3d27b2daad477cb89971ac87a740b759
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1758,7 +1758,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-3d3cfadc0b
+  name: awx-migration-6ad32696ca
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1771,7 +1771,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: eb9a8b59871bdd94420ec7ad74994cb8
+        awx-krm.dev/checksum: 06d7b2cf6c9023e3a0ef0aae48ffc1ca
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

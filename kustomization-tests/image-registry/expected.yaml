@@ -581,7 +581,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -773,7 +773,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 33ad9e7a73c519660e3654472b35afe7
+        awx-krm.dev/checksum: 29b1d9e6bfec40815984250b713444ed
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1285,7 +1285,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2cd8b1937eb219aadfea100897174bbb
+        awx-krm.dev/checksum: d113f8e24177a53ba078298ee0d9626a
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1810,7 +1810,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-2448bb5b76
+  name: awx-migration-d1f611dc00
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1823,7 +1823,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 153ef3f146d56093eb111acb055a7e15
+        awx-krm.dev/checksum: 0b8bfcbcc906eee3ee35c04f0fcdbcc9
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

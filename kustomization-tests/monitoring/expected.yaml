@@ -583,7 +583,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -781,7 +781,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 79ab97527063b1a75f78f918c12a5227
+        awx-krm.dev/checksum: 5d2b5061f4fa6a953587ca458c32d8d3
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1271,7 +1271,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c12b63527f1a363b064bdb4c793cacb2
+        awx-krm.dev/checksum: 8195cdc6a0948a580f794e21b75252ed
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1772,7 +1772,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-4b0f5ce8bd
+  name: awx-migration-42356b6796
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1785,7 +1785,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 253feeb30d4e9b43351b19273f5811aa
+        awx-krm.dev/checksum: 770a55827653014921b4c4e4c28a9f0a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -596,7 +596,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -842,7 +842,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4b726803fba679bb2394e77542905d43
+        awx-krm.dev/checksum: e8114f9f65065153ed064d1ddbd3b80b
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1354,7 +1354,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 32055453c77c64d4e52cdf2aa14b4763
+        awx-krm.dev/checksum: 3b84d650e80ef29a04daff89a0db0ab8
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2024,7 +2024,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-b362d50a22
+  name: blue-awx-migration-217c7e28df
   namespace: automation
 spec:
   podFailurePolicy:
@@ -2037,7 +2037,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5850b9f38d8e9467a2aeb37084b33070
+        awx-krm.dev/checksum: 4f883d157bf9e4f7a52f645cd5f96329
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -572,7 +572,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -738,7 +738,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f5b01edb860a47403a25f2c8bef06012
+        awx-krm.dev/checksum: 94aeb2a747aef45f34ef6c193dbc08d2
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1228,7 +1228,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a07f8febd3a675c8cc8608743c47111a
+        awx-krm.dev/checksum: 63f795e3ea017f09fba63a631f036284
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1600,7 +1600,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-766db8b0ce
+  name: awx-migration-e576c54cf5
   namespace: production
 spec:
   podFailurePolicy:
@@ -1613,7 +1613,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5e4bfd451a23da4415025f10c927f71d
+        awx-krm.dev/checksum: 958ebc0d822051ed68e7f1d7825d5b30
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

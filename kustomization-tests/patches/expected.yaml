@@ -688,7 +688,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -995,7 +995,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bd553fd8a158b161d4db5154dd5f8eaf
+        awx-krm.dev/checksum: 5b34f59298fb84060657d664f5e1c4e1
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1532,7 +1532,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 62d4e7b67b2e345b80aef39c62bd109c
+        awx-krm.dev/checksum: 06aebf26e7f4b6725cd3000b89831727
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2161,7 +2161,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-791c0e16aa
+  name: prod-awx-migration-f8e5f5dac6
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2174,7 +2174,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: af50683c724674ec7dda77b852d9b563
+        awx-krm.dev/checksum: 2d2481f72236b4ed5e3744f75c6621de
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

@@ -742,7 +742,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -1098,7 +1098,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7ccbd20608dcb0ba04aec0ba8d1eac99
+        awx-krm.dev/checksum: 929129b0c518fb86fb66feb8dd5b0614
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1653,7 +1653,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5cc54c80cbeff5b5a221e2ee125f2032
+        awx-krm.dev/checksum: 94d43ad9df0d3c9394c1b57b712d30d4
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2597,7 +2597,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-010ceda74a
+  name: awx-migration-229f909996
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2610,7 +2610,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 003246205e986e2219b47458b128e705
+        awx-krm.dev/checksum: f5ba8920b820b53572bad0764c98b038
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

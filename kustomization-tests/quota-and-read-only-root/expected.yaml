@@ -588,7 +588,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -771,7 +771,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 12d82c39864254c50e713a1c42934721
+        awx-krm.dev/checksum: bb1703cd0a867776fbbe4a120cbe9c47
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1393,7 +1393,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bf47a54e3310f7c0ec285e72edc654ca
+        awx-krm.dev/checksum: 4ae4a327aa28caa762f8b7e2ae8eaa65
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2017,7 +2017,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-b055de022a
+  name: awx-migration-71816af3ff
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2030,7 +2030,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 56b2b74564d048e085bd0711c157a7a6
+        awx-krm.dev/checksum: af042dfc560ab26eb08547ce96f428b6
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -581,7 +581,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -754,7 +754,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9a1dbdf4ca3fba76ee7ba0740d6f3f7a
+        awx-krm.dev/checksum: 4f08d3004440f1943bed1e62223e2fb4
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1244,7 +1244,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 47c195c1906adc9267174f4a53655441
+        awx-krm.dev/checksum: 05470f7a6ee32fbbe6427d2d8bacc1da
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1745,7 +1745,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-da68373192
+  name: awx-migration-1f757234b1
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1758,7 +1758,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a0044390e5b78de879e8d663bdac5902
+        awx-krm.dev/checksum: 452203cacec18811a3d058792a7a3095
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

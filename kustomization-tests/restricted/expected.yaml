@@ -597,7 +597,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -835,7 +835,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 969fe2d36d84da3f3f49af6879124be4
+        awx-krm.dev/checksum: c0d807b0afe4982717d259c48cda2e83
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1363,7 +1363,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7006a5be4f78133a80c1707a3409504a
+        awx-krm.dev/checksum: 5f639d424a76cd28f6d89d64c9fc7e86
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2059,7 +2059,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-1d9caf716a
+  name: awx-migration-9bd63e6482
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2072,7 +2072,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bb2766c37b58afc7b9250909bb5e02de
+        awx-krm.dev/checksum: 829c6de1b4ab707206b421f9f9130b4b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

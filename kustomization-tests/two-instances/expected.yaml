@@ -803,7 +803,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -1314,7 +1314,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -1531,7 +1531,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c2b1dced54e4a6cd87e218e696f41f3f
+        awx-krm.dev/checksum: a94fb9e57a61292d9186fee42c80019b
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -2021,7 +2021,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9dd64de95f5185afbb95b92a8079de7c
+        awx-krm.dev/checksum: aeb84bee9476317e8d9b1ebf547f404e
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -2387,7 +2387,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 07c264c307d0c37ce9deca3b874fa026
+        awx-krm.dev/checksum: 324a53609ef6c05295fef7cd131d2eb8
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2877,7 +2877,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a46b374a6899b580ce128981b087bd03
+        awx-krm.dev/checksum: 52608f635badcf4ac097fddfe2d04341
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -3504,7 +3504,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-b15844373b
+  name: green-migration-fb9a64edd0
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3517,7 +3517,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6e99c9261e5612df2636afd3509b3823
+        awx-krm.dev/checksum: 92c8531296ebc091e8f15fd95b119e5c
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3779,7 +3779,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-9cfd2965c4
+  name: red-migration-e22be9f88d
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3792,7 +3792,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 410467f3164cbe1b9c3a0921cacbcc67
+        awx-krm.dev/checksum: 53cec5e7174c7dd95eba5b05ea26435a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -572,7 +572,7 @@ data:
       "skip_checks": []
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
-  give_way.py: <give_way.py in expected-scripts.yaml, sha256 3d5c492d9a47260c>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
@@ -721,7 +721,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b535880c1e70a702fa13be74a3dea837
+        awx-krm.dev/checksum: 9046aa951025dfe1dc94ced54d38ce75
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1211,7 +1211,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d3b9051ddd998aba73bcfca5ced98af2
+        awx-krm.dev/checksum: ff5fc8e559492f172cc53b8245014c28
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1583,7 +1583,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-3a4581b821
+  name: awx-migration-27d92c57bb
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1596,7 +1596,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c941b1f608f4a160cb0b7f8a93e062f2
+        awx-krm.dev/checksum: 885d45a35166e9020f36428a7ee9af82
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
