@@ -40,7 +40,7 @@ type podFields struct {
 var fieldsByRole = map[instance.Role]podFields{
 	instance.Web:     {placement: placement + ", or their web_ forms", volumes: "spec.extra_volumes"},
 	instance.Task:    {volumes: "spec.extra_volumes"},
-	instance.HopNode: {placement: "spec.node_selector, spec.tolerations or spec.affinity of the AWXMeshIngress"},
+	instance.HopNode: {placement: "spec.node_selector, spec.tolerations or spec.affinity of the AWXMeshIngress", resources: "spec.mesh_ingress_resource_requirements of the AWXMeshIngress"},
 	instance.Database: {
 		placement: "spec.postgres_selector or spec.postgres_tolerations", security: "spec.postgres_security_context_settings",
 		priority: "spec.postgres_priority_class", volumes: "spec.postgres_extra_volumes",

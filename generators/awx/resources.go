@@ -25,17 +25,25 @@ func DataJobResources(a *spec.AWX) corev1.ResourceRequirements {
 	return limited(a).Limit(jobRequests(a), migrationNeeds, a.InitContainerResourceRequirements, a.TaskResourceRequirements)
 }
 
-// HopNodeResources follow those of the task pod's receptor.
-func HopNodeResources(a *spec.AWX) corev1.ResourceRequirements {
+// HopNodeResources follow those of the task pod's receptor, unless the hop node has its own.
+func HopNodeResources(a *spec.AWX, own *corev1.ResourceRequirements) corev1.ResourceRequirements {
+	if own != nil {
+		return limitedEverywhere(a).Limit(*own, smallNeeds, a.EEResourceRequirements)
+	}
 	return limited(a).Limit(corev1.ResourceRequirements{}, smallNeeds, a.EEResourceRequirements)
 }
 
 // CompleteLimits is for a short-lived container that has a field of its own. That stands as
 // written, unless it lacks a limit that all of web's and task's containers have.
 func CompleteLimits(a *spec.AWX, r corev1.ResourceRequirements) corev1.ResourceRequirements {
+	return limitedEverywhere(a).Limit(r, migrationNeeds, a.TaskResourceRequirements)
+}
+
+// limitedEverywhere is what all of web's and task's containers limit, as a ResourceQuota would demand.
+func limitedEverywhere(a *spec.AWX) kube.Limited {
 	return kube.LimitedByAll(
 		a.WebResourceRequirements, a.TaskResourceRequirements, a.EEResourceRequirements, a.RedisResourceRequirements, a.RsyslogResourceRequirements,
-	).Limit(r, migrationNeeds, a.TaskResourceRequirements)
+	)
 }
 
 func secretsJobResources(a *spec.AWX) corev1.ResourceRequirements {

@@ -85,7 +85,7 @@ func receptor(h *Hop) kube.Container {
 				kube.If(h.ExternalIPAddress != "", "ipaddress="+h.ExternalIPAddress),
 			),
 			Env:       []corev1.EnvVar{{Name: "NODE_ID", Value: h.Name}},
-			Resources: awx.HopNodeResources(h.AWX),
+			Resources: awx.HopNodeResources(h.AWX, h.MeshIngressResourceRequirements),
 			Lifecycle: &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: drainCommand(h)}}},
 		},
 		Mounts: append([]kube.Mount{

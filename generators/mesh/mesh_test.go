@@ -40,6 +40,17 @@ func TestTheMigrationJobRegistersTheHopNode(t *testing.T) {
 	assert.Subset(t, out.Container("Deployment", "hop", "hop-mesh-ingress").Args, []string{"dnsname=hop.example.com", "ipaddress=192.0.2.1"})
 }
 
+func TestAHopNodesOwnResourcesReplaceThoseOfItsAWX(t *testing.T) {
+	resources := func(spec string) corev1.ResourceRequirements {
+		out := rendertest.Render(t, rendertest.AWX("ee_resource_requirements: {limits: {memory: 1Gi}}", hop(spec)))
+		return out.Container("Deployment", "hop", "hop-mesh-ingress").Resources
+	}
+	inherited, own := resources(""), resources("mesh_ingress_resource_requirements: {requests: {cpu: 50m}, limits: {memory: 200Mi}}")
+
+	assert.Equal(t, "1Gi", inherited.Limits.Memory().String())
+	assert.Equal(t, []string{"50m", "200Mi"}, []string{own.Requests.Cpu().String(), own.Limits.Memory().String()})
+}
+
 func TestRefusals(t *testing.T) {
 	elsewhere := "apiVersion: awx.ansible.com/v1beta1\nkind: AWX\nmetadata: {name: demo, namespace: other}\n---\n"
 	for name, c := range map[string]struct{ input, field string }{

@@ -45,6 +45,8 @@ type Spec struct {
 	// Annotations for the TLSRoute.
 	GatewayAnnotations map[string]string `json:"gateway_annotations" format:"annotations"`
 
+	// Requests and limits of the hop node. By default it has limits only if the AWX's containers do, and then follows `ee_resource_requirements`.
+	MeshIngressResourceRequirements *corev1.ResourceRequirements `json:"mesh_ingress_resource_requirements"`
 	// Registry logins for the hop node's pod.
 	ImagePullSecrets []string `json:"image_pull_secrets" format:"name"`
 	// Labels that a node must have to run the hop node.

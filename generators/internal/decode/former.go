@@ -72,6 +72,7 @@ var formerFields = []former{
 	{"AWXBackup", "resources", "use backup_resource_requirements"},
 	{"AWXRestore", "backup_resource_requirements resources", "use restore_resource_requirements"},
 	{"AWXRestore", "pg_drop_create", "use force_drop_db"},
+	{"AWXMeshIngress", "resources resource_requirements", "use mesh_ingress_resource_requirements"},
 	{"AWXMeshIngress", "control_plane_ee_image image_pull_policy", "it is taken from the AWX that deployment_name names, so set it there"},
 }
 
