@@ -1998,6 +1998,9 @@ evidence.py: |
       MIGRATING = "migrating"
       MADE_BEFORE = "made-before"
       REFUSED = "refused"
+      CONTENT_APPLIED = "content-applied"
+      CONTENT_FAILED = "content-failed"
+      NODE = "node"
 
 
   def tell(code: Code, text: str, **values: object) -> None:

@@ -66,7 +66,7 @@ lacks evidence. It reads through your kubectl, and changes nothing.`,
 		},
 	}
 	command.Flags().StringVarP(&flags.namespace, "namespace", "n", "", "the namespace, if not that of kubectl's context")
-	command.Flags().BoolVar(&flags.wait, "wait", false, "show progress until AWX can take a job, or meets a cause that will not heal")
+	command.Flags().BoolVar(&flags.wait, "wait", false, "show progress until AWX can take a job and has its content, or meets a cause that will not heal")
 	command.Flags().StringVar(&flags.dump, "dump", "", "read this `FILE` from kubectl get, or - for standard input, and no cluster")
 	command.Flags().StringVar(&flags.format, "format", "text", "text or json")
 	return command
@@ -107,6 +107,7 @@ func (f *statusFlags) readCluster(cmd *cobra.Command) (*status.Snapshot, error) 
 		return nil, err
 	}
 	cluster.addRoutes(snapshot)
+	cluster.addPings(snapshot, f.name)
 	return snapshot, nil
 }
 

@@ -72,6 +72,15 @@ func (k kubectl) addRoutes(s *status.Snapshot) {
 	}
 }
 
+// addPings needs more than the role view. Without an answer, the nodes are as the last content run saw them.
+func (k kubectl) addPings(s *status.Snapshot, name string) {
+	for _, path := range s.Pings(name) {
+		if answer, err := k.run("get", "--request-timeout=5s", "--raw="+path); err == nil {
+			s.AddPing(path, answer)
+		}
+	}
+}
+
 // get adds what kubectl prints. Where the user may read only some of the resources, kubectl prints those and fails.
 func (k kubectl) get(s *status.Snapshot, args ...string) error {
 	text, err := k.run("get", append([]string{"--output=json"}, args...)...)

@@ -19,18 +19,12 @@ import (
 
 // address returns where people reach AWX. If only the cluster can, it adds the command that forwards a port to it.
 func (in *inspection) address() (url, portForward string) {
-	service := first(list[corev1.Service](in, "Service"), func(s *corev1.Service) bool {
-		return s.Spec.Selector[instance.LabelName] == instance.Web.Name(in.Name) && len(s.Spec.Ports) > 0 &&
-			s.Labels[instance.LabelPartOf] == in.App.Labels[instance.LabelPartOf] && s.Labels[instance.LabelMonitoring] == ""
-	})
+	service := in.webService()
 	if service == nil {
 		return "", ""
 	}
 	port := service.Spec.Ports[0]
-	scheme := "http"
-	if port.Name == "https" {
-		scheme = "https"
-	}
+	scheme := schemeOf(port)
 	if base := in.baseURL(); base != "" {
 		base = redact.Replace(base, nil, "[hidden]")
 		// AWX itself gives this setting no path.
@@ -44,6 +38,21 @@ func (in *inspection) address() (url, portForward string) {
 	}
 	return origin(scheme, service.Name+"."+in.Namespace+".svc", port.Port) + in.path(),
 		fmt.Sprintf("kubectl -n %s port-forward service/%s 8080:%d", in.Namespace, service.Name, port.Port)
+}
+
+// webService is nil, or has a port.
+func (in *inspection) webService() *corev1.Service {
+	return first(list[corev1.Service](in, "Service"), func(s *corev1.Service) bool {
+		return s.Spec.Selector[instance.LabelName] == instance.Web.Name(in.Name) && len(s.Spec.Ports) > 0 &&
+			s.Labels[instance.LabelPartOf] == in.App.Labels[instance.LabelPartOf] && s.Labels[instance.LabelMonitoring] == ""
+	})
+}
+
+func schemeOf(port corev1.ServicePort) string {
+	if port.Name == "https" {
+		return "https"
+	}
+	return "http"
 }
 
 var baseURLSetting = pattern.New(`(?m)^TOWER_URL_BASE = ["'](https?://[^"'\s]+)["']$`)

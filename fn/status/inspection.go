@@ -19,7 +19,7 @@ type inspection struct {
 	*instance.Instance
 	// all has the workloads that have pods of their own, newest first.
 	all []*workload
-	// current lacks those that are left over from an earlier input. It is in the order of need.
+	// current lacks those that are left over from an earlier input, and contentRuns, which AWX does not need. It is in the order of need.
 	current []*workload
 	pods    []*corev1.Pod
 	// events are the latest first.
@@ -52,7 +52,9 @@ func (s *Snapshot) newInspection(awx *instance.Instance) *inspection {
 			in.all = append(in.all, in.newWorkload(w))
 		}
 	}
-	in.current = slices.DeleteFunc(slices.Clone(in.all), func(w *workload) bool { return in.hasLeftTheInput(w) || in.isReplaced(w) })
+	in.current = slices.DeleteFunc(slices.Clone(in.all), func(w *workload) bool {
+		return w.Role == instance.Content || in.hasLeftTheInput(w) || in.isReplaced(w)
+	})
 	place := func(w *workload) int { return slices.Index(append(slices.Clip(orderOfNeed), w.Role), w.Role) }
 	slices.SortStableFunc(in.current, func(a, b *workload) int {
 		return cmp.Or(place(a)-place(b), cmp.Compare(a.Resource, b.Resource), b.PostgresMajor()-a.PostgresMajor())

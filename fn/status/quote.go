@@ -48,7 +48,7 @@ func (in *inspection) secretValues() []string {
 			}
 		}
 	}
-	for _, w := range in.current {
+	for _, w := range slices.Concat(in.current, in.contentRuns()) {
 		for field, inField := range redact.Find(w.Object) {
 			// Not kubectl's copy of the object in an annotation, where every name of a Secret would pass for a password.
 			if !strings.HasSuffix(field, corev1.LastAppliedConfigAnnotation) {

@@ -35,6 +35,8 @@ type Instance struct {
 	Components  []Component `json:"components"`
 	Migrations  *Migrations `json:"migrations,omitempty"`
 	LastBackup  *Backup     `json:"lastBackup"`
+	Content     *Content    `json:"content,omitempty"`
+	Nodes       []Node      `json:"nodes,omitempty"`
 	// AutomationHeld says that a restore has switched off the schedules and the execution nodes.
 	AutomationHeld  bool     `json:"automationHeld,omitempty"`
 	AdminUser       string   `json:"adminUser,omitempty"`
@@ -44,6 +46,8 @@ type Instance struct {
 
 	// takesJobs holds also where a backup or a scheduled Job is in trouble, and where there is only a doubt.
 	takesJobs bool
+	// lacksContent says that AWX is up, and the cause is that of its content.
+	lacksContent bool
 }
 
 // Component is the database, web, task or a hop node.
@@ -85,6 +89,7 @@ func (in *inspection) report() Instance {
 		Name: in.Name, Namespace: in.Namespace,
 		Components: in.components(), Migrations: in.migrations(), LastBackup: in.lastBackup(), Notes: append(in.pastKills(), in.certificateNotes()...),
 	}
+	r.Content, r.Nodes = in.content(), in.nodes()
 	r.AutomationHeld = in.State.Has("data", instance.StateAutomationHeld)
 	r.Version, r.OldVersion = in.versions()
 	r.Address, r.PortForward = in.address()
@@ -92,6 +97,10 @@ func (in *inspection) report() Instance {
 	var doubtful *Cause
 	if r.Cause = in.firstCause(); r.Cause == nil {
 		r.Cause, doubtful = in.obstacleToJobs()
+	}
+	if r.Cause == nil {
+		r.Cause = in.contentCause()
+		r.lacksContent = r.Cause != nil
 	}
 	if r.Cause == nil {
 		r.takesJobs, r.Cause = true, cmp.Or(in.backgroundCause(), in.certificateCause(), doubtful)

@@ -19,22 +19,30 @@ type scriptLine struct {
 var scriptCodes = []diag.StatusCode{
 	diag.Waiting, diag.Blocked, diag.AWXConnected, diag.DatabaseUnreachable, diag.JobsRunning, diag.LoadUnfinished,
 	diag.MigrationPending, diag.MissingSecret, diag.StepPending, diag.TakingOver, diag.DoneWaiting,
-	diag.Migrating, diag.Loading, diag.MadeBefore, diag.Refused,
+	diag.Migrating, diag.Loading, diag.MadeBefore, diag.Refused, diag.ContentApplied, diag.ContentFailed, diag.Node,
 }
 
 var scriptLineFormat = pattern.New(`(?m)^(.*) \[([a-z-]+)((?: \w+=[^\s\]]*)*)\]$`)
 
-// lastScriptLine returns the last line of a log that has a code. It holds until the script logs another.
-func lastScriptLine(log string) scriptLine {
-	for _, match := range slices.Backward(scriptLineFormat().FindAllStringSubmatch(log, -1)) {
+// scriptLines are the lines of a log that have a code.
+func scriptLines(log string) (lines []scriptLine) {
+	for _, match := range scriptLineFormat().FindAllStringSubmatch(log, -1) {
 		if code, _ := diag.FindStatus(match[2]); slices.Contains(scriptCodes, code) {
 			line := scriptLine{match[1], code, map[string]string{}}
 			for pair := range strings.FieldsSeq(match[3]) {
 				name, value, _ := strings.Cut(pair, "=")
 				line.values[name] = value
 			}
-			return line
+			lines = append(lines, line)
 		}
+	}
+	return lines
+}
+
+// lastScriptLine holds until the script logs another.
+func lastScriptLine(log string) scriptLine {
+	if lines := scriptLines(log); lines != nil {
+		return lines[len(lines)-1]
 	}
 	return scriptLine{}
 }

@@ -29,6 +29,7 @@ type Snapshot struct {
 	// objects are newest first.
 	objects []*object.Object
 	logs    map[Log]string
+	pings   map[string][]pinged
 }
 
 // Log names the log of a container.
@@ -36,7 +37,7 @@ type Log struct{ Namespace, Pod, Container string }
 
 // NewSnapshot returns an empty snapshot of a live cluster.
 func NewSnapshot(now time.Time) *Snapshot {
-	return &Snapshot{now: now, unread: map[string]bool{}, logs: map[Log]string{}}
+	return &Snapshot{now: now, unread: map[string]bool{}, logs: map[Log]string{}, pings: map[string][]pinged{}}
 }
 
 // AddJSON takes what kubectl get printed.
@@ -83,7 +84,7 @@ func (s *Snapshot) Wanted(name string) Wanted {
 		for _, w := range in.current {
 			wanted.Logs = append(wanted.Logs, w.tellingLogs()...)
 		}
-		wanted.Logs = append(wanted.Logs, in.dispatcherLogs()...)
+		wanted.Logs = slices.Concat(wanted.Logs, in.dispatcherLogs(), in.contentLogs())
 	}
 	slices.Sort(wanted.Objects)
 	wanted.Objects = slices.Compact(wanted.Objects)

@@ -29,6 +29,11 @@ func (in Instance) text() string {
 		}
 	}
 	state := in.State
+	if in.lacksContent && in.Cause.isProgress() {
+		state = "up, and its content is being applied"
+	} else if in.lacksContent {
+		state = "up, but its content is not applied"
+	}
 	if in.AutomationHeld {
 		state += ", with its automation held"
 	}
@@ -54,6 +59,11 @@ func (in Instance) text() string {
 	if in.AutomationHeld {
 		row("Automation", "held: the restored schedules and execution nodes are off until the AWXRestore has hold_automation: false")
 	}
+	row("Content", in.Content.text())
+	for _, node := range in.Nodes {
+		row("Node", node.text())
+		row("", node.InstallCommand)
+	}
 	row("Last backup", in.LastBackup.text())
 	row("Admin", in.AdminUser)
 	row("Password", in.PasswordCommand)
@@ -74,6 +84,28 @@ func (b *Backup) text() string {
 	if b == nil {
 		return "none found"
 	}
-	age := duration.HumanDuration(time.Duration(b.AgeSeconds) * time.Second)
-	return fmt.Sprintf("%s ago, at %s (%s)", age, b.Time.Format("2006-01-02 15:04 MST"), b.Name)
+	return fmt.Sprintf("%s ago, at %s (%s)", spoken(b.AgeSeconds), b.Time.Format("2006-01-02 15:04 MST"), b.Name)
+}
+
+func (c *Content) text() string {
+	switch {
+	case c == nil:
+		return ""
+	case c.Result == "pending":
+		return fmt.Sprintf("pending for %s (%s)", spoken(c.AgeSeconds), c.Job)
+	default:
+		return strings.TrimSuffix(fmt.Sprintf("%s %s ago (%s): %s", c.Result, spoken(c.AgeSeconds), c.Job, c.Message), ": ")
+	}
+}
+
+func (n Node) text() string {
+	state := n.State
+	if !n.Current {
+		state += " at the last content run"
+	}
+	return fmt.Sprintf("%s (%s node %s)", state, n.Type, n.Name)
+}
+
+func spoken(seconds int64) string {
+	return duration.HumanDuration(time.Duration(seconds) * time.Second)
 }

@@ -17,7 +17,7 @@ import (
 func (in *inspection) loggedCause(w *workload, log string) *Cause {
 	line := lastScriptLine(log)
 	switch line.code {
-	case diag.StatusCode{}, diag.DoneWaiting, diag.MadeBefore:
+	case diag.StatusCode{}, diag.DoneWaiting, diag.MadeBefore, diag.Node, diag.ContentApplied, diag.ContentFailed:
 		return nil
 	case diag.Refused: // its container is about to end
 		return in.said(w.String(), line)
@@ -36,7 +36,10 @@ func (in *inspection) loggedCause(w *workload, log string) *Cause {
 }
 
 func (in *inspection) hasJustMovedOn(w *workload) bool {
-	earlier := in.current[:slices.Index(in.current, w)]
+	earlier := in.current
+	if i := slices.Index(earlier, w); i >= 0 {
+		earlier = earlier[:i]
+	}
 	return slices.ContainsFunc(earlier, func(e *workload) bool {
 		return e.Role != instance.Web && e.Role != instance.Task && in.age(e.doneAt()) < brief
 	})

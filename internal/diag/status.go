@@ -89,6 +89,9 @@ var (
 	JobFailed = status("job-failed",
 		"A Job has used up its tries.",
 		"Fix what its log names. If that gives no new Job, delete this one and apply again.")
+	ContentFailed = status("content-failed",
+		"AWX is up, and the last run could not apply some of an AWXContent. What does not depend on that is applied.",
+		"Correct what the first error names. The run's log has the others.")
 	Stuck = status("stuck",
 		"Something else keeps a pod from being ready, or a Job from ending.",
 		"Read the pod's events with `kubectl describe`.")
@@ -124,4 +127,8 @@ var (
 	MadeBefore  = status("made-before",
 		"The Job of an AWXBackup without a schedule ran again, and made no new backup.",
 		"For another backup, give the AWXBackup a new name.")
+	ContentApplied = status("content-applied", "A run has applied all of its content.", "Nothing.")
+	Node           = status("node",
+		"A content run says what state an execution node or a hop node is in.",
+		"For one that is not installed, run the command that `awx-krm status` prints.")
 )

@@ -41,6 +41,9 @@ const (
 	HopNode Role = "mesh-ingress"
 )
 
+// Content is the role of the Job and the CronJobs of AWXContent.
+const Content Role = "content"
+
 var ownRoles = []Role{Secrets, Database, PostgresVolume, PostgresUpgrade, PostgresCopy, Migration, Web, Task, MetricsGather, MetricsReport, MetricsConsole}
 
 func (r Role) isKnown() bool {

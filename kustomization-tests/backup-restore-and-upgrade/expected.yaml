@@ -838,7 +838,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   fence.py: <fence.py in expected-scripts.yaml, sha256 8434816ac95979d8>
   job.json: |
     {
@@ -947,7 +947,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -1070,7 +1070,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   job.json: |
     {
       "claim": "prod-awx-backup-claim",
@@ -1171,7 +1171,7 @@ data:
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
   config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   fence.py: <fence.py in expected-scripts.yaml, sha256 8434816ac95979d8>
   hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
   job.json: |
@@ -1402,7 +1402,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8fae2ff0b2b0e7641b94d4ff5635e707
+        awx-krm.dev/checksum: 361bff5b3d4fd027315988057c2e12cd
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1892,7 +1892,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9d910bdeadee05ffd4de46f18e5e118a
+        awx-krm.dev/checksum: c44c644b404c39f299dfac35f8c25925
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2522,7 +2522,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-8e6f83ab03
+  name: prod-awx-migration-8ea426dcef
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2535,7 +2535,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 74f64effe0df817f7738a729998dd2d7
+        awx-krm.dev/checksum: 16b8945b41fec51bd971a26891c79e25
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2731,7 +2731,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-2485f0caff
+  name: prod-awx-postgres-upgrade-4a02bed32b
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2744,7 +2744,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 953cb560b1cb94e9fa36afd54a658ecf
+        awx-krm.dev/checksum: beed72c007297e32a2b1436ea8622b0d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2972,13 +2972,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-706571fb66
+  name: prod-awx-secrets-169c95f770
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c88ac62664bf231dec5a2a7f797e165c
+        awx-krm.dev/checksum: 6882540b8172411661cbb94c74d8ab57
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3032,7 +3032,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-3c4a2a6937
+  name: prod-once-backup-b256b37b16
   namespace: awx
 spec:
   activeDeadlineSeconds: 82800
@@ -3047,7 +3047,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9fc13f09f1ed31c50694452e10e1770a
+        awx-krm.dev/checksum: 467d9fd7ac992ce23d88561fe8c737a8
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3240,7 +3240,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-a6d44bde71
+  name: prod-recover-restore-f4458891b2
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3253,7 +3253,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 873fada025d6f770a5457183b7d4b403
+        awx-krm.dev/checksum: fa557728561f51bb27ce544366f6e697
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

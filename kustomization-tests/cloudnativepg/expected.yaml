@@ -566,7 +566,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -729,7 +729,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 378fbeff5aa046202d2fcb6136c30392
+        awx-krm.dev/checksum: 03f912cb1cd52b1db2bbb3aa16fc9da0
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1232,7 +1232,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 310a569a011e082a8542892722d49bf0
+        awx-krm.dev/checksum: 71ce992b455b64b1e975b3e8ec0ac5c9
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1617,7 +1617,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-ecdcc5ca18
+  name: awx-migration-2a2c9a8748
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1630,7 +1630,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 80780ff8f37ed4a5cfd1a7b409c5f112
+        awx-krm.dev/checksum: 7c3fccbb820f2956f84a9c8424f0c63d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1836,13 +1836,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-8f4d492132
+  name: awx-secrets-275c4ae0e6
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1728c3c80e7c2787b78fb7d12e4bc609
+        awx-krm.dev/checksum: 48ea338ec064de8fedfcc195140faf32
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

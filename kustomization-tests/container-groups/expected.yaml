@@ -758,7 +758,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -941,7 +941,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4fcb26a399fc20a201485effc0cedbe4
+        awx-krm.dev/checksum: 79bea0e54a0c34df3254f538c561400a
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1467,7 +1467,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 709b75ddbc706f8cae33e8c39ff5ae3c
+        awx-krm.dev/checksum: 5316c57eaa47230bf94de11eef304910
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2018,7 +2018,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-fe20e72d71
+  name: prod-awx-migration-225443827d
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2031,7 +2031,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b901de4da4b3f40a2f030bc9ad52c6bc
+        awx-krm.dev/checksum: 3431884bbb4702459d591957437aa782
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2243,13 +2243,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-796a9b7678
+  name: prod-awx-secrets-62ffc53036
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 279d48b8fa268ff0cf7f1c39d8c27973
+        awx-krm.dev/checksum: 4e9308787fe7456ea9bdfe012556a6f4
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -571,7 +571,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -767,7 +767,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f2a12565bd32bca7464b5f326e78b97a
+        awx-krm.dev/checksum: 3abcabb5c55376b9d22aa4505ad23f10
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1257,7 +1257,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3d27b2daad477cb89971ac87a740b759
+        awx-krm.dev/checksum: c3e75ff90646e636695d296f8a9a6789
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1758,7 +1758,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-6ad32696ca
+  name: awx-migration-43f58b0602
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1771,7 +1771,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 06d7b2cf6c9023e3a0ef0aae48ffc1ca
+        awx-krm.dev/checksum: b2e566bae5c69eb60e824611b25e1b3b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1970,13 +1970,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-8f4d492132
+  name: awx-secrets-275c4ae0e6
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1728c3c80e7c2787b78fb7d12e4bc609
+        awx-krm.dev/checksum: 48ea338ec064de8fedfcc195140faf32
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

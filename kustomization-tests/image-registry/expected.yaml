@@ -571,7 +571,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -773,7 +773,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 29b1d9e6bfec40815984250b713444ed
+        awx-krm.dev/checksum: fc49e37938c23d612b893efc34bb0548
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1285,7 +1285,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d113f8e24177a53ba078298ee0d9626a
+        awx-krm.dev/checksum: 0bf515ec6b0a18da798a694f0c7b8b9e
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1810,7 +1810,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-d1f611dc00
+  name: awx-migration-48a6759b0a
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1823,7 +1823,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0b8bfcbcc906eee3ee35c04f0fcdbcc9
+        awx-krm.dev/checksum: 4a9fc683158a10a06f4ab02e8bc9eaa2
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2022,13 +2022,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-194de3bc51
+  name: awx-secrets-0f49f0df34
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e2a27399dc72aa477170fa6e3898f0db
+        awx-krm.dev/checksum: b27be7a2fc3c1aef95ec7ba18400b21a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -573,7 +573,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -781,7 +781,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5d2b5061f4fa6a953587ca458c32d8d3
+        awx-krm.dev/checksum: 14d5709962f60554022c307573236b5d
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1271,7 +1271,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8195cdc6a0948a580f794e21b75252ed
+        awx-krm.dev/checksum: 4ddeb6dc1955fe519db09f97da1254cf
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1772,7 +1772,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-42356b6796
+  name: awx-migration-786cb0b201
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1785,7 +1785,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 770a55827653014921b4c4e4c28a9f0a
+        awx-krm.dev/checksum: 14b69d6735bd770acf42aa19deba531d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1995,13 +1995,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-ad80d4679b
+  name: awx-secrets-c2f83b2c50
   namespace: automation
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 579c11f98701eca92233e60ea1f6e51f
+        awx-krm.dev/checksum: 129429ed49bd4a721d452442c2062c64
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

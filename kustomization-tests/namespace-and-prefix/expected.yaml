@@ -586,7 +586,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -842,7 +842,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e8114f9f65065153ed064d1ddbd3b80b
+        awx-krm.dev/checksum: 3996975e1d10d871751e1226f2a15243
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1354,7 +1354,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3b84d650e80ef29a04daff89a0db0ab8
+        awx-krm.dev/checksum: 4f58d54199fa715f9d91f8746f77e737
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2024,7 +2024,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-217c7e28df
+  name: blue-awx-migration-1b9ba5f2ce
   namespace: automation
 spec:
   podFailurePolicy:
@@ -2037,7 +2037,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4f883d157bf9e4f7a52f645cd5f96329
+        awx-krm.dev/checksum: 265177efa1972a6e73500b152895c27b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2236,13 +2236,13 @@ metadata:
     app.kubernetes.io/name: blue-awx-secrets
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-secrets-b6ce60a24b
+  name: blue-awx-secrets-c502511d34
   namespace: automation
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 02e4a289fd9d4ebda12efc105a1d72c4
+        awx-krm.dev/checksum: 52f769985d80ec806d07794783e42ec5
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -571,7 +571,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -754,7 +754,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4f08d3004440f1943bed1e62223e2fb4
+        awx-krm.dev/checksum: aa3d1943a7aee5618bed215fca3eaa5b
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1244,7 +1244,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 05470f7a6ee32fbbe6427d2d8bacc1da
+        awx-krm.dev/checksum: 147c5b293e2d6f6fa5af0a3b41ce5312
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1747,7 +1747,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-1f757234b1
+  name: awx-migration-2ec15c108f
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1760,7 +1760,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 452203cacec18811a3d058792a7a3095
+        awx-krm.dev/checksum: 34c7f683a6f05f1cb8f6c1bfab883153
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1959,13 +1959,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-6767d55456
+  name: awx-secrets-cd1e069cc8
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e2a27399dc72aa477170fa6e3898f0db
+        awx-krm.dev/checksum: b27be7a2fc3c1aef95ec7ba18400b21a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -562,7 +562,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -738,7 +738,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 94aeb2a747aef45f34ef6c193dbc08d2
+        awx-krm.dev/checksum: 04ba36f36565466b2507326c153b05e1
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1228,7 +1228,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 63f795e3ea017f09fba63a631f036284
+        awx-krm.dev/checksum: 41c6b188475f6ec618a207454cf355a7
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1600,7 +1600,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-e576c54cf5
+  name: awx-migration-8380af3dce
   namespace: production
 spec:
   podFailurePolicy:
@@ -1613,7 +1613,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 958ebc0d822051ed68e7f1d7825d5b30
+        awx-krm.dev/checksum: 434c83e1f9195ab5cf699c5c5f9bdbac
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1812,13 +1812,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-8f4d492132
+  name: awx-secrets-275c4ae0e6
   namespace: production
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1728c3c80e7c2787b78fb7d12e4bc609
+        awx-krm.dev/checksum: 48ea338ec064de8fedfcc195140faf32
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -678,7 +678,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -801,7 +801,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   job.json: |
     {
       "claim": "prod-awx-backup-claim",
@@ -995,7 +995,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5b34f59298fb84060657d664f5e1c4e1
+        awx-krm.dev/checksum: c710bd15c3d915f9700436cd3225e844
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1532,7 +1532,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 06aebf26e7f4b6725cd3000b89831727
+        awx-krm.dev/checksum: 0cb7e07ad17ece88ea538359c5fe6b36
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2161,7 +2161,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-f8e5f5dac6
+  name: prod-awx-migration-f44518d458
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2174,7 +2174,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2d2481f72236b4ed5e3744f75c6621de
+        awx-krm.dev/checksum: 8ae54ad79f9a56908384edb67367d5a7
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx
@@ -2397,13 +2397,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-a23c973d6f
+  name: prod-awx-secrets-1edfcbffd4
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d0c2e37f1c7a9172097720d7b2cae7e8
+        awx-krm.dev/checksum: 959257df251cfcb1d98ab89cd4f0e822
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

@@ -732,7 +732,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -890,7 +890,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   job.json: |
     {
       "claim": "awx-backup-claim",
@@ -1098,7 +1098,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 929129b0c518fb86fb66feb8dd5b0614
+        awx-krm.dev/checksum: 8a1a452cd655771fdde962cf548c6ecc
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1653,7 +1653,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 94d43ad9df0d3c9394c1b57b712d30d4
+        awx-krm.dev/checksum: 7f117a98ab8fe0a04e9e2f9c97076381
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2597,7 +2597,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-229f909996
+  name: awx-migration-c740f95944
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2610,7 +2610,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f5ba8920b820b53572bad0764c98b038
+        awx-krm.dev/checksum: 36be077a2ed26931a7eeae5333c7c539
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2825,13 +2825,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-6767d55456
+  name: awx-secrets-cd1e069cc8
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e2a27399dc72aa477170fa6e3898f0db
+        awx-krm.dev/checksum: b27be7a2fc3c1aef95ec7ba18400b21a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

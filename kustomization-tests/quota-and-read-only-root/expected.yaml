@@ -578,7 +578,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -771,7 +771,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bb1703cd0a867776fbbe4a120cbe9c47
+        awx-krm.dev/checksum: 173003b269325431cdf14705d6844895
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1393,7 +1393,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4ae4a327aa28caa762f8b7e2ae8eaa65
+        awx-krm.dev/checksum: d1fb6897a23c97733c6d91a3a00e16cf
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2017,7 +2017,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-71816af3ff
+  name: awx-migration-9f40c6852c
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2030,7 +2030,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: af042dfc560ab26eb08547ce96f428b6
+        awx-krm.dev/checksum: d5a66044b21b8fe3c9f75d8dab8ef322
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2264,13 +2264,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-aa4a055d10
+  name: awx-secrets-e594289bc7
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e2a27399dc72aa477170fa6e3898f0db
+        awx-krm.dev/checksum: b27be7a2fc3c1aef95ec7ba18400b21a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -587,7 +587,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -835,7 +835,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c0d807b0afe4982717d259c48cda2e83
+        awx-krm.dev/checksum: f914f5c2aa938665fbc871f97220e774
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1363,7 +1363,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5f639d424a76cd28f6d89d64c9fc7e86
+        awx-krm.dev/checksum: b8820aad210dbc2bb0be2ec670372b1c
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2059,7 +2059,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-9bd63e6482
+  name: awx-migration-6a137bf981
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2072,7 +2072,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 829c6de1b4ab707206b421f9f9130b4b
+        awx-krm.dev/checksum: b13b42d59ad9699552388fe813f964e7
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2282,13 +2282,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-c4dd1b077a
+  name: awx-secrets-98409527f7
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e2a27399dc72aa477170fa6e3898f0db
+        awx-krm.dev/checksum: b27be7a2fc3c1aef95ec7ba18400b21a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

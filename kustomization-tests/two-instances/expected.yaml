@@ -793,7 +793,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -1304,7 +1304,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -1531,7 +1531,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a94fb9e57a61292d9186fee42c80019b
+        awx-krm.dev/checksum: 082876e56d7d72a3be27344374186701
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -2021,7 +2021,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: aeb84bee9476317e8d9b1ebf547f404e
+        awx-krm.dev/checksum: 0619c7fb0250890e26e4d76df0a78d84
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -2387,7 +2387,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 324a53609ef6c05295fef7cd131d2eb8
+        awx-krm.dev/checksum: 195e67e4839629376dce5b7d31721e78
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2877,7 +2877,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 52608f635badcf4ac097fddfe2d04341
+        awx-krm.dev/checksum: 59c0c918882cfb1732519fce5af2db1b
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -3504,7 +3504,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-fb9a64edd0
+  name: green-migration-51e1b54fc6
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3517,7 +3517,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 92c8531296ebc091e8f15fd95b119e5c
+        awx-krm.dev/checksum: daa6660023d766b8a6d69e4c7c33df7d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3716,13 +3716,13 @@ metadata:
     app.kubernetes.io/name: green-secrets
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-secrets-c6b83ee162
+  name: green-secrets-a42e9f5cff
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 27951fe2487fa3e0181a951c00bb2146
+        awx-krm.dev/checksum: cf2e4df0d51390fa53d1bf5ef72be060
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3779,7 +3779,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-e22be9f88d
+  name: red-migration-3ae3b22724
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3792,7 +3792,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 53cec5e7174c7dd95eba5b05ea26435a
+        awx-krm.dev/checksum: 5f7e4e69494ea0c2a2ac84928fdb669a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3991,13 +3991,13 @@ metadata:
     app.kubernetes.io/name: red-secrets
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-secrets-996d8d6e07
+  name: red-secrets-738176fe1d
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f41e3f34f996e5ba295c01d55d5db7d9
+        awx-krm.dev/checksum: c0e6d67a87daf7e88f8a029fa26aa465
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

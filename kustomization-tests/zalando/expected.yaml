@@ -562,7 +562,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 0651809ba9796289>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -721,7 +721,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9046aa951025dfe1dc94ced54d38ce75
+        awx-krm.dev/checksum: ea20ce6bb259f68b4269c39be20e2942
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1211,7 +1211,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ff5fc8e559492f172cc53b8245014c28
+        awx-krm.dev/checksum: e81d12aa88bcbc9f7d4ed95ab9dca9fd
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1583,7 +1583,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-27d92c57bb
+  name: awx-migration-cb08b8673f
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1596,7 +1596,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 885d45a35166e9020f36428a7ee9af82
+        awx-krm.dev/checksum: 38df09c03e29f205e3be560fa062eee7
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1795,13 +1795,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-8f4d492132
+  name: awx-secrets-275c4ae0e6
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1728c3c80e7c2787b78fb7d12e4bc609
+        awx-krm.dev/checksum: 48ea338ec064de8fedfcc195140faf32
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

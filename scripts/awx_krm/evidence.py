@@ -45,6 +45,9 @@ class Code(StrEnum):
     MIGRATING = "migrating"
     MADE_BEFORE = "made-before"
     REFUSED = "refused"
+    CONTENT_APPLIED = "content-applied"
+    CONTENT_FAILED = "content-failed"
+    NODE = "node"
 
 
 def tell(code: Code, text: str, **values: object) -> None:
