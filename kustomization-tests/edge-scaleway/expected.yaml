@@ -355,7 +355,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 02d5cb83a71cdb54b61122e722c4f707
+        awx-krm.dev/checksum: b0275a1e7e8d8b31ef4c10cc8afe341f
       labels:
         app.kubernetes.io/component: keepalived
         app.kubernetes.io/instance: par-edge

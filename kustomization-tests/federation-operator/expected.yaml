@@ -94,7 +94,7 @@ metadata:
     app.kubernetes.io/instance: fleet
     app.kubernetes.io/managed-by: awx-krm
     app.kubernetes.io/name: cluster-federation
-  name: fleet-enrol-a0190f7ff2
+  name: fleet-enrol-e6d488adf8
   namespace: stackrox
 spec:
   podFailurePolicy:
@@ -107,7 +107,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f3de71fe7a2f02050f4aea198ef36678
+        awx-krm.dev/checksum: 6b8d20652877782177c937a5e6eaa69b
       labels:
         app.kubernetes.io/component: enrol
         app.kubernetes.io/instance: fleet
@@ -177,7 +177,7 @@ metadata:
     app.kubernetes.io/instance: fleet
     app.kubernetes.io/managed-by: awx-krm
     app.kubernetes.io/name: cluster-federation
-  name: fleet-health-ed50331def
+  name: fleet-health-a917c52b8a
   namespace: stackrox
 spec:
   podFailurePolicy:
@@ -190,7 +190,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6a57f8a5207fba1bc00518132e002e29
+        awx-krm.dev/checksum: 8d92e841dab3845ece8e0e6d14c4dc4a
         awx-krm.dev/services: 17eb1162afcfbc2dec688c7c88d130f3
       labels:
         app.kubernetes.io/component: health

@@ -64,7 +64,8 @@ func renameSecrets(pod *corev1.PodSpec, secretName func(written string) string) 
 
 // addChecksum returns the Flux variables in the generated files that the pod reads, whose values no checksum can cover.
 func addChecksum(o Object, source *input.Object, generated map[string]map[string]string) (variables []string) {
-	template, sum, seen := PodOf(o), sha256.New(), false
+	template, sum, secretSum := PodOf(o), sha256.New(), sha256.New()
+	var seen, seenSecret bool
 	_, isJob := o.(*batchv1.Job)
 	uses := object.Uses(&template.Spec)
 	for _, use := range uses {
@@ -89,11 +90,19 @@ func addChecksum(o Object, source *input.Object, generated map[string]map[string
 				continue
 			}
 			seen = true
+			if use.Kind == object.Secret {
+				seenSecret = true
+				write(secretSum, key, data[key])
+				continue
+			}
 			write(sum, key, data[key])
 			if isGenerated {
 				variables = append(variables, flux.References(data[key])...)
 			}
 		}
+	}
+	if seenSecret {
+		sum.Write(stretched(secretSum.Sum(nil), o.GetLabels()[instance.LabelPartOf]))
 	}
 	if seen {
 		template.Annotations = Merge(template.Annotations, map[string]string{instance.ChecksumAnnotation: hex.EncodeToString(sum.Sum(nil))[:32]})
