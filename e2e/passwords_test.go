@@ -85,6 +85,15 @@ func TestPasswordsChangeWithACommit(t *testing.T) {
 		})
 		assert.True(t, ns.HasPassword("awx", "admin", "chosen in the UI"))
 	})
+
+	harness.Stage(t, "a revert brings both passwords back", func() {
+		commit(harness.Secret(t, "awx-admin-password", map[string]string{"password": "changed"}), managedLogin(t, hostilePassword))
+		require.True(t, ns.HasPassword("awx", "admin", "changed"))
+
+		commit(admin, managedLogin(t, "first"))
+		awaitPassword(ns, "awx-postgres-15", "first")
+		assert.True(t, ns.HasPassword("awx", "admin", "supplied"))
+	})
 }
 
 func TestDockersPostgresFollowsASecretOutsideGit(t *testing.T) {

@@ -89,4 +89,14 @@ func TestRotateTheSecretKeyAndCopyToStaging(t *testing.T) {
 		startCopy("tuesday")
 		assertIsACopy("second")
 	})
+
+	harness.Stage(t, "a revert to the old key is refused, and one to the old name leaves staging's data", func() {
+		startCopy("monday")
+		ns.Reconcile(ns.Render(awx("{}")))
+
+		awaitCause(t, ns, "awx", "refused", "previous_secret_key_secret")
+		assert.Contains(t, ns.Pods(harness.Web("awx")), web[0])
+		assert.Equal(t, "hunter2", ns.Credential("awx", "second"))
+		assertIsACopy("second")
+	})
 }

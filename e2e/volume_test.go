@@ -70,8 +70,13 @@ spec: {storageClassName: %[1]s, capacity: {storage: 8Gi}, accessModes: [ReadWrit
 		assert.Contains(t, jobSucceeds(ns, job), "has 30Gi")
 	})
 
-	harness.Stage(t, "a smaller one is refused, and nothing has restarted", func() {
+	harness.Stage(t, "a smaller one is refused", func() {
 		jobRefuses(t, ns, commit("20Gi"), "a volume cannot shrink")
+		assert.Equal(t, "30Gi", request())
+	})
+
+	harness.Stage(t, "a revert that removes the field keeps the size, and nothing has restarted", func() {
+		ns.Reconcile(ns.Render(awx("{}")))
 		assert.Equal(t, "30Gi", request())
 		assert.Equal(t, revisions, ns.Revisions())
 		assert.Equal(t, server, ns.Field("pod/awx-postgres-15-0", "{.metadata.uid}"))

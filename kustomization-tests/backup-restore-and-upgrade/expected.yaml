@@ -1402,7 +1402,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 361bff5b3d4fd027315988057c2e12cd
+        awx-krm.dev/checksum: a9fedee6431e80306a3250e5fda87397
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1892,7 +1892,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c44c644b404c39f299dfac35f8c25925
+        awx-krm.dev/checksum: 30f5890446362420fa8136ca5c93ddb8
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2522,7 +2522,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-8ea426dcef
+  name: prod-awx-migration-e829f3d043
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2535,7 +2535,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 16b8945b41fec51bd971a26891c79e25
+        awx-krm.dev/checksum: b9b84961187ca643b85726b1eaed238d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3240,7 +3240,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-f4458891b2
+  name: prod-recover-restore-c7748f86e1
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3253,7 +3253,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fa557728561f51bb27ce544366f6e697
+        awx-krm.dev/checksum: a0abc3ccf271de4e1ed33c53135bb110
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -767,7 +767,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3abcabb5c55376b9d22aa4505ad23f10
+        awx-krm.dev/checksum: 7e696c9e3f43dff7a868e92626c0fbbf
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1257,7 +1257,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c3e75ff90646e636695d296f8a9a6789
+        awx-krm.dev/checksum: 5c04e5cd133cf450af6909358455f51c
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1758,7 +1758,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-43f58b0602
+  name: awx-migration-69f1bc1822
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1771,7 +1771,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b2e566bae5c69eb60e824611b25e1b3b
+        awx-krm.dev/checksum: b485835c4d736c061d0652a88f512ed8
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

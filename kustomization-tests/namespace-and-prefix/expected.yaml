@@ -2024,7 +2024,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-1b9ba5f2ce
+  name: blue-awx-migration-44043814cb
   namespace: automation
 spec:
   podFailurePolicy:
@@ -2037,7 +2037,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 265177efa1972a6e73500b152895c27b
+        awx-krm.dev/checksum: bedcbcf271d5fd9d21c3fc1b2c34b3ed
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -738,7 +738,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 04ba36f36565466b2507326c153b05e1
+        awx-krm.dev/checksum: 5b072c76c4e4d04332240d52fc0b1843
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1228,7 +1228,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 41c6b188475f6ec618a207454cf355a7
+        awx-krm.dev/checksum: 38ef69b3ed181a9b7a66343932b56e8d
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1600,7 +1600,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-8380af3dce
+  name: awx-migration-f6bcebcc72
   namespace: production
 spec:
   podFailurePolicy:
@@ -1613,7 +1613,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 434c83e1f9195ab5cf699c5c5f9bdbac
+        awx-krm.dev/checksum: 5bc09e6ab2177237493864e37cdc81b4
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

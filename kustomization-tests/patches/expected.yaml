@@ -995,7 +995,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c710bd15c3d915f9700436cd3225e844
+        awx-krm.dev/checksum: 960ef92a1d643235050c352d14fa47cd
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1532,7 +1532,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0cb7e07ad17ece88ea538359c5fe6b36
+        awx-krm.dev/checksum: 783962c4e4cc724a17927c6222582398
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2161,7 +2161,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-f44518d458
+  name: prod-awx-migration-940d0af264
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2174,7 +2174,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8ae54ad79f9a56908384edb67367d5a7
+        awx-krm.dev/checksum: f40eed010b9f9306e701ff2d1530331f
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

@@ -771,7 +771,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 173003b269325431cdf14705d6844895
+        awx-krm.dev/checksum: bfcb0ffd64e029d0f3e9c18fc5734d53
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1393,7 +1393,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d1fb6897a23c97733c6d91a3a00e16cf
+        awx-krm.dev/checksum: a4adaa1ac0b040ec887d57711300d749
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2017,7 +2017,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-9f40c6852c
+  name: awx-migration-e485ee96cb
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2030,7 +2030,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d5a66044b21b8fe3c9f75d8dab8ef322
+        awx-krm.dev/checksum: df7366fdb0915d3726b30ede71865a90
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
