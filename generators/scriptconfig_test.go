@@ -25,7 +25,7 @@ func TestGoAndPythonAgreeOnTheScriptsConfiguration(t *testing.T) {
 	for script, files := range map[string][]any{
 		"config.py": {
 			instance.GateConfig{}, instance.BootstrapConfig{}, instance.BackupSource{}, instance.SecretsConfig{}, instance.Description{},
-			instance.BackupConfig{}, instance.RestoreConfig{}, instance.UpgradeConfig{}, instance.CopyConfig{},
+			instance.BackupConfig{}, instance.RestoreConfig{}, instance.UpgradeConfig{}, instance.CopyConfig{}, instance.ContentConfig{},
 		},
 		"central.py":  {federation.CentralConfig{}},
 		"scaleway.py": {edge.ScalewayConfig{}},

@@ -1352,6 +1352,26 @@ config.py: |
       generated: dict[str, str]  # the role of each Secret that awx-krm may generate
       provided: list[str]  # the Secrets that the input holds
       labels: dict[str, str]
+
+
+  class ContentResource(TypedDict):
+      prune: bool
+      schedule: str
+
+
+  class ContentConfig(TypedDict):  # job.json of AWXContent
+      digest: str
+      parts: list[str]
+      items_digest: str
+      resources: dict[str, ContentResource]
+      required_secrets: list[str]
+      instance: Description
+      url: str
+      admin_user: str
+      container_groups: list[str]
+      hop_nodes: list[str]
+      held: bool
+      skip_checks: list[str]
 container_groups.py: |
   """Creates and updates the input's container groups. bootstrap removes them, since it is there when none is left."""
 
@@ -1394,6 +1414,367 @@ container_groups.py: |
           InstanceGroup.objects.update_or_create(name=name, defaults=fields)
           print("Updated" if group else "Created", "the container group", name)
       return None
+content.py: |
+  """The Job and the CronJobs of AWXContent. Any number of these may run at once, and again."""
+
+  from .content_commit import Commit
+  from .content_turn import Turn
+
+
+  def main() -> None:
+      commit = Commit()
+      commit.load()
+      with Turn(commit).taken():
+          raise SystemExit("This build cannot write content.")
+content_commit.py: |
+  """The commit that a run of the content belongs to: its items, and whether a later one has replaced it."""
+
+  import contextlib
+  import hashlib
+  import json
+  import os
+  import time
+  from typing import Any
+
+  import requests
+
+  from . import evidence, job, kube_api
+  from .config import ContentConfig
+  from .evidence import Code, Obstacle
+
+  BATCH = "apis/batch/v1"
+  # A Job may be applied this many seconds before its ConfigMaps.
+  LONGEST_APPLY = 10 * 60
+
+
+  class Replaced(BaseException):
+      """Ends the run wherever it is. It is no Exception, so that nothing takes it for one object's failure."""
+
+
+  class Commit:
+      config: ContentConfig
+      items: list[dict[str, Any]]
+
+      def __init__(self) -> None:
+          self.digest, self.job_name = os.environ["CONTENT_DIGEST"], os.environ["JOB_NAME"]
+          # Only a CronJob's run has one. The Job applies all resources.
+          self.resource = os.environ.get("CONTENT_RESOURCE")
+          self.instance: str = evidence.read_config("job.json")["instance"]["name"]
+
+      def is_current(self) -> bool:
+          """Asks the API server, since a mounted ConfigMap may be a minute old."""
+          response = kube_api.request("GET", f"configmaps/{self.instance}-content-job", expect=404, timeout=10)
+          return response.ok and json.loads(response.json()["data"]["job.json"])["digest"] == self.digest
+
+      def check(self) -> None:
+          """An API server that is out of reach proves nothing."""
+          with contextlib.suppress(requests.RequestException):
+              if not self.is_current():
+                  raise Replaced
+
+      def await_apply(self) -> None:
+          deadline = time.monotonic() + LONGEST_APPLY
+
+          def obstacle() -> Obstacle | None:
+              try:
+                  if self.is_current():
+                      return None
+              except requests.RequestException as error:
+                  return Obstacle(f"the API server to show the content's ConfigMap: {describe(error)}")
+              if time.monotonic() > deadline:
+                  raise Replaced
+              return Obstacle("this Job's content to be applied. If a later commit has replaced it, it ends by itself.")
+
+          job.wait(obstacle)
+
+      def read_mounts(self) -> Obstacle | None:
+          self.check()
+          self.config = evidence.read_config("job.json")
+          parts = job.mounted("content")
+          text = b"".join(parts.get(name, b"") for name in self.config["parts"])
+          if (self.config["digest"], self.config["items_digest"]) != (self.digest, hashlib.sha256(text).hexdigest()):
+              return Obstacle(
+                  "the content's ConfigMaps to be of one commit. If a patch or an overlay changes their data, remove it."
+              )
+          self.items = [json.loads(line) for line in sorted(text.splitlines())]
+          return None
+
+      def load(self) -> None:
+          self.await_apply()
+          if not self.resource:
+              self.delete_earlier_jobs()
+          job.wait(self.read_mounts)
+
+      def missing_secrets(self) -> list[str]:
+          folder = evidence.MOUNTS / "content-secrets"
+          return [key for key in self.config["required_secrets"] if not (folder / key).exists()]
+
+      def await_one_of(self, missing: list[str]) -> None:
+          name, _, key = missing[0].partition("/")
+          obstacle = Obstacle(f"the key {key} of Secret {name}. Create it, or correct its name.", Code.MISSING_SECRET)
+
+          def still_missing() -> Obstacle | None:
+              self.check()
+              return obstacle if set(missing) <= set(self.missing_secrets()) else None
+
+          job.wait(still_missing)
+
+      def delete_earlier_jobs(self) -> None:
+          """A finished Job that nothing prunes would keep `git revert` from running its commit again."""
+          path = f"jobs?labelSelector=app.kubernetes.io/name={self.instance}-content"
+          jobs = [found["metadata"] for found in kube_api.request("GET", path, api=BATCH).json()["items"]]
+          created = {found["name"]: found["creationTimestamp"] for found in jobs if not found.get("ownerReferences")}
+          for name, made in created.items():
+              if made < created.get(self.job_name, ""):
+                  delete_job(name)
+
+      def withdraw(self) -> None:
+          """For the same reason. The commit that removes all content may take this pod's rights too."""
+          print("A later commit has replaced this content, so this Job deletes itself.")
+          with contextlib.suppress(requests.RequestException):
+              delete_job(self.job_name)
+
+
+  def delete_job(name: str) -> None:
+      kube_api.request("DELETE", f"jobs/{name}?propagationPolicy=Background", expect=404, api=BATCH)
+
+
+  def describe(error: requests.RequestException) -> str:
+      """In words that stay the same from one try to the next."""
+      return "no answer" if error.response is None else f"status {error.response.status_code}"
+content_login.py: |
+  """The login of the content's runs: a superuser with no password, and a token that lasts only while a run renews it.
+
+  It is made in the database, so it depends on no password, and on none of AWX's settings for signing in.
+  """
+
+  import contextlib
+  import hashlib
+  import secrets
+
+  import psycopg
+
+  from . import job
+  from .evidence import Database
+
+  USERNAME = "awx-krm-content"
+  # The user's password field. It matches no password, and AWX's API cannot set it. It must never change.
+  MARK = "!awx-krm-content"
+  # What a killed run, or a backup, is left with. It is longer than any one request.
+  LIFETIME = "interval '5 minutes'"
+
+  CREATE_USER = """
+      INSERT INTO auth_user
+          (username, password, first_name, last_name, email, is_superuser, is_staff, is_active, date_joined)
+      VALUES (%s, %s, '', '', '', true, false, true, now()) ON CONFLICT (username) DO NOTHING
+  """
+  # AWX gives each superuser this role, and some of its checks ask only for that.
+  JOIN_ADMINISTRATORS = """
+      INSERT INTO main_rbac_roles_members (role_id, user_id)
+      SELECT id, %s FROM main_rbac_roles WHERE singleton_name = 'system_administrator' ON CONFLICT DO NOTHING
+  """
+
+
+  class Login:
+      """Use it only with the content's lock held, since it removes the tokens of all other runs."""
+
+      def __init__(self, db: Database) -> None:
+          self.db = db
+          if not db.has_column("main_oauth2accesstoken", "token"):
+              raise job.Refusal("this build of AWX has no tokens, which AWXContent needs. Use a release that has them.")
+          if not self.find_user():
+              db.run(CREATE_USER, USERNAME, MARK)
+          if not (found := self.find_user()):
+              raise job.Refusal(f"AWX has another user named {USERNAME}, or it was given a password. Rename that user.")
+          self.user: int = found[0][0]
+          self.username: str = found[0][1]
+          db.run("UPDATE auth_user SET is_superuser = true WHERE id = %s AND NOT is_superuser", self.user)
+          if db.has_column("main_rbac_roles", "singleton_name"):
+              db.run(JOIN_ADMINISTRATORS, self.user)
+
+      def find_user(self) -> list[tuple[int, str]]:
+          return self.db.run("SELECT id, username FROM auth_user WHERE password = %s ORDER BY id", MARK)
+
+      def new_token(self) -> str:
+          token = secrets.token_urlsafe(32)
+          values = {"user_id": self.user, "token": token, "scope": "write", "description": ""}
+          if self.db.has_column("main_oauth2accesstoken", "token_checksum"):  # Ascender finds a token by this
+              values["token_checksum"] = hashlib.sha256(token.encode()).hexdigest()
+          self.remove_tokens()
+          self.db.run(
+              f"INSERT INTO main_oauth2accesstoken (created, updated, modified, expires, {', '.join(values)}) "
+              f"VALUES (now(), now(), now(), now() + {LIFETIME}{', %s' * len(values)})",
+              *values.values(),
+          )
+          return token
+
+      def renew(self) -> None:
+          self.db.run(f"UPDATE main_oauth2accesstoken SET expires = now() + {LIFETIME} WHERE user_id = %s", self.user)
+
+      def remove_tokens(self) -> None:
+          self.db.run("DELETE FROM main_oauth2accesstoken WHERE user_id = %s", self.user)
+
+      def close(self) -> None:
+          with contextlib.suppress(psycopg.OperationalError):  # then the token expires
+              self.remove_tokens()
+content_turn.py: |
+  """When the content may be applied: on a migrated AWX that answers, and beside no other run, restore or migration.
+
+  A run shares the migration lock, as a pod's gate does, so it keeps no pod from starting. It gives the lock up as soon as
+  something waits for it, and starts again afterwards.
+  """
+
+  import contextlib
+  import threading
+  import time
+  from collections.abc import Iterator
+
+  import awx
+  import psycopg
+  import requests
+  import urllib3
+
+  from . import database, evidence, hold, job, secret_key, state
+  from .content_commit import Commit, describe
+  from .content_login import Login
+  from .evidence import APPLYING_CONTENT, HALF_LOADED, MIGRATION_LOCK, Code, Database, Obstacle
+
+  CONTENT_LOCK = "hashtext('awx-krm-content')"
+  IN_LINE = f"""
+      SELECT 1 FROM pg_locks JOIN pg_database d ON d.oid = database
+      WHERE locktype = 'advisory' AND objid = {MIGRATION_LOCK}::oid AND NOT granted AND datname = current_database()
+  """
+  # Seconds between two looks at the lock, and between two at the commit and the token.
+  LOCK_INTERVAL, COMMIT_INTERVAL = 0.5, 10.0
+
+
+  class GiveWay(BaseException):
+      """Ends a run that starts again later. It is no Exception, so that nothing takes it for one object's failure."""
+
+
+  def mounted_key() -> bytes:
+      return job.mounted("secret-key").get("secret_key", b"").strip()
+
+
+  class Turn:
+      db: Database
+      key: bytes
+      login: Login
+
+      def __init__(self, commit: Commit) -> None:
+          self.commit, self.config = commit, commit.config
+          self.connection = contextlib.ExitStack()
+          self.mutex = threading.Lock()
+          self.ending: BaseException | None = None
+          self.lock_seen = self.commit_seen = time.monotonic()
+
+      def connect(self) -> None:
+          secret, client, bundle = map(job.mounted, ("database", "database-client", "bundle"))
+          parameters = database.parameters(self.config["instance"]["database"], secret, client, bundle)
+          # Under that name no restore waits for the connection to end.
+          self.db = self.connection.enter_context(database.connect(parameters | {"application_name": "awx-krm-gate"}))
+          # Without these, the locks of a pod whose node has died would stay for hours.
+          self.db.run("SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 15")
+
+      def take_locks(self) -> Obstacle | None:
+          if not self.db.value(f"SELECT pg_try_advisory_lock({CONTENT_LOCK})"):
+              return Obstacle("another run of the content to finish")
+          if not self.db.value(f"SELECT pg_try_advisory_lock_shared({MIGRATION_LOCK})"):
+              return self.db.lock_obstacle("the migration Job")
+          self.db.run("SELECT set_config('application_name', %s, false)", APPLYING_CONTENT)
+          return None
+
+      def unfinished_step(self) -> Obstacle | None:
+          if self.db.is_half_loaded():
+              return HALF_LOADED
+          if pending := sorted(set(self.config["instance"]["steps"]) - self.db.completed_steps()):
+              return Obstacle(f"{', '.join(pending)} to finish", Code.STEP_PENDING)
+          if self.config["held"] and not hold.is_on(self.db):
+              return Obstacle("the Job of the AWXRestore to hold the automation", Code.STEP_PENDING)
+          return None
+
+      def left_for_migration(self) -> Obstacle | None:
+          self.key = mounted_key()
+          if max(evidence.image_migrations("main")) not in self.db.migrations("main"):
+              task = "migrate the database"
+          elif "secret_key" not in self.config["skip_checks"] and (
+              secret_key.opens(self.key, self.db.stored_secrets()) is False
+          ):
+              task = "encrypt the stored secrets with the present secret key"
+          elif absent := self.not_set_up():
+              task = "set up " + ", ".join(absent)
+          else:
+              return None
+          return Obstacle("the migration Job to " + task, Code.MIGRATION_PENDING)
+
+      def not_set_up(self) -> list[str]:
+          """The content may refer to what the same commit adds to the AWX. What was deleted by hand is not waited for."""
+          absent = set(self.config["container_groups"]) - set(self.db.column("SELECT name FROM main_instancegroup"))
+          absent |= set(self.config["hop_nodes"]) - set(self.db.column("SELECT hostname FROM main_instance"))
+          if absent:
+              with contextlib.suppress(requests.RequestException):
+                  made = state.read(self.commit.instance)
+                  absent -= {name for key in ("container_groups", "hop_nodes") for name in made.get(key, "").splitlines()}
+          return sorted(absent)
+
+      def silent_api(self) -> Obstacle | None:
+          # The certificate of a passthrough Route is not made out to the Service.
+          urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)
+          with requests.Session() as session:
+              session.trust_env = False
+              try:
+                  url = self.config["url"] + "api/v2/ping/"
+                  response = session.get(url, timeout=10, verify=False, allow_redirects=False)
+                  if response.status_code != 200:
+                      raise requests.HTTPError(response=response)
+                  version = response.json().get("version")
+              except requests.RequestException as error:
+                  return Obstacle(f"AWX's API: {describe(error)}")
+          # An older one would pass over the fields that it does not know.
+          return None if version == awx.__version__ else Obstacle(f"AWX's web pods to run version {awx.__version__}")
+
+      def obstacle(self) -> Obstacle | None:
+          """Keeps the connection, and with it the locks, only if there is none."""
+          self.commit.check()
+          with contextlib.ExitStack() as undo:
+              undo.push(self.connection)
+              self.connect()
+              found = self.take_locks() or self.unfinished_step() or self.left_for_migration() or self.silent_api()
+              if not found:
+                  undo.pop_all()
+              return found
+
+      @contextlib.contextmanager
+      def taken(self) -> Iterator[None]:
+          job.wait(self.obstacle)
+          with self.connection:
+              self.login = Login(self.db)
+              with contextlib.closing(self.login):
+                  yield
+
+      def pulse(self) -> None:
+          """Call it before each request. Once it has raised, it raises in every thread."""
+          with self.mutex:
+              if not self.ending:
+                  try:
+                      self.look()
+                  except psycopg.OperationalError:
+                      self.ending = GiveWay("The connection to the database was lost, and its locks with it.")
+                  except BaseException as ending:
+                      self.ending = ending
+              if self.ending:
+                  raise self.ending
+
+      def look(self) -> None:
+          now = time.monotonic()
+          if now - self.lock_seen >= LOCK_INTERVAL:
+              self.lock_seen = now
+              if self.db.run(IN_LINE):
+                  raise GiveWay("Giving way to a restore, a migration or a new secret key.")
+          if now - self.commit_seen >= COMMIT_INTERVAL:
+              self.commit_seen = now
+              self.commit.check()
+              self.login.renew()
 copy-passwd.sh: |
   cp /etc/passwd /var/run/awx-krm-passwd/passwd && chmod g+w /var/run/awx-krm-passwd/passwd || exit
 copy_in.py: |
@@ -1972,6 +2353,8 @@ evidence.py: |
   MIGRATION_LOCK = "hashtext('awx-migrate')"
   # The stages of version_change.py, which names its connection after them.
   DRAINING, TAKING_OVER = "awx-krm-draining", "awx-krm-taking-over"
+  # The connection of a run of the content. It shares the migration lock, and gives it to whoever waits in line.
+  APPLYING_CONTENT = "awx-krm-content"
   CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
   ENCRYPTED_COLUMNS = {
       "main_credential": "inputs",
@@ -2606,7 +2989,7 @@ hold.py: |
   import json
   import uuid
 
-  from .evidence import Database
+  from .evidence import MIGRATION_LOCK, Database
 
   # The table, the column that is switched off, and in which rows. Before AWX 23.8 a node had no addresses.
   SWITCHES = [
@@ -2636,7 +3019,13 @@ hold.py: |
       db.run("SELECT pg_notify('tower_broadcast_all', %s)", json.dumps(task))
 
 
+  def keep_content_out(db: Database) -> None:
+      """Until the transaction ends. A run of the content goes by the hold as it was when the run began."""
+      db.run(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
+
+
   def put_on(db: Database) -> None:
+      keep_content_out(db)
       db.run("CREATE TABLE IF NOT EXISTS awx_krm_held (switch text NOT NULL, id bigint NOT NULL)")
       for table, column, rows in switches(db):
           update = f"UPDATE {table} SET {column} = false WHERE {column} AND {rows} RETURNING id"
@@ -2646,6 +3035,7 @@ hold.py: |
 
 
   def lift(db: Database) -> None:
+      keep_content_out(db)
       for table, column, _ in switches(db):
           db.run(f"UPDATE {table} SET {column} = true WHERE {HELD}", f"{table}.{column}")
       if db.has_column("main_schedule", "next_run"):
@@ -2654,6 +3044,18 @@ hold.py: |
       db.run("DROP TABLE awx_krm_held")
       tell_task_pods(db)
       print("Automation is no longer held.")
+
+
+  def switch_to_write(db: Database, switch: str, row: int, wanted: bool) -> bool:
+      """Says what the content may write to a switch now. While the hold is on, its wish goes to the list instead."""
+      if not is_on(db):
+          return wanted
+      entry = "FROM awx_krm_held WHERE switch = %s AND id = %s"
+      if not wanted:
+          db.run("DELETE " + entry, switch, row)
+      elif not db.run("SELECT 1 " + entry, switch, row):
+          db.run("INSERT INTO awx_krm_held VALUES (%s, %s)", switch, row)
+      return False
 
 
   def disown_job_pods(db: Database) -> None:
@@ -3622,6 +4024,8 @@ migrate.py: |
 
 
   def obstacle(it: Instance) -> Obstacle | None:
+      if it.db.has_session(evidence.APPLYING_CONTENT):
+          gate.lock(it.db, "pg_advisory_lock")  # it would not see a mere try
       if not gate.lock(it.db, "pg_try_advisory_lock"):
           return it.db.lock_obstacle("another migration")
       if step := gate.unfinished_step(it):

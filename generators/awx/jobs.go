@@ -35,3 +35,13 @@ func JobEnv() []corev1.EnvVar {
 func StateRules(a *spec.AWX) []rbacv1.PolicyRule {
 	return []rbacv1.PolicyRule{kube.Allow("configmaps", nil, "create"), kube.Allow("configmaps", []string{instance.StateName(a.Name)}, "get", "patch")}
 }
+
+// WorkDir is where a Job's scripts keep their files. They name it too.
+const WorkDir = "/var/run/awx-krm"
+
+// WorkMount is in memory, since those files hold passwords.
+func WorkMount() kube.Mount {
+	work := kube.EmptyDir("awx-krm-work")
+	work.EmptyDir.Medium = corev1.StorageMediumMemory
+	return work.At(WorkDir)
+}

@@ -46,7 +46,8 @@ func limitedEverywhere(a *spec.AWX) kube.Limited {
 	)
 }
 
-func secretsJobResources(a *spec.AWX) corev1.ResourceRequirements {
+// SmallJobResources are those of a Job that runs a script without loading AWX.
+func SmallJobResources(a *spec.AWX) corev1.ResourceRequirements {
 	return limited(a).Limit(jobRequests(a), smallNeeds, a.InitContainerResourceRequirements)
 }
 

@@ -25,7 +25,7 @@ func secretsJob(a *spec.AWX) []kube.Object {
 			Name:                     "secrets",
 			Image:                    a.Refs.AWX,
 			Args:                     []string{"awx-python", scripts.Dir, secretsModule(a)},
-			Resources:                secretsJobResources(a),
+			Resources:                SmallJobResources(a),
 			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		},
 		Mounts:  []kube.Mount{scriptsMount(a, "secrets", append(scripts.Python(secretsModule(a)), instance.SecretsFile)...)},

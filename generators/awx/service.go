@@ -1,6 +1,8 @@
 package awx
 
 import (
+	"fmt"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
@@ -23,6 +25,15 @@ func service(a *spec.AWX) *corev1.Service {
 	}
 	labels := kube.Merge(a.CommonLabels(), a.ServiceLabels)
 	return &corev1.Service{ObjectMeta: kube.Meta(instance.ServiceName(a.Name), a.Namespace, labels, a.ServiceAnnotations), Spec: s}
+}
+
+// InternalURL is where a pod of the namespace reaches AWX. It ends in a slash.
+func InternalURL(a *spec.AWX) string {
+	// With a passthrough Route, nginx answers plain HTTP only with a redirect.
+	if a.Passthrough() {
+		return "https://" + instance.ServiceName(a.Name) + a.URLPath("")
+	}
+	return fmt.Sprintf("http://%s:%d%s", instance.ServiceName(a.Name), a.ServicePort(), a.URLPath(""))
 }
 
 func servicePort(name string, port, target int32) corev1.ServicePort {

@@ -27,7 +27,7 @@ func volumeJob(a *spec.AWX) []kube.Object {
 			Image:                    a.Refs.AWX,
 			Args:                     []string{"awx-python", scripts.Dir, instance.VolumeModule, mode},
 			Env:                      VolumeEnv(a),
-			Resources:                secretsJobResources(a),
+			Resources:                SmallJobResources(a),
 			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		},
 		Mounts:  []kube.Mount{scriptsMount(a, "volume", volumeScripts(a)...)},

@@ -27,7 +27,6 @@ import (
 
 // The scripts use the same paths.
 const (
-	workDir    = "/var/run/awx-krm"
 	scratchDir = "/scratch"
 	backupsDir = "/backups"
 )
@@ -144,23 +143,21 @@ func (j *job) python(module, stage string) kube.Container {
 
 func (j *job) shell(script string) kube.Container {
 	c := j.container(strings.TrimSuffix(script, ".sh"), j.postgresImage)
-	c.Command = []string{"bash", scripts.Dir + "/" + script, workDir}
+	c.Command = []string{"bash", scripts.Dir + "/" + script, awx.WorkDir}
 	return c
 }
 
 func (j *job) container(name, image string) kube.Container {
 	files := kube.ScriptsMount(instance.JobScriptsVolume, j.name, slices.Sorted(maps.Keys(j.files))...)
-	work := kube.EmptyDir("awx-krm-work")
-	work.EmptyDir.Medium = corev1.StorageMediumMemory // it holds passwords
 	return kube.Container{
 		Container: corev1.Container{
 			Name:                     name,
 			Image:                    image,
-			Env:                      []corev1.EnvVar{{Name: "TMPDIR", Value: workDir}},
+			Env:                      []corev1.EnvVar{{Name: "TMPDIR", Value: awx.WorkDir}},
 			Resources:                j.resources,
 			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		},
-		Mounts: append([]kube.Mount{files, work.At(workDir)}, j.data...),
+		Mounts: append([]kube.Mount{files, awx.WorkMount()}, j.data...),
 	}
 }
 

@@ -90,6 +90,7 @@ func LoadRestore(o *input.Object, instances spec.Instances) *Restore {
 	r.secretsInInput = secretsInInput(a)
 	warnIfIdle(o, a)
 	a.Restore, a.Steps = r.Name, append(a.Steps, instance.RestoreStep(r.Name))
+	a.RestoreHolds = r.HoldAutomation != nil && *r.HoldAutomation
 	a.RestoreDigest = fmt.Sprintf("sha256:%.8x", sha256.Sum256([]byte(kube.JSON([]any{r.source(), r.ForceDropDB, r.PostgresSkipData, r.HoldAutomation}))))
 	return r
 }

@@ -1,6 +1,6 @@
 package instance
 
-// What the Jobs that copy data are told. The note in config.go holds here too.
+// What the Jobs with a ConfigMap of their own are told. The note in config.go holds here too.
 
 // JobFile is the key of one of these types in the Job's own ConfigMap.
 const JobFile = "job.json"
@@ -66,6 +66,35 @@ type CopyConfig struct {
 	PgDumpSuffix string      `json:"pg_dump_suffix"`
 	SkipChecks   []string    `json:"skip_checks"`
 	Step         Step        `json:"step"`
+}
+
+// ContentConfig is the JobFile of all AWXContents of an instance.
+type ContentConfig struct {
+	// Digest sums up all that the Job goes by. Its pod has it in a variable too, and so can tell that it is out of date.
+	Digest string `json:"digest"`
+	// Parts are the files of ContentVolume, and ItemsDigest is the SHA-256 of all of them.
+	Parts       []string                   `json:"parts"`
+	ItemsDigest string                     `json:"items_digest"`
+	Resources   map[string]ContentResource `json:"resources"`
+	// RequiredSecrets are keys that are not optional, as <Secret>/<key>.
+	RequiredSecrets []string `json:"required_secrets"`
+
+	Instance Description `json:"instance"`
+	// URL is that of the web pods' Service, up to api/.
+	URL       string `json:"url"`
+	AdminUser string `json:"admin_user"`
+	// ContainerGroups and HopNodes name what the migration Job makes.
+	ContainerGroups []string `json:"container_groups"`
+	HopNodes        []string `json:"hop_nodes"`
+	// Held says that the AWXRestore has hold_automation: true.
+	Held       bool     `json:"held"`
+	SkipChecks []string `json:"skip_checks"`
+}
+
+// ContentResource is what one AWXContent says beside its items.
+type ContentResource struct {
+	Prune    bool   `json:"prune"`
+	Schedule string `json:"schedule"`
 }
 
 // S3 is a place in an S3-compatible store.

@@ -19,6 +19,13 @@ func ScriptsName(awx string) string { return awx + "-scripts" }
 // StateName names the ConfigMap in which the Jobs record what they have done. It is not part of the output.
 func StateName(awx string) string { return awx + "-state" }
 
+// ContentScriptsName names the ConfigMap with the scripts of AWXContent and their configuration. It is not named
+// after a resource, so that the Job of an earlier commit always finds what has replaced it.
+func ContentScriptsName(awx string) string { return Content.Name(awx) + "-job" }
+
+// ContentItemsName begins the name of each ConfigMap with a part of the content.
+func ContentItemsName(awx string) string { return Content.Name(awx) + "-items" }
+
 // PostgresName names the StatefulSet and the Service of a managed database.
 func PostgresName(awx string, major int) string { return awx + "-" + postgres(major) }
 
@@ -73,6 +80,8 @@ const (
 	DatabaseVolume = "awx-krm-database"
 	// JobScriptsVolume mounts the ConfigMap of a Job that has scripts of its own, such as a backup.
 	JobScriptsVolume = "awx-krm-scripts"
+	// ContentVolume mounts the parts of the content, in their order.
+	ContentVolume = "awx-krm-content"
 	// OldDatabaseVolume mounts the Secret of the database that a copy reads.
 	OldDatabaseVolume = "awx-krm-old-database"
 	// PreviousSecretKeyVolume mounts the Secret of previous_secret_key_secret in the migration Job.

@@ -562,7 +562,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -573,7 +573,7 @@ data:
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
-  hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
     {
@@ -628,7 +628,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 3d72a66b2a03f98e>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 ce1e28dc094840fb>
   newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
@@ -734,7 +734,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5b072c76c4e4d04332240d52fc0b1843
+        awx-krm.dev/checksum: 7dd399c0ea71160309cf7765226fd1a2
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1224,7 +1224,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 38ef69b3ed181a9b7a66343932b56e8d
+        awx-krm.dev/checksum: 9355d8286b21a4fd6ec18a4824757400
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1596,7 +1596,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-8f16cc05b6
+  name: awx-migration-c60be7da91
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1609,7 +1609,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5bc09e6ab2177237493864e37cdc81b4
+        awx-krm.dev/checksum: 03ea3f481a64197875e52f3c351f90bc
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1808,13 +1808,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-275c4ae0e6
+  name: awx-secrets-810f6204b9
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 48ea338ec064de8fedfcc195140faf32
+        awx-krm.dev/checksum: c340f1bec12c055fa7321201880b721a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

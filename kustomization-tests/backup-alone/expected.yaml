@@ -93,10 +93,10 @@ data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   backup.py: <backup.py in expected-scripts.yaml, sha256 e8f8fffcef360a78>
   bucket.py: <bucket.py in expected-scripts.yaml, sha256 917b08336c18a2a3>
-  config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
+  config.py: <config.py in expected-scripts.yaml, sha256 affbcb16e5209750>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
   job.json: |
     {
       "claim": "awx-backup-claim",

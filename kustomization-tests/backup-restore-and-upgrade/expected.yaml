@@ -835,10 +835,10 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
-  config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
+  config.py: <config.py in expected-scripts.yaml, sha256 affbcb16e5209750>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
   fence.py: <fence.py in expected-scripts.yaml, sha256 8434816ac95979d8>
   job.json: |
     {
@@ -947,7 +947,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -958,7 +958,7 @@ data:
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
-  hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
     {
@@ -1017,7 +1017,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 3d72a66b2a03f98e>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 ce1e28dc094840fb>
   newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
@@ -1067,10 +1067,10 @@ apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   backup.py: <backup.py in expected-scripts.yaml, sha256 e8f8fffcef360a78>
-  config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
+  config.py: <config.py in expected-scripts.yaml, sha256 affbcb16e5209750>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
   job.json: |
     {
       "claim": "prod-awx-backup-claim",
@@ -1169,11 +1169,11 @@ data:
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   choice.py: <choice.py in expected-scripts.yaml, sha256 2fdb6429167be1c2>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
+  config.py: <config.py in expected-scripts.yaml, sha256 affbcb16e5209750>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
   fence.py: <fence.py in expected-scripts.yaml, sha256 8434816ac95979d8>
-  hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   job.json: |
     {
       "backup_dir": "",
@@ -1402,7 +1402,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a9fedee6431e80306a3250e5fda87397
+        awx-krm.dev/checksum: 3bc89585c73c505ac527479a2c096073
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1892,7 +1892,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 30f5890446362420fa8136ca5c93ddb8
+        awx-krm.dev/checksum: 14edb78cef2da68de3b67147835c2ade
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2522,7 +2522,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-e829f3d043
+  name: prod-awx-migration-a28cc1d239
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2535,7 +2535,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b9b84961187ca643b85726b1eaed238d
+        awx-krm.dev/checksum: 3dd49e57532a060ba8b3b4fc0ae0406b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2731,7 +2731,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-4a02bed32b
+  name: prod-awx-postgres-upgrade-50a4affa37
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2744,7 +2744,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: beed72c007297e32a2b1436ea8622b0d
+        awx-krm.dev/checksum: 1608be30afa343d383c82a7734b06d08
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2972,13 +2972,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-169c95f770
+  name: prod-awx-secrets-781902ae5d
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6882540b8172411661cbb94c74d8ab57
+        awx-krm.dev/checksum: b24104c04f0dca6fce94d46b22496067
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3032,7 +3032,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-b256b37b16
+  name: prod-once-backup-305595ce97
   namespace: awx
 spec:
   activeDeadlineSeconds: 82800
@@ -3047,7 +3047,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 467d9fd7ac992ce23d88561fe8c737a8
+        awx-krm.dev/checksum: dc072aab7c76f0e21814022d05ece10b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3240,7 +3240,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-c7748f86e1
+  name: prod-recover-restore-3abd1f1df6
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3253,7 +3253,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a0abc3ccf271de4e1ed33c53135bb110
+        awx-krm.dev/checksum: 1eee8d8369194577d8f114a08c3183ee
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

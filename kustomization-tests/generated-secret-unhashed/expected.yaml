@@ -571,7 +571,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -582,7 +582,7 @@ data:
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
-  hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
     {
@@ -637,7 +637,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 3d72a66b2a03f98e>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 ce1e28dc094840fb>
   newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
@@ -767,7 +767,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7e696c9e3f43dff7a868e92626c0fbbf
+        awx-krm.dev/checksum: 6273110a76bd1e0433ac389817a87b05
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1257,7 +1257,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5c04e5cd133cf450af6909358455f51c
+        awx-krm.dev/checksum: ad38ebac7b4055b66242a0322f441ec8
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1758,7 +1758,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-69f1bc1822
+  name: awx-migration-4f0e1d6ad4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1771,7 +1771,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b485835c4d736c061d0652a88f512ed8
+        awx-krm.dev/checksum: 7383e27e2823d520cd2cdfa349a2b6d0
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1970,13 +1970,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-275c4ae0e6
+  name: awx-secrets-810f6204b9
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 48ea338ec064de8fedfcc195140faf32
+        awx-krm.dev/checksum: c340f1bec12c055fa7321201880b721a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

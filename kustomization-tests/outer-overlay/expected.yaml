@@ -571,7 +571,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -582,7 +582,7 @@ data:
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
-  hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
     {
@@ -637,7 +637,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 3d72a66b2a03f98e>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 ce1e28dc094840fb>
   newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
@@ -754,7 +754,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: aa3d1943a7aee5618bed215fca3eaa5b
+        awx-krm.dev/checksum: 5e5b3213da048837db0b708c5842ca93
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1244,7 +1244,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 147c5b293e2d6f6fa5af0a3b41ce5312
+        awx-krm.dev/checksum: a1a10da8e33869897642912b45626306
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1747,7 +1747,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-2ec15c108f
+  name: awx-migration-fe56c618ce
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1760,7 +1760,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 34c7f683a6f05f1cb8f6c1bfab883153
+        awx-krm.dev/checksum: a6e4390301fe6bef413579de58eaee48
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1959,13 +1959,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-cd1e069cc8
+  name: awx-secrets-2668e032de
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b27be7a2fc3c1aef95ec7ba18400b21a
+        awx-krm.dev/checksum: a053269f5e957d0a3ce8238ef3f68452
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -732,7 +732,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -743,7 +743,7 @@ data:
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
-  hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
     {
@@ -803,7 +803,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 3d72a66b2a03f98e>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 ce1e28dc094840fb>
   newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
@@ -887,10 +887,10 @@ data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
   backup.py: <backup.py in expected-scripts.yaml, sha256 e8f8fffcef360a78>
   bucket.py: <bucket.py in expected-scripts.yaml, sha256 917b08336c18a2a3>
-  config.py: <config.py in expected-scripts.yaml, sha256 75ced6734d7c7858>
+  config.py: <config.py in expected-scripts.yaml, sha256 affbcb16e5209750>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
   job.json: |
     {
       "claim": "awx-backup-claim",
@@ -1098,7 +1098,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8a1a452cd655771fdde962cf548c6ecc
+        awx-krm.dev/checksum: fd34b6010a780b79ac9738a59990f3c6
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1653,7 +1653,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7f117a98ab8fe0a04e9e2f9c97076381
+        awx-krm.dev/checksum: 9fb5cf8d4a62a9d20acb077d28419966
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2597,7 +2597,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-c740f95944
+  name: awx-migration-9f777bb641
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2610,7 +2610,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 36be077a2ed26931a7eeae5333c7c539
+        awx-krm.dev/checksum: f2570c6e1c52f6177cb2bc669e92f8cf
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2825,13 +2825,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-cd1e069cc8
+  name: awx-secrets-2668e032de
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b27be7a2fc3c1aef95ec7ba18400b21a
+        awx-krm.dev/checksum: a053269f5e957d0a3ce8238ef3f68452
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -587,7 +587,7 @@ data:
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 a45ad0245ca8fa04>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -598,7 +598,7 @@ data:
     }
   gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
-  hold.py: <hold.py in expected-scripts.yaml, sha256 7a316330489a196e>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
   instance.json: |
     {
@@ -653,7 +653,7 @@ data:
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
-  migrate.py: <migrate.py in expected-scripts.yaml, sha256 3d72a66b2a03f98e>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 ce1e28dc094840fb>
   newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
   probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
@@ -835,7 +835,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f914f5c2aa938665fbc871f97220e774
+        awx-krm.dev/checksum: a9e82c334e3ec2c305780b12d2515c34
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1363,7 +1363,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b8820aad210dbc2bb0be2ec670372b1c
+        awx-krm.dev/checksum: d332c466b27666969bda57d8f8a0568e
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2059,7 +2059,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-6a137bf981
+  name: awx-migration-ffa6f0d238
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2072,7 +2072,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b13b42d59ad9699552388fe813f964e7
+        awx-krm.dev/checksum: 37840690325b66c2ff6baeb1bf11b9e7
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2282,13 +2282,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-98409527f7
+  name: awx-secrets-ae352ff805
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b27be7a2fc3c1aef95ec7ba18400b21a
+        awx-krm.dev/checksum: a053269f5e957d0a3ce8238ef3f68452
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

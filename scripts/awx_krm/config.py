@@ -146,3 +146,23 @@ class RestoreConfig(LoadConfig):
     generated: dict[str, str]  # the role of each Secret that awx-krm may generate
     provided: list[str]  # the Secrets that the input holds
     labels: dict[str, str]
+
+
+class ContentResource(TypedDict):
+    prune: bool
+    schedule: str
+
+
+class ContentConfig(TypedDict):  # job.json of AWXContent
+    digest: str
+    parts: list[str]
+    items_digest: str
+    resources: dict[str, ContentResource]
+    required_secrets: list[str]
+    instance: Description
+    url: str
+    admin_user: str
+    container_groups: list[str]
+    hop_nodes: list[str]
+    held: bool
+    skip_checks: list[str]

@@ -19,6 +19,8 @@ REFUSED = 3
 MIGRATION_LOCK = "hashtext('awx-migrate')"
 # The stages of version_change.py, which names its connection after them.
 DRAINING, TAKING_OVER = "awx-krm-draining", "awx-krm-taking-over"
+# The connection of a run of the content. It shares the migration lock, and gives it to whoever waits in line.
+APPLYING_CONTENT = "awx-krm-content"
 CIPHERTEXT = re.compile(r"\$encrypted\$(?:UTF8\$)?AESCBC\$[\w+/=]+")
 ENCRYPTED_COLUMNS = {
     "main_credential": "inputs",

@@ -6,7 +6,7 @@ The list is a table among AWX's own, so that it goes wherever the data goes.
 import json
 import uuid
 
-from .evidence import Database
+from .evidence import MIGRATION_LOCK, Database
 
 # The table, the column that is switched off, and in which rows. Before AWX 23.8 a node had no addresses.
 SWITCHES = [
@@ -36,7 +36,13 @@ def tell_task_pods(db: Database) -> None:
     db.run("SELECT pg_notify('tower_broadcast_all', %s)", json.dumps(task))
 
 
+def keep_content_out(db: Database) -> None:
+    """Until the transaction ends. A run of the content goes by the hold as it was when the run began."""
+    db.run(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
+
+
 def put_on(db: Database) -> None:
+    keep_content_out(db)
     db.run("CREATE TABLE IF NOT EXISTS awx_krm_held (switch text NOT NULL, id bigint NOT NULL)")
     for table, column, rows in switches(db):
         update = f"UPDATE {table} SET {column} = false WHERE {column} AND {rows} RETURNING id"
@@ -46,6 +52,7 @@ def put_on(db: Database) -> None:
 
 
 def lift(db: Database) -> None:
+    keep_content_out(db)
     for table, column, _ in switches(db):
         db.run(f"UPDATE {table} SET {column} = true WHERE {HELD}", f"{table}.{column}")
     if db.has_column("main_schedule", "next_run"):
@@ -54,6 +61,18 @@ def lift(db: Database) -> None:
     db.run("DROP TABLE awx_krm_held")
     tell_task_pods(db)
     print("Automation is no longer held.")
+
+
+def switch_to_write(db: Database, switch: str, row: int, wanted: bool) -> bool:
+    """Says what the content may write to a switch now. While the hold is on, its wish goes to the list instead."""
+    if not is_on(db):
+        return wanted
+    entry = "FROM awx_krm_held WHERE switch = %s AND id = %s"
+    if not wanted:
+        db.run("DELETE " + entry, switch, row)
+    elif not db.run("SELECT 1 " + entry, switch, row):
+        db.run("INSERT INTO awx_krm_held VALUES (%s, %s)", switch, row)
+    return False
 
 
 def disown_job_pods(db: Database) -> None:

@@ -47,6 +47,8 @@ def check_sign_on_data(it: Instance) -> None:
 
 
 def obstacle(it: Instance) -> Obstacle | None:
+    if it.db.has_session(evidence.APPLYING_CONTENT):
+        gate.lock(it.db, "pg_advisory_lock")  # it would not see a mere try
     if not gate.lock(it.db, "pg_try_advisory_lock"):
         return it.db.lock_obstacle("another migration")
     if step := gate.unfinished_step(it):

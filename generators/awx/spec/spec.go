@@ -74,6 +74,8 @@ type AWX struct {
 	Restore string
 	// RestoreDigest sums up what that asks for, so that the Job of an earlier commit can tell that it is out of date.
 	RestoreDigest string
+	// RestoreHolds says that it has hold_automation: true.
+	RestoreHolds bool
 	// Backups are added by the instance's AWXBackup resources, apart from those that leave the data out.
 	Backups []instance.BackupSource
 

@@ -42,6 +42,17 @@ func (s Stream) checkPolicies() {
 			}
 			return names
 		})
+		noteCutOff(r, "AWX's web pods", own, func(g *built) []string {
+			if g.role != instance.Content || g.instance.App.Role != instance.Web {
+				return nil
+			}
+			web := g.instance.App
+			ports := web.MainContainer().Ports // the last is that for TLS, if there is one
+			if len(ports) == 0 {
+				return nil
+			}
+			return policies.Refuse(podOf(g.Object, g.pod.Labels), podOf(web.Object, web.Template.Labels), ports[len(ports)-1].ContainerPort)
+		})
 	}
 }
 
