@@ -68,7 +68,7 @@ func checkStream(objects []*input.Object, entries []Entry, summaries [][]streamc
 	for i, o := range objects {
 		if entries[i].Rendered {
 			stream.Resources = append(stream.Resources, streamcheck.Resource{Object: o, Generated: summaries[i]})
-		} else {
+		} else if !entries[i].Consumed {
 			stream.Own = append(stream.Own, o)
 		}
 	}

@@ -30,6 +30,7 @@ import (
 type (
 	Item    = input.Item
 	Options = input.Options
+	Origin  = input.Origin
 )
 
 // Result is the outcome of a render.
@@ -47,6 +48,8 @@ type Entry struct {
 	// Rendered says that the item is of a kind that awx-krm renders, so Objects replace it. Other items pass through.
 	Rendered bool
 	Objects  []Object
+	// Consumed says that the item is a ConfigMap that only the render needs, so it is not applied.
+	Consumed bool
 	// Protected says that the item is the Namespace of an instance or of its backups, and that its Node has the annotations that keep it.
 	Protected bool
 
@@ -90,6 +93,7 @@ func Render(items []Item, options Options) Result {
 	parallel.Each(len(objects), func(i int) { entries[i].Objects, summaries[i] = build(objects[i], builders[i], wave) })
 	checkCollisions(objects, entries)
 	protectNamespaces(entries)
+	markConsumed(objects, entries, summaries)
 	if !options.Overlaid {
 		checkStream(objects, entries, summaries, options)
 	}

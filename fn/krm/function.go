@@ -37,20 +37,26 @@ func render(list *resourceList) ([]diag.Diagnostic, []stream.Document) {
 		misshapen = append(misshapen, stream.CheckMetadata(item, pathOf(item))...)
 	}
 	if misshapen != nil {
-		return withoutLines(misshapen), nil
+		return list.withoutLines(misshapen), nil
 	}
 	if list.isPackage() {
 		result, items := renderPackage(list)
-		return withoutLines(diag.NotesLast(result.Diagnostics)), items
+		return list.withoutLines(diag.NotesLast(result.Diagnostics)), items
 	}
 	result, items := renderStream(list)
 	return diag.NotesLast(result.Diagnostics), items
 }
 
-// withoutLines is for diagnostics that name a file, since their lines count in the ResourceList.
-func withoutLines(diagnostics []diag.Diagnostic) []diag.Diagnostic {
-	for i := range diagnostics {
-		diagnostics[i].Line = 0
+// withoutLines is for diagnostics that name an item's file, since their lines count in the ResourceList.
+func (l *resourceList) withoutLines(diagnostics []diag.Diagnostic) []diag.Diagnostic {
+	paths := map[string]bool{"": true, pathOf(l.config): true}
+	for _, item := range l.items {
+		paths[pathOf(item)] = true
+	}
+	for i, d := range diagnostics {
+		if paths[d.File] {
+			diagnostics[i].Line = 0
+		}
 	}
 	return diagnostics
 }

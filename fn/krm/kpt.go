@@ -36,7 +36,7 @@ func renderPackage(list *resourceList) (generators.Result, []stream.Document) {
 	nextIndex := map[file]int{}
 	for _, item := range list.items {
 		if !IsGenerated(item, pathOf(item)) {
-			items = append(items, generators.Item{Node: item, File: pathOf(item)})
+			items = append(items, generators.Item{Node: item, File: pathOf(item), OriginOf: byKey})
 			index, _ := strconv.Atoi(annotation(item, kioutil.IndexAnnotation)) // none means 0
 			in := file{annotation(item, packagePath), pathOf(item)}
 			nextIndex[in] = max(nextIndex[in], index+1)
@@ -49,7 +49,7 @@ func renderPackage(list *resourceList) (generators.Result, []stream.Document) {
 		result.Diagnostics = append(result.Diagnostics, pipelineNotes(entry)...)
 		pkg := annotation(entry.Node, packagePath)
 		if i < len(items) {
-			if entry.Rendered {
+			if entry.Rendered || entry.Consumed {
 				annotate(entry.Node, filters.LocalConfigAnnotation, "true")
 			}
 			if entry.Protected {
@@ -64,6 +64,9 @@ func renderPackage(list *resourceList) (generators.Result, []stream.Document) {
 	}
 	return result, output
 }
+
+// byKey names a ConfigMap's text after its key, since the item's lines are those of the ResourceList.
+func byKey(key, _ string) generators.Origin { return generators.Origin{File: key} }
 
 // IsGenerated says whether the next render replaces the item in that file. It is false for an object
 // that the user copied out of the folder generated/, even if it still has the annotation.

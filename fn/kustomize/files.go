@@ -95,6 +95,7 @@ func (f *hookedFiles) read(in io.Reader, path string) ([]byte, error) {
 	if f.readsData {
 		var raw bytes.Buffer
 		_, err := f.reader.Screen(io.TeeReader(in, &raw), r.file)
+		f.origins.addData(r.file, raw.Bytes())
 		return raw.Bytes(), err
 	}
 	screen := f.reader.Screen

@@ -101,6 +101,7 @@ func (h *hook) render(resources resmap.ResMap) error {
 		}
 		items[i].File, _ = written.locate("")
 		items[i].Locate = written.locate
+		items[i].OriginOf = func(key, text string) generators.Origin { return origins.ofText(written, key, text) }
 	}
 
 	options := generators.Options{Normalized: true, Overlaid: true}
@@ -118,6 +119,11 @@ func (h *hook) render(resources resmap.ResMap) error {
 		r := &rendered{Entry: entry, dir: h.dir, isImplicit: h.Last}
 		if entry.Rendered && i < len(given) {
 			r.resource = given[i]
+		}
+		if entry.Consumed {
+			if err := resources.Remove(given[i].CurId()); err != nil {
+				return err
+			}
 		}
 		if entry.Protected && i < len(given) {
 			if err := given[i].SetAnnotations(yamlnode.Strings(entry.Node, "metadata", "annotations")); err != nil {

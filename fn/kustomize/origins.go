@@ -1,6 +1,8 @@
 package kustomize
 
 import (
+	"crypto/sha256"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,6 +11,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/resid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/awx-krm/awx-krm/generators"
 	"github.com/awx-krm/awx-krm/internal/object"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
@@ -20,13 +23,15 @@ type origins struct {
 	of        map[*resource.Resource]history
 	// configs has the plugin configs that were last read, by kind and name. Kustomize hands each to its plugin as text.
 	configs map[object.ID]history
+	// dataFiles has the files that generators have read, by the hash of their text.
+	dataFiles map[[sha256.Size]byte][]string
 }
 
 // history is an object's document, and then the patches that it got.
 type history []source
 
 func newOrigins() *origins {
-	return &origins{map[object.ID][]source{}, map[*resource.Resource]history{}, map[object.ID]history{}}
+	return &origins{map[object.ID][]source{}, map[*resource.Resource]history{}, map[object.ID]history{}, map[[sha256.Size]byte][]string{}}
 }
 
 func idOf(document *yaml.Node) resid.ResId {
@@ -117,4 +122,25 @@ func (h history) locate(field string) (file string, line int) {
 		}
 	}
 	return file, line
+}
+
+func (o *origins) addData(file string, text []byte) {
+	hash := sha256.Sum256(text)
+	o.dataFiles[hash] = append(o.dataFiles[hash], file)
+}
+
+// ofText finds a key of a ConfigMap by its text, which neither a generator's merge nor a rename changes.
+func (o *origins) ofText(written history, key, text string) generators.Origin {
+	for _, document := range slices.Backward(written) {
+		if data := yamlnode.Lookup(document.node, "data", key); data != nil && data.Value == text {
+			return generators.OriginIn(document.file, document.node, key)
+		}
+	}
+	var origin generators.Origin
+	for _, file := range o.dataFiles[sha256.Sum256([]byte(text))] {
+		if origin.File == "" || filepath.Base(file) == key {
+			origin.File = file
+		}
+	}
+	return origin
 }

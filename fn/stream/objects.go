@@ -97,7 +97,7 @@ func (c *collector) add(n *yaml.Node, text []byte) {
 
 func misspeltHeader(object *yaml.Node) string {
 	if strings.HasPrefix(object.Value, "//") {
-		return "; " + noComments
+		return "; " + yamlnode.NoComments
 	}
 	for _, entry := range yamlnode.Entries(object) {
 		for _, key := range []string{"apiVersion", "kind"} {

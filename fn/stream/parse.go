@@ -3,6 +3,7 @@ package stream
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -67,4 +68,9 @@ func (f file) shiftLines(n *yaml.Node, by int) {
 	for _, child := range n.Content {
 		f.shiftLines(child, by)
 	}
+}
+
+func (f file) syntaxError(s section) error {
+	line, problem := yamlnode.Explain(s.err, s.text)
+	return fmt.Errorf("%s:%d: not valid YAML or JSON: %s", f.name, f.line(s.skipped+line), problem)
 }

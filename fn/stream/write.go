@@ -38,7 +38,7 @@ type Document struct {
 // Output lists what a render gives: each resource of ours is replaced by its objects, and the rest passes through.
 func Output(entries []generators.Entry) (documents []Document) {
 	for _, entry := range entries {
-		if !entry.Rendered {
+		if !entry.Rendered && !entry.Consumed {
 			documents = append(documents, Document{entry.Ref, Unchanged(entry.Node).Node, entry.Text})
 		}
 		for _, generated := range entry.Objects {

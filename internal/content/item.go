@@ -39,6 +39,9 @@ type Item struct {
 	Links map[string][]Ref `json:"links,omitempty"`
 }
 
+// SecretMarker is the one key of a Secret as JSON.
+const SecretMarker = "awx-krm.dev/secret"
+
 // Secret stands for a text that the Job joins from its parts.
 type Secret struct {
 	Parts []SecretPart `json:"awx-krm.dev/secret"`

@@ -5,6 +5,9 @@ var (
 	EmptyFile = note("empty-file",
 		"A file has no objects, or no patch. If it was emptied by mistake, a GitOps tool prunes or undoes what it had.",
 		"Restore the file, or delete it.")
+	RepeatedKey = warning("repeated-key",
+		"A map in a variable file has a key twice. As in Ansible, the last one counts, so what the earlier one holds is not applied.",
+		"Join the two, or remove one.")
 	EmptyFolder = note("empty-folder",
 		"A folder has no manifests. That is how Git leaves a submodule that was not fetched, and a GitOps tool prunes the objects that it had.",
 		"Fetch the submodule, or delete the folder.")

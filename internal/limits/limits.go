@@ -30,13 +30,18 @@ func TooDeep(line int) error {
 	return &Error{line, fmt.Sprintf("maps and lists nest deeper than the limit of %d levels; flatten them", MaxDepth)}
 }
 
-// Budget counts what aliases or patches add to the documents of one input. The zero value is ready for use.
+// TooMuch is the error for what has used up a Budget.
+func TooMuch(what string) error {
+	return fmt.Errorf("%s expand beyond the limit of %d values or %d MiB; use fewer, or render the input in parts", what, maxAddedValues, maxAddedBytes>>20)
+}
+
+// Budget counts what aliases, variables or patches add to the documents of one input. The zero value is ready for use.
 type Budget struct {
 	values, bytes int
 }
 
-// spend says whether the budget had room for so much more.
-func (b *Budget) spend(values, bytes int) bool {
+// Spend says whether the budget had room for so much more.
+func (b *Budget) Spend(values, bytes int) bool {
 	b.values, b.bytes = b.values+values, b.bytes+bytes
 	return b.values <= maxAddedValues && b.bytes <= maxAddedBytes
 }
@@ -100,8 +105,8 @@ func (c check) measureAlias(alias *yaml.Node, depth int) (size, error) {
 	if depth+target.levels > MaxDepth {
 		return size{}, TooDeep(alias.Line)
 	}
-	if !c.spend(target.values, target.bytes) {
-		return size{}, &Error{alias.Line, fmt.Sprintf("aliases expand beyond the limit of %d values or %d MiB; use fewer, or render the input in parts", maxAddedValues, maxAddedBytes>>20)}
+	if !c.Spend(target.values, target.bytes) {
+		return size{}, &Error{alias.Line, TooMuch("aliases").Error()}
 	}
 	return size{target.values + 1, target.bytes + len(alias.Value), target.levels}, nil
 }

@@ -50,7 +50,7 @@ func (g *Growth) Patch(identity any, object *yaml.Node, patch func() (*yaml.Node
 	if added > maxValuesForOneObject || after.bytes > max(before.bytes, MaxObjectBytes) {
 		return nil, ErrTooLarge
 	}
-	if !g.total.spend(after.values-before.values, after.bytes-before.bytes) {
+	if !g.total.Spend(after.values-before.values, after.bytes-before.bytes) {
 		return nil, fmt.Errorf("JSON patches add more than the limit of %d values or %d MiB; narrow their targets, or build the input in parts", maxAddedValues, maxAddedBytes>>20)
 	}
 	if g.valuesByObject == nil {

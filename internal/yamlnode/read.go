@@ -14,6 +14,8 @@ import (
 type Entry struct {
 	Key   string
 	Value *yaml.Node
+	// Line is the key's.
+	Line int
 	// Repeated says that the mapping itself wrote this key before.
 	Repeated bool
 }
@@ -54,7 +56,7 @@ func Entries(n *yaml.Node) []Entry {
 			continue
 		}
 		key := Resolve(n.Content[i]).Value
-		entries = append(entries, Entry{Key: key, Value: Resolve(n.Content[i+1]), Repeated: seen[key]})
+		entries = append(entries, Entry{Key: key, Value: Resolve(n.Content[i+1]), Line: n.Content[i].Line, Repeated: seen[key]})
 		seen[key] = true
 	}
 	for _, source := range merged {

@@ -97,8 +97,16 @@ func (o *Object) TooManyDiagnostics() bool {
 	return o.counts[diag.Error] > maxReports || o.counts[diag.Warning] > maxReports
 }
 
-// Diagnostics lists what was reported, in the order of the object's lines.
+// Diagnostics lists what was reported, in the order of the object's lines, and then what was on its parts.
 func (o *Object) Diagnostics() []diag.Diagnostic {
+	all := slices.Clip(o.ownDiagnostics())
+	for _, part := range o.parts {
+		all = append(all, part.Diagnostics()...)
+	}
+	return all
+}
+
+func (o *Object) ownDiagnostics() []diag.Diagnostic {
 	slices.SortStableFunc(o.diagnostics, func(a, b diag.Diagnostic) int { return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line) })
 	if !o.TooManyDiagnostics() {
 		return o.diagnostics

@@ -21,6 +21,8 @@ type Item struct {
 	Text []byte
 	// Locate is set where Node has no lines of File, as after kustomize. It finds where a field was written.
 	Locate func(field string) (file string, line int)
+	// OriginOf is set with Locate. It finds where the text under a key of a ConfigMap was written.
+	OriginOf func(key, text string) Origin
 }
 
 // Options are what the caller knows about the input.
@@ -41,9 +43,14 @@ type Object struct {
 	File string
 	// Needs are what Expect recorded.
 	Needs []Need
+	// Consumed says that it is a ConfigMap whose files a resource has read.
+	Consumed bool
 
-	locate func(field string) (file string, line int)
-	set    *Set
+	locate   func(field string) (file string, line int)
+	originOf func(key, text string) Origin
+	parts    []*Object
+	isPart   bool
+	set      *Set
 	reports
 }
 
@@ -55,7 +62,7 @@ func NewObject(name, namespace string) *Object {
 
 // Normalized says whether numbers may have lost the form in which they were written.
 func (o *Object) Normalized() bool {
-	return o.set.options.Normalized
+	return o.set.options.Normalized && !o.isPart
 }
 
 // Written returns the scalar under keys as the user wrote it, also where a parent map is YAML inside a string.

@@ -38,7 +38,7 @@ func NewSet(items []Item, options Options) *Set {
 
 // Add indexes one more item.
 func (s *Set) Add(item Item) {
-	o := &Object{Object: *object.New(item.Node), File: item.File, locate: item.Locate}
+	o := &Object{Object: *object.New(item.Node), File: item.File, locate: item.Locate, originOf: item.OriginOf}
 	o.Namespace = cmp.Or(o.Namespace, s.options.Namespace)
 	s.add(o)
 }

@@ -1,8 +1,7 @@
-package stream
+package yamlnode
 
 import (
 	"bytes"
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -15,7 +14,8 @@ var parserPrefix = pattern.New(`^yaml: (?:line (\d+): )?`)
 
 var unknownAnchor = pattern.New(`^unknown anchor '(.*)' referenced`)
 
-const noComments = "JSON has no comments, so remove the lines that begin with //"
+// NoComments is the remedy for JSON that has some.
+const NoComments = "JSON has no comments, so remove the lines that begin with //"
 
 // What the parser's words mean, for the slips that people make most.
 var remedies = [][2]string{
@@ -29,26 +29,27 @@ var remedies = [][2]string{
 	{"control characters", "save the file as UTF-8 text"},
 }
 
-func (f file) syntaxError(s section) error {
-	problem, line := s.err.Error(), 1
+// Explain gives the line of an error of Parse, and its cause with a remedy. It quotes nothing of the text.
+func Explain(err error, text []byte) (line int, problem string) {
+	problem, line = err.Error(), 1
 	if match := parserPrefix.FindStringSubmatch(problem); match != nil {
 		problem = problem[len(match[0]):]
 		line, _ = strconv.Atoi(match[1]) // the parser names no line for the first
 	}
 	// The parser gives the name, which may be a password that lacks its quotes, and no line.
 	if match := unknownAnchor.FindStringSubmatch(problem); match != nil {
-		problem, line = "unknown anchor", aliasLine(s.text, match[1])
+		problem, line = "unknown anchor", aliasLine(text, match[1])
 	}
-	if bytes.HasPrefix(s.text, []byte("```")) || bytes.Contains(s.text, []byte("\n```")) {
+	if bytes.HasPrefix(text, []byte("```")) || bytes.Contains(text, []byte("\n```")) {
 		problem += "; the text has the ``` lines of Markdown, so remove those"
-	} else if bytes.HasPrefix(s.text, []byte("//")) {
-		problem += "; " + noComments
-	} else if bytes.Contains(s.text, []byte("\u00A0")) {
+	} else if bytes.HasPrefix(text, []byte("//")) {
+		problem += "; " + NoComments
+	} else if bytes.Contains(text, []byte("\u00A0")) {
 		problem += "; the text has no-break spaces, as from a web page, so replace those with plain ones"
 	} else if i := slices.IndexFunc(remedies, func(r [2]string) bool { return strings.Contains(problem, r[0]) }); i >= 0 {
 		problem += "; " + remedies[i][1]
 	}
-	return fmt.Errorf("%s:%d: not valid YAML or JSON: %s", f.name, f.line(s.skipped+max(line, 1)), problem)
+	return max(line, 1), problem
 }
 
 // aliasLine finds the first alias with that name outside a comment. It is 0 if there is none.
