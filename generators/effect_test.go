@@ -18,6 +18,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/reference"
 	"github.com/awx-krm/awx-krm/generators/internal/rendertest"
+	"github.com/awx-krm/awx-krm/internal/instance"
 	"github.com/awx-krm/awx-krm/internal/operatorapi"
 )
 
@@ -51,7 +52,7 @@ func TestEveryFieldChangesTheOutputOrSaysWhyNot(t *testing.T) {
 
 				changes, refusals := tryField(t, kind, field.Key, samples, trials.Settings[kind.Name])
 
-				if strings.Contains(entry, "No effect:") {
+				if strings.Contains(entry, "DESCRIPTION:\n    No effect:") {
 					assert.False(t, changes, "the reference says that it has no effect")
 				} else {
 					assert.True(t, changes, "give it a sample, or begin its comment with \"No effect:\" and the reason; refused: %v", refusals)
@@ -91,6 +92,10 @@ func renderSample(t *testing.T, kind reference.Kind, spec map[string]any) render
 		for _, name := range []string{"one", "two"} {
 			documents = append(documents, rendertest.Resource("awx.ansible.com/v1beta1", "AWX", name, "postgres_managed: false"))
 		}
+	}
+	if kind.Name == instance.KindContent {
+		documents = append(documents, `{apiVersion: v1, kind: ConfigMap, metadata: {name: sample, namespace: ns},
+  data: {a.yml: "controller_user_accounts: [{user: '{{ a | default(0) }}', password: '{{ b | default(omit) }}'}]"}}`)
 	}
 	return rendertest.Try(t, strings.Join(documents, "\n---\n"))
 }

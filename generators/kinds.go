@@ -9,6 +9,7 @@ import (
 	"github.com/awx-krm/awx-krm/generators/awx"
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/backup"
+	"github.com/awx-krm/awx-krm/generators/content"
 	"github.com/awx-krm/awx-krm/generators/edge"
 	"github.com/awx-krm/awx-krm/generators/federation"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
@@ -35,6 +36,7 @@ var kinds = withTwins(
 	newKind[mesh.Spec](operatorAlpha, instance.KindMeshIngress, mesh.Load, mesh.Build),
 	newKind[backup.Spec](operatorBeta, instance.KindBackup, backup.Load, backup.Build),
 	newKind[backup.RestoreSpec](operatorBeta, instance.KindRestore, backup.LoadRestore, backup.BuildRestore),
+	newJointKind[content.Spec](ownAlpha, instance.KindContent, content.Load, content.Build),
 	newKind[edge.Spec](ownAlpha, "EdgeIngress", edge.Load, edge.Build),
 	newKind[federation.Spec](ownAlpha, "ClusterFederation", federation.Load, federation.Build),
 	kind{ownAlpha, "Renderer", reflect.TypeFor[renderer](), loadRenderer},
@@ -47,18 +49,20 @@ func buildAWX(a *spec.AWX) []kube.Object {
 // renderer is the function config that a kustomization or a Kptfile names. It has no fields and gives no objects.
 type renderer struct{}
 
-func loadRenderer(o *input.Object, _ spec.Instances) builder {
-	decode.Resource[renderer](o)
-	return nil
+func loadRenderer(objects []*input.Object, _ spec.Instances) []builder {
+	for _, o := range objects {
+		decode.Resource[renderer](o)
+	}
+	return make([]builder, len(objects))
 }
 
 // kind is a kind that awx-krm renders.
 type kind struct {
 	apiVersion, name string
 	spec             reflect.Type
-	// load decodes and validates a resource, and returns its builder, or nil if there is nothing to build.
+	// load decodes and validates the resources, and returns the builder of each, or nil if there is nothing to build.
 	// Builders run after all loading, because an AWXMeshIngress or an AWXRestore changes its AWX.
-	load func(*input.Object, spec.Instances) builder
+	load func([]*input.Object, spec.Instances) []builder
 }
 
 type builder func() []kube.Object
@@ -75,22 +79,35 @@ type patchReader interface {
 }
 
 // newKind describes a kind whose fields are those of Spec. Its load returns nil if there is nothing to build.
-// Its builder applies the resource's patches too, so that every later step sees their result.
 func newKind[Spec any, T finished](apiVersion, name string, load func(*input.Object, spec.Instances) T, build func(T) []kube.Object) kind {
-	return kind{apiVersion, name, reflect.TypeFor[Spec](), func(o *input.Object, instances spec.Instances) builder {
+	return newJointKind[Spec](apiVersion, name, func(objects []*input.Object, instances spec.Instances) (loaded []T) {
+		for _, o := range objects {
+			loaded = append(loaded, load(o, instances))
+		}
+		return loaded
+	}, build)
+}
+
+// newJointKind is newKind for resources that refer to each other, and so are loaded together.
+// A builder applies the resource's patches too, so that every later step sees their result.
+func newJointKind[Spec any, T finished](apiVersion, name string, load func([]*input.Object, spec.Instances) []T, build func(T) []kube.Object) kind {
+	return kind{apiVersion, name, reflect.TypeFor[Spec](), func(objects []*input.Object, instances spec.Instances) []builder {
 		var none T
-		loaded := load(o, instances)
-		if loaded == none {
-			return nil
-		}
-		patches := loadPatches(o, instances, loaded.PatchList())
-		return func() []kube.Object {
-			objects := patches.Apply(build(loaded))
-			if reader, ok := any(loaded).(patchReader); ok {
-				reader.AfterPatches(objects)
+		builders := make([]builder, len(objects))
+		for i, loaded := range load(objects, instances) {
+			if loaded == none {
+				continue
 			}
-			return objects
+			patches := loadPatches(objects[i], instances, loaded.PatchList())
+			builders[i] = func() []kube.Object {
+				built := patches.Apply(build(loaded))
+				if reader, ok := any(loaded).(patchReader); ok {
+					reader.AfterPatches(built)
+				}
+				return built
+			}
 		}
+		return builders
 	}}
 }
 

@@ -116,10 +116,15 @@ func load(objects []*input.Object, entries []Entry) ([]builder, spec.Instances) 
 	builders := make([]builder, len(objects))
 	instances := spec.Instances{}
 	for _, k := range kinds {
+		var ofKind []*input.Object
+		var positions []int
 		for i, o := range objects {
 			if operatorapi.AWXKind(o.Kind) == k.name && entries[i].Rendered {
-				builders[i] = k.load(o, instances)
+				ofKind, positions = append(ofKind, o), append(positions, i)
 			}
+		}
+		for i, b := range k.load(ofKind, instances) {
+			builders[positions[i]] = b
 		}
 	}
 	instances.ShareJobBudgets()

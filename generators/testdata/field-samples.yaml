@@ -35,6 +35,9 @@ settings:
   AWXRestore:
     - {deployment_name: one, backup_name: nightly, postgres_image: example.com/postgres}
     - {deployment_name: one, backup_pvc: mine, backup_dir: /backups/one}
+  AWXContent:
+    - {deployment_name: one}
+    - {deployment_name: one, config_maps: [sample], variables: {a: one}, secret_variables: {b: {name: one, key: one}}}
   EdgeIngress:
     - {}
   ClusterFederation:
@@ -127,3 +130,27 @@ samples:
   s3: {bucket: sample, credentials_secret: s3}
   backup_pvc_namespace: ns
   spec_overrides: {replicas: 2}
+  variables: {a: sample}
+  secret_variables: {b: {name: sample, key: sample}}
+  controller_settings: {SESSION_COOKIE_AGE: 777}
+  controller_instances: [{hostname: sample}]
+  controller_instance_groups: [{name: sample}]
+  controller_organizations: [{name: sample}]
+  controller_labels: &owned [{name: sample, organization: Default}]
+  controller_user_accounts: [{username: sample}]
+  controller_teams: *owned
+  controller_credential_types: [{name: sample}]
+  controller_credentials: [{name: sample, credential_type: Machine}]
+  controller_credential_input_sources: [{target_credential: sample, input_field_name: password}]
+  controller_execution_environments: [{name: sample, image: example.com/sample}]
+  controller_notifications: [{name: sample, organization: Default, notification_type: slack}]
+  controller_projects: *owned
+  controller_inventories: *owned
+  controller_inventory_sources: &inInventory [{name: sample, inventory: sample}]
+  controller_hosts: *inInventory
+  controller_bulk_hosts: [{inventory: sample, hosts: [{name: sample}]}]
+  controller_groups: *inInventory
+  controller_templates: *owned
+  controller_workflows: *owned
+  controller_schedules: [{name: sample, unified_job_template: sample}]
+  controller_roles: [{user: sample, organization: Default, role: member}]

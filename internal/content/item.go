@@ -37,6 +37,8 @@ type Item struct {
 	Refs map[string]*Ref `json:"refs,omitempty"`
 	// Links are whole lists, such as a template's credentials, by their path below the object.
 	Links map[string][]Ref `json:"links,omitempty"`
+	// AddsOnly has the keys of the links that keep their other members.
+	AddsOnly []string `json:"adds_only,omitempty"`
 }
 
 // SecretMarker is the one key of a Secret as JSON.

@@ -10,6 +10,7 @@ const (
 	KindAWX         = "AWX"
 	KindBackup      = KindAWX + "Backup"
 	KindRestore     = KindAWX + "Restore"
+	KindContent     = "AWXContent"
 	KindMeshIngress = KindAWX + "MeshIngress"
 )
 

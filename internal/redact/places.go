@@ -59,9 +59,9 @@ func (p place) enter(parent object.Fields, key string) place {
 	}
 	next.exposure = max(next.exposure, next.exposureOf(parent, key))
 	if key == "value" {
-		next.named = p.named || slices.ContainsFunc(labelFields, func(label string) bool { return isSecretName(parent.Text(label)) })
+		next.named = p.named || slices.ContainsFunc(labelFields, func(label string) bool { return IsSecretName(parent.Text(label)) })
 	} else {
-		next.named = isSecretName(key) && parent["remoteRef"] == nil // where secretKey is a key's name
+		next.named = IsSecretName(key) && parent["remoteRef"] == nil // where secretKey is a key's name
 	}
 	return next
 }
@@ -107,7 +107,7 @@ func isListOfReferences(items []object.Fields) bool {
 func (p place) item(list []any, i int) place {
 	if i > 0 {
 		flag, _ := list[i-1].(string)
-		p.named = p.named || strings.HasPrefix(flag, "-") && isSecretName(flag)
+		p.named = p.named || strings.HasPrefix(flag, "-") && IsSecretName(flag)
 	}
 	return p
 }
@@ -140,8 +140,8 @@ var secretEndings = []string{
 	"secretkey", "accesskey", "apikey", "privatekey", "encryptionkey", "keydata",
 }
 
-// isSecretName goes by a name's ending. One that ends in _secret names a Secret, as the fields of an AWX do.
-func isSecretName(name string) bool {
+// IsSecretName goes by a name's ending. One that ends in _secret names a Secret, as the fields of an AWX do.
+func IsSecretName(name string) bool {
 	plain := strings.Map(func(r rune) rune {
 		if r == '_' || r == '-' || r == '.' {
 			return -1

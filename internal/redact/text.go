@@ -60,7 +60,7 @@ func replaceNamedValues(text string, replace func(part string) string) string {
 	var out strings.Builder
 	done := 0
 	for _, match := range label().FindAllStringSubmatchIndex(text, -1) {
-		if start := match[1]; match[0] >= done && isSecretName(text[match[2]:match[3]]) && !noValue.MatchString(text[start:]) {
+		if start := match[1]; match[0] >= done && IsSecretName(text[match[2]:match[3]]) && !noValue.MatchString(text[start:]) {
 			if end := valueEnd(text, start); end > start {
 				out.WriteString(text[done:start] + replace(text[start:end]))
 				done = end

@@ -14,8 +14,8 @@ import (
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
-// Spec is the part of an AWXContent that is about files.
-type Spec struct {
+// Files are Ansible variable files with more content.
+type Files struct {
 	// ConfigMaps of the input whose keys are Ansible variable files with more content. The lists of all files are joined.
 	// Such a ConfigMap is left out of the output, unless a pod uses it.
 	ConfigMaps []string `json:"config_maps" format:"name"`
@@ -49,7 +49,7 @@ const (
 
 // Load returns a part of o for each file. Its node has no alias, no template and no tag of Ansible's, and
 // a secret in it is a content.Secret. A value that failed is null, and has its error.
-func Load(o *input.Object, s Spec, role func(key string) Role) []*input.Object {
+func Load(o *input.Object, s Files, role func(key string) Role) []*input.Object {
 	files := readFiles(o, s.ConfigMaps)
 	e := newEvaluator(files, givenVariables(o, s))
 
@@ -92,7 +92,7 @@ func isSameList(a, b string) bool {
 }
 
 // givenVariables are literal, like all of a spec. Their nodes have no lines.
-func givenVariables(o *input.Object, s Spec) map[string]*yaml.Node {
+func givenVariables(o *input.Object, s Files) map[string]*yaml.Node {
 	given := map[string]*yaml.Node{}
 	for _, entry := range yamlnode.Entries(o.Lookup("spec", "variables")) {
 		given[entry.Key] = null() // which the decoder leaves out

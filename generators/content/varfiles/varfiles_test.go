@@ -41,7 +41,7 @@ func load(t *testing.T, spec string, files ...string) (content []string, diagnos
 		"{apiVersion: v1, kind: ConfigMap, metadata: {name: files}, binaryData: " + string(encoded) + "}"))
 	require.NoError(t, err)
 	o := input.NewSet([]input.Item{{Node: documents[0]}, {Node: documents[1]}}, input.Options{}).Objects[0]
-	_, s := decode.Resource[varfiles.Spec](o)
+	_, s := decode.Resource[varfiles.Files](o)
 	for _, part := range varfiles.Load(o, s, role) {
 		text, err := json.Marshal(part.Get())
 		require.NoError(t, err)

@@ -31,7 +31,7 @@ type decoder struct {
 // value decodes n into v, and says whether that gave a value.
 func (d decoder) value(path string, n *yaml.Node, v reflect.Value, tag reflect.StructTag) bool {
 	n = yamlnode.Resolve(n)
-	if yamlnode.IsNull(n) {
+	if yamlnode.IsNull(n) || tag.Get("decode") == "-" {
 		return false
 	}
 	switch target := v.Addr().Interface().(type) {
@@ -121,6 +121,9 @@ func (d decoder) structure(path string, n *yaml.Node, v reflect.Value) bool {
 	given := make([]bool, len(fields))
 	for _, entry := range d.entries(path, n) {
 		i := slices.IndexFunc(fields, func(f encode.Field) bool { return f.Key == entry.Key })
+		if i < 0 {
+			i = slices.IndexFunc(fields, func(f encode.Field) bool { return slices.Contains(f.Aliases(), entry.Key) })
+		}
 		if i < 0 {
 			d.unknown(path, n, entry, fields)
 			continue

@@ -12,6 +12,8 @@
 //	switch:"true"    a pointer to a struct may be written as true or false
 //	min:"0" max:"9"  the bounds of a number
 //	format:"name"    a rule of package check, for text, each item of a list, or a map; "size" is a quantity above 0
+//	alias:"a,b"      other spellings of the name
+//	decode:"-"       the kind reads the field itself, with a Reader
 package decode
 
 import (
@@ -76,10 +78,15 @@ func Object(o *input.Object, into any) {
 }
 
 func decodeAll(o *input.Object, spec reflect.Type, into any) (written map[string][]int) {
-	d := decoder{Object: o, spec: spec, written: map[string][]int{}}
-	d.allowUnknown, _ = Boolean(o.Annotations[allowUnknownFields])
+	d := newDecoder(o, spec)
 	d.structure("", o.Node, reflect.ValueOf(into).Elem())
 	return d.written
+}
+
+func newDecoder(o *input.Object, spec reflect.Type) decoder {
+	d := decoder{Object: o, spec: spec, written: map[string][]int{}}
+	d.allowUnknown, _ = Boolean(o.Annotations[allowUnknownFields])
+	return d
 }
 
 // Defaults returns a spec in which every field has the value of its default tag.

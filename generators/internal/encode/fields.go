@@ -14,6 +14,14 @@ type Field struct {
 	OmitEmpty bool
 }
 
+// Aliases lists the other spellings that the field's alias tag gives it.
+func (f Field) Aliases() []string {
+	if aliases := f.Tag.Get("alias"); aliases != "" {
+		return strings.Split(aliases, ",")
+	}
+	return nil
+}
+
 var fieldsByType sync.Map
 
 // Fields lists the fields that a struct's json tags name, with those of

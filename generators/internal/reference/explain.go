@@ -95,7 +95,7 @@ func (m Manual) find(path string) (Kind, field, error) {
 		}
 		key, _, _ = strings.Cut(key, "[") // as a diagnostic has it
 		keys := m.keys(found.Type)
-		at := slices.Index(keys, key)
+		at := slices.IndexFunc(m.fields(found.Type), func(f field) bool { return f.Key == key || slices.Contains(f.Aliases(), key) })
 		if at < 0 {
 			specOf := ""
 			if walked == kind.Name {

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/awx-krm/awx-krm/generators/content/format"
 	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/kube"
@@ -34,11 +35,32 @@ func (m Manual) fields(t reflect.Type) []field {
 			f.group = t.FieldByIndex(embedding).Type
 		}
 		if !isKubernetes(f.group) {
-			f.description = m.Comment(sourceName(f.group) + "." + f.Name)
+			f.description = m.Comment(sourceName(f.group)+"."+f.Name) + f.remarks()
 		}
 		fields = append(fields, f)
 	}
 	return fields
+}
+
+// remarks puts into words the tags that have no column of their own.
+func (f field) remarks() string {
+	var text string
+	if f.Tag.Get("create") == "true" {
+		text += " A new object needs it."
+	}
+	if ask := f.Tag.Get("ask"); ask != "" {
+		text += " The template needs `" + ask + "`."
+	}
+	if value := f.Tag.Get("awx"); value != "" && value != "null" {
+		text += " A new object gets `" + value + "`."
+	}
+	if f.Tag.Get("only") == "ascender" {
+		text += " Only Ascender has it."
+	}
+	if aliases := f.Aliases(); aliases != nil {
+		text += " Also written `" + strings.Join(aliases, "`, `") + "`."
+	}
+	return text
 }
 
 func (f field) required() bool {
@@ -48,7 +70,7 @@ func (f field) required() bool {
 // defaultText is the default as a user would write it, or "".
 func (f field) defaultText() string {
 	text := f.Tag.Get("default")
-	if text == "" && f.Type.Kind() == reflect.Bool && !isKubernetes(f.group) {
+	if text == "" && f.Type.Kind() == reflect.Bool && !isKubernetes(f.group) && !isContent(f.group) {
 		return "false"
 	}
 	if strings.Contains(text, ": ") && !strings.ContainsAny(text[:1], `[{'"`) {
@@ -74,11 +96,17 @@ func (f field) allowed(quote string) string {
 	}
 }
 
-// specialTypes are the structs that the decoder does not read field by field.
+// specialTypes are those that the decoder does not read field by field.
 var specialTypes = map[reflect.Type]string{
 	reflect.TypeFor[yaml.Node]():          "any",
 	reflect.TypeFor[resource.Quantity]():  "quantity",
 	reflect.TypeFor[intstr.IntOrString](): "integer or string",
+	reflect.TypeFor[format.Value]():       "any",
+	reflect.TypeFor[format.Map]():         "map",
+	reflect.TypeFor[format.Variables]():   "map or string",
+	reflect.TypeFor[format.Document]():    "map or string",
+	reflect.TypeFor[format.Secret]():      "string or secretKeyRef",
+	reflect.TypeFor[format.Name]():        "reference",
 }
 
 func (f field) typeName() string {
@@ -92,6 +120,8 @@ func typeName(t reflect.Type) string {
 	switch {
 	case specialTypes[t] != "":
 		return specialTypes[t]
+	case isReference(t):
+		return "reference"
 	case t == reflect.TypeFor[kube.Security]():
 		return "PodSecurityContext and SecurityContext"
 	}
@@ -111,6 +141,8 @@ func typeName(t reflect.Type) string {
 		return "string"
 	case reflect.Bool:
 		return "boolean"
+	case reflect.Float64:
+		return "number"
 	default:
 		return "integer"
 	}
@@ -118,7 +150,7 @@ func typeName(t reflect.Type) string {
 
 // innermost looks through pointers, lists and maps.
 func innermost(t reflect.Type) reflect.Type {
-	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map {
+	for specialTypes[t] == "" && (t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice || t.Kind() == reflect.Map) {
 		t = t.Elem()
 	}
 	return t
@@ -126,6 +158,15 @@ func innermost(t reflect.Type) reflect.Type {
 
 func isObject(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && specialTypes[t] == ""
+}
+
+func isReference(t reflect.Type) bool {
+	return t == reflect.TypeFor[format.Reference]()
+}
+
+// isContent says that the type describes an object in AWX, where a field that is left out has no default.
+func isContent(t reflect.Type) bool {
+	return t.PkgPath() == reflect.TypeFor[format.Content]().PkgPath()
 }
 
 // isKubernetes says that Kubernetes' own reference describes the type's fields.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/awx-krm/awx-krm/generators/content/format"
 	"github.com/awx-krm/awx-krm/internal/operatorapi"
 )
 
@@ -62,11 +63,20 @@ func (m Manual) Pages() map[string]string {
 // page has a table of the spec's own fields, then one for each struct that it embeds.
 func (m Manual) page(k Kind) string {
 	groups, rows := []reflect.Type{k.Spec}, map[reflect.Type]string{}
+	var lists string
 	for _, f := range m.fields(k.Spec) {
 		if f.group != k.Spec && rows[f.group] == "" {
 			groups = append(groups, f.group)
 		}
-		rows[f.group] += m.rows("", f)
+		if isContent(f.group) && m.fields(f.Type) != nil {
+			rows[f.group] += row("["+code(f.Key)+"](#"+f.Key+")", f.typeName(), "", f.description)
+			lists += m.section(f.Key, innermost(f.Type))
+		} else {
+			rows[f.group] += m.rows("", f)
+		}
+	}
+	if lists != "" {
+		lists += m.section("References", reflect.TypeFor[format.Reference]())
 	}
 	page := generatedNote + fmt.Sprintf("# %s\n\n`apiVersion: %s`\n\n%s\n", k.Name, k.APIVersion, m.about(k.Spec))
 	for _, group := range groups {
@@ -74,10 +84,23 @@ func (m Manual) page(k Kind) string {
 			page += fmt.Sprintf("\n## %s\n\n%s\n", heading(group), m.about(group))
 		}
 		if rows[group] != "" {
-			page += "\n" + row("Field", "Type", "Default", "Description") + row("---", "---", "---", "---") + rows[group]
+			page += table(rows[group])
 		}
 	}
-	return page
+	return page + lists
+}
+
+// section describes a type that is too large for rows of its parent's table.
+func (m Manual) section(title string, t reflect.Type) string {
+	var rows string
+	for _, f := range m.fields(t) {
+		rows += m.rows("", f)
+	}
+	return fmt.Sprintf("\n## %s\n\n%s\n", title, m.about(t)) + table(rows)
+}
+
+func table(rows string) string {
+	return "\n" + row("Field", "Type", "Default", "Description") + row("---", "---", "---", "---") + rows
 }
 
 func heading(t reflect.Type) string {
@@ -96,7 +119,7 @@ func (m Manual) rows(parent string, f field) string {
 	}
 	path := parent + f.Key
 	rows := row(code(path), f.typeName(), defaultText, description)
-	if isKubernetes(innermost(f.Type)) {
+	if t := innermost(f.Type); isKubernetes(t) || isReference(t) {
 		return rows
 	}
 	if f.Type.Kind() == reflect.Slice {

@@ -67,9 +67,9 @@ func (b schemaBuilder) resource(k Kind) schema {
 }
 
 func (b schemaBuilder) value(t reflect.Type, tag reflect.StructTag) schema {
-	switch specialTypes[t] {
-	case "":
-	case "any":
+	switch {
+	case specialTypes[t] == "":
+	case specialTypes[t] == "any" || isContent(t):
 		return schema{}
 	default:
 		return refer("text")
@@ -85,11 +85,20 @@ func (b schemaBuilder) value(t reflect.Type, tag reflect.StructTag) schema {
 		if b.definitions[name] == nil {
 			b.definitions[name] = b.object(t)
 		}
+		if isReference(t) { // `awx export` describes an approval in the place of one
+			return schema{"anyOf": []schema{refer(name), refer("text"), {"required": []string{"type"}}}}
+		}
 		return refer(name)
 	case reflect.Map:
 		return lenient(schema{"additionalProperties": b.value(t.Elem(), "")}, "object")
 	case reflect.Slice:
-		return lenient(schema{"items": b.value(t.Elem(), tag)}, "array")
+		list := lenient(schema{"items": b.value(t.Elem(), tag)}, "array")
+		if isReference(t.Elem()) {
+			return schema{"anyOf": []schema{list, b.value(t.Elem(), tag)}}
+		}
+		return list
+	case reflect.Float64:
+		return refer("text")
 	case reflect.Bool:
 		return refer("boolean")
 	case reflect.String:
@@ -123,10 +132,13 @@ func (b schemaBuilder) object(t reflect.Type) schema {
 		if yaml.Unmarshal([]byte(f.defaultText()), &value) == nil && value != nil {
 			property["default"] = value
 		}
-		if f.required() {
+		// To delete an object takes only its identity.
+		if f.required() && f.Aliases() == nil && (f.Tag.Get("identity") != "" || !slices.Contains(b.keys(t), "state")) {
 			required = append(required, f.Key)
 		}
-		properties[f.Key] = property
+		for _, key := range append(f.Aliases(), f.Key) {
+			properties[key] = property
+		}
 	}
 	object := lenient(schema{"properties": properties, "additionalProperties": false}, "object")
 	if len(required) > 0 {

@@ -1,0 +1,2780 @@
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx
+  namespace: awx
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-migration
+  namespace: awx
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-secrets
+  namespace: awx
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: mesh-ingress
+    app.kubernetes.io/name: prod-hop
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-hop
+  namespace: awx
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-content
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-platform-content
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx
+  namespace: awx
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+- apiGroups:
+  - ""
+  resources:
+  - pods/log
+  verbs:
+  - get
+- apiGroups:
+  - ""
+  resources:
+  - pods/attach
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - get
+  - create
+  - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-migration
+  namespace: awx
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - configmaps
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resourceNames:
+  - prod-awx-state
+  resources:
+  - configmaps
+  verbs:
+  - get
+  - patch
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - create
+- apiGroups:
+  - ""
+  resources:
+  - pods
+  verbs:
+  - get
+  - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-secrets
+  namespace: awx
+rules:
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - create
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-content
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-platform-content
+  namespace: awx
+rules:
+- apiGroups:
+  - ""
+  resourceNames:
+  - prod-awx-content-job
+  - prod-awx-state
+  resources:
+  - configmaps
+  verbs:
+  - get
+- apiGroups:
+  - batch
+  resources:
+  - jobs
+  verbs:
+  - list
+  - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: prod-awx
+subjects:
+- kind: ServiceAccount
+  name: prod-awx
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-migration
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: prod-awx-migration
+subjects:
+- kind: ServiceAccount
+  name: prod-awx-migration
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-secrets
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: prod-awx-secrets
+subjects:
+- kind: ServiceAccount
+  name: prod-awx-secrets
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-content
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-platform-content
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: prod-platform-content
+subjects:
+- kind: ServiceAccount
+  name: prod-platform-content
+  namespace: awx
+---
+apiVersion: v1
+data:
+  credentials.py: |
+    import os
+
+
+    def _secret(path: str, default: "str | None" = None) -> str:
+        path = "/etc/awx-krm/" + path
+        if default is not None and not os.path.exists(path):
+            return default
+        with open(path, encoding="utf-8", newline="") as file:
+            return file.read()
+
+
+    def _database(key: str, default: "str | None" = None) -> str:
+        return _secret("database/" + key, default).strip() or default or ""
+
+
+    def _follow_login(read_secret, record: str) -> None:
+        """Lets connections follow the Secret, which reaches this pod before or after the server has its password.
+
+        They try the login that last worked, and then the Secret's. The record tells the former to new processes.
+        AWX's listeners do not connect through Django, so this is done in psycopg.
+        """
+        try:
+            import psycopg
+        except ImportError:  # the settings must load all the same
+            return
+        import contextlib, json, os, tempfile, time
+
+        kubelet_delay = 100  # seconds that a changed Secret may take to reach a pod
+        in_settings = last = read_secret()
+        refused_since = None
+        # A process may load this file again.
+        plain, plain_async = (getattr(kind.connect, "plain", kind.connect.__func__) for kind in (psycopg.Connection, psycopg.AsyncConnection))
+
+        def read_record() -> "dict[str, str] | None":
+            with contextlib.suppress(OSError, ValueError), open(record, encoding="utf-8") as file:
+                return json.load(file)
+
+        def write_record(login: "dict[str, str]") -> None:
+            with contextlib.suppress(OSError):
+                with tempfile.NamedTemporaryFile("w", dir=os.path.dirname(record), delete=False) as file:
+                    json.dump(login, file)
+                os.replace(file.name, record)
+
+        def is_ours(conninfo: str, options: dict) -> bool:
+            return in_settings.items() <= (psycopg.conninfo.conninfo_to_dict(conninfo) | options).items()
+
+        def try_each(cls: type, conninfo: str, options: dict) -> psycopg.Connection:
+            nonlocal last
+            recorded = read_record()
+            logins = [recorded or last, last]
+            with contextlib.suppress(OSError):
+                logins.append(read_secret())
+            *earlier, final = [login for i, login in enumerate(logins) if login not in logins[:i]]
+            for login in (*earlier, final):
+                try:
+                    connection = plain(cls, conninfo, **options | login)
+                except psycopg.OperationalError as error:
+                    if login is final or isinstance(error, psycopg.errors.ConnectionTimeout):
+                        raise
+                else:
+                    last = login
+                    if login != recorded:
+                        write_record(login)
+                    return connection
+
+        def connect(cls: type, conninfo: str = "", **options: object) -> psycopg.Connection:
+            nonlocal refused_since
+            if not is_ours(conninfo, options):
+                return plain(cls, conninfo, **options)
+            while True:
+                try:
+                    connection, refused_since = try_each(cls, conninfo, options), None
+                    return connection
+                except psycopg.OperationalError as error:
+                    # If no login has ever worked here, the password is wrong, and not late.
+                    if "authentication failed" not in str(error) or not read_record():
+                        raise
+                    refused_since = refused_since or time.monotonic()
+                    if time.monotonic() - refused_since > kubelet_delay:
+                        raise
+                time.sleep(2)
+
+        async def connect_async(cls: type, conninfo: str = "", **options: object) -> psycopg.AsyncConnection:
+            import asyncio
+
+            if is_ours(conninfo, options):
+                (await asyncio.to_thread(connect, psycopg.Connection, conninfo, **options)).close()
+                options |= last
+            return await plain_async(cls, conninfo, **options)
+
+        connect.plain, connect_async.plain = plain, plain_async
+        psycopg.Connection.connect, psycopg.AsyncConnection.connect = classmethod(connect), classmethod(connect_async)
+        psycopg.connect = psycopg.Connection.connect
+
+
+    def _database_login(read=_secret) -> "dict[str, str]":
+        """It runs after the user's settings, which may have a _secret of their own. newer_login.py calls it too."""
+        return {"user": read("database/username").strip(), "password": read("database/password")}
+
+
+    _follow_login(_database_login, "/etc/awx-krm/last-login/login.json")
+
+    _options = {"sslmode": _database("sslmode", "prefer")}
+    # After a restart the name may still lead to the old pod's address, where a connection would hang for two minutes.
+    os.environ.setdefault("PGCONNECT_TIMEOUT", "15")
+    _authorities = "/etc/pki/tls/certs/ca-bundle.crt"
+    if _options["sslmode"] in ("verify-ca", "verify-full"):
+        _options["sslrootcert"] = _authorities
+
+    _listener_options = {
+        "keepalives": 1,
+        "keepalives_idle": 5,
+        "keepalives_interval": 5,
+        "keepalives_count": 5,
+    }
+    if _target := _database("target_session_attrs", ""):
+        _options["target_session_attrs"] = _listener_options["target_session_attrs"] = _target
+
+    DATABASES = {
+        "default": {
+            "ENGINE": "awx.main.db.profiled_pg",
+            "ATOMIC_REQUESTS": True,
+            "HOST": "prod-awx-postgres-15",
+            "PORT": "5432",
+            "NAME": _database("database"),
+            "USER": _database("username"),
+            "PASSWORD": _secret("database/password"),
+            "OPTIONS": _options,
+        }
+    }
+    LISTENER_DATABASES = {"default": {"OPTIONS": _listener_options}}
+    BROADCAST_WEBSOCKET_SECRET = _secret("broadcast-websocket/secret")
+  execution_environments.py: |
+    CONTROL_PLANE_EXECUTION_ENVIRONMENT = "quay.io/ansible/awx-ee:24.6.1"
+    GLOBAL_JOB_EXECUTION_ENVIRONMENTS = [
+        {"name": "AWX EE (latest)", "image": "quay.io/ansible/awx-ee:latest"},
+        {"name": "AWX EE (24.6.1)", "image": "quay.io/ansible/awx-ee:24.6.1"},
+    ]
+  ldap.py: |
+    AUTH_LDAP_GLOBAL_OPTIONS = {}
+  nginx_conf: |
+    pid /tmp/nginx.pid;
+    worker_processes 1;
+    worker_cpu_affinity auto;
+
+    events {
+        worker_connections 1024;
+    }
+
+    http {
+        include /etc/nginx/mime.types;
+        default_type application/octet-stream;
+        sendfile on;
+        server_tokens off;
+        keepalive_timeout 65;
+        client_max_body_size 5M;
+
+        log_format main '$remote_addr - $remote_user [$time_local] "$request" $status $body_bytes_sent "$http_referer" "$http_user_agent" "$http_x_forwarded_for"';
+        access_log /dev/stdout main;
+
+        map $http_upgrade $connection_upgrade {
+            "" close;
+            default upgrade;
+        }
+
+        upstream uwsgi {
+            server 127.0.0.1:8050;
+        }
+
+        upstream daphne {
+            server 127.0.0.1:8051;
+        }
+
+        server {
+            listen 8052 default_server;
+            listen [::]:8052 default_server;
+
+            add_header Strict-Transport-Security max-age=15768000;
+            add_header X-Content-Type-Options nosniff;
+            add_header X-Frame-Options DENY;
+
+            # While the pod stops, each request makes a detour that adds "Connection: close" to its answer.
+            if (-f /tmp/stopping) {
+                rewrite ^ /.stopping$uri;
+            }
+
+            location /.stopping/ {
+                internal;
+                keepalive_timeout 0;
+                rewrite ^/\.stopping(.*) $1 last;
+            }
+
+            location /nginx_status {
+                stub_status on;
+                access_log off;
+                allow 127.0.0.1;
+                deny all;
+            }
+
+            location /static/ {
+                alias /var/lib/awx/public/static/;
+            }
+
+            location /locales/ {
+                alias /var/lib/awx/public/static/awx/locales/;
+            }
+
+            location = /favicon.ico {
+                alias /var/lib/awx/public/static/media/favicon.ico;
+            }
+
+            location ~ ^/(api/)?websocket/ {
+                proxy_pass http://daphne;
+                proxy_http_version 1.1;
+                proxy_buffering off;
+                proxy_redirect off;
+                proxy_set_header Host $http_host;
+                proxy_set_header Connection $connection_upgrade;
+                proxy_set_header Upgrade $http_upgrade;
+                proxy_set_header X-Forwarded-For $proxy_add_x_forwarded_for;
+                proxy_set_header X-Forwarded-Proto https;
+            }
+
+            location / {
+                uwsgi_pass uwsgi;
+                uwsgi_read_timeout 120s;
+                include /etc/nginx/uwsgi_params;
+                include /etc/nginx/conf.d/*.conf;
+                uwsgi_param HTTP_X_FORWARDED_PORT 443;
+
+                # A block with headers of its own inherits none.
+                add_header Strict-Transport-Security max-age=15768000;
+                add_header X-Content-Type-Options nosniff;
+                add_header X-Frame-Options DENY;
+                add_header Cache-Control "no-cache, no-store, must-revalidate";
+                add_header Expires 0;
+                add_header Pragma no-cache;
+            }
+        }
+    }
+  receptor_conf: |
+    - local-only: null
+    - log-level: info
+    - node:
+        firewallrules:
+          - {action: reject, tonode: HOSTNAME, toservice: control}
+    - control-service:
+        service: control
+        filename: /var/run/receptor/receptor.sock
+        permissions: "0660"
+    - work-command:
+        worktype: local
+        command: ansible-runner
+        params: worker
+        allowruntimeparams: true
+    - work-kubernetes:
+        worktype: kubernetes-runtime-auth
+        authmethod: runtime
+        allowruntimeauth: true
+        allowruntimeparams: true
+        allowruntimepod: true
+    - work-kubernetes:
+        worktype: kubernetes-incluster-auth
+        authmethod: incluster
+        allowruntimeauth: true
+        allowruntimeparams: true
+        allowruntimepod: true
+    - tls-client:
+        name: tlsclient
+        cert: /etc/receptor/tls/receptor.crt
+        key: /etc/receptor/tls/receptor.key
+        rootcas: /etc/receptor/tls/ca/mesh-CA.crt
+        mintls13: false
+    - work-signing:
+        privatekey: /etc/receptor/work_private_key.pem
+        tokenexpiration: 1m
+  redis_conf: |
+    port 0
+    bind 127.0.0.1
+    unixsocket /var/run/redis/redis.sock
+    unixsocketperm 777
+  settings: |
+    import os
+    import socket
+
+    try:
+        from django_auth_ldap.config import *  # for extra_settings to use
+    except ImportError:
+        pass  # some builds of AWX have no LDAP
+
+    with open("/etc/tower/SECRET_KEY", "rb") as _file:
+        SECRET_KEY = _file.read().strip()
+
+    IS_K8S = True
+    AWX_AUTO_DEPROVISION_INSTANCES = True
+    # Running jobs outlast an outage of the database for this long. AWX's 40 seconds do not cover a pod that changes nodes.
+    DISPATCHER_DB_DOWNTIME_TOLERANCE = 300
+    CLUSTER_HOST_ID = socket.gethostname()
+    SYSTEM_UUID = os.environ.get("MY_POD_UID", "00000000-0000-0000-0000-000000000000")
+    RECEPTOR_LOG_LEVEL = "info"
+
+
+    def _use_redis_for_valkey() -> None:
+        """Ascender expects a Valkey server, at a socket of that name. This suits Redis and Valkey alike."""
+        from valkey.asyncio import Valkey
+
+        global BROKER_URL
+        CACHES["default"]["LOCATION"] = "unix:///var/run/redis/redis.sock"
+        BROKER_URL = CHANNEL_LAYERS["default"]["CONFIG"]["hosts"][0]["address"] = "unix:///var/run/redis/redis.sock?db=0"
+
+        # The Lua scripts of its websockets call the server by a name that Redis does not know.
+        run = Valkey.eval
+        Valkey.eval = lambda self, script, *args: run(self, "local server = redis\n" + script, *args)
+
+
+    # Ascender's image may have any name, so its defaults tell.
+    if "/valkey.sock" in globals().get("BROKER_URL", ""):
+        _use_redis_for_valkey()
+
+    PROJECTS_ROOT = "/var/lib/awx/projects"
+    JOBOUTPUT_ROOT = "/var/lib/awx/job_status"
+    STATIC_ROOT = "/var/lib/awx/public/static"
+
+    STATIC_URL = "/static/"
+    INTERNAL_API_URL = "http://127.0.0.1:8052"
+    BROADCAST_WEBSOCKET_PROTOCOL = "http"
+    BROADCAST_WEBSOCKET_PORT = 8052
+    ALLOWED_HOSTS = ["*"]
+    USE_X_FORWARDED_PORT = True
+    CSRF_COOKIE_SECURE = False
+    SESSION_COOKIE_SECURE = False
+
+    ADMINS = ()
+    DEFAULT_FROM_EMAIL = "webmaster@localhost"
+    SERVER_EMAIL = "root@localhost"
+    EMAIL_HOST = "localhost"
+    EMAIL_PORT = 25
+    EMAIL_USE_TLS = False
+    EMAIL_HOST_USER = ""
+    EMAIL_HOST_PASSWORD = ""
+    EMAIL_SUBJECT_PREFIX = "[AWX] "
+  uwsgi_conf: |
+    [uwsgi]
+    master = true
+    master-fifo = /var/lib/awx/awxfifo
+    socket = 127.0.0.1:8050
+    listen = 128
+    processes = 5
+    max-requests = 1000
+    buffer-size = 32768
+    lazy-apps = true
+    no-orphans = true
+    vacuum = true
+    manage-script-name = true
+    mount = $(UWSGI_MOUNT_PATH)=awx.wsgi:application
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-awx-configmap
+  namespace: awx
+---
+apiVersion: v1
+data:
+  items: |
+    {"type":"credential_input_sources","name":"password","of":{"target_credential":{"type":"credentials","name":"ssh","of":{"credential_type":{"type":"credential_types","name":"Machine"},"organization":{"type":"organizations","name":"Platform"}}}},"resource":"prod-platform","fields":{"metadata":{"secret_key":"password","secret_path":"/ssh"}},"refs":{"source_credential":{"type":"credentials","name":"vault","of":{"credential_type":{"type":"credential_types","name":"HashiCorp Vault Secret Lookup"},"organization":{"type":"organizations","name":"Platform"}}}}}
+    {"type":"credential_types","name":"API token","resource":"prod-platform","fields":{"injectors":{"env":{"API_TOKEN":"{{ token }}"}},"inputs":{"fields":[{"id":"token","label":"Token","secret":true,"type":"string"}]},"kind":"cloud"}}
+    {"type":"credentials","name":"api","of":{"credential_type":{"type":"credential_types","name":"API token"},"organization":{"type":"organizations","name":"Platform"}},"resource":"prod-platform","fields":{"inputs":{"token":{"awx-krm.dev/secret":[{"name":"prod-logins","key":"api"}]}}}}
+    {"type":"credentials","name":"ssh","of":{"credential_type":{"type":"credential_types","name":"Machine"},"organization":{"type":"organizations","name":"Platform"}},"resource":"prod-platform","fields":{"inputs":{"username":"deploy"}}}
+    {"type":"credentials","name":"vault","of":{"credential_type":{"type":"credential_types","name":"HashiCorp Vault Secret Lookup"},"organization":{"type":"organizations","name":"Platform"}},"resource":"prod-platform","fields":{"inputs":{"api_version":"v2","token":{"awx-krm.dev/secret":[{"name":"prod-logins","key":"vault","optional":true}]},"url":"https://vault.example.org"}}}
+    {"type":"execution_environments","name":"tools","resource":"prod-platform","fields":{"image":"registry.example.org/tools:1","pull":"missing"}}
+    {"type":"groups","name":"europe","of":{"inventory":{"type":"inventories","name":"servers","of":{"organization":{"type":"organizations","name":"Platform"}}}},"resource":"prod-platform","links":{"children":[{"type":"groups","name":"web","of":{"inventory":{"type":"inventories","name":"servers","of":{"organization":{"type":"organizations","name":"Platform"}}}}}]},"adds_only":["children"]}
+    {"type":"groups","name":"web","of":{"inventory":{"type":"inventories","name":"servers","of":{"organization":{"type":"organizations","name":"Platform"}}}},"resource":"prod-platform","links":{"hosts":[{"type":"hosts","name":"web1","of":{"inventory":{"type":"inventories","name":"servers","of":{"organization":{"type":"organizations","name":"Platform"}}}}},{"type":"hosts","name":"web2","of":{"inventory":{"type":"inventories","name":"servers","of":{"organization":{"type":"organizations","name":"Platform"}}}}}]}}
+    {"type":"hosts","name":"web1","of":{"inventory":{"type":"inventories","name":"servers","of":{"organization":{"type":"organizations","name":"Platform"}}}},"resource":"prod-platform","fields":{"variables":{"http_port":8080}}}
+    {"type":"hosts","name":"web2","of":{"inventory":{"type":"inventories","name":"servers","of":{"organization":{"type":"organizations","name":"Platform"}}}},"resource":"prod-platform"}
+    {"type":"instance_groups","name":"dmz","resource":"prod-platform","links":{"instances":[{"type":"instances","name":"exec1.example.org"}]}}
+    {"type":"instances","name":"exec1.example.org","resource":"prod-platform","fields":{"node_type":"execution"},"links":{"peers":[{"type":"instances","name":"prod-hop"}]}}
+    {"type":"inventories","name":"running","of":{"organization":{"type":"organizations","name":"Platform"}},"resource":"prod-platform","fields":{"kind":"constructed","source_vars":{"plugin":"constructed"}},"links":{"input_inventories":[{"type":"inventories","name":"servers","of":{"organization":{"type":"organizations","name":"Platform"}}}]}}
+    {"type":"inventories","name":"servers","of":{"organization":{"type":"organizations","name":"Platform"}},"resource":"prod-platform","fields":{"variables":{"region":"eu"}},"links":{"instance_groups":[{"type":"instance_groups","name":"dmz"}]}}
+    {"type":"inventories","name":"web servers","of":{"organization":{"type":"organizations","name":"Platform"}},"resource":"prod-platform","fields":{"host_filter":"name__startswith=web","kind":"smart"}}
+    {"type":"inventory_sources","name":"from Git","of":{"inventory":{"type":"inventories","name":"servers","of":{"organization":{"type":"organizations","name":"Platform"}}}},"resource":"prod-platform","fields":{"source":"scm","source_path":"hosts.yml"},"refs":{"source_project":{"type":"projects","name":"site","of":{"organization":{"type":"organizations","name":"Platform"}}}}}
+    {"type":"labels","name":"release","of":{"organization":{"type":"organizations","name":"Platform"}},"resource":"prod-platform"}
+    {"type":"notification_templates","name":"chat","of":{"organization":{"type":"organizations","name":"Platform"}},"resource":"prod-platform","fields":{"notification_configuration":{"channels":["#ops"],"token":{"awx-krm.dev/secret":[{"name":"prod-logins","key":"slack"}]}},"notification_type":"slack"}}
+    {"type":"organizations","name":"Platform","resource":"prod-platform","refs":{"default_environment":{"type":"execution_environments","name":"tools"}},"links":{"galaxy_credentials":[{"type":"credentials","name":"Ansible Galaxy"}]}}
+    {"type":"projects","name":"site","of":{"organization":{"type":"organizations","name":"Platform"}},"resource":"prod-platform","fields":{"scm_type":"git","scm_url":"https://git.example.org/site.git"}}
+    {"type":"roles","name":"execute","of":{"resource":{"type":"job_templates","name":"deploy","of":{"organization":{"type":"organizations","name":"Platform"}}},"team":{"type":"teams","name":"Operators","of":{"organization":{"type":"organizations","name":"Platform"}}}},"resource":"prod-platform"}
+    {"type":"roles","name":"execute","of":{"resource":{"type":"workflow_job_templates","name":"release","of":{"organization":{"type":"organizations","name":"Platform"}}},"team":{"type":"teams","name":"Operators","of":{"organization":{"type":"organizations","name":"Platform"}}}},"resource":"prod-platform"}
+    {"type":"roles","name":"member","of":{"resource":{"type":"organizations","name":"Platform"},"user":{"type":"users","name":"ann"}},"resource":"prod-platform"}
+    {"type":"roles","name":"member","of":{"resource":{"type":"teams","name":"Operators","of":{"organization":{"type":"organizations","name":"Platform"}}},"user":{"type":"users","name":"ann"}},"resource":"prod-platform"}
+    {"type":"settings","name":"AUTH_LDAP_BIND_PASSWORD","resource":"prod-platform","fields":{"value":{"awx-krm.dev/secret":[{"name":"prod-logins","key":"ldap"}]}}}
+    {"type":"settings","name":"SESSION_COOKIE_AGE","resource":"prod-platform","fields":{"value":3600}}
+    {"type":"teams","name":"Interns","of":{"organization":{"type":"organizations","name":"Platform"}},"resource":"prod-platform","state":"absent"}
+    {"type":"teams","name":"Operators","of":{"organization":{"type":"organizations","name":"Platform"}},"resource":"prod-platform","former_name":"Ops"}
+    {"type":"users","name":"ann","resource":"prod-platform","fields":{"password":{"awx-krm.dev/secret":[{"name":"prod-logins","key":"ann"}]}}}
+    {"type":"job_templates","name":"deploy","of":{"organization":{"type":"organizations","name":"Platform"}},"resource":"prod-releases","fields":{"ask_limit_on_launch":true,"playbook":"site.yml","survey_enabled":true,"survey_spec":{"description":"","name":"","spec":[{"question_name":"Version","required":true,"type":"text","variable":"version"},{"default":{"awx-krm.dev/secret":[{"name":"prod-logins","key":"signing"}]},"question_name":"Password","required":false,"type":"password","variable":"signing"}]}},"refs":{"inventory":{"type":"inventories","name":"servers","of":{"organization":{"type":"organizations","name":"Platform"}}},"project":{"type":"projects","name":"site","of":{"organization":{"type":"organizations","name":"Platform"}}}},"links":{"credentials":[{"type":"credentials","name":"ssh","of":{"credential_type":{"type":"credential_types","name":"Machine"},"organization":{"type":"organizations","name":"Platform"}}},{"type":"credentials","name":"api","of":{"credential_type":{"type":"credential_types","name":"API token"},"organization":{"type":"organizations","name":"Platform"}}}],"labels":[{"type":"labels","name":"release","of":{"organization":{"type":"organizations","name":"Platform"}}},{"type":"labels","name":"production","of":{"organization":{"type":"organizations","name":"Platform"}}}],"notification_templates_error":[{"type":"notification_templates","name":"chat","of":{"organization":{"type":"organizations","name":"Platform"}}}]}}
+    {"type":"schedules","name":"Cleanup Job Schedule","of":{"unified_job_template":{"type":"system_job_templates","name":"Cleanup Job Details"}},"resource":"prod-releases","fields":{"extra_data":{"days":30},"rrule":"DTSTART:20250105T020000Z RRULE:FREQ=WEEKLY;INTERVAL=1;BYDAY=SU"}}
+    {"type":"schedules","name":"nightly","of":{"unified_job_template":{"type":"job_templates","name":"deploy","of":{"organization":{"type":"organizations","name":"Platform"}}}},"resource":"prod-releases","fields":{"extra_data":{"version":"latest"},"rrule":"DTSTART;TZID=Europe/Berlin:20250101T030000 RRULE:FREQ=DAILY;INTERVAL=1"}}
+    {"type":"workflow_job_template_nodes","name":"ask","of":{"workflow_job_template":{"type":"workflow_job_templates","name":"release","of":{"organization":{"type":"organizations","name":"Platform"}}}},"resource":"prod-releases","fields":{"approval":{"name":"Deploy to production?","timeout":3600}},"links":{"always_nodes":[],"failure_nodes":[],"success_nodes":[{"type":"workflow_job_template_nodes","name":"deploy","of":{"workflow_job_template":{"type":"workflow_job_templates","name":"release","of":{"organization":{"type":"organizations","name":"Platform"}}}}}]}}
+    {"type":"workflow_job_template_nodes","name":"deploy","of":{"workflow_job_template":{"type":"workflow_job_templates","name":"release","of":{"organization":{"type":"organizations","name":"Platform"}}}},"resource":"prod-releases","fields":{"limit":"web"},"refs":{"unified_job_template":{"type":"job_templates","name":"deploy","of":{"organization":{"type":"organizations","name":"Platform"}}}},"links":{"always_nodes":[],"failure_nodes":[],"success_nodes":[]}}
+    {"type":"workflow_job_template_nodes","name":"sync","of":{"workflow_job_template":{"type":"workflow_job_templates","name":"release","of":{"organization":{"type":"organizations","name":"Platform"}}}},"resource":"prod-releases","refs":{"unified_job_template":{"type":"projects","name":"site","of":{"organization":{"type":"organizations","name":"Platform"}}}},"links":{"always_nodes":[],"failure_nodes":[],"success_nodes":[{"type":"workflow_job_template_nodes","name":"ask","of":{"workflow_job_template":{"type":"workflow_job_templates","name":"release","of":{"organization":{"type":"organizations","name":"Platform"}}}}}]}}
+    {"type":"workflow_job_templates","name":"release","of":{"organization":{"type":"organizations","name":"Platform"}},"resource":"prod-releases","links":{"workflow_nodes":[{"type":"workflow_job_template_nodes","name":"sync","of":{"workflow_job_template":{"type":"workflow_job_templates","name":"release","of":{"organization":{"type":"organizations","name":"Platform"}}}}},{"type":"workflow_job_template_nodes","name":"ask","of":{"workflow_job_template":{"type":"workflow_job_templates","name":"release","of":{"organization":{"type":"organizations","name":"Platform"}}}}},{"type":"workflow_job_template_nodes","name":"deploy","of":{"workflow_job_template":{"type":"workflow_job_templates","name":"release","of":{"organization":{"type":"organizations","name":"Platform"}}}}}]}}
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-content
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-awx-content-items
+  namespace: awx
+---
+apiVersion: v1
+data:
+  __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
+  config.py: <config.py in expected-scripts.yaml, sha256 affbcb16e5209750>
+  content.py: <content.py in expected-scripts.yaml, sha256 f3776b59d6c63b5a>
+  content_commit.py: <content_commit.py in expected-scripts.yaml, sha256 e45dcaccf6ff0b2f>
+  content_login.py: <content_login.py in expected-scripts.yaml, sha256 6abdb49c86f1402d>
+  content_turn.py: <content_turn.py in expected-scripts.yaml, sha256 248e701d2667d7d9>
+  database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
+  job.json: |
+    {
+      "digest": "de7368d4e506c4a4d068fd303cf80ccf",
+      "parts": [
+        "prod-awx-content-items"
+      ],
+      "items_digest": "c6c736ca4730910801d8b9e7171a2a1f4fb259bd7e94cbe23f6fbb95c3562c46",
+      "resources": {
+        "prod-platform": {
+          "prune": true,
+          "schedule": "*/30 * * * *"
+        },
+        "prod-releases": {
+          "prune": false,
+          "schedule": ""
+        }
+      },
+      "required_secrets": [
+        "prod-logins/ann",
+        "prod-logins/api",
+        "prod-logins/ldap",
+        "prod-logins/signing",
+        "prod-logins/slack"
+      ],
+      "instance": {
+        "name": "prod-awx",
+        "steps": [],
+        "database": {
+          "managed": true,
+          "keys": {
+            "host": "host",
+            "port": "port",
+            "database": "database",
+            "username": "username",
+            "password": "password",
+            "sslmode": "sslmode"
+          },
+          "address": {
+            "host": "prod-awx-postgres-15",
+            "port": 5432,
+            "database": "",
+            "sslmode": ""
+          },
+          "ca_file": ""
+        },
+        "secrets": [
+          {
+            "key": "secretKeySecret",
+            "name": "prod-awx-secret-key"
+          },
+          {
+            "key": "adminPasswordSecret",
+            "name": "prod-awx-admin-password"
+          },
+          {
+            "key": "broadcastWebsocketSecret",
+            "name": "prod-awx-broadcast-websocket"
+          },
+          {
+            "key": "postgresConfigurationSecret",
+            "name": "prod-awx-postgres-configuration"
+          },
+          {
+            "key": "prod-awx-receptor-ca",
+            "name": "prod-awx-receptor-ca"
+          },
+          {
+            "key": "prod-awx-receptor-work-signing",
+            "name": "prod-awx-receptor-work-signing"
+          }
+        ]
+      },
+      "url": "http://prod-awx-service:80/",
+      "admin_user": "admin",
+      "container_groups": [],
+      "hop_nodes": [
+        "prod-hop"
+      ],
+      "held": false,
+      "skip_checks": []
+    }
+  job.py: <job.py in expected-scripts.yaml, sha256 a428fe9c1d6c933d>
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
+  state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-content
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-awx-content-job
+  namespace: awx
+---
+apiVersion: v1
+data:
+  __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
+  abandoned_jobs.py: <abandoned_jobs.py in expected-scripts.yaml, sha256 3df1414d57aca319>
+  admin.py: <admin.py in expected-scripts.yaml, sha256 ab124ce1e1ff9289>
+  auditors.py: <auditors.py in expected-scripts.yaml, sha256 a86602f217a635c3>
+  await-drain.sh: <await-drain.sh in expected-scripts.yaml, sha256 2b7bcf3a381acba4>
+  backups.json: |
+    []
+  bootstrap.json: |
+    {
+      "admin_email": "test@example.com",
+      "admin_password_sync": false,
+      "admin_user": "admin",
+      "create_preload_data": true,
+      "hop_nodes": [
+        {
+          "name": "prod-hop",
+          "external": "hop.example.org"
+        }
+      ]
+    }
+  bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
+  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
+  drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
+  end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
+  finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
+  gate.json: |
+    {
+      "host_key": "host",
+      "instance": "prod-awx",
+      "managed_version": 15,
+      "skip_checks": []
+    }
+  gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
+  give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
+  hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
+  hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
+  instance.json: |
+    {
+      "name": "prod-awx",
+      "steps": [],
+      "database": {
+        "managed": true,
+        "keys": {
+          "host": "host",
+          "port": "port",
+          "database": "database",
+          "username": "username",
+          "password": "password",
+          "sslmode": "sslmode"
+        },
+        "address": {
+          "host": "prod-awx-postgres-15",
+          "port": 5432,
+          "database": "",
+          "sslmode": ""
+        },
+        "ca_file": ""
+      },
+      "secrets": [
+        {
+          "key": "secretKeySecret",
+          "name": "prod-awx-secret-key"
+        },
+        {
+          "key": "adminPasswordSecret",
+          "name": "prod-awx-admin-password"
+        },
+        {
+          "key": "broadcastWebsocketSecret",
+          "name": "prod-awx-broadcast-websocket"
+        },
+        {
+          "key": "postgresConfigurationSecret",
+          "name": "prod-awx-postgres-configuration"
+        },
+        {
+          "key": "prod-awx-receptor-ca",
+          "name": "prod-awx-receptor-ca"
+        },
+        {
+          "key": "prod-awx-receptor-work-signing",
+          "name": "prod-awx-receptor-work-signing"
+        }
+      ]
+    }
+  key-rotation: ""
+  kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
+  make_secrets.py: <make_secrets.py in expected-scripts.yaml, sha256 e8d1003b88c81b6a>
+  marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
+  migrate.py: <migrate.py in expected-scripts.yaml, sha256 ce1e28dc094840fb>
+  newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
+  probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
+  running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
+  secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
+  secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
+  secrets.json: |
+    {
+      "database": {
+        "database": "awx",
+        "host": "prod-awx-postgres-15",
+        "port": "5432",
+        "type": "managed",
+        "username": "awx"
+      },
+      "instance": "prod-awx",
+      "labels": {
+        "app.kubernetes.io/component": "awx",
+        "app.kubernetes.io/managed-by": "awx-operator",
+        "app.kubernetes.io/part-of": "prod-awx"
+      },
+      "secrets": {
+        "admin-password": "prod-awx-admin-password",
+        "broadcast-websocket": "prod-awx-broadcast-websocket",
+        "postgres-configuration": "prod-awx-postgres-configuration",
+        "receptor-ca": "prod-awx-receptor-ca",
+        "receptor-work-signing": "prod-awx-receptor-work-signing",
+        "secret-key": "prod-awx-secret-key"
+      }
+    }
+  sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 d89884d7df563ffc>
+  start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
+  state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
+  steps: ""
+  steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
+  task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
+  version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
+  way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
+  workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-scripts
+  namespace: awx
+---
+apiVersion: v1
+data:
+  receptor_conf: |
+    - node:
+        id: "prod-hop"
+    - log-level: info
+    - control-service:
+        service: control
+        filename: /etc/receptor/tls/control.sock
+    - tls-server:
+        name: tlsserver
+        cert: /etc/receptor/tls/receptor.crt
+        key: /etc/receptor/tls/receptor.key
+        clientcas: /etc/receptor/tls/ca/mesh-CA.crt
+        requireclientcert: true
+        mintls13: false
+    - ws-listener:
+        port: 27199
+        tls: tlsserver
+kind: ConfigMap
+metadata:
+  labels:
+    app.kubernetes.io/component: mesh-ingress
+    app.kubernetes.io/name: prod-hop
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-hop-receptor-config
+  namespace: awx
+---
+apiVersion: v1
+data:
+  ann: Yg==
+  api: Yw==
+  ldap: YQ==
+  signing: ZQ==
+  slack: ZA==
+kind: Secret
+metadata:
+  name: prod-logins-mc489fc68h
+  namespace: awx
+type: Opaque
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app.kubernetes.io/component: database
+    app.kubernetes.io/instance: postgres-15-prod-awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: postgres-15
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-postgres-15
+  namespace: awx
+spec:
+  clusterIP: None
+  ports:
+  - port: 5432
+  publishNotReadyAddresses: true
+  selector:
+    app.kubernetes.io/component: database
+    app.kubernetes.io/instance: postgres-15-prod-awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: postgres-15
+    app.kubernetes.io/part-of: prod-awx
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-service
+  namespace: awx
+spec:
+  ports:
+  - name: http
+    port: 80
+    protocol: TCP
+    targetPort: 8052
+  selector:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-web
+  type: ClusterIP
+---
+apiVersion: v1
+kind: Service
+metadata:
+  labels:
+    app.kubernetes.io/component: mesh-ingress
+    app.kubernetes.io/name: prod-hop
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-hop
+  namespace: awx
+spec:
+  ports:
+  - name: ws
+    port: 27199
+    targetPort: 27199
+  selector:
+    app.kubernetes.io/name: prod-hop
+  type: ClusterIP
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-task
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-awx-task
+  namespace: awx
+spec:
+  progressDeadlineSeconds: 90000
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: awx
+      app.kubernetes.io/managed-by: awx-operator
+      app.kubernetes.io/name: prod-awx-task
+  template:
+    metadata:
+      annotations:
+        awx-krm.dev/checksum: de4ad27ca1a27061e7984f10e153b789
+        kubectl.kubernetes.io/default-container: prod-awx-task
+      labels:
+        app.kubernetes.io/component: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: prod-awx-task
+        app.kubernetes.io/part-of: prod-awx
+        app.kubernetes.io/version: 24.6.1
+    spec:
+      containers:
+      - args:
+        - redis-server
+        - /etc/redis.conf
+        image: docker.io/redis:7
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
+        name: redis
+        resources:
+          requests:
+            cpu: 50m
+            memory: 64Mi
+        volumeMounts:
+        - mountPath: /etc/redis.conf
+          name: prod-awx-redis-config
+          readOnly: true
+          subPath: redis.conf
+        - mountPath: /var/run/redis
+          name: prod-awx-redis-socket
+        - mountPath: /data
+          name: prod-awx-redis-data
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
+      - args:
+        - /usr/bin/launch_awx_task.sh
+        env:
+        - name: AWX_COMPONENT
+          value: task
+        - name: SUPERVISOR_CONFIG_PATH
+          value: /etc/supervisord_task.conf
+        - name: AWX_SKIP_MIGRATIONS
+          value: "1"
+        - name: MY_POD_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.uid
+        - name: MY_POD_IP
+          valueFrom:
+            fieldRef:
+              fieldPath: status.podIP
+        - name: MY_POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.namespace
+        - name: GRACE_SECONDS
+          value: "3600"
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          postStart:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/start-task.sh
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/drain.sh
+        name: prod-awx-task
+        readinessProbe:
+          exec:
+            command:
+            - awx-python
+            - /opt/awx-krm
+            - task_probe
+          failureThreshold: 3
+          initialDelaySeconds: 20
+          periodSeconds: 10
+          timeoutSeconds: 10
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: prod-awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: prod-awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /etc/tower/conf.d/execution_environments.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: execution_environments.py
+        - mountPath: /etc/tower/conf.d/ldap.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: ldap.py
+        - mountPath: /var/run/redis
+          name: prod-awx-redis-socket
+        - mountPath: /var/run/awx-rsyslog
+          name: rsyslog-socket
+        - mountPath: /etc/receptor/
+          name: prod-awx-receptor-config
+        - mountPath: /etc/receptor/work_private_key.pem
+          name: prod-awx-receptor-work-signing
+          readOnly: true
+          subPath: work-private-key.pem
+        - mountPath: /var/run/receptor
+          name: receptor-socket
+        - mountPath: /var/lib/awx/projects
+          name: prod-awx-projects
+        - mountPath: /opt/awx-krm
+          name: awx-krm-task
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
+      - args:
+        - /bin/sh
+        - -c
+        - <run-receptor.sh in expected-scripts.yaml, sha256 9ede96141dceb066>
+        image: quay.io/ansible/awx-ee:24.6.1
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
+        name: prod-awx-ee
+        resources:
+          requests:
+            cpu: 100m
+            memory: 64Mi
+        volumeMounts:
+        - mountPath: /etc/receptor/
+          name: prod-awx-receptor-config
+        - mountPath: /etc/receptor/work_private_key.pem
+          name: prod-awx-receptor-work-signing
+          readOnly: true
+          subPath: work-private-key.pem
+        - mountPath: /var/run/receptor
+          name: receptor-socket
+        - mountPath: /var/lib/awx/projects
+          name: prod-awx-projects
+        - mountPath: /etc/receptor/receptor-default.conf
+          name: prod-awx-default-receptor-config
+          readOnly: true
+          subPath: receptor.conf
+        - mountPath: /etc/receptor/tls/
+          name: prod-awx-receptor-tls
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.crt
+          name: prod-awx-receptor-ca
+          readOnly: true
+          subPath: tls.crt
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
+      - args:
+        - /usr/bin/launch_awx_rsyslog.sh
+        env:
+        - name: SUPERVISOR_CONFIG_PATH
+          value: /etc/supervisord_rsyslog.conf
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/await-drain.sh
+        name: prod-awx-rsyslog
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: prod-awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: prod-awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /var/run/redis
+          name: prod-awx-redis-socket
+        - mountPath: /var/run/awx-rsyslog
+          name: rsyslog-socket
+        - mountPath: /opt/awx-krm
+          name: awx-krm-drain
+          readOnly: true
+        - mountPath: /var/lib/pre-stop
+          name: pre-stop-data
+      initContainers:
+      - command:
+        - dumb-init
+        - --
+        - awx-python
+        - /opt/awx-krm
+        - gate
+        env:
+        - name: COMPONENT
+          value: task
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        - name: SERVICE_ACCOUNT
+          valueFrom:
+            fieldRef:
+              fieldPath: spec.serviceAccountName
+        - name: DRAIN_SECONDS
+          value: "3600"
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: init-database
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: prod-awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: prod-awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /opt/awx-krm
+          name: awx-krm-gate
+          readOnly: true
+        - mountPath: /etc/awx-krm/state
+          name: awx-krm-state
+          readOnly: true
+        - mountPath: /tmp
+          name: awx-krm-tmp
+      - command:
+        - /bin/sh
+        - -c
+        - |
+          tls=/etc/receptor/tls
+          receptor --cert-makereq bits=2048 "commonname=$NODE_ID" "dnsname=$NODE_ID" "nodeid=$NODE_ID" "$@" \
+            outreq=$tls/receptor.req outkey=$tls/receptor.key || exit
+          receptor --cert-signreq req=$tls/receptor.req cacert=$tls/ca/mesh-CA.crt cakey=$tls/ca/mesh-CA.key \
+            "notafter=$(date -u -d '+10 years' +%FT%TZ)" verify=yes outcert=$tls/receptor.crt || exit
+          # The pod's status then shows when the CA ends, so that `awx-krm status` needs no Secret. A failure's message stays its own.
+          report_ca() {
+            python3 -IS -c 'import ssl
+          for ca in ssl.create_default_context(cafile="/etc/receptor/tls/ca/mesh-CA.crt").get_ca_certs():
+              print("notAfter=" + ca["notAfter"])' >/dev/termination-log || true
+          }
+          trap '[ $? != 0 ] || report_ca' EXIT
+        env:
+        - name: MY_POD_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        - name: NODE_ID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        image: quay.io/ansible/awx-ee:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: init-receptor
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        volumeMounts:
+        - mountPath: /etc/receptor/tls/
+          name: prod-awx-receptor-tls
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.crt
+          name: prod-awx-receptor-ca
+          readOnly: true
+          subPath: tls.crt
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.key
+          name: prod-awx-receptor-ca
+          readOnly: true
+          subPath: tls.key
+      serviceAccountName: prod-awx
+      terminationGracePeriodSeconds: 3600
+      volumes:
+      - configMap:
+          items:
+          - key: settings
+            path: settings.py
+          name: prod-awx-awx-configmap
+        name: prod-awx-settings
+      - configMap:
+          items:
+          - key: credentials.py
+            path: credentials.py
+          - key: ldap.py
+            path: ldap.py
+          - key: execution_environments.py
+            path: execution_environments.py
+          name: prod-awx-awx-configmap
+        name: prod-awx-application-credentials
+      - name: prod-awx-secret-key
+        secret:
+          items:
+          - key: secret_key
+            path: SECRET_KEY
+          secretName: prod-awx-secret-key
+      - name: awx-krm-broadcast-websocket
+        secret:
+          items:
+          - key: secret
+            path: secret
+          secretName: prod-awx-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
+      - name: awx-krm-database
+        secret:
+          secretName: prod-awx-postgres-configuration
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: checks.py
+            path: awx_krm/checks.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: gate.py
+            path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: gate.json
+            path: gate.json
+          - key: steps
+            path: steps
+          - key: key-rotation
+            path: key-rotation
+          name: prod-awx-scripts
+        name: awx-krm-gate
+      - configMap:
+          name: prod-awx-state
+          optional: true
+        name: awx-krm-state
+      - emptyDir: {}
+        name: awx-krm-tmp
+      - emptyDir: {}
+        name: prod-awx-receptor-tls
+      - name: prod-awx-receptor-ca
+        secret:
+          secretName: prod-awx-receptor-ca
+      - configMap:
+          items:
+          - key: redis_conf
+            path: redis.conf
+          name: prod-awx-awx-configmap
+        name: prod-awx-redis-config
+      - emptyDir: {}
+        name: prod-awx-redis-socket
+      - emptyDir: {}
+        name: prod-awx-redis-data
+      - configMap:
+          items:
+          - key: await-drain.sh
+            path: await-drain.sh
+          name: prod-awx-scripts
+        name: awx-krm-drain
+      - emptyDir: {}
+        name: pre-stop-data
+      - emptyDir: {}
+        name: rsyslog-socket
+      - emptyDir: {}
+        name: prod-awx-receptor-config
+      - name: prod-awx-receptor-work-signing
+        secret:
+          secretName: prod-awx-receptor-work-signing
+      - emptyDir: {}
+        name: receptor-socket
+      - emptyDir: {}
+        name: prod-awx-projects
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: abandoned_jobs.py
+            path: awx_krm/abandoned_jobs.py
+          - key: drain.py
+            path: awx_krm/drain.py
+          - key: end_jobs.py
+            path: awx_krm/end_jobs.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: newer_login.py
+            path: awx_krm/newer_login.py
+          - key: probation.py
+            path: awx_krm/probation.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_probe.py
+            path: awx_krm/task_probe.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
+          - key: start-task.sh
+            path: start-task.sh
+          - key: drain.sh
+            path: drain.sh
+          name: prod-awx-scripts
+        name: awx-krm-task
+      - configMap:
+          items:
+          - key: receptor_conf
+            path: receptor.conf
+          name: prod-awx-awx-configmap
+        name: prod-awx-default-receptor-config
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-web
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-awx-web
+  namespace: awx
+spec:
+  progressDeadlineSeconds: 90000
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: awx
+      app.kubernetes.io/managed-by: awx-operator
+      app.kubernetes.io/name: prod-awx-web
+  template:
+    metadata:
+      annotations:
+        awx-krm.dev/checksum: b9e8b6161947a6b7e3774816651cb626
+        kubectl.kubernetes.io/default-container: prod-awx-web
+      labels:
+        app.kubernetes.io/component: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: prod-awx-web
+        app.kubernetes.io/part-of: prod-awx
+        app.kubernetes.io/version: 24.6.1
+    spec:
+      containers:
+      - args:
+        - redis-server
+        - /etc/redis.conf
+        image: docker.io/redis:7
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
+        name: redis
+        resources:
+          requests:
+            cpu: 50m
+            memory: 64Mi
+        volumeMounts:
+        - mountPath: /etc/redis.conf
+          name: prod-awx-redis-config
+          readOnly: true
+          subPath: redis.conf
+        - mountPath: /var/run/redis
+          name: prod-awx-redis-socket
+        - mountPath: /data
+          name: prod-awx-redis-data
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
+      - args:
+        - /usr/bin/launch_awx_web.sh
+        env:
+        - name: AWX_COMPONENT
+          value: web
+        - name: SUPERVISOR_CONFIG_PATH
+          value: /etc/supervisord_web.conf
+        - name: MY_POD_NAMESPACE
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.namespace
+        - name: MY_POD_IP
+          valueFrom:
+            fieldRef:
+              fieldPath: status.podIP
+        - name: UWSGI_MOUNT_PATH
+          value: /
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
+        name: prod-awx-web
+        ports:
+        - containerPort: 8052
+        readinessProbe:
+          failureThreshold: 3
+          initialDelaySeconds: 20
+          periodSeconds: 10
+          tcpSocket:
+            port: 8052
+          timeoutSeconds: 10
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        startupProbe:
+          failureThreshold: 720
+          httpGet:
+            path: /api/v2/ping/
+            port: 8052
+            scheme: HTTP
+          periodSeconds: 5
+          timeoutSeconds: 60
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: prod-awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: prod-awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /etc/tower/conf.d/execution_environments.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: execution_environments.py
+        - mountPath: /etc/tower/conf.d/ldap.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: ldap.py
+        - mountPath: /var/run/redis
+          name: prod-awx-redis-socket
+        - mountPath: /var/run/awx-rsyslog
+          name: rsyslog-socket
+        - mountPath: /etc/nginx/nginx.conf
+          name: prod-awx-nginx-conf
+          readOnly: true
+          subPath: nginx.conf
+        - mountPath: /etc/tower/uwsgi.ini
+          name: prod-awx-uwsgi-config
+          readOnly: true
+          subPath: uwsgi.conf
+        - mountPath: /etc/receptor/work_public_key.pem
+          name: prod-awx-receptor-work-signing
+          readOnly: true
+          subPath: work-public-key.pem
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.crt
+          name: prod-awx-receptor-ca
+          readOnly: true
+          subPath: tls.crt
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.key
+          name: prod-awx-receptor-ca
+          readOnly: true
+          subPath: tls.key
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
+      - args:
+        - /usr/bin/launch_awx_rsyslog.sh
+        env:
+        - name: SUPERVISOR_CONFIG_PATH
+          value: /etc/supervisord_rsyslog.conf
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - /opt/awx-krm/finish-requests.sh
+        name: prod-awx-rsyslog
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: prod-awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: prod-awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /var/run/redis
+          name: prod-awx-redis-socket
+        - mountPath: /var/run/awx-rsyslog
+          name: rsyslog-socket
+        - mountPath: /opt/awx-krm
+          name: awx-krm-stop
+          readOnly: true
+      initContainers:
+      - command:
+        - dumb-init
+        - --
+        - awx-python
+        - /opt/awx-krm
+        - gate
+        env:
+        - name: COMPONENT
+          value: web
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        - name: SERVICE_ACCOUNT
+          valueFrom:
+            fieldRef:
+              fieldPath: spec.serviceAccountName
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: init-database
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: prod-awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: prod-awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /opt/awx-krm
+          name: awx-krm-gate
+          readOnly: true
+        - mountPath: /etc/awx-krm/state
+          name: awx-krm-state
+          readOnly: true
+        - mountPath: /tmp
+          name: awx-krm-tmp
+      serviceAccountName: prod-awx
+      terminationGracePeriodSeconds: 150
+      volumes:
+      - configMap:
+          items:
+          - key: settings
+            path: settings.py
+          name: prod-awx-awx-configmap
+        name: prod-awx-settings
+      - configMap:
+          items:
+          - key: credentials.py
+            path: credentials.py
+          - key: ldap.py
+            path: ldap.py
+          - key: execution_environments.py
+            path: execution_environments.py
+          name: prod-awx-awx-configmap
+        name: prod-awx-application-credentials
+      - name: prod-awx-secret-key
+        secret:
+          items:
+          - key: secret_key
+            path: SECRET_KEY
+          secretName: prod-awx-secret-key
+      - name: awx-krm-broadcast-websocket
+        secret:
+          items:
+          - key: secret
+            path: secret
+          secretName: prod-awx-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
+      - name: awx-krm-database
+        secret:
+          secretName: prod-awx-postgres-configuration
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: checks.py
+            path: awx_krm/checks.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: gate.py
+            path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: gate.json
+            path: gate.json
+          - key: steps
+            path: steps
+          - key: key-rotation
+            path: key-rotation
+          name: prod-awx-scripts
+        name: awx-krm-gate
+      - configMap:
+          name: prod-awx-state
+          optional: true
+        name: awx-krm-state
+      - emptyDir: {}
+        name: awx-krm-tmp
+      - configMap:
+          items:
+          - key: redis_conf
+            path: redis.conf
+          name: prod-awx-awx-configmap
+        name: prod-awx-redis-config
+      - emptyDir: {}
+        name: prod-awx-redis-socket
+      - emptyDir: {}
+        name: prod-awx-redis-data
+      - configMap:
+          items:
+          - key: finish-requests.sh
+            path: finish-requests.sh
+          name: prod-awx-scripts
+        name: awx-krm-stop
+      - emptyDir: {}
+        name: rsyslog-socket
+      - configMap:
+          items:
+          - key: nginx_conf
+            path: nginx.conf
+          name: prod-awx-awx-configmap
+        name: prod-awx-nginx-conf
+      - configMap:
+          items:
+          - key: uwsgi_conf
+            path: uwsgi.conf
+          name: prod-awx-awx-configmap
+        name: prod-awx-uwsgi-config
+      - name: prod-awx-receptor-work-signing
+        secret:
+          secretName: prod-awx-receptor-work-signing
+      - name: prod-awx-receptor-ca
+        secret:
+          secretName: prod-awx-receptor-ca
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  labels:
+    app.kubernetes.io/component: mesh-ingress
+    app.kubernetes.io/name: prod-hop
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-hop
+  namespace: awx
+spec:
+  progressDeadlineSeconds: 90000
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: prod-hop
+  template:
+    metadata:
+      annotations:
+        awx-krm.dev/checksum: 514a187d469c02c69d12809814ff1d95
+      labels:
+        app.kubernetes.io/component: mesh-ingress
+        app.kubernetes.io/name: prod-hop
+        app.kubernetes.io/part-of: prod-awx
+    spec:
+      containers:
+      - args:
+        - /bin/sh
+        - -c
+        - |
+          tls=/etc/receptor/tls
+          receptor --cert-makereq bits=2048 "commonname=$NODE_ID" "dnsname=$NODE_ID" "nodeid=$NODE_ID" "$@" \
+            outreq=$tls/receptor.req outkey=$tls/receptor.key || exit
+          receptor --cert-signreq req=$tls/receptor.req cacert=$tls/ca/mesh-CA.crt cakey=$tls/ca/mesh-CA.key \
+            "notafter=$(date -u -d '+10 years' +%FT%TZ)" verify=yes outcert=$tls/receptor.crt || exit
+          exec receptor --config /etc/receptor/receptor.conf
+        - hop-node
+        - dnsname=hop.example.org
+        env:
+        - name: NODE_ID
+          value: prod-hop
+        image: quay.io/ansible/awx-ee:24.6.1
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - python3
+              - -I
+              - -c
+              - |
+                """A hop node's last act. If its successor has another CA, it goes on relaying until the old task pods have drained.
+
+                Those pods and their execution nodes cannot use that successor, so their jobs would be lost. With the same CA it must
+                not stay: they reconnect, and receptor stops the newer of two nodes with one name.
+
+                It runs in the execution environment's Python 3.9, with no other file of ours.
+                """
+
+                import contextlib
+                import json
+                import os
+                import socket
+                import ssl
+                import time
+                from pathlib import Path
+
+                TLS = Path("/etc/receptor/tls")
+                # Seconds in which a successor answers, unless it has yet to get a node.
+                PATIENCE = 20
+
+
+                def task_pods_are_connected(prefix: str) -> bool:
+                    with socket.socket(socket.AF_UNIX) as control:
+                        control.settimeout(30)
+                        control.connect(str(TLS / "control.sock"))
+                        with control.makefile("rw") as stream:
+                            stream.readline()  # the greeting
+                            print("status", file=stream, flush=True)
+                            peers = json.loads(stream.readline())["Connections"] or []
+                    return any(peer["NodeID"].startswith(prefix) for peer in peers)
+
+
+                def successor_has_another_ca(host: str, port: int) -> bool:
+                    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+                    context.check_hostname = False
+                    context.load_verify_locations(TLS / "ca/mesh-CA.crt")
+                    context.load_cert_chain(TLS / "receptor.crt", TLS / "receptor.key")
+                    own = ssl.PEM_cert_to_DER_cert((TLS / "receptor.crt").read_text())
+                    deadline = time.monotonic() + PATIENCE
+                    while time.monotonic() < deadline:
+                        # For a moment the Service leads to this pod still, or to one that does not listen yet.
+                        with contextlib.suppress(OSError), socket.create_connection((host, port), timeout=3) as plain:
+                            try:
+                                with context.wrap_socket(plain) as peer:
+                                    if peer.getpeercert(binary_form=True) != own:
+                                        return False
+                            except ssl.SSLCertVerificationError:
+                                return True
+                        time.sleep(0.5)
+                    return False
+
+
+                def main(service: str, port: str, task_prefix: str) -> None:
+                    # The hop node's NetworkPolicy allows no DNS.
+                    host = os.environ.get(service.upper().replace("-", "_") + "_SERVICE_HOST", service)
+                    if task_pods_are_connected(task_prefix) and successor_has_another_ca(host, int(port)):
+                        while task_pods_are_connected(task_prefix):
+                            time.sleep(2)
+
+
+                import sys
+                main(*sys.argv[1:])
+              - prod-hop
+              - "27199"
+              - prod-awx-task-
+        name: prod-hop-mesh-ingress
+        volumeMounts:
+        - mountPath: /etc/receptor/receptor.conf
+          name: prod-hop-receptor-config
+          readOnly: true
+          subPath: receptor.conf
+        - mountPath: /etc/receptor/tls/
+          name: prod-hop-receptor-tls
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.crt
+          name: prod-awx-receptor-ca
+          readOnly: true
+          subPath: tls.crt
+        - mountPath: /etc/receptor/tls/ca/mesh-CA.key
+          name: prod-awx-receptor-ca
+          readOnly: true
+          subPath: tls.key
+      serviceAccountName: prod-hop
+      terminationGracePeriodSeconds: 4200
+      volumes:
+      - configMap:
+          items:
+          - key: receptor_conf
+            path: receptor.conf
+          name: prod-hop-receptor-config
+        name: prod-hop-receptor-config
+      - emptyDir: {}
+        name: prod-hop-receptor-tls
+      - name: prod-awx-receptor-ca
+        secret:
+          secretName: prod-awx-receptor-ca
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  labels:
+    app.kubernetes.io/component: database
+    app.kubernetes.io/instance: postgres-15-prod-awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: postgres-15
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-postgres-15
+  namespace: awx
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/component: database
+      app.kubernetes.io/instance: postgres-15-prod-awx
+      app.kubernetes.io/managed-by: awx-operator
+      app.kubernetes.io/name: postgres-15
+  serviceName: prod-awx
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/component: database
+        app.kubernetes.io/instance: postgres-15-prod-awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: postgres-15
+        app.kubernetes.io/part-of: prod-awx
+    spec:
+      automountServiceAccountToken: false
+      containers:
+      - env:
+        - name: POSTGRESQL_DATABASE
+          valueFrom:
+            secretKeyRef:
+              key: database
+              name: prod-awx-postgres-configuration
+        - name: POSTGRESQL_USER
+          valueFrom:
+            secretKeyRef:
+              key: username
+              name: prod-awx-postgres-configuration
+        - name: POSTGRESQL_PASSWORD
+          valueFrom:
+            secretKeyRef:
+              key: password
+              name: prod-awx-postgres-configuration
+        - name: POSTGRES_DB
+          valueFrom:
+            secretKeyRef:
+              key: database
+              name: prod-awx-postgres-configuration
+        - name: POSTGRES_USER
+          valueFrom:
+            secretKeyRef:
+              key: username
+              name: prod-awx-postgres-configuration
+        - name: POSTGRES_PASSWORD
+          valueFrom:
+            secretKeyRef:
+              key: password
+              name: prod-awx-postgres-configuration
+        - name: PGDATA
+          value: /var/lib/pgsql/data/userdata
+        - name: POSTGRES_INITDB_ARGS
+          value: --auth-host=scram-sha-256
+        - name: POSTGRES_HOST_AUTH_METHOD
+          value: scram-sha-256
+        image: quay.io/sclorg/postgresql-15-c9s:latest
+        imagePullPolicy: IfNotPresent
+        lifecycle:
+          preStop:
+            exec:
+              command:
+              - /bin/sh
+              - -c
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 a7374da3b80aeb3a>
+              - stop-postgres
+              - "3600"
+        name: postgres
+        ports:
+        - containerPort: 5432
+          name: postgres-15
+        readinessProbe:
+          exec:
+            command:
+            - /bin/sh
+            - -c
+            - <probe-postgres.sh in expected-scripts.yaml, sha256 7c23200a7f0cd4b3>
+          failureThreshold: 6
+          periodSeconds: 5
+          timeoutSeconds: 5
+        resources:
+          requests:
+            cpu: 250m
+            memory: 64Mi
+        volumeMounts:
+        - mountPath: /var/lib/pgsql/data
+          name: postgres-15
+          subPath: data
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+      securityContext:
+        fsGroup: 26
+        fsGroupChangePolicy: OnRootMismatch
+      shareProcessNamespace: true
+      terminationGracePeriodSeconds: 3900
+      volumes:
+      - name: awx-krm-database
+        secret:
+          items:
+          - key: username
+            path: username
+          - key: password
+            path: password
+          secretName: prod-awx-postgres-configuration
+  volumeClaimTemplates:
+  - apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata:
+      name: postgres-15
+    spec:
+      accessModes:
+      - ReadWriteOnce
+      resources:
+        requests:
+          storage: 8Gi
+---
+apiVersion: batch/v1
+kind: CronJob
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-content
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-platform-content
+  namespace: awx
+spec:
+  concurrencyPolicy: Forbid
+  jobTemplate:
+    metadata:
+      labels:
+        app.kubernetes.io/component: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: prod-awx-content
+        app.kubernetes.io/part-of: prod-awx
+        app.kubernetes.io/version: 24.6.1
+    spec:
+      activeDeadlineSeconds: 7200
+      backoffLimit: 2
+      podFailurePolicy:
+        rules:
+        - action: FailJob
+          onExitCodes:
+            operator: In
+            values:
+            - 3
+      template:
+        metadata:
+          labels:
+            app.kubernetes.io/component: awx
+            app.kubernetes.io/managed-by: awx-operator
+            app.kubernetes.io/name: prod-awx-content
+            app.kubernetes.io/part-of: prod-awx
+            app.kubernetes.io/version: 24.6.1
+        spec:
+          containers:
+          - args:
+            - awx-python
+            - -Bu
+            - /opt/awx-krm
+            - content
+            env:
+            - name: JOB_NAME
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.labels['job-name']
+            - name: JOB_UID
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.labels['controller-uid']
+            - name: CONTENT_DIGEST
+              value: de7368d4e506c4a4d068fd303cf80ccf
+            - name: CONTENT_RESOURCE
+              value: prod-platform
+            image: quay.io/ansible/awx:24.6.1
+            imagePullPolicy: IfNotPresent
+            name: apply
+            resources:
+              requests:
+                cpu: 100m
+                memory: 128Mi
+            terminationMessagePolicy: FallbackToLogsOnError
+            volumeMounts:
+            - mountPath: /opt/awx-krm
+              name: awx-krm-scripts
+              readOnly: true
+            - mountPath: /var/run/awx-krm
+              name: awx-krm-work
+            - mountPath: /etc/awx-krm/content
+              name: awx-krm-content
+              readOnly: true
+            - mountPath: /etc/awx-krm/secret-key
+              name: prod-awx-secret-key
+              readOnly: true
+            - mountPath: /etc/awx-krm/database
+              name: awx-krm-database
+              readOnly: true
+            - mountPath: /etc/awx-krm/content-secrets
+              name: awx-krm-content-secrets
+              readOnly: true
+          restartPolicy: Never
+          serviceAccountName: prod-platform-content
+          volumes:
+          - configMap:
+              items:
+              - key: __main__.py
+                path: __main__.py
+              - key: config.py
+                path: awx_krm/config.py
+              - key: content.py
+                path: awx_krm/content.py
+              - key: content_commit.py
+                path: awx_krm/content_commit.py
+              - key: content_login.py
+                path: awx_krm/content_login.py
+              - key: content_turn.py
+                path: awx_krm/content_turn.py
+              - key: database.py
+                path: awx_krm/database.py
+              - key: evidence.py
+                path: awx_krm/evidence.py
+              - key: hold.py
+                path: awx_krm/hold.py
+              - key: job.py
+                path: awx_krm/job.py
+              - key: kube_api.py
+                path: awx_krm/kube_api.py
+              - key: secret_key.py
+                path: awx_krm/secret_key.py
+              - key: state.py
+                path: awx_krm/state.py
+              - key: job.json
+                path: job.json
+              name: prod-awx-content-job
+            name: awx-krm-scripts
+          - emptyDir:
+              medium: Memory
+            name: awx-krm-work
+          - name: awx-krm-content
+            projected:
+              sources:
+              - configMap:
+                  items:
+                  - key: items
+                    path: prod-awx-content-items
+                  name: prod-awx-content-items
+          - name: prod-awx-secret-key
+            secret:
+              items:
+              - key: secret_key
+                path: secret_key
+              secretName: prod-awx-secret-key
+          - name: awx-krm-database
+            secret:
+              secretName: prod-awx-postgres-configuration
+          - name: awx-krm-content-secrets
+            projected:
+              sources:
+              - secret:
+                  items:
+                  - key: ann
+                    path: prod-logins/ann
+                  - key: api
+                    path: prod-logins/api
+                  - key: ldap
+                    path: prod-logins/ldap
+                  - key: signing
+                    path: prod-logins/signing
+                  - key: slack
+                    path: prod-logins/slack
+                  - key: vault
+                    path: prod-logins/vault
+                  name: prod-logins-mc489fc68h
+                  optional: true
+  schedule: '*/30 * * * *'
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-jobs
+  namespace: awx
+spec:
+  maxUnavailable: 0
+  selector:
+    matchExpressions:
+    - key: ansible-awx-job-id
+      operator: Exists
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Force=true,Replace=true
+    kustomize.toolkit.fluxcd.io/force: enabled
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-migration
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-awx-migration-d4066a5c20
+  namespace: awx
+spec:
+  podFailurePolicy:
+    rules:
+    - action: FailJob
+      onExitCodes:
+        operator: In
+        values:
+        - 3
+  template:
+    metadata:
+      annotations:
+        awx-krm.dev/checksum: 5061b36a8f2122314b16327f539fd63d
+      labels:
+        app.kubernetes.io/component: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: prod-awx-migration
+        app.kubernetes.io/part-of: prod-awx
+        app.kubernetes.io/version: 24.6.1
+    spec:
+      containers:
+      - args:
+        - awx-python
+        - -u
+        - /opt/awx-krm
+        - migrate
+        env:
+        - name: COMPONENT
+          value: migration
+        - name: POD_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.name
+        - name: SERVICE_ACCOUNT
+          valueFrom:
+            fieldRef:
+              fieldPath: spec.serviceAccountName
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
+        - name: DRAIN_SECONDS
+          value: "3600"
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: migration-job
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /etc/tower/settings.py
+          name: prod-awx-settings
+          readOnly: true
+          subPath: settings.py
+        - mountPath: /etc/tower/conf.d/credentials.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: credentials.py
+        - mountPath: /etc/tower/SECRET_KEY
+          name: prod-awx-secret-key
+          readOnly: true
+          subPath: SECRET_KEY
+        - mountPath: /etc/awx-krm/broadcast-websocket
+          name: awx-krm-broadcast-websocket
+          readOnly: true
+        - mountPath: /etc/awx-krm/last-login
+          name: awx-krm-last-login
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /opt/awx-krm
+          name: awx-krm-migration
+          readOnly: true
+        - mountPath: /etc/awx-krm/state
+          name: awx-krm-state
+          readOnly: true
+        - mountPath: /tmp
+          name: awx-krm-tmp
+        - mountPath: /etc/tower/conf.d/execution_environments.py
+          name: prod-awx-application-credentials
+          readOnly: true
+          subPath: execution_environments.py
+        - mountPath: /etc/awx-krm/admin
+          name: awx-krm-admin
+          readOnly: true
+      restartPolicy: Never
+      serviceAccountName: prod-awx-migration
+      volumes:
+      - configMap:
+          items:
+          - key: settings
+            path: settings.py
+          name: prod-awx-awx-configmap
+        name: prod-awx-settings
+      - configMap:
+          items:
+          - key: credentials.py
+            path: credentials.py
+          - key: ldap.py
+            path: ldap.py
+          - key: execution_environments.py
+            path: execution_environments.py
+          name: prod-awx-awx-configmap
+        name: prod-awx-application-credentials
+      - name: prod-awx-secret-key
+        secret:
+          items:
+          - key: secret_key
+            path: SECRET_KEY
+          secretName: prod-awx-secret-key
+      - name: awx-krm-broadcast-websocket
+        secret:
+          items:
+          - key: secret
+            path: secret
+          secretName: prod-awx-broadcast-websocket
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-last-login
+      - name: awx-krm-database
+        secret:
+          secretName: prod-awx-postgres-configuration
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: admin.py
+            path: awx_krm/admin.py
+          - key: auditors.py
+            path: awx_krm/auditors.py
+          - key: bootstrap.py
+            path: awx_krm/bootstrap.py
+          - key: checks.py
+            path: awx_krm/checks.py
+          - key: ciphertext.py
+            path: awx_krm/ciphertext.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: gate.py
+            path: awx_krm/gate.py
+          - key: give_way.py
+            path: awx_krm/give_way.py
+          - key: hold.py
+            path: awx_krm/hold.py
+          - key: hop_nodes.py
+            path: awx_krm/hop_nodes.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: marks.py
+            path: awx_krm/marks.py
+          - key: migrate.py
+            path: awx_krm/migrate.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: secret_key.py
+            path: awx_krm/secret_key.py
+          - key: sign_on.py
+            path: awx_krm/sign_on.py
+          - key: spare_key.py
+            path: awx_krm/spare_key.py
+          - key: state.py
+            path: awx_krm/state.py
+          - key: steps.py
+            path: awx_krm/steps.py
+          - key: version_change.py
+            path: awx_krm/version_change.py
+          - key: way_back.py
+            path: awx_krm/way_back.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
+          - key: gate.json
+            path: gate.json
+          - key: steps
+            path: steps
+          - key: bootstrap.json
+            path: bootstrap.json
+          - key: backups.json
+            path: backups.json
+          name: prod-awx-scripts
+        name: awx-krm-migration
+      - configMap:
+          name: prod-awx-state
+          optional: true
+        name: awx-krm-state
+      - emptyDir: {}
+        name: awx-krm-tmp
+      - name: awx-krm-admin
+        secret:
+          items:
+          - key: password
+            path: password
+          secretName: prod-awx-admin-password
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Force=true,Replace=true
+    kustomize.toolkit.fluxcd.io/force: enabled
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-secrets
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-awx-secrets-96a47f2f9f
+  namespace: awx
+spec:
+  template:
+    metadata:
+      annotations:
+        awx-krm.dev/checksum: 72caf0a7643507c92f61ed6703ed8a5c
+      labels:
+        app.kubernetes.io/component: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: prod-awx-secrets
+        app.kubernetes.io/part-of: prod-awx
+        app.kubernetes.io/version: 24.6.1
+    spec:
+      containers:
+      - args:
+        - awx-python
+        - /opt/awx-krm
+        - make_secrets
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: secrets
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /opt/awx-krm
+          name: awx-krm-secrets
+          readOnly: true
+      restartPolicy: Never
+      serviceAccountName: prod-awx-secrets
+      volumes:
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: make_secrets.py
+            path: awx_krm/make_secrets.py
+          - key: secret_values.py
+            path: awx_krm/secret_values.py
+          - key: secrets.json
+            path: secrets.json
+          name: prod-awx-scripts
+        name: awx-krm-secrets
+---
+apiVersion: batch/v1
+kind: Job
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Force=true,Replace=true
+    kustomize.toolkit.fluxcd.io/force: enabled
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/name: prod-awx-content
+    app.kubernetes.io/part-of: prod-awx
+    app.kubernetes.io/version: 24.6.1
+  name: prod-platform-content-b37247b76d
+  namespace: awx
+spec:
+  podFailurePolicy:
+    rules:
+    - action: FailJob
+      onExitCodes:
+        operator: In
+        values:
+        - 3
+  template:
+    metadata:
+      annotations:
+        awx-krm.dev/checksum: 19d9b10181eab2a566388cc4eecd938f
+      labels:
+        app.kubernetes.io/component: awx
+        app.kubernetes.io/managed-by: awx-operator
+        app.kubernetes.io/name: prod-awx-content
+        app.kubernetes.io/part-of: prod-awx
+        app.kubernetes.io/version: 24.6.1
+    spec:
+      containers:
+      - args:
+        - awx-python
+        - -Bu
+        - /opt/awx-krm
+        - content
+        env:
+        - name: JOB_NAME
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['job-name']
+        - name: JOB_UID
+          valueFrom:
+            fieldRef:
+              fieldPath: metadata.labels['controller-uid']
+        - name: CONTENT_DIGEST
+          value: de7368d4e506c4a4d068fd303cf80ccf
+        image: quay.io/ansible/awx:24.6.1
+        imagePullPolicy: IfNotPresent
+        name: apply
+        resources:
+          requests:
+            cpu: 100m
+            memory: 128Mi
+        terminationMessagePolicy: FallbackToLogsOnError
+        volumeMounts:
+        - mountPath: /opt/awx-krm
+          name: awx-krm-scripts
+          readOnly: true
+        - mountPath: /var/run/awx-krm
+          name: awx-krm-work
+        - mountPath: /etc/awx-krm/content
+          name: awx-krm-content
+          readOnly: true
+        - mountPath: /etc/awx-krm/secret-key
+          name: prod-awx-secret-key
+          readOnly: true
+        - mountPath: /etc/awx-krm/database
+          name: awx-krm-database
+          readOnly: true
+        - mountPath: /etc/awx-krm/content-secrets
+          name: awx-krm-content-secrets
+          readOnly: true
+      restartPolicy: Never
+      serviceAccountName: prod-platform-content
+      volumes:
+      - configMap:
+          items:
+          - key: __main__.py
+            path: __main__.py
+          - key: config.py
+            path: awx_krm/config.py
+          - key: content.py
+            path: awx_krm/content.py
+          - key: content_commit.py
+            path: awx_krm/content_commit.py
+          - key: content_login.py
+            path: awx_krm/content_login.py
+          - key: content_turn.py
+            path: awx_krm/content_turn.py
+          - key: database.py
+            path: awx_krm/database.py
+          - key: evidence.py
+            path: awx_krm/evidence.py
+          - key: hold.py
+            path: awx_krm/hold.py
+          - key: job.py
+            path: awx_krm/job.py
+          - key: kube_api.py
+            path: awx_krm/kube_api.py
+          - key: secret_key.py
+            path: awx_krm/secret_key.py
+          - key: state.py
+            path: awx_krm/state.py
+          - key: job.json
+            path: job.json
+          name: prod-awx-content-job
+        name: awx-krm-scripts
+      - emptyDir:
+          medium: Memory
+        name: awx-krm-work
+      - name: awx-krm-content
+        projected:
+          sources:
+          - configMap:
+              items:
+              - key: items
+                path: prod-awx-content-items
+              name: prod-awx-content-items
+      - name: prod-awx-secret-key
+        secret:
+          items:
+          - key: secret_key
+            path: secret_key
+          secretName: prod-awx-secret-key
+      - name: awx-krm-database
+        secret:
+          secretName: prod-awx-postgres-configuration
+      - name: awx-krm-content-secrets
+        projected:
+          sources:
+          - secret:
+              items:
+              - key: ann
+                path: prod-logins/ann
+              - key: api
+                path: prod-logins/api
+              - key: ldap
+                path: prod-logins/ldap
+              - key: signing
+                path: prod-logins/signing
+              - key: slack
+                path: prod-logins/slack
+              - key: vault
+                path: prod-logins/vault
+              name: prod-logins-mc489fc68h
+              optional: true
+---
+apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata:
+  labels:
+    app.kubernetes.io/component: mesh-ingress
+    app.kubernetes.io/name: prod-hop
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-hop
+  namespace: awx
+spec:
+  rules:
+  - host: hop.example.org
+    http:
+      paths:
+      - backend:
+          service:
+            name: prod-hop
+            port:
+              number: 27199
+        path: /
+        pathType: Prefix
