@@ -24,6 +24,7 @@ import yaml
 from api_server import APIServer, resource_of
 from awx_krm import database, evidence, gate, job, kube_api, spare_key, store, volume
 
+SEND = requests.Session.request
 PROGRAM = Path(__file__).parents[2] / "bin/awx-krm"
 FOLDERS = [
     (module, name, getattr(module, name))
@@ -89,6 +90,7 @@ class Cluster:
         self.claim.mkdir()
         # What happens while a script waits: one of these each time that it sleeps.
         self.meanwhile = []
+        self.awx_api = None
 
     def apply(self, *resources, prune=True):
         rendered = subprocess.run(
@@ -168,13 +170,19 @@ class Pod:
         return self.root / str(inside).lstrip("/")
 
     def files_of(self, volume):
+        if "projected" in volume:
+            return {path: text for part in volume["projected"]["sources"] for path, text in self.files_of(part).items()}
         source = volume.get("secret") or volume["configMap"]
         name = source.get("secretName") or source["name"]
         api = self.cluster.api
         data = self.cluster.secret(name) if "secret" in volume else (api.get("configmaps", name) or {}).get("data")
         assert data or source.get("optional"), f"{self.name} cannot start without {name}"
         paths = {item["key"]: item["path"] for item in source.get("items", [])} or {key: key for key in data or ()}
-        return {path: data[key] for key, path in paths.items()} if data else {}
+        return (
+            {path: data[key] for key, path in paths.items() if key in data or not source.get("optional")}
+            if data
+            else {}
+        )
 
     def mount(self, container):
         volumes = {volume["name"]: volume for volume in self.spec["volumes"]}
@@ -216,7 +224,14 @@ class Pod:
         for name, value in (plain | self.variables | {"TMPDIR": str(self.root)}).items():
             patch.setenv(name, value)
         cluster.api.rules = (cluster.api.get("roles", self.variables["SERVICE_ACCOUNT"]) or {}).get("rules", [])
-        patch.setattr(requests.Session, "request", cluster.api.request)
+
+        def request(session, method, url, **options):
+            to_kubernetes = "//api.invalid" in url
+            return (
+                cluster.api.request(method, url, **options) if to_kubernetes else SEND(session, method, url, **options)
+            )
+
+        patch.setattr(requests.Session, "request", request)
 
         def nap(_):
             """Nothing changes by itself but the volumes, so a script that sleeps again would wait for ever."""
@@ -249,16 +264,24 @@ class Pod:
             return 1
         except StillWaiting:
             return None
+        except BaseException:
+            if not self.was_killed():
+                raise
         finally:
             django.db.connection.close()
         return 0
 
+    def was_killed(self):
+        return self.cluster.awx_api and self.cluster.awx_api.killed
+
     def run(self, *names):
         """Runs the named containers, or all, until one does not succeed."""
         self.cluster.capfd.readouterr()
+        if self.cluster.awx_api:
+            self.cluster.awx_api.start_run()
         for container in map(self.containers.get, names or self.containers):
             self.enter(container)
             status = self.shell(container) if "bash" in container.get("command", []) else self.python(container)
             if status != 0:
                 break
-        return Ending(status, "".join(self.cluster.capfd.readouterr()))
+        return Ending(137 if self.was_killed() else status, "".join(self.cluster.capfd.readouterr()))

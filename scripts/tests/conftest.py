@@ -21,14 +21,14 @@ from django.conf import settings
 from django.core.management import call_command
 from django.db import connection
 
-pytest.register_assert_rewrite("cluster")
+pytest.register_assert_rewrite("cluster", "awx_api")
 
 # The tests' AWX is the double of e2e/doubles.
 settings.configure(
     INSTALLED_APPS=["django.contrib.auth", "django.contrib.contenttypes", "awx.conf", "awx.main"],
     DATABASES={"default": {"ENGINE": "django.db.backends.postgresql", "NAME": "awx", "USER": "awx"}},
     DEFAULT_AUTO_FIELD="django.db.models.AutoField",
-    PASSWORD_HASHERS=["django.contrib.auth.hashers.MD5PasswordHasher"],
+    PASSWORD_HASHERS=[f"django.contrib.auth.hashers.{name}PasswordHasher" for name in ("MD5", "PBKDF2")],
     SECRET_KEY="the-key",
     USE_TZ=True,
     GLOBAL_JOB_EXECUTION_ENVIRONMENTS=[],
@@ -113,6 +113,16 @@ def cluster(folder, servers, db, one_rsa_key, monkeypatch, capfd):
 
 
 @pytest.fixture
+def awx_api(cluster, db, monkeypatch):
+    """The API of the AWX demo, at the name of its Service."""
+    from awx_api import API
+
+    cluster.awx_api = API(db, monkeypatch)
+    yield cluster.awx_api
+    cluster.awx_api.stop()
+
+
+@pytest.fixture
 def awx_manage(monkeypatch):
     """Stands in for the command that the migration Job runs, since the database is migrated already."""
     from awx_krm import migrate
@@ -125,7 +135,7 @@ def awx_manage(monkeypatch):
 @pytest.fixture
 def add_to_image(tmp_path, monkeypatch):
     """Gives the image a migration after its newest. Django only plans the operations, so they need not fit."""
-    newest = {"main": "0002_limits_of_groups", "conf": "0001_initial"}
+    newest = {"main": "0002_of_content", "conf": "0001_initial"}
 
     def forget_migrations():
         importlib.invalidate_caches()

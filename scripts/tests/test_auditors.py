@@ -21,6 +21,7 @@ def flags(db, add_to_image, awx_manage, monkeypatch):
     for user in ((101, "auditor", False), (102, "root", True), (103, "both", True), (104, "member", False)):
         db.sql(f"INSERT INTO auth_user ({columns}) VALUES (%s, %s, %s, '', true, false, '', '', '', now())", *user)
     db.sql("""
+        DROP VIEW main_rbac_roles_members;
         CREATE TABLE main_rbac_roles AS SELECT * FROM (VALUES (1, 'system_auditor'), (2, NULL)) r (id, singleton_name);
         CREATE TABLE main_rbac_roles_members AS SELECT * FROM (VALUES (1, 101), (1, 103), (2, 104)) m (role_id, user_id)
     """)

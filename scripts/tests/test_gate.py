@@ -28,7 +28,7 @@ def test_a_migrated_database_passes(cluster, db):
 @pytest.mark.parametrize(
     ("statement", "reason"),
     [
-        ("DELETE FROM django_migrations WHERE name = '0002_limits_of_groups'", "1 migrations are pending"),
+        ("DELETE FROM django_migrations WHERE name = '0002_of_content'", "1 migrations are pending"),
         ("SELECT pg_advisory_lock(hashtext('awx-migrate'))", "the migration Job to finish"),
         ("CREATE SCHEMA awx_krm_moving", "CALL awx_krm.undo_load()"),
     ],

@@ -23,10 +23,8 @@ pytestmark = pytest.mark.usefixtures("awx_manage")
 @pytest.fixture(autouse=True)
 def tables(db):
     db.sql("""
-        CREATE TABLE main_profile (id serial, user_id int, ldap_dn text);
         CREATE TABLE sso_userenterpriseauth (id serial, user_id int);
         CREATE TABLE social_auth_usersocialauth (id serial, user_id int);
-        CREATE TABLE main_oauth2accesstoken (id serial, user_id int, expires timestamptz);
         CREATE TABLE main_oauth2application (id serial, client_secret text)
     """)
 
@@ -51,12 +49,15 @@ def add_user(db, name, password="!unusable", active=True, ldap_dn=""):
     columns = "username, password, is_active, is_superuser, is_staff, first_name, last_name, email, date_joined"
     add = f"INSERT INTO auth_user ({columns}) VALUES (%s, %s, %s, false, false, '', '', '', now()) RETURNING id"
     (user,) = db.sql(add, name, password, active)
-    db.sql("INSERT INTO main_profile (user_id, ldap_dn) VALUES (%s, %s)", user, ldap_dn)
+    db.sql(
+        "INSERT INTO main_profile (user_id, ldap_dn, created, modified) VALUES (%s, %s, now(), now())", user, ldap_dn
+    )
     return user
 
 
 def add_token(db, user, expires="3000-01-01"):
-    db.sql("INSERT INTO main_oauth2accesstoken (user_id, expires) VALUES (%s, %s)", user, expires)
+    add = "INSERT INTO main_oauth2accesstoken (user_id, expires, token, scope, description, created, updated, modified)"
+    db.sql(add + " VALUES (%s, %s, gen_random_uuid(), 'read', '', now(), now(), now())", user, expires)
 
 
 def add_some_of_everything(db):

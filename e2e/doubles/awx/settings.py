@@ -10,7 +10,8 @@ import ldap  # noqa: F401 - the files in conf.d use it without importing it
 INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes", "awx.conf", "awx.main"]
 ROOT_URLCONF = "awx.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
-PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]  # The default costs too much CPU.
+# The default comes second, since it costs too much CPU.
+PASSWORD_HASHERS = [f"django.contrib.auth.hashers.{name}PasswordHasher" for name in ("MD5", "PBKDF2")]
 TIME_ZONE = "UTC"
 USE_TZ = True
 USE_I18N = False

@@ -1,10 +1,13 @@
 import time
 
 from django.conf import settings
-from django.http import HttpRequest, JsonResponse
-from django.urls import path
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import path, re_path
 
 import awx
+from awx.api import routes
+from awx.api.store import Store
 from awx.main.models import Instance, UnifiedJob
 
 
@@ -22,4 +25,16 @@ def launch(request: HttpRequest, template: int) -> JsonResponse:
     return JsonResponse({"id": job.pk}, status=201)
 
 
-urlpatterns = [path("api/v2/ping/", ping), path("api/v2/job_templates/<int:template>/launch/", launch)]
+def content(request: HttpRequest) -> HttpResponse:
+    task_pod = Instance.objects.filter(node_type="control", node_state="ready").exists()
+    query, login = request.META["QUERY_STRING"], request.headers.get("Authorization", "")
+    asked = routes.Request(request.method, request.path, query, request.body, login)
+    status, body = routes.answer(Store(connection.connection, task_pod=task_pod), asked)
+    return HttpResponse(status=status) if body is None else JsonResponse(body, status=status, safe=False)
+
+
+urlpatterns = [
+    path("api/v2/ping/", ping),
+    path("api/v2/job_templates/<int:template>/launch/", launch),
+    re_path("^api/v2/", content),
+]

@@ -3,7 +3,7 @@ from django.db import migrations
 
 
 class Migration(migrations.Migration):
-    dependencies = (("main", "0002_limits_of_groups"),)
+    dependencies = (("main", "0002_of_content"),)
     operations = (
         migrations.RunPython(wait_while_held),
         migrations.RunSQL("CREATE TABLE main_nextversion (id serial PRIMARY KEY)"),
