@@ -1,0 +1,109 @@
+"""Projects and their syncs. AWX refuses a template whose playbook was not in its project at the last sync."""
+
+import re
+
+from .content_items import Failure, Item, Ref, Row, key, title
+from .content_writer import Writer
+
+# A change of these makes AWX sync a project.
+SOURCE = {"scm_type", "scm_url", "scm_branch", "scm_refspec"}
+QUEUED = ("new", "pending", "waiting")
+COLOUR = re.compile(r"\x1b\[[\d;]*m")
+LONGEST_REASON = 800
+
+
+def write(writer: Writer, project: Item) -> None:
+    """A project is unfinished until the sync that a write has started succeeds, in this run or a later one."""
+    if writer.is_left_alone(project):
+        return
+    writer.check_links(project)
+    wanted, row = writer.wanted(project), writer.locate(project)
+    if row and wanted.get("allow_override") is False:
+        del wanted["allow_override"]  # templates may rely on it until they are written
+    if wanted.get("scm_type", row and row["scm_type"]):
+        wanted.pop("local_path", None)  # AWX chooses it
+        if SOURCE & writer.differences(project, wanted, row).keys():
+            writer.notes.begin(project)
+    writer.write_fields_and_links(project, wanted, row)
+
+
+def stop_overrides(writer: Writer, project: Item) -> None:
+    if project.get("fields", {}).get("allow_override") is False and not writer.is_left_alone(project):
+        writer.write_fields_and_links(project, {"allow_override": False}, writer.rows[key(project)])
+
+
+def sync(writer: Writer, items: list[Item]) -> None:
+    """Syncs the unfinished projects and those that lack a template's playbook, all at once."""
+    needed: dict[str, tuple[Ref, Row]] = {}
+    playbooks: dict[int, list[str]] = {}
+    for item in items:
+        try:
+            if item["type"] == "projects" and writer.notes.is_unfinished(item):
+                needed[key(item)] = (item, writer.row_of(item))
+            elif (project := item.get("refs", {}).get("project")) and lacks_playbook(writer, item, project, playbooks):
+                needed[key(project)] = (project, writer.row_of(project))
+        except Failure:
+            continue  # the item's own step reports it
+
+    new_source = {
+        it.id for it in writer.changes if it.item["type"] == "projects" and (not it.fields or SOURCE & {*it.fields})
+    }
+    running = {}
+    for ref, row in needed.values():
+        try:
+            if row["scm_type"]:
+                if row["id"] not in new_source and last_sync(writer, row["id"]).get("status") not in QUEUED:
+                    writer.api.post(f"projects/{row['id']}/update/", {})
+                running[row["id"]] = ref
+        except Failure as failure:
+            writer.fail(ref, failure)
+    wait_for(writer, running)
+
+
+def lacks_playbook(writer: Writer, template: Item, ref: Ref, playbooks: dict[int, list[str]]) -> bool:
+    """AWX checks the playbook at every write of a template, whichever field changes."""
+    project, row = writer.row_of(ref), writer.locate(template)
+    if not project["scm_type"] or project["allow_override"]:
+        return False
+    if row and template.get("state") == "exists":
+        return False
+    if row and not writer.differences(template, writer.wanted(template), row):
+        return False
+    if project["id"] not in playbooks:
+        playbooks[project["id"]] = writer.api.get(f"projects/{project['id']}/playbooks/")
+    playbook = template.get("fields", {}).get("playbook", row and row["playbook"])
+    return bool(playbook) and playbook not in playbooks[project["id"]]
+
+
+def last_sync(writer: Writer, project: int) -> Row:
+    page = writer.api.get(f"projects/{project}/project_updates/", job_type="check", order_by="-id", page_size=1)
+    return page["results"][0] if page["results"] else {}
+
+
+def wait_for(writer: Writer, running: dict[int, Ref]) -> None:
+    def obstacle() -> str | None:
+        """Asks only about the first that has not ended, since AWX is busy enough."""
+        for project, ref in list(running.items()):
+            update = last_sync(writer, project)
+            if update.get("status") in (*QUEUED, "running"):
+                return f"a task pod to sync {title(ref)}."
+            del running[project]
+            if update.get("status", "successful") == "successful":
+                writer.log(ref, project, "Synced")
+            else:
+                writer.fail(ref, Failure(f"its sync ended as {update['status']}: {reason(writer, update)}"))
+        return None
+
+    left = 0
+    while len(running) != left:  # patience starts anew with each sync that ends
+        left = len(running)
+        writer.api.wait(obstacle, pause=1)
+    for ref in running.values():
+        writer.fail(ref, Failure("its sync has not ended in time. Is a task pod running?"))
+
+
+def reason(writer: Writer, update: Row) -> str:
+    output = COLOUR.sub("", writer.api.get(f"project_updates/{update['id']}/stdout/", format="json")["content"])
+    failure = re.search(r"^(?:fatal|ERROR).*?(?=^PLAY RECAP|\Z)", output, re.MULTILINE | re.DOTALL)
+    text = update.get("job_explanation") or (failure[0] if failure else output)
+    return writer.secrets.redact(text)[:LONGEST_REASON] or f"see the project update {update['id']} in AWX."
