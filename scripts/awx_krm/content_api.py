@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import requests
+import urllib3
 
 from .content_items import Failure, Row
 from .evidence import Code, Obstacle, tell
@@ -54,6 +55,7 @@ class Api:
         self.url, self.login, self.pulse = url.rstrip("/") + "/api/v2/", login, pulse
         self.token, self.login_lock = "", threading.Lock()
         self.is_stopped = False
+        urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)
 
     def get(self, path: str, **query: Any) -> Any:
         return self.request("GET", path, query=query)
@@ -138,6 +140,7 @@ class Api:
                 token = self.token = self.login() if self.token in ("", refused) else self.token
             with requests.Session() as session:
                 session.trust_env = False  # a proxy for the outside world cannot reach the Service
+                session.verify = False  # the certificate of a passthrough Route is not for the Service's name
                 session.headers.update({"Authorization": "Bearer " + token, "Accept": "application/json"})
                 try:
                     response = session.request(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from . import content_hosts, content_projects, content_roles, content_schedules, content_settings, content_workflows
 from .content_api import Api
-from .content_items import Failure, Item, Ref, key, references
+from .content_items import Failure, Item, Ref, key, name_in_awx, references
 from .content_secrets import Secrets
 from .content_snapshot import Snapshot
 from .content_writer import Hooks, Writer, only
@@ -71,6 +71,7 @@ WRITERS: dict[str, Way] = {
     "organizations": write_bare_organization,
     "users": content_roles.write_user,
     "projects": content_projects.write,
+    "hosts": content_hosts.write,
     "workflow_job_templates": content_workflows.write,
     "workflow_job_template_nodes": content_workflows.write_node,
     "schedules": content_schedules.write,
@@ -117,7 +118,7 @@ def find_absent(writer: Writer, item: Item) -> None:
         pk = content_roles.granted(writer, item)
     else:
         # The snapshot still has a renamed object under its former name.
-        rows = [row for row in writer.places(item, item["name"]) if (item["type"], row["id"]) not in writer.taken]
+        rows = [row for row in writer.places(item, name_in_awx(item)) if (item["type"], row["id"]) not in writer.taken]
         pk = only(item, rows)["id"] if rows else None
     if pk:
         writer.absent.append((item, pk))

@@ -15,22 +15,8 @@ from .content_secrets import KEEP, Stored, masked
 # Stands for a value that neither side has.
 NOTHING: Any = object()
 VARIABLES = ("variables", "extra_vars", "source_vars")
-
-
-class Loader(getattr(yaml, "CSafeLoader", yaml.SafeLoader)):  # type: ignore[misc]
-    """Reads variables with Ansible's tags, such as !unsafe."""
-
-
-class Dumper(getattr(yaml, "CSafeDumper", yaml.SafeDumper)):  # type: ignore[misc]
-    """Writes those tags back."""
-
-
-class Tagged(tuple[str, str]):
-    """A tag and its text."""
-
-
-Loader.add_multi_constructor("!", lambda loader, _, node: Tagged((node.tag, loader.construct_scalar(node))))
-Dumper.add_representer(Tagged, lambda dumper, value: dumper.represent_scalar(*value))
+# libyaml is ten times as fast, where the image has it.
+LOADER, DUMPER = getattr(yaml, "CSafeLoader", yaml.SafeLoader), getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
 
 def parsed(variables: Any) -> Any:
@@ -41,7 +27,7 @@ def parsed(variables: Any) -> Any:
         return json.loads(variables) or {}
     except ValueError:
         try:
-            return yaml.load(variables, Loader) or {}
+            return yaml.load(variables, LOADER) or {}
         except (yaml.YAMLError, ValueError):
             return variables
 
@@ -143,7 +129,7 @@ def change_of_variables(wanted: Any, present: Any) -> Any:
     wanted = kept(wanted or {}, there)
     if same(wanted, there):
         return NOTHING
-    return yaml.dump(wanted, Dumper=Dumper, sort_keys=False, allow_unicode=True, width=10_000) if wanted else ""
+    return yaml.dump(wanted, Dumper=DUMPER, sort_keys=False, allow_unicode=True, width=10_000) if wanted else ""
 
 
 def is_password(password: str, hashed: str) -> bool:

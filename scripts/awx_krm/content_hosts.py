@@ -1,13 +1,32 @@
-"""Makes the missing hosts in bulk."""
+"""Hosts, which are made in bulk."""
 
 from collections import defaultdict
 
 from .content_api import Refused
-from .content_items import Item, Row, key
+from .content_compare import parsed
+from .content_items import Item, Row, key, name_in_awx
+from .content_secrets import KEEP
 from .content_writer import Writer
 
 # AWX's default for BULK_HOST_MAX_CREATE.
 BULK_SIZE = 100
+
+
+def wanted(writer: Writer, host: Item, row: Row | None) -> Row:
+    """AWX would turn the port in a name into a variable."""
+    fields = writer.wanted(host)
+    if port := host["name"].strip().removeprefix(name_in_awx(host)):
+        given = fields.get("variables", KEEP)
+        variables = parsed((row or {}).get("variables") if given == KEEP else given)
+        if isinstance(variables, dict):
+            fields["variables"] = variables | {"ansible_ssh_port": int(port[1:])}
+    return fields
+
+
+def write(writer: Writer, host: Item) -> None:
+    if not writer.is_left_alone(host):
+        row = writer.locate(host)
+        writer.write_fields_and_links(host, wanted(writer, host, row), row)
 
 
 def create_missing(writer: Writer, hosts: list[Item]) -> None:
@@ -15,7 +34,7 @@ def create_missing(writer: Writer, hosts: list[Item]) -> None:
 
     def collect(writer: Writer, host: Item) -> None:
         if not writer.locate(host):
-            body = writer.differences(host, writer.wanted(host), None)
+            body = writer.differences(host, wanted(writer, host, None), None)
             missing[body.pop("inventory")].append((host, body))
 
     for host in hosts:

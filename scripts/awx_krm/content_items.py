@@ -56,6 +56,13 @@ def name_field(kind: str) -> str:
     return NAME_FIELDS.get(kind, "name")
 
 
+def name_in_awx(ref: Ref) -> str:
+    """AWX strips a name, and takes the port off a host's."""
+    name = ref["name"].strip()
+    host, _, port = name.partition(":")
+    return host if ref["type"] == "hosts" and port.isdecimal() else name
+
+
 def part(ref: Ref, field: str) -> Ref:
     """Returns a part of the identity that the type cannot lack, such as a host's inventory."""
     found = ref.get("of", {}).get(field)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from .content_api import Api, Refused
-from .content_items import Item, Ref, Row, name_field, references
+from .content_items import Item, Ref, Row, name_field, name_in_awx, references
 from .content_secrets import reveal
 from .evidence import Database
 
@@ -108,7 +108,7 @@ class Snapshot:
                 self.unread[item["type"]].add(former_name)
 
     def expect(self, ref: Ref) -> None:
-        self.unread[ref["type"]].add(ref["name"])
+        self.unread[ref["type"]].add(name_in_awx(ref))
         for other in filter(None, ref.get("of", {}).values()):
             self.expect(other)
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from . import content_compare as compare
 from .content_api import Refused
 from .content_compare import NOTHING
-from .content_items import Failure, HeldBack, Item, Ref, Row, key, name_field, ref_of, title
+from .content_items import Failure, HeldBack, Item, Ref, Row, key, name_field, name_in_awx, ref_of, title
 from .content_notes import Notes
 from .content_secrets import Secrets
 from .content_snapshot import LINKS, Snapshot, slim
@@ -123,7 +123,7 @@ class Writer:
         # What is in an organization needs only its id.
         if ref_key in self.failed and not (ref["type"] == "organizations" and ref_key in self.rows):
             raise HeldBack(self.failed[ref_key])
-        return [self.rows[ref_key]] if ref_key in self.rows else self.search(ref, ref["name"])
+        return [self.rows[ref_key]] if ref_key in self.rows else self.search(ref, name_in_awx(ref))
 
     def search(self, ref: Ref, name: str) -> list[Row]:
         return self.within(ref, self.snapshot.named(ref["type"], name))
@@ -154,7 +154,7 @@ class Writer:
             return row
         with self.lock:
             known = self.hooks.known_id(item)
-        if found := self.places(item, item["name"]):
+        if found := self.places(item, name_in_awx(item)):
             return only(item, [row for row in found if row["id"] == known] or found)
         if "former_name" in item:
             found = self.places(item, item["former_name"])
@@ -185,7 +185,7 @@ class Writer:
         for field, ref in (item.get("of", {}) | item.get("refs", {})).items():
             if (item["type"], field) != ("job_templates", "organization"):
                 fields[field] = self.row_of(ref)["id"] if ref else None
-        return {name_field(item["type"]): item["name"]} | fields
+        return {name_field(item["type"]): name_in_awx(item)} | fields
 
     def differences(self, item: Item, wanted: Row, row: Row | None) -> Row:
         """Returns what to send."""
@@ -259,7 +259,7 @@ class Writer:
                 self.notes.record_rewrite(item, field, sent, present[field])
 
     def create(self, item: Item, body: Row, path: str) -> Row:
-        kind, name = item["type"], item["name"]
+        kind, name = item["type"], name_in_awx(item)
         if kind == "credentials":
             body = self.with_one_owner(body)
         if kind == "users":
