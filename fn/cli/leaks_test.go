@@ -119,6 +119,21 @@ func placesOfAnAWX() map[string]string {
 		"broken: a bucket's URL":   awxWith("") + backupAt("ns/b", "deployment_name: demo, s3: {bucket: b, endpoint: 'ftp://me:MARK@s3'}"),
 		"broken: a dump's option":  awxWith("") + backupAt("ns/b", "deployment_name: demo, pg_dump_suffix: '--password=MARK'"),
 	}
+	for name, declared := range map[string]string{
+		"a user":              "controller_user_accounts: [{username: a, password: MARK}, {username: b, password: [MARK]}, {username: c, password:MARK}]",
+		"a credential":        "controller_credentials: [{name: a, credential_type: Machine, inputs: {ssh_key_unlock: MARK, password:MARK}}]",
+		"a credential's text": "controller_credentials: [{name: a, credential_type: Machine, inputs: 'password: *MARK'}, {name: b, credential_type: Machine, inputs: MARK}]",
+		"an unknown type":     "controller_credentials: [{name: a, credential_type: Own, inputs: {api_token: MARK}}]",
+		"a type of its own": "controller_credential_types: [{name: Own, inputs: {fields: [{id: a, label: a, secret: true, default: MARK}]}}], " +
+			"controller_credentials: [{name: a, credential_type: Own, inputs: {a: MARK}}]",
+		"a notification": "controller_notifications: [{name: a, organization: o, notification_type: slack, notification_configuration: {token: MARK, channels: [a]}}]",
+		"a survey": "controller_workflows: [{name: a, survey: {spec: [{question_name: q, variable: v, type: password, required: true, default: MARK}]}}], " +
+			"controller_schedules: [{name: a, unified_job_template: a, extra_data: {v: MARK}}]",
+		"a setting":      "controller_settings: [{name: RADIUS_SECRET, value: MARK}, {AUTH_LDAP_BIND_PASSWORD: MARK}]",
+		"a secretKeyRef": "controller_user_accounts: [{username: a, password: {secretKeyRef: MARK}}]",
+	} {
+		places["broken: content with "+name] = awxWith("") + object("awx-krm.dev/v1alpha1", "AWXContent", "ns/c", "spec: {deployment_name: demo, "+declared+"}")
+	}
 	for _, key := range []string{"host", "port", "database", "username", "password", "type", "sslmode", "target_session_attrs"} {
 		for _, managed := range []string{"managed", "unmanaged"} {
 			data := map[string]string{"host": "db", "port": "'5432'", "database": "d", "username": "u", "password": "p", "type": managed, key: "MARK"}

@@ -24,7 +24,7 @@ type User struct {
 	// Renames the user, who keeps all roles and history.
 	NewUsername string `json:"new_username" api:"-"`
 	// The password, from `secretKeyRef`. Without it, a new user gets none that anybody knows.
-	Password Secret `json:"password"`
+	Password Secret `json:"password" secret:"true"`
 	// The user's email address.
 	Email string `json:"email"`
 	// The user's first name.

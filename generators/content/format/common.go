@@ -91,5 +91,5 @@ type Virtualenv struct {
 // Webhook is an object that a Git server can start.
 type Webhook struct {
 	// The key that signs the webhook's calls, from `secretKeyRef`. Without it, one is generated.
-	WebhookKey Secret `json:"webhook_key" only:"ascender" empty:"spec"`
+	WebhookKey Secret `json:"webhook_key" secret:"true" only:"ascender" empty:"spec"`
 }

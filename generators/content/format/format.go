@@ -13,6 +13,7 @@
 //	empty:"spec"     in a file, an empty value counts as left out, as it does for the roles
 //	ask:"field"      it overrides a template's value, which that field of the template must allow
 //	kind:"a,b"       the kinds of credential type that a reference may lead to
+//	secret:"true"    its value must come from a Secret
 //	open:"true"      AWX stores the map as it is, with nulls and keys of any name
 //	only:"ascender"  AWX lacks it
 package format

@@ -7,7 +7,7 @@ type Instance struct {
 	// `execution` runs jobs, and `hop` only passes them on. It cannot change. The other two are for nodes that AWX has made.
 	NodeType string `json:"node_type" enum:"execution,hop,control,hybrid" awx:"execution"`
 	// The port on which it accepts peers. It cannot change.
-	ListenerPort int `json:"listener_port" min:"1024" max:"65535" awx:"null" empty:"spec"`
+	ListenerPort int `json:"listener_port" min:"1" max:"65535" awx:"null" empty:"spec"`
 	// Makes AWX's task pods connect to it, which needs `listener_port`.
 	PeersFromControlNodes bool `json:"peers_from_control_nodes"`
 	// The nodes that it connects to, by host name. An AWXMeshIngress goes by its name.

@@ -37,7 +37,7 @@ type InventorySource struct {
 	// The organization of the inventory.
 	Organization Reference `json:"organization" ref:"organizations" api:"-" scope:"sets"`
 	// The plugin. `scm` reads a file of a project. `controller` and `ascender` mean the same.
-	Source string `json:"source" empty:"spec" enum:"scm,file,constructed,ec2,gce,azure_rm,vmware,satellite6,openstack,rhv,controller,ascender,insights,terraform,openshift_virtualization"`
+	Source string `json:"source" create:"true" empty:"spec" enum:"scm,file,constructed,ec2,gce,azure_rm,vmware,satellite6,openstack,rhv,controller,ascender,insights,terraform,openshift_virtualization"`
 	// The project that has the file.
 	SourceProject Reference `json:"source_project" ref:"projects"`
 	// The file or folder in the project.
@@ -105,7 +105,7 @@ type Host struct {
 // BulkHosts are hosts of one inventory.
 type BulkHosts struct {
 	// The inventory that they are in.
-	Inventory Reference `json:"inventory" ref:"inventories" required:"true"`
+	Inventory Reference `json:"inventory" ref:"inventories" identity:"part" required:"true"`
 	// The hosts.
 	Hosts []Machine `json:"hosts"`
 }

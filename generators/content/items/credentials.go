@@ -1,19 +1,12 @@
 package items
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/awx-krm/awx-krm/generators/internal/decode"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
 	"github.com/awx-krm/awx-krm/internal/content"
-	"github.com/awx-krm/awx-krm/internal/diag"
-	"github.com/awx-krm/awx-krm/internal/flux"
-	"github.com/awx-krm/awx-krm/internal/pattern"
-	"github.com/awx-krm/awx-krm/internal/redact"
 )
 
 func (c *catalog) builtInType(name string) *credentialType {
@@ -63,9 +56,8 @@ func checkCredential(c *catalog, o *object) {
 		switch at := o.at("inputs").key(id); {
 		case inputs[id] == nil:
 			delete(inputs, id)
-		case t.Inputs == nil && redact.IsSecretName(id):
-			at.refuseLiteral(inputs[id])
 		case t.Inputs == nil:
+			at.refuseLikelySecret(id, inputs[id])
 		case t.Inputs[id] == "":
 			at.errorf("%s", t.lacks(o.Ref, id))
 		default:
@@ -81,63 +73,6 @@ func (t *credentialType) lacks(credential content.Ref, id string) string {
 		remedy = "; it has [" + strings.Join(ids, ", ") + "]"
 	}
 	return "is no input of " + title(*credential.Of["credential_type"]) + remedy
-}
-
-// checkInput gives a value in the type that AWX wants. No message quotes it.
-func (p place) checkInput(value any, want string, choices []string) any {
-	text, isScalar := asText(value)
-	_, isReference := value.(content.Secret)
-	switch want {
-	case "secret or ASK", "secret":
-		if value != "ASK" || want == "secret" {
-			p.refuseLiteral(value)
-		}
-	case "boolean":
-		truth, ok := decode.Boolean(text)
-		if !ok && value != "" {
-			p.errorf("must be true or false")
-		}
-		return truth
-	case "integer":
-		if _, err := strconv.Atoi(text); err != nil {
-			p.errorf("must be a whole number")
-			return nil
-		}
-		return json.Number(text)
-	case "string":
-		if !isScalar && !isReference {
-			p.errorf("must be text, not a list or a map")
-		} else if isScalar && choices != nil && !slices.Contains(choices, text) && text != "" && !flux.HasVariable(text) {
-			p.errorf("must be one of %s", strings.Join(choices, ", "))
-		}
-		if isScalar {
-			return text
-		}
-	case "list":
-		if list, _ := value.([]any); len(list) == 0 {
-			p.errorf("must be a list with at least one entry, as in [a, b]")
-		}
-	case "map":
-		if _, ok := value.(map[string]any); !ok {
-			p.errorf("must be a map; write `key: value` lines, or {} for none")
-		}
-	}
-	return value
-}
-
-func asText(value any) (text string, ok bool) {
-	switch v := value.(type) {
-	case string:
-		return v, true
-	case json.Number:
-		return v.String(), true
-	case int:
-		return strconv.Itoa(v), true
-	case bool:
-		return strconv.FormatBool(v), true
-	default:
-		return "", false
-	}
 }
 
 func (c *catalog) checkKinds(references []*reference, kinds []string) {
@@ -184,53 +119,22 @@ func checkInputSource(c *catalog, o *object) {
 			o.at("input_field_name").errorf("%s", t.lacks(*target, o.Name))
 		}
 	}
-}
-
-var variableName = pattern.New(`^[a-zA-Z_]\w*$`)
-
-func checkCredentialType(_ *catalog, o *object) {
-	injectors := get[map[string]any](o.entry, "injectors")
-	for _, key := range slices.Sorted(maps.Keys(injectors)) {
-		if at := o.at("injectors").key(key); !slices.Contains([]string{"env", "extra_vars", "file"}, key) {
-			at.errorf("unknown field; write env, extra_vars or file")
-		} else {
-			at.checkInput(injectors[key], "map", nil)
-		}
-	}
-	inputs := get[*entry](o.entry, "inputs")
-	if inputs == nil {
+	source, metadata := get[*reference](o.entry, "source_credential"), get[map[string]any](o.entry, "metadata")
+	if source == nil || metadata == nil || c.typeOf(source.Ref).Metadata == nil {
 		return
 	}
-	var ids []string
-	for _, input := range get[[]*entry](inputs, "fields") {
-		id := input.text("id")
-		if !variableName.MatchString(id) || id == "tower" || slices.Contains(ids, id) {
-			input.at("id").errorf("must be a name of letters, digits and _ that no other input has, and not tower")
-		}
-		ids = append(ids, id)
-		checkTypeInput(input)
-	}
-	for _, id := range get[[]any](inputs, "required") {
-		if !slices.Contains(ids, id.(string)) && !inputs.failed() {
-			inputs.at("required").warnf(diag.UnusedField, "names %q, which is the id of no input%s", id, suggest.Hint(id.(string), ids))
+	isRequired := c.typeOf(source.Ref).Metadata
+	keys := slices.Sorted(maps.Keys(isRequired))
+	for _, key := range slices.Sorted(maps.Keys(metadata)) {
+		if !slices.Contains(keys, key) {
+			o.at("metadata").key(key).errorf("must be one of %s%s", strings.Join(keys, ", "), suggest.Hint(key, keys))
+		} else if metadata[key] != nil {
+			metadata[key] = o.at("metadata").key(key).checkInput(metadata[key], "string", nil)
 		}
 	}
-}
-
-func checkTypeInput(input *entry) {
-	input.refuse("is only for built-in types; remove it", "ask_at_runtime")
-	if input.has("choices") && !input.isSet("choices") {
-		input.at("choices").errorf("is empty; add a choice, or remove it")
-	}
-	for _, key := range []string{"choices", "multiline", "format", "secret"} {
-		if input.has(key) && input.text("type") == "boolean" {
-			input.at(key).errorf("is only for type: string; remove it")
+	for _, key := range keys {
+		if isRequired[key] && isZero(metadata[key]) {
+			o.at("metadata").key(key).errorf("is required for %s; add it", title(source.Ref))
 		}
-	}
-	if input.has("default") {
-		input.values["default"] = input.at("default").checkInput(input.values["default"], input.text("type"), nil)
-	}
-	if input.isSet("secret") {
-		input.at("default").refuseLiteral(input.values["default"])
 	}
 }

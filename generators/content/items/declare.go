@@ -57,7 +57,7 @@ func (c *catalog) declareAll(list format.Field, at place, n *yaml.Node) {
 }
 
 func newObject(list string, e *entry) *object {
-	o := &object{entry: e, Item: content.Item{Ref: content.Ref{Type: list}, Resource: e.doc.resource.Name}}
+	o := &object{entry: e, hadError: e.failed(), Item: content.Item{Ref: content.Ref{Type: list}, Resource: e.doc.resource.Name}}
 	if state := e.text("state"); state != "present" {
 		o.State = content.State(state)
 	}

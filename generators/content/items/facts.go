@@ -32,6 +32,8 @@ type credentialType struct {
 	// Inputs has "string", "boolean", "secret" or "secret or ASK" for each. It is nil if they are not known.
 	Inputs  map[string]string   `json:"inputs"`
 	Choices map[string][]string `json:"choices"`
+	// Metadata says for each key of a secret store's metadata whether it is required.
+	Metadata map[string]bool `json:"metadata"`
 	// Only is "awx" or "ascender" if the other lacks the type.
 	Only string `json:"only"`
 }

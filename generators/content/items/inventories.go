@@ -1,6 +1,7 @@
 package items
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -67,7 +68,7 @@ func checkInventorySource(c *catalog, o *object) {
 
 // mergeSource takes the entry with which the roles configure a constructed inventory.
 func mergeSource(source, inventory *object) {
-	source.merged = true
+	source.merged, source.values["source"] = true, cmp.Or(source.text("source"), "constructed")
 	for _, key := range constructedKeys {
 		if !source.has(key) {
 			continue
@@ -77,7 +78,7 @@ func mergeSource(source, inventory *object) {
 		}
 		inventory.values[key] = source.values[key]
 	}
-	if source.isSet("source") && source.text("source") != "constructed" {
+	if source.text("source") != "constructed" {
 		source.at("source").warnf(diag.UnusedField, "has no effect, since %s has only the source that AWX makes; remove it", title(inventory.Ref))
 	}
 }

@@ -33,10 +33,13 @@ func keysByList(documents []*document) map[string][]writtenKey {
 		}
 		for _, written := range yamlnode.Entries(n) {
 			list, suffix := listOf(written.Key)
-			if list != "" && !written.Repeated && (suffix == "" || d.isFile()) {
-				byList[list] = append(byList[list], writtenKey{top.key(written.Key), written.Value})
-			} else if d.isFile() {
+			switch {
+			case list == "" && d.isFile():
 				top.key(written.Key).reportSkipped()
+			// The decoder has reported a key of the spec. In a file, one such as controller_projects_dir is a variable.
+			case list == "" || written.Repeated || suffix != "" && (!d.isFile() || written.Value.Kind == yaml.ScalarNode):
+			default:
+				byList[list] = append(byList[list], writtenKey{top.key(written.Key), written.Value})
 			}
 		}
 	}
@@ -45,7 +48,7 @@ func keysByList(documents []*document) map[string][]writtenKey {
 
 // listOf gives "" for a key that declares nothing. The longest name counts, since one may begin with another.
 func listOf(key string) (list, suffix string) {
-	if skipReason(key) != "" || steering.MatchString(key) {
+	if skipReason(key) != "" {
 		return "", ""
 	}
 	suffix = key
@@ -60,9 +63,6 @@ func listOf(key string) (list, suffix string) {
 }
 
 var (
-	// steering matches options of the roles that look like a list with a suffix.
-	steering = pattern.New(`_(secure_logging|async_retries|async_delay|loop_delay|async_dir)$`)
-
 	actions       = pattern.New(`^controller_(launch_jobs|workflow_launch_jobs|bulk_launch_jobs|ad_hoc_commands|cancel_jobs)(_|$)`)
 	otherProducts = pattern.New(`^(hub|ah|eda|gateway)_|^aap_(authenticator|service_|http_ports|routes|role_|ca_cert|applications)|^controller_license$`)
 )
@@ -77,6 +77,10 @@ func skipReason(key string) string {
 		return "AWX shows an application's client secret only to whoever creates it, so create it by hand"
 	case strings.HasPrefix(key, "controller_") && strings.HasSuffix(key, "_enforce_defaults"):
 		return "a field that is left out always keeps its value"
+	case key == "controller_state":
+		return "only an entry's own state counts"
+	case key == "controller_user_default_password":
+		return "a new user without a password gets none that anybody knows"
 	default:
 		return ""
 	}

@@ -17,6 +17,8 @@ type object struct {
 	content.Item
 	// nodes are those of a workflow.
 	nodes []*object
+	// hadError says that a field could not be read, so that rules which span fields would only guess.
+	hadError bool
 	// merged says that another object has taken its values, so it gives no item.
 	merged bool
 }
@@ -42,9 +44,9 @@ func (o *object) home() *content.Ref {
 	return nil
 }
 
-// isWhole says that the entry alone can create the object, so that what it leaves out has AWX's default.
+// isWhole says that the entry alone describes the object, so that what it leaves out has AWX's default.
 func (o *object) isWhole() bool {
-	return o != nil && o.doc != nil && !o.failed() && !o.has("copy_from") && o.missing() == nil
+	return o != nil && o.doc != nil && o.State == "" && !o.hadError && !o.has("copy_from") && o.missing() == nil
 }
 
 // missing lists the fields that AWX needs for a new object, and that the entry lacks.

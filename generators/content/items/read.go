@@ -98,7 +98,7 @@ func (p place) readEntry(n *yaml.Node, t reflect.Type, open bool) *entry {
 	if isEmpty(n) && !strings.HasSuffix(p.path, "]") {
 		return e // it says "none"
 	}
-	for _, written := range p.doc.decoder.Entries(p.path, n) {
+	for _, written := range p.entries(n) {
 		i := fieldNamed(e.fields, written.Key)
 		switch {
 		case open && (i < 0 || yamlnode.IsNull(written.Value) && !isRequired(e.fields[i])):
@@ -141,7 +141,7 @@ func (e *entry) readRelated(n *yaml.Node) {
 	if n.Kind != yaml.MappingNode && !isEmpty(n) && !yamlnode.IsNull(n) {
 		related.errorf("must be a map; write `key: value` lines")
 	}
-	for _, written := range e.doc.decoder.Entries(related.path, n) {
+	for _, written := range related.entries(n) {
 		if i := fieldNamed(e.fields, written.Key); i >= 0 {
 			e.set(e.fields[i], related.key(written.Key), written.Value)
 		} else if !isEmpty(written.Value) && !yamlnode.IsNull(written.Value) {

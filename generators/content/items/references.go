@@ -46,7 +46,7 @@ func (p place) readReference(n *yaml.Node, list string) (any, bool) {
 }
 
 func (r *reference) readParts(n *yaml.Node) {
-	e := r.readEntry(n, reflect.TypeFor[format.Reference](), false)
+	e := r.readEntry(n, reflect.TypeFor[format.Reference](), r.doc.isFile()) // `awx export` may write the whole object
 	r.Name = e.text("name")
 	if written := e.text("type"); written != "" && r.Type == anyTemplate {
 		if r.Type = strings.TrimSuffix(written, "s") + "s"; !slices.Contains(runnable, r.Type) {

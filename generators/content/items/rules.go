@@ -7,14 +7,13 @@ import (
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/internal/content"
 	"github.com/awx-krm/awx-krm/internal/diag"
-	"github.com/awx-krm/awx-krm/internal/flux"
-	"github.com/awx-krm/awx-krm/internal/pattern"
 )
 
 // rules has what the tags cannot say about a type. A rule may also bring values into the API's form.
 var rules = map[string]func(*catalog, *object){
 	credentials:      checkCredential,
 	credentialTypes:  checkCredentialType,
+	environments:     checkEnvironment,
 	groups:           checkGroup,
 	hosts:            checkHost,
 	inputSources:     checkInputSource,
@@ -76,12 +75,12 @@ func (c *catalog) checkTags(e *entry) {
 		if inner := get[*entry](e, f.Key); inner != nil {
 			c.checkTags(inner)
 		}
+		if f.Tag.Get("secret") == "true" {
+			e.at(f.Key).refuseLiteral(e.values[f.Key])
+		}
 		if f.Tag.Get("only") == "ascender" && c.isAWX() {
 			if e.isSet(f.Key) {
 				e.at(f.Key).warnf(diag.UnusedField, "has no effect, since only Ascender has it; remove it")
-			}
-			if f.Key == "webhook_key" {
-				e.at(f.Key).refuseLiteral(e.values[f.Key])
 			}
 			delete(e.values, f.Key)
 		}
@@ -107,50 +106,5 @@ func (e *entry) ignore(reason string, keys ...string) {
 			e.at(key).warnf(diag.UnusedField, "has no effect, %s", reason)
 		}
 		delete(e.values, key)
-	}
-}
-
-var username = pattern.New(`^[\pL\pN_.@+-]+$`)
-
-func checkUser(_ *catalog, o *object) {
-	if !username.MatchString(o.Name) && !flux.HasVariable(o.Name) {
-		o.at("username").errorf("may have only letters, digits and the signs @ . + - _; remove the others")
-	}
-	if email := o.text("email"); email != "" && !strings.Contains(email, "@") && !flux.HasVariable(email) {
-		o.at("email").errorf("must be an address such as ann@example.org")
-	}
-	o.at("password").refuseLiteral(o.values["password"])
-	if !o.isSet("password") { // AWX has no empty passwords
-		delete(o.values, "password")
-	}
-}
-
-func checkProject(c *catalog, o *object) {
-	o.at("webhook_key").refuseLiteral(o.values["webhook_key"])
-	switch o.text("scm_type") {
-	case "manual":
-		o.values["scm_type"] = ""
-	case "":
-		if o.isSet("scm_url") && !o.has("scm_type") && !o.has("copy_from") {
-			o.notef(diag.ContentIncomplete, "has scm_url and no scm_type, so a new project would be a manual one; add scm_type: git")
-		}
-	case "insights":
-	default:
-		if o.has("scm_url") && !o.isSet("scm_url") {
-			o.at("scm_url").errorf("is required with scm_type %s; add the address", o.text("scm_type"))
-		} else if !o.has("scm_url") && !o.has("copy_from") && !o.failed() {
-			o.notef(diag.ContentIncomplete, "has no scm_url, so it can change %s but not create it", title(o.Ref))
-		}
-		if o.text("scm_type") != "git" {
-			o.refuse("is only for scm_type: git; remove it", "scm_refspec", "scm_track_submodules")
-		}
-		delete(o.values, "local_path") // AWX chooses it, and `awx export` writes it all the same
-	}
-}
-
-// checkBranch is for a template or an inventory source.
-func checkBranch(o *object, projectKey string) {
-	if project := o.target(projectKey); o.isSet("scm_branch") && project.isWhole() && project.isSet("scm_url") && !project.isSet("allow_override") {
-		o.at("scm_branch").errorf("needs allow_override: true on %s; add that, or remove this", title(project.Ref))
 	}
 }

@@ -41,7 +41,7 @@ func checkRecurrence(text string) error {
 			err = checkRule(parts)
 		case name == "EXRULE":
 			err = checkRule(parts)
-		case strings.HasPrefix(name, "EXDATE;") || strings.HasPrefix(name, "FREQ="): // AWX overlooks these
+		case strings.HasPrefix(name, "EXDATE;") || strings.HasPrefix(name, "RDATE;") || strings.HasPrefix(name, "FREQ="): // AWX overlooks these
 		default:
 			err = fmt.Errorf("has %s, and AWX takes only DTSTART, RRULE and EXRULE, with a space between them and none within", name)
 		}
@@ -68,7 +68,7 @@ func checkStart(line string) error {
 }
 
 func isTime(text string) bool {
-	return slices.ContainsFunc([]string{"20060102T150405", "20060102T1504", "20060102T15", "20060102"}, func(layout string) bool {
+	return slices.ContainsFunc([]string{"20060102T150405", "20060102T1504", "20060102T15"}, func(layout string) bool {
 		_, err := time.Parse(layout, strings.TrimSuffix(text, "Z"))
 		return err == nil
 	})
@@ -79,7 +79,7 @@ func checkRule(rule string) error {
 	for part := range strings.SplitSeq(rule, ";") {
 		name, value, _ := strings.Cut(part, "=")
 		if !isRulePart(name, value) {
-			return fmt.Errorf("has %q, which is no part of a rule; write parts such as FREQ=WEEKLY;INTERVAL=1;BYDAY=MO,FR, with no ; at the end", part)
+			return fmt.Errorf("has %q, which AWX cannot read; write parts such as FREQ=WEEKLY;INTERVAL=1;BYDAY=MO,FR;UNTIL=20300101T000000Z, with no ; at the end", part)
 		}
 		parts[name] = value
 	}
@@ -109,7 +109,7 @@ func isRulePart(name, value string) bool {
 	case "BYDAY", "BYWEEKDAY", "WKST":
 		return !slices.ContainsFunc(strings.Split(value, ","), func(day string) bool { return !weekday.MatchString(day) })
 	case "UNTIL":
-		return isTime(strings.NewReplacer("-", "", ":", "").Replace(value))
+		return isTime(value)
 	default:
 		return false
 	}

@@ -10,7 +10,6 @@ import (
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
 	"github.com/awx-krm/awx-krm/internal/diag"
-	"github.com/awx-krm/awx-krm/internal/redact"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -29,7 +28,7 @@ func (c *catalog) declareSettings(at place, n *yaml.Node) {
 		if name != "" && yamlnode.Lookup(n, "value") == nil {
 			at.key("value").errorf("is required; add it")
 		}
-		for _, written := range at.doc.decoder.Entries(at.path, n) {
+		for _, written := range at.entries(n) {
 			switch here := at.key(written.Key); {
 			case written.Key == "settings":
 				c.declareSettings(here, written.Value)
@@ -59,9 +58,7 @@ func checkSetting(c *catalog, o *object) {
 	case kind == "read-only":
 		o.errorf("cannot be changed through AWX's API; remove it, or put it in the extra_settings of %s", c.awx.Name)
 	case kind == "":
-		if _, isText := value.(string); isText && redact.IsSecretName(o.Name) {
-			o.refuseLiteral(value)
-		}
+		o.refuseLikelySecret(o.Name, value)
 		names := slices.Sorted(maps.Keys(facts().Settings))
 		if meant := suggest.Fields(o.Name, names); meant != nil {
 			o.warnf(diag.ContentNearMiss, "is no setting of AWX; did you mean %s?", meant[0])

@@ -10,7 +10,6 @@ import (
 
 	"github.com/awx-krm/awx-krm/internal/content"
 	"github.com/awx-krm/awx-krm/internal/flux"
-	"github.com/awx-krm/awx-krm/internal/redact"
 )
 
 func questions(template *object) []*entry {
@@ -73,7 +72,9 @@ func checkQuestion(q *entry) {
 	case kind == "multiselect" && !isScalar:
 		checkChosen(q, at, lines(value))
 	case strings.HasPrefix(kind, "multi"):
-		q.values["default"] = at.checkInput(value, "string", nil)
+		if q.values["default"] = at.checkInput(value, "string", nil); !isText(q.values["choices"]) {
+			q.values["choices"] = lines(q.values["choices"]) // AWX takes only a text as the default, and compares the types too
+		}
 		if checkChosen(q, at, lines(text)); kind == "multiplechoice" && len(lines(text)) > 1 {
 			at.errorf("must be one choice; keep one, or use type: multiselect")
 		}
@@ -89,6 +90,9 @@ func isNumber(text string) bool {
 
 // lines reads a list, or a text with a member on each line.
 func lines(value any) (texts []string) {
+	if list, ok := value.([]string); ok {
+		return list
+	}
 	if list, ok := value.([]any); ok {
 		for _, member := range list {
 			text, _ := asText(member)
@@ -114,10 +118,12 @@ func checkChosen(q *entry, at place, chosen []string) {
 func checkAnswers(o, template *object) {
 	answers, at := get[map[string]any](o.entry, "extra_data"), o.at("extra_data")
 	for _, name := range slices.Sorted(maps.Keys(answers)) {
-		q := questionFor(template, name)
-		if q != nil && q.text("type") == "password" || !template.isWhole() && questions(template) == nil && redact.IsSecretName(name) && isText(answers[name]) {
+		switch q := questionFor(template, name); {
+		case q != nil && q.text("type") == "password":
 			at.key(name).refuseLiteral(answers[name])
-		} else if q != nil && !q.failed() && template.isSet("survey_enabled") {
+		case questions(template) == nil && !template.isWhole():
+			at.key(name).refuseLikelySecret(name, answers[name])
+		case q != nil && !q.failed() && template.isSet("survey_enabled"):
 			checkAnswer(q, at.key(name), answers[name])
 		}
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 func checkTemplate(c *catalog, o *object) {
-	checkLaunchable(c, o)
+	checkLaunchable(o)
 	checkBranch(o, "project")
 	c.checkOnePerType(o)
 	switch {
@@ -24,8 +24,10 @@ func checkTemplate(c *catalog, o *object) {
 	}
 }
 
-func checkLaunchable(_ *catalog, o *object) {
-	o.at("webhook_key").refuseLiteral(o.values["webhook_key"])
+func checkLaunchable(o *object) {
+	if o.isWhole() && !o.isSet("webhook_service") {
+		o.refuse("needs webhook_service; add it", "webhook_credential")
+	}
 	checkSurvey(o)
 }
 
@@ -44,21 +46,21 @@ func checkPrompts(c *catalog, o *object) {
 	}
 	for _, f := range format.Fields(reflect.TypeFor[format.Prompts]()) {
 		ask, at := f.Tag.Get("ask"), o.at(f.Key)
-		if !o.has(f.Key) || template.isSet(ask) || !overrides(o, template, f) {
+		canAsk := fieldNamed(template.fields, ask) >= 0
+		if !o.has(f.Key) || template.isSet(ask) || canAsk && !overrides(o, template, f) || !canAsk && !o.isSet(f.Key) {
 			continue
 		}
-		canAsk := fieldNamed(template.fields, ask) >= 0
 		remedy := "remove it, since " + title(template.Ref) + " takes none"
 		if canAsk {
 			remedy = "set " + ask + ": true on " + title(template.Ref) + ", or remove this"
 		}
 		switch {
-		case f.Key == "extra_data":
+		case f.Key == "extra_data" && canAsk:
 			at.errorf("has %s, which no survey asks for; %s", strings.Join(unasked(o, template), ", "), remedy)
-		case f.Key == "credentials" || canAsk && f.Key != "labels" && f.Key != "instance_groups":
-			at.errorf("is refused by AWX; %s", remedy)
-		default:
+		case f.Key == "labels", f.Key == "instance_groups", template.Type == workflows && !canAsk && f.Key != "credentials":
 			at.warnf(diag.UnusedField, "has no effect; %s", remedy)
+		default:
+			at.errorf("is refused by AWX; %s", remedy)
 		}
 	}
 	if template.Type == templates && !template.isSet("inventory") && !o.isSet("inventory") {

@@ -3,6 +3,7 @@ package items
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"unicode"
@@ -34,7 +35,8 @@ func (c *catalog) reportUndeclared() {
 		}
 		seen[k] = true
 	}
-	for _, references := range byList {
+	for _, list := range slices.Sorted(maps.Keys(byList)) {
+		references := byList[list]
 		for i, r := range references[:min(len(references), mostNotes)] {
 			more := ""
 			if rest := len(references) - mostNotes; i == mostNotes-1 && rest > 0 {

@@ -4,25 +4,19 @@ import (
 	"bytes"
 	"encoding/json"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/internal/content"
 	"github.com/awx-krm/awx-krm/internal/diag"
 	"github.com/awx-krm/awx-krm/internal/limits"
-	kubeobject "github.com/awx-krm/awx-krm/internal/object"
+	"github.com/awx-krm/awx-krm/internal/pattern"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
-const (
-	secretKeyRef = "secretKeyRef"
-	// keepStored is what AWX shows in place of a secret, and takes to mean that it stays.
-	keepStored = "$encrypted$"
-)
+const timestampTag = "!!timestamp"
 
 // plain gives any YAML as a JSON value, with a content.Secret where one is referred to.
 func (p place) plain(n *yaml.Node) any {
@@ -33,7 +27,7 @@ func (p place) plain(n *yaml.Node) any {
 		return p.readSecret(n)
 	case n.Kind == yaml.MappingNode:
 		entries := make(map[string]any, len(n.Content)/2)
-		for _, written := range p.doc.decoder.Entries(p.path, n) {
+		for _, written := range p.entries(n) {
 			entries[written.Key] = p.key(written.Key).plain(written.Value)
 		}
 		return entries
@@ -63,6 +57,11 @@ func (p place) scalar(n *yaml.Node) any {
 			text += ".0"
 		}
 		return json.Number(text)
+	case timestampTag:
+		if yamlnode.CanonicalScalar(n) != n.Value {
+			p.warnf(diag.AmbiguousValue, "is a date, to which kustomize would add a time; put it in quotes")
+		}
+		return n.Value
 	default:
 		return n.Value
 	}
@@ -108,9 +107,7 @@ func (p place) readVariables(n *yaml.Node) (any, bool) {
 	case isSecret(n):
 		return p.readSecret(n), true
 	case n.Kind == yaml.ScalarNode:
-		if hasOwnTag(p.parseMap(n.Value)) {
-			p.errorf("has a tag such as !unsafe or !vault, which AWX cannot read; write {__ansible_unsafe: TEXT} or {__ansible_vault: TEXT}")
-		}
+		p.checkReadable(p.parseMap(n.Value))
 		return n.Value, !p.failed()
 	default:
 		p.noteWords(n)
@@ -137,8 +134,21 @@ func (p place) readDocument(n *yaml.Node) (any, bool) {
 	return strings.TrimSpace(string(text)), err == nil
 }
 
-func hasOwnTag(n *yaml.Node) bool {
-	return n != nil && (n.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(n.Tag, "!!") || slices.ContainsFunc(n.Content, hasOwnTag))
+var date = pattern.New(`^\d{4}-\d\d-\d\d($|[Tt ])`)
+
+// checkReadable refuses the YAML in variables that AWX cannot turn into JSON.
+func (p place) checkReadable(n *yaml.Node) {
+	switch {
+	case n == nil:
+		return
+	case n.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(n.Tag, "!!"):
+		p.errorf("has a tag in its line %d, which AWX cannot read; for !unsafe write {__ansible_unsafe: TEXT}, and for !vault {__ansible_vault: TEXT}", n.Line)
+	case n.ShortTag() == timestampTag && date.MatchString(n.Value):
+		p.errorf("has a date in its line %d, which AWX cannot store; put it in quotes", n.Line)
+	}
+	for _, inner := range n.Content {
+		p.checkReadable(inner)
+	}
 }
 
 // noteWords looks for what Ansible would have read as a boolean. Only before kustomize do quotes still tell.
@@ -152,79 +162,4 @@ func (p place) noteWords(n *yaml.Node) {
 	for _, written := range yamlnode.Entries(n) {
 		p.key(written.Key).noteWords(written.Value)
 	}
-}
-
-func (p place) readSecretText(n *yaml.Node) (any, bool) {
-	switch {
-	case isSecret(n):
-		return p.readSecret(n), true
-	case len(n.Content) > 0:
-		p.errorf("must be text, or {secretKeyRef: {name: NAME, key: KEY}}")
-		return nil, false
-	default:
-		return n.Value, true
-	}
-}
-
-func isSecret(n *yaml.Node) bool {
-	return n.Kind == yaml.MappingNode && (yamlnode.Lookup(n, secretKeyRef) != nil || yamlnode.Lookup(n, content.SecretMarker) != nil)
-}
-
-// keySelector is Kubernetes' SecretKeySelector, with what this package demands of one.
-type keySelector struct {
-	Name     string `json:"name" required:"true" format:"name"`
-	Key      string `json:"key" required:"true" format:"key"`
-	Optional bool   `json:"optional"`
-}
-
-func (p place) readSecret(n *yaml.Node) content.Secret {
-	var secret content.Secret
-	add := func(at place, n *yaml.Node) {
-		var s keySelector
-		if n.Kind != yaml.MappingNode {
-			at.errorf("must be a map; write {name: NAME, key: KEY}")
-		} else if at.doc.decoder.Value(at.path, n, &s, "") && !at.failed() {
-			secret.Parts = append(secret.Parts, p.use(s))
-		}
-	}
-	if len(n.Content) > 2 {
-		p.errorf("has other keys beside %s; indent name and key below it", secretKeyRef)
-	} else if selector := yamlnode.Lookup(n, secretKeyRef); selector != nil {
-		add(p.key(secretKeyRef), selector)
-	} else if !p.doc.isFile() {
-		p.errorf("has a key that is reserved; write {secretKeyRef: {name: NAME, key: KEY}}")
-	}
-	for _, part := range yamlnode.Items(n, content.SecretMarker) {
-		if yamlnode.Lookup(part, "text") != nil {
-			secret.Parts = append(secret.Parts, content.SecretPart{Text: yamlnode.Text(part, "text")})
-		} else {
-			add(p, part)
-		}
-	}
-	return secret
-}
-
-// use finds the Secret's present name, and has the check of the whole stream look for the key.
-func (p place) use(s keySelector) content.SecretPart {
-	name := p.doc.resource.SecretName(s.Name)
-	if !s.Optional {
-		need := input.Need{Field: p.key(secretKeyRef).path, Kind: kubeobject.Secret, Name: name, Keys: []string{s.Key}}
-		if p.doc.isFile() {
-			need.Field = "spec.config_maps"
-		}
-		p.doc.resource.Expect(need)
-	}
-	return content.SecretPart{Name: name, Key: s.Key, Optional: s.Optional}
-}
-
-// refuseLiteral is for a place that holds a secret.
-func (p place) refuseLiteral(value any) {
-	if _, isReference := value.(content.Secret); isReference || value == nil || value == "" || value == keepStored {
-		return
-	}
-	remedy := "write {secretKeyRef: {name: NAME, key: KEY}}"
-	if p.doc.isFile() {
-		remedy = "write a variable that secret_variables defines, or {secretKeyRef: {name: NAME, key: KEY}}"
-	}
-	p.errorf("is a secret, which would be readable in Git and in a ConfigMap; put it in a Secret, and %s", remedy)
 }

@@ -55,17 +55,18 @@ func (c *catalog) linkConditions(node *object) {
 	}
 }
 
-func checkWorkflow(c *catalog, o *object) {
-	checkLaunchable(c, o)
+func checkWorkflow(_ *catalog, o *object) {
+	checkLaunchable(o)
 	reportCycle(o.nodes, linkKeys...)
 }
 
 func checkNode(c *catalog, o *object) {
-	if !o.isSet("approval_node") {
+	switch {
+	case !o.isSet("approval_node"):
 		delete(o.values, "approval_node")
-	} else if o.isSet("unified_job_template") {
+	case o.isSet("unified_job_template"):
 		o.at("approval_node").errorf("cannot stand beside unified_job_template, since a node does one thing; make two nodes")
-	} else {
+	default:
 		delete(o.values, "unified_job_template")
 	}
 	linked := map[string]string{}
