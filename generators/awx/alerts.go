@@ -49,6 +49,8 @@ func alerts(a *spec.AWX) []alert {
 			"AWX is up in {{ $labels.namespace }}, but no scrape of "+monitoringServiceName(a)+" succeeds. If the target shows 401, read the migration Job's log."),
 		rule("AWXJobFailed", "warning", "5m", jobFailed(a), "A Job that looks after AWX has failed.",
 			job+" has failed. Its log says why."),
+		rule("AWXContentFailed", "warning", "5m", contentFailed(a), "Some of AWX's content is not applied.",
+			job+" has failed. Its log has each error, and awx-krm status the first."),
 		rule("AWXBackupFailed", "critical", "5m", backupFailed(), "The latest backup of AWX has failed.",
 			job+" has failed, and is not tried again. Its log says why."),
 		rule("AWXBackupOverdue", "warning", "30m", backupOverdue(), "A backup of AWX is overdue.",
@@ -97,9 +99,16 @@ func jobFailed(a *spec.AWX) string {
 	return latestFailed(runsByName(once + "|" + a.Name + "-metrics-utility-[a-z-]+-[0-9]+"))
 }
 
-// backupFailed finds a CronJob's runs by their owner, so that one that was started by hand counts too.
+// contentFailed judges the Job of a commit by itself too, since a scheduled run covers only one of its resources.
+func contentFailed(a *spec.AWX) string {
+	const name = ".+-content"
+	commits := runsByName(name + instance.JobHash)
+	return fmt.Sprintf("(\n%s\nor %s\n)\nand on (namespace) kube_configmap_info{configmap=%q}",
+		latestFailed(commits), latestFailed(runsByOwner(name)+"\n    or "+commits), instance.ContentScriptsName(a.Name))
+}
+
 func backupFailed() string {
-	scheduled := `label_replace(kube_job_owner{owner_kind="CronJob", owner_name=~".+-backup"}, "run_of", "$1", "owner_name", "(.+)")`
+	scheduled := runsByOwner(".+-backup")
 	return latestFailed(fmt.Sprintf("%s\n    and on (namespace, run_of) %s\n    or %s", scheduled, backupNames("run_of"), runsByName(".+-backup"+instance.JobHash)))
 }
 
@@ -155,6 +164,11 @@ func backupNames(label string) string {
 // runsByName has a series for each Job that matches, with the name that all its runs share in the label run_of.
 func runsByName(pattern string) string {
 	return fmt.Sprintf(`label_replace(kube_job_info{job_name=~%q}, "run_of", "$1", "job_name", "(.+)-[0-9a-f]+")`, pattern)
+}
+
+// runsByOwner is runsByName for the runs of CronJobs. One that was started by hand counts too.
+func runsByOwner(pattern string) string {
+	return fmt.Sprintf(`label_replace(kube_job_owner{owner_kind="CronJob", owner_name=~%q}, "run_of", "$1", "owner_name", "(.+)")`, pattern)
 }
 
 // latestFailed picks the run that started last of those that have ended, if it failed. A failed Job stays

@@ -2143,6 +2143,38 @@ spec:
       for: 5m
       labels:
         severity: warning
+    - alert: AWXContentFailed
+      annotations:
+        description: Job {{ $labels.namespace }}/{{ $labels.job_name }} has failed.
+          Its log has each error, and awx-krm status the first.
+        summary: Some of AWX's content is not applied.
+      expr: |
+        (
+        (
+        max by (namespace, job_name) (topk by (namespace, run_of) (1,
+          max by (namespace, job_name, run_of) (
+            label_replace(kube_job_info{job_name=~".+-content-[0-9a-f]{10}"}, "run_of", "$1", "job_name", "(.+)-[0-9a-f]+")
+          )
+          * on (namespace, job_name) group_left () max by (namespace, job_name) (kube_job_status_start_time)
+          and on (namespace, job_name) (kube_job_complete{condition="true"} == 1 or kube_job_failed{condition="true"} == 1)
+        ))
+        and on (namespace, job_name) kube_job_failed{condition="true"} == 1
+        or max by (namespace, job_name) (topk by (namespace, run_of) (1,
+          max by (namespace, job_name, run_of) (
+            label_replace(kube_job_owner{owner_kind="CronJob", owner_name=~".+-content"}, "run_of", "$1", "owner_name", "(.+)")
+            or label_replace(kube_job_info{job_name=~".+-content-[0-9a-f]{10}"}, "run_of", "$1", "job_name", "(.+)-[0-9a-f]+")
+          )
+          * on (namespace, job_name) group_left () max by (namespace, job_name) (kube_job_status_start_time)
+          and on (namespace, job_name) (kube_job_complete{condition="true"} == 1 or kube_job_failed{condition="true"} == 1)
+        ))
+        and on (namespace, job_name) kube_job_failed{condition="true"} == 1
+        )
+        and on (namespace) kube_configmap_info{configmap="awx-content-job"}
+        )
+        and on (namespace) kube_service_info{service="awx-monitoring"}
+      for: 5m
+      labels:
+        severity: warning
     - alert: AWXBackupFailed
       annotations:
         description: Job {{ $labels.namespace }}/{{ $labels.job_name }} has failed,

@@ -175,6 +175,34 @@ cases:
       kube_cronjob_next_schedule_time{namespace="a", cronjob="wiki-backup"}: 0+0x99
     firing: {2h: ['{alertname="AWXBackupFailed", namespace="a", job_name="once-backup-0123456789"}']}
 
+  - name: a scheduled content run fails, until the next one succeeds
+    series:
+      kube_configmap_info{namespace="a", configmap="demo-content-job"}: 1x99
+      kube_job_info{namespace="a", job_name="site-content-0123456789"}: 1x99
+      kube_job_status_start_time{namespace="a", job_name="site-content-0123456789"}: 0+0x99
+      kube_job_complete{namespace="a", job_name="site-content-0123456789", condition="true"}: 1x99
+      kube_job_owner{namespace="a", job_name="site-content-1", owner_kind="CronJob", owner_name="site-content"}: 1x99
+      kube_job_status_start_time{namespace="a", job_name="site-content-1"}: 10x99
+      kube_job_failed{namespace="a", job_name="site-content-1", condition="true"}: 1x99
+      kube_job_owner{namespace="a", job_name="site-content-2", owner_kind="CronJob", owner_name="site-content"}: _x4 1x99
+      kube_job_status_start_time{namespace="a", job_name="site-content-2"}: _x4 1200x99
+      kube_job_complete{namespace="a", job_name="site-content-2", condition="true"}: _x8 1x99
+    firing: {30m: ['{alertname="AWXContentFailed", namespace="a", job_name="site-content-1"}'], 45m: []}
+
+  - name: the content of a commit fails although a schedule succeeds, and a CronJob fails where there is no content
+    series:
+      kube_configmap_info{namespace="a", configmap="demo-content-job"}: 1x99
+      kube_job_info{namespace="a", job_name="site-content-0123456789"}: 1x99
+      kube_job_status_start_time{namespace="a", job_name="site-content-0123456789"}: 0+0x99
+      kube_job_failed{namespace="a", job_name="site-content-0123456789", condition="true"}: 1x99
+      kube_job_owner{namespace="a", job_name="site-content-1", owner_kind="CronJob", owner_name="site-content"}: 1x99
+      kube_job_status_start_time{namespace="a", job_name="site-content-1"}: 10x99
+      kube_job_complete{namespace="a", job_name="site-content-1", condition="true"}: 1x99
+      kube_job_owner{namespace="b", job_name="wiki-content-1", owner_kind="CronJob", owner_name="wiki-content"}: 1x99
+      kube_job_status_start_time{namespace="b", job_name="wiki-content-1"}: 10x99
+      kube_job_failed{namespace="b", job_name="wiki-content-1", condition="true"}: 1x99
+    firing: {2h: ['{alertname="AWXContentFailed", namespace="a", job_name="site-content-0123456789"}']}
+
   - name: a backup does not start
     series:
       kube_cronjob_next_schedule_time{namespace="a", cronjob="nightly-backup"}: 0+0x99
