@@ -95,7 +95,7 @@ func (c *comparison) foldBackupConfigMaps(backups []backupJob) {
 		}
 		return isNoise
 	})
-	c.changes = slices.DeleteFunc(c.changes, func(found Change) bool { return folded[outcome{found.Effect, found.Kind, found.Namespace, found.Name}] })
+	c.dropChanges(folded)
 }
 
 // ownSettings is a backup's ConfigMap without what it copies from the AWX.

@@ -66,6 +66,8 @@ func (c Change) Blocks() bool {
 type Report struct {
 	// Changes has those of an instance together, and the worst first.
 	Changes []Change
+	// Content has the changes inside AWX, in the same order.
+	Content []ContentChange
 	pairs   []pair
 	// isPartial says that the old side does not render as it is.
 	isPartial bool
@@ -81,6 +83,7 @@ func Compare(old, new *Side) Report {
 	report := predict(old, new)
 	findCauses(report.Changes, old, new)
 	sortChanges(report.Changes)
+	sortContent(report.Content)
 	return report
 }
 
@@ -90,6 +93,7 @@ type comparison struct {
 	// pairs has the objects that differ, sorted by their ID.
 	pairs   []pair
 	changes []Change
+	content []ContentChange
 	// positions finds an effect among the changes.
 	positions map[outcome]int
 	// isTrial says that only the effects are wanted, and not their causes.
@@ -118,8 +122,10 @@ func (c *comparison) predict() Report {
 	if !c.skipsRisks {
 		c.addRisks(oldBackups, newBackups)
 	}
-	c.foldBackupConfigMaps(slices.Concat(oldBackups, newBackups)) // last, since it moves the changes
-	return Report{Changes: c.changes, pairs: c.pairs}
+	// Last, since these move the changes.
+	c.foldBackupConfigMaps(slices.Concat(oldBackups, newBackups))
+	c.foldContentConfigMaps()
+	return Report{Changes: c.changes, Content: c.content, pairs: c.pairs}
 }
 
 // addConsequences says what the change means for an AWX that both sides have.
@@ -147,6 +153,9 @@ func (c *comparison) addRisks(oldBackups, newBackups []backupJob) {
 		} else {
 			c.addInstanceRisks(was, is)
 		}
+	}
+	for _, is := range c.new.instances {
+		c.addContent(c.old.instance(is.Namespace, is.Name), is)
 	}
 	c.addBackupRisks(oldBackups, newBackups)
 	c.addSideRisks()
@@ -190,6 +199,12 @@ func (c *comparison) find(effect Effect, o *object.Object) *Change {
 		return &c.changes[i]
 	}
 	return nil
+}
+
+func (c *comparison) dropChanges(dropped map[outcome]bool) {
+	c.changes = slices.DeleteFunc(c.changes, func(found Change) bool {
+		return dropped[outcome{found.Effect, found.Kind, found.Namespace, found.Name}]
+	})
 }
 
 func appendNew(list []string, more ...string) []string {

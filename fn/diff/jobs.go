@@ -31,6 +31,8 @@ func (c *comparison) describeRun(p pair) string {
 		return "a single backup is made once for its name, so it takes none if that one is stored already; for another, rename the AWXBackup"
 	case job.Role == instance.Backup:
 		return "it takes a backup, and does not stop AWX"
+	case job.Role == instance.Content:
+		return "it writes to AWX what differs from the content, which restarts no pod"
 	case job.Role == instance.Migration:
 		return describeMigration(was, job.Instance)
 	default:

@@ -22,5 +22,8 @@ func (r Report) WriteJSON(w io.Writer) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(map[string]any{"changes": entries})
+	return encoder.Encode(struct {
+		Changes []entry         `json:"changes"`
+		Content []ContentChange `json:"content,omitempty"`
+	}{entries, r.Content})
 }

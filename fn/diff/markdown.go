@@ -20,7 +20,7 @@ func (r Report) Markdown() string {
 	for i, s := range sections {
 		text := s.markdown()
 		if out.Len()+len(text) > longestComment {
-			fmt.Fprintf(&out, "\n%d more instances do not fit in a comment.\n", len(sections)-i)
+			fmt.Fprintf(&out, "\n%d more sections do not fit in a comment.\n", len(sections)-i)
 			return out.String()
 		}
 		out.WriteString(text)

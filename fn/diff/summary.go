@@ -53,12 +53,12 @@ func (r Report) sections() []section {
 		}
 		s.entries[i].objects = append(s.entries[i].objects, name)
 	}
-	return sections
+	return append(sections, r.contentSections()...)
 }
 
 func (e entry) headline() string {
-	if e.detail == "" {
-		return codeList(e.objects)
+	if e.detail == "" || e.objects == nil {
+		return codeList(e.objects) + e.detail
 	}
 	return codeList(e.objects) + ": " + e.detail
 }
@@ -83,7 +83,7 @@ func (r Report) verdict() string {
 	}
 	inDoubt := slices.ContainsFunc(r.Changes, func(c Change) bool { return c.isDoubt })
 	switch {
-	case len(r.Changes) == 0:
+	case len(r.Changes) == 0 && len(r.Content) == 0:
 		return "No changes."
 	case has(DataRisk) && has(Refused):
 		return "This change puts data at risk, and the API server will refuse part of it."

@@ -8,7 +8,7 @@ import (
 // The parameters of ANSI's escape sequences.
 const bold = "1"
 
-var colours = map[Effect]string{DataRisk: "1;31", Refused: "1;31", Downtime: "1;33", Attention: "1;33", Restart: "33", Run: "36", Delete: "35", Create: "32", Update: "34"}
+var colours = map[Effect]string{DataRisk: "1;31", Refused: "1;31", Downtime: "1;33", Attention: "1;33", Restart: "33", Run: "36", Delete: "35", Create: "32", Update: "34", Rename: "34", Stay: "2"}
 
 // Text is the report for a terminal or a log.
 func (r Report) Text(colour bool) string {

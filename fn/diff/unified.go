@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/awx-krm/awx-krm/fn/diff/compare"
+	"github.com/awx-krm/awx-krm/internal/content"
 	"github.com/awx-krm/awx-krm/internal/instance"
 	"github.com/awx-krm/awx-krm/internal/object"
 	"github.com/awx-krm/awx-krm/internal/pattern"
@@ -31,7 +32,7 @@ func (p pair) unifiedDiff() string {
 
 var scriptFile = pattern.New(`\.(py|sh|sql)$`)
 
-// omitScripts leaves out our scripts, but not settings files, which the reader wants to see.
+// omitScripts leaves out our scripts and the content, but not settings files, which the reader wants to see.
 func (p pair) omitScripts() redact.Omit {
 	o := p.latest()
 	holdsScripts := o.Is(object.ConfigMap) && (o.Lookup("data", "__main__.py") != nil || o.Labels[instance.LabelManagedBy] == instance.ManagedByUs)
@@ -40,6 +41,9 @@ func (p pair) omitScripts() redact.Omit {
 		if holdsScripts && path[0] == "data" && scriptFile.MatchString(key) ||
 			(key == "command" || key == "args") && strings.Contains(strings.TrimSpace(compare.Get[string](value)), "\n") {
 			return "script"
+		}
+		if path[0] == "data" && content.IsPart(o) {
+			return "content"
 		}
 		return ""
 	}

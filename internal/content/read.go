@@ -2,6 +2,7 @@ package content
 
 import (
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"github.com/awx-krm/awx-krm/internal/instance"
@@ -13,34 +14,44 @@ type Rendered struct {
 	// Items are in the order of the parts. A Secret in their fields is a plain map.
 	Items     []Item
 	Resources map[string]instance.ContentResource
-	// Parts are the ConfigMaps that hold the items.
-	Parts []*object.Object
 }
 
-// Read is nil if the instance has no workload for content, or if the objects lack a part or have a damaged one.
-func Read(in *instance.Instance) *Rendered {
-	w := in.First(instance.Content)
-	if w == nil {
-		return nil
+var errMissing = errors.New("a ConfigMap of the content is missing")
+
+// Read is empty for an instance without content. It goes by the ConfigMaps, since an idle instance has no Job.
+func Read(in *instance.Instance) (read Rendered, err error) {
+	scripts := in.ConfigMap(instance.ContentScriptsName(in.Description.Name))
+	if scripts == nil && in.First(instance.Content) != nil {
+		return read, errMissing
+	} else if scripts == nil {
+		return read, nil
 	}
 	var config instance.ContentConfig
-	w.ReadConfig(&config)
-	read := &Rendered{Resources: config.Resources, Parts: w.ProjectedConfigMaps(instance.ContentVolume)}
-	if config.Resources == nil || len(read.Parts) != len(config.Parts) {
-		return nil
+	if err := json.Unmarshal([]byte(scripts.Text("data", instance.JobFile)), &config); err != nil {
+		return read, err
 	}
 	var text strings.Builder
-	for _, part := range read.Parts {
+	for _, name := range config.Parts {
+		part := in.ConfigMap(name)
+		if part == nil {
+			return read, errMissing
+		}
 		text.WriteString(part.Text("data", PartKey))
 	}
 	lines := json.NewDecoder(strings.NewReader(text.String()))
 	lines.UseNumber()
 	for lines.More() {
 		var item Item
-		if lines.Decode(&item) != nil {
-			return nil
+		if err := lines.Decode(&item); err != nil {
+			return Rendered{}, err
 		}
 		read.Items = append(read.Items, item)
 	}
-	return read
+	read.Resources = config.Resources
+	return read, nil
+}
+
+// IsPart says whether an object is a ConfigMap with items.
+func IsPart(o *object.Object) bool {
+	return o.Is(object.ConfigMap) && strings.Contains(o.Name, instance.ContentItemsName("")) && o.Lookup("data", PartKey) != nil
 }

@@ -122,6 +122,14 @@ func readJSON(configMap *object.Object, key string, into any) {
 	_ = json.Unmarshal([]byte(configMap.Text("data", key)), into)
 }
 
+// ConfigMap returns the one that was rendered under this name, or nil. Kustomize has renamed it as it has the Scripts.
+func (in *Instance) ConfigMap(name string) *object.Object {
+	if in.Scripts != nil {
+		name = strings.Replace(in.Scripts.Name, ScriptsName(in.Description.Name), name, 1)
+	}
+	return in.configMaps[namespaced{in.Namespace, name}]
+}
+
 // Owns says whether an object carries the instance's part-of label: its name, or what an overlay has put in place of that.
 func (in *Instance) Owns(o *object.Object) bool {
 	partOf := o.Labels[LabelPartOf]

@@ -123,17 +123,6 @@ func (w *Workload) ConfigMap(volume string) *object.Object {
 	return w.Instance.configMaps[namespaced{w.Namespace, source.Name}]
 }
 
-// ProjectedConfigMaps returns those of a projected volume, apart from any that the objects lack.
-func (w *Workload) ProjectedConfigMaps(volume string) []*object.Object {
-	var found []*object.Object
-	for _, use := range object.Uses(&w.Template.Spec) {
-		if o := w.Instance.configMaps[namespaced{w.Namespace, use.Name}]; o != nil && use.Volume == volume && use.Kind == object.ConfigMap {
-			found = append(found, o)
-		}
-	}
-	return found
-}
-
 // Variable returns a variable's value in the first container that has it, init containers first, or "".
 func (w *Workload) Variable(name string) string {
 	for _, c := range object.Containers(&w.Template.Spec) {
