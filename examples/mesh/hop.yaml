@@ -1,5 +1,5 @@
 # Execution nodes outside the cluster dial this hop node, so they need no open port.
-# In AWX, add each as an instance, peer it with hop.example.com, and run its install bundle.
+# nodes.yaml declares one, and awx-krm status prints the command that installs it.
 apiVersion: awx.ansible.com/v1alpha1
 kind: AWXMeshIngress
 metadata:

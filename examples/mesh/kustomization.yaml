@@ -4,5 +4,6 @@ namespace: awx
 resources:
   - awx.yaml
   - hop.yaml
+  - nodes.yaml
 transformers:
   - renderer.yaml
