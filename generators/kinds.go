@@ -78,6 +78,12 @@ type patchReader interface {
 	AfterPatches(objects []kube.Object)
 }
 
+// member is a finished spec whose objects are shared, so that the patches of several resources apply to them.
+type member[T any] interface {
+	// Patchers is empty for a resource that gives no objects itself.
+	Patchers() []T
+}
+
 // newKind describes a kind whose fields are those of Spec. Its load returns nil if there is nothing to build.
 func newKind[Spec any, T finished](apiVersion, name string, load func(*input.Object, spec.Instances) T, build func(T) []kube.Object) kind {
 	return newJointKind[Spec](apiVersion, name, func(objects []*input.Object, instances spec.Instances) (loaded []T) {
@@ -93,14 +99,20 @@ func newKind[Spec any, T finished](apiVersion, name string, load func(*input.Obj
 func newJointKind[Spec any, T finished](apiVersion, name string, load func([]*input.Object, spec.Instances) []T, build func(T) []kube.Object) kind {
 	return kind{apiVersion, name, reflect.TypeFor[Spec](), func(objects []*input.Object, instances spec.Instances) []builder {
 		var none T
-		builders := make([]builder, len(objects))
+		builders, patches := make([]builder, len(objects)), map[T]*patch.Set{}
 		for i, loaded := range load(objects, instances) {
 			if loaded == none {
 				continue
 			}
-			patches := loadPatches(objects[i], instances, loaded.PatchList())
+			patches[loaded] = loadPatches(objects[i], instances, loaded.PatchList())
 			builders[i] = func() []kube.Object {
-				built := patches.Apply(build(loaded))
+				built, patchers := build(loaded), []T{loaded}
+				if shared, ok := any(loaded).(member[T]); ok {
+					patchers = shared.Patchers()
+				}
+				for _, patcher := range patchers {
+					built = patches[patcher].Apply(built)
+				}
 				if reader, ok := any(loaded).(patchReader); ok {
 					reader.AfterPatches(built)
 				}

@@ -1417,15 +1417,403 @@ container_groups.py: |
 content.py: |
   """The Job and the CronJobs of AWXContent. Any number of these may run at once, and again."""
 
-  from .content_commit import Commit
-  from .content_turn import Turn
+  import signal
+  import sys
+  from typing import NamedTuple
+
+  from . import content_apply, evidence, hold, job
+  from .content_api import Api, Unavailable
+  from .content_commit import Commit, Replaced
+  from .content_drift import Drift
+  from .content_items import Item, key
+  from .content_ledger import Ledger, is_tracked
+  from .content_prune import Pruner
+  from .content_turn import GiveWay, Turn
+  from .content_writer import Hooks, Writer
+  from .evidence import Code, tell
+
+  # A pod's message has the last 2048 bytes of its log.
+  LONGEST_ERROR = 1200
+
+
+  class RunHooks(Hooks):
+      def __init__(self, turn: Turn, ledger: Ledger) -> None:
+          self.db, self.ledger = turn.db, ledger
+          self.admins = [turn.config["admin_user"], turn.login.username, "awx-krm-monitoring"]
+
+      def known_id(self, item: Item) -> int | None:
+          return self.ledger.id_of(item)
+
+      def enabled(self, item: Item, id: int, wanted: bool) -> bool:
+          return hold.switch_to_write(self.db, "main_schedule.enabled", id, wanted)
+
+
+  class Result(NamedTuple):
+      writer: Writer
+      kept: int
+      failed_resources: list[str]
+
+
+  def run(commit: Commit, turn: Turn) -> Result:
+      resources = {commit.resource} if commit.resource else set(commit.config["resources"])
+      items = [item for item in commit.items if item["resource"] in resources]
+      api, ledger = Api(commit.config["url"], turn.login.new_token, turn.pulse), Ledger(turn.db)
+      drift = Drift(turn.db, resources, {entry.key: entry.id for entry in ledger.entries.values()})
+      if hold.is_on(turn.db):
+          print("Automation is held, so schedules stay off until the AWXRestore has hold_automation: false.")
+
+      ledger.announce(items)
+      secrets = evidence.MOUNTS / "content-secrets"
+      writer = content_apply.apply(items, api, turn.db, turn.key, secrets, RunHooks(turn, ledger))
+      ledger.record(writer, {key(item) for item in commit.items if is_tracked(item)})
+      kept = Pruner(writer, ledger, commit.config, commit.items, turn.login.user).run(resources)
+      drift.report(api, turn.login.user, writer.changes)
+
+      failed = {item["resource"] for item in items if key(item) in writer.failed} if writer.failed else set()
+      failed |= {ledger.entries[name].resource for name in writer.failed.keys() & ledger.entries.keys()}
+      return Result(writer, kept, sorted(failed or resources))
+
+
+  def run_in_turn(commit: Commit) -> Result:
+      """The locks and the token are gone when it returns."""
+      while True:
+          turn = Turn(commit)
+          try:
+              with turn.taken():
+                  return run(commit, turn)
+          except GiveWay as reason:
+              print(reason, "The run starts again afterwards.")
+
+
+  def counts(result: Result) -> dict[str, int]:
+      """An object counts once, under the first thing that happened to it."""
+      words = {"Created": "created", "Granted": "created", "Deleted": "deleted", "Revoked": "deleted"}
+      fates = {key(change.item): words.get(change.verb, "changed") for change in reversed(result.writer.changes)}
+      found = {word: list(fates.values()).count(word) for word in ("created", "changed", "deleted")}
+      unchanged = result.writer.items.keys() - fates.keys() - result.writer.failed.keys()
+      return found | {"unchanged": len(unchanged)} | ({"kept": result.kept} if result.kept else {})
+
+
+  def conclude(result: Result) -> None:
+      numbers, errors = counts(result), result.writer.errors
+      summary = ", ".join(f"{number} {word}" for word, number in numbers.items())
+      if not errors:
+          return tell(Code.CONTENT_APPLIED, summary, **numbers)
+      print(f"{summary}, {len(result.writer.failed)} failed or held back. The first error:")
+      first = errors[0].encode()[:LONGEST_ERROR].decode(errors="ignore")
+      tell(Code.CONTENT_FAILED, first, errors=len(errors), resources=",".join(result.failed_resources))
+      sys.exit(evidence.REFUSED)  # another try would end the same way
 
 
   def main() -> None:
+      signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that the token is removed
       commit = Commit()
-      commit.load()
-      with Turn(commit).taken():
-          raise SystemExit("This build cannot write content.")
+      try:
+          commit.load()
+          while True:
+              missing, result = commit.missing_secrets(), run_in_turn(commit)
+              # A controller may be about to make the Secret. A CronJob's next run will look anyway.
+              if commit.resource or not (missing and result.writer.errors):
+                  return conclude(result)
+              commit.await_one_of(missing)
+      except Replaced:
+          commit.withdraw()
+      except Unavailable as reason:
+          sys.exit(str(reason))
+      except job.Refusal as reason:
+          tell(Code.REFUSED, f"Refused: {reason}")
+          sys.exit(evidence.REFUSED)
+content_api.py: |
+  """Requests to AWX's REST API, which wait for an AWX that is busy or restarts."""
+
+  import itertools
+  import threading
+  import time
+  from collections.abc import Callable, Iterator
+  from typing import Any
+
+  import requests
+  import urllib3
+
+  from .content_items import Failure, Row
+  from .evidence import Code, Obstacle, tell
+
+  PATIENCE = 900  # seconds
+  # Longer than uWSGI lets a request run, so that a write is over before anyone asks what became of it.
+  TIMEOUT = (10, 300)
+  PAGE_SIZE = 200
+  # AWX redirects every request while it migrates.
+  BUSY = (302, 408, 429, 502, 503, 504)
+  TRIES_AFTER_A_CRASH = 3
+
+
+  class Unavailable(Exception):
+      """Ends the run, since no other object would fare better."""
+
+
+  class Refused(Failure):
+      """AWX's answer. It may quote a secret."""
+
+      def __init__(self, response: requests.Response) -> None:
+          self.status = response.status_code
+          try:
+              reason = "; ".join(sentences(response.json()))
+          except ValueError:
+              reason = ""
+          super().__init__(f"AWX answered {self.status}: {reason or response.reason}")
+
+
+  def sentences(errors: Any, field: str = "") -> Iterator[str]:
+      if isinstance(errors, dict):
+          for name, nested in errors.items():
+              yield from sentences(nested, field if name in ("__all__", "detail", "error", "msg") else f"{field}{name}: ")
+      elif isinstance(errors, list):
+          for nested in errors:
+              yield from sentences(nested, field)
+      else:
+          yield f"{field}{errors}"
+
+
+  class Api:
+      """Several threads may use it. `login` returns a token, and `pulse` runs before each request and may raise."""
+
+      def __init__(self, url: str, login: Callable[[], str], pulse: Callable[[], None] = lambda: None) -> None:
+          self.url, self.login, self.pulse = url.rstrip("/") + "/api/v2/", login, pulse
+          self.token, self.login_lock = "", threading.Lock()
+          self.is_stopped = False
+          urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)
+
+      def get(self, path: str, **query: Any) -> Any:
+          return self.request("GET", path, query=query)
+
+      def rows(self, path: str, **query: Any) -> Iterator[Row]:
+          for number in itertools.count(1):
+              page = self.get(path, **{"order_by": "id", **query}, page_size=PAGE_SIZE, page=number)
+              yield from page["results"]
+              if not page["next"]:
+                  return
+
+      def post(self, path: str, body: Row, outcome: Callable[[], Any] = lambda: None) -> Any:
+          """If the answer is lost, `outcome` looks for what the request has done, and stands in for the answer."""
+          return self.request("POST", path, body, outcome=outcome)
+
+      def patch(self, path: str, body: Row) -> Any:
+          return self.request("PATCH", path, body)
+
+      def delete(self, path: str) -> None:
+          try:
+              self.request("DELETE", path)
+          except Refused as refusal:
+              if refusal.status != 404:
+                  raise
+
+      def request(
+          self,
+          method: str,
+          path: str,
+          body: Row | None = None,
+          query: Row | None = None,
+          outcome: Callable[[], Any] = lambda: None,
+      ) -> Any:
+          answer, crashes, is_repeated = None, 0, False
+
+          def attempt() -> str | None:
+              nonlocal answer, crashes, is_repeated
+              if is_repeated and (answer := outcome()):
+                  return None
+              response = self.send(method, path, body, query)
+              was_repeated, is_repeated = is_repeated, True
+              if response is None or response.status_code in BUSY:
+                  return "AWX's API to answer."
+              if response.status_code == 500:
+                  # Without its database AWX crashes on every request. Otherwise this one is to blame.
+                  crashes += bool(self.send("GET", "ping/"))
+                  if crashes < TRIES_AFTER_A_CRASH:
+                      return "AWX's API to answer."
+              if response.status_code < 300:
+                  answer = response.json() if response.content else None
+              elif not (was_repeated and (answer := outcome())):
+                  raise Refused(response)
+              return None
+
+          if obstacle := self.wait(attempt):
+              raise Unavailable("Gave up waiting for " + obstacle)
+          return answer
+
+      def wait(self, find_obstacle: Callable[[], str | None], pause: float = 2) -> str | None:
+          """Asks again until there is no obstacle. Returns the one that has outlasted our patience."""
+          deadline, said = time.monotonic() + PATIENCE, None
+          while obstacle := find_obstacle():
+              if time.monotonic() > deadline:
+                  return obstacle
+              if obstacle != said:
+                  Obstacle(said := obstacle).announce()
+              time.sleep(pause)
+          if said:
+              tell(Code.DONE_WAITING, "Done waiting.")
+          return None
+
+      def send(
+          self, method: str, path: str, body: Row | None = None, query: Row | None = None
+      ) -> requests.Response | None:
+          """Returns None if no answer came. A setting can make AWX revoke the token, so it logs in again once."""
+          refused = ""
+          for _ in range(2):
+              if self.is_stopped:
+                  raise Unavailable("The run has ended.")
+              self.pulse()
+              with self.login_lock:
+                  token = self.token = self.login() if self.token in ("", refused) else self.token
+              with requests.Session() as session:
+                  session.trust_env = False  # a proxy for the outside world cannot reach the Service
+                  session.verify = False  # the certificate of a passthrough Route is not for the Service's name
+                  session.headers.update({"Authorization": "Bearer " + token, "Accept": "application/json"})
+                  try:
+                      response = session.request(
+                          method, self.url + path, params=query, json=body, timeout=TIMEOUT, allow_redirects=False
+                      )
+                  except requests.RequestException:
+                      return None
+              if response.status_code != 401:
+                  return response
+              refused = token
+          raise Unavailable("AWX does not accept the Job's token.")
+content_apply.py: |
+  """Makes AWX match the items of AWXContent, through its REST API. Start here: STEPS has the order."""
+
+  from collections.abc import Callable
+  from concurrent.futures import ThreadPoolExecutor
+  from pathlib import Path
+
+  from . import content_hosts, content_projects, content_roles, content_schedules, content_settings, content_workflows
+  from .content_api import Api
+  from .content_items import Failure, Item, Ref, key, name_in_awx, references
+  from .content_secrets import Secrets
+  from .content_snapshot import Snapshot
+  from .content_writer import Hooks, Writer, only
+  from .evidence import Database
+
+  # Requests at once. A web pod has five workers, and its users need some.
+  WORKERS = 3
+
+  Step = Callable[[Writer, list[Item]], None]
+  Way = Callable[[Writer, Item], object]
+
+
+  def in_turn(writer: Writer, items: list[Item]) -> None:
+      for item in items:
+          writer.ensure(item)
+
+
+  def at_once(writer: Writer, items: list[Item]) -> None:
+      """Earlier steps have applied all other types. Those that refer to their own type wait their turn."""
+      free = [item for item in items if all(ref["type"] != item["type"] for ref in references(item))]
+      with ThreadPoolExecutor(WORKERS) as pool:
+          try:
+              list(pool.map(writer.ensure, free))
+          except BaseException:
+              writer.api.is_stopped = True
+              pool.shutdown(cancel_futures=True)
+              raise
+      in_turn(writer, items)
+
+
+  def again(way: Way) -> Step:
+      """Returns a second pass over the items that came through their first."""
+
+      def step(writer: Writer, items: list[Item]) -> None:
+          for item in items:
+              if key(item) not in writer.failed:
+                  writer.attempt(item, way)
+
+      return step
+
+
+  def write_bare_organization(writer: Writer, organization: Item) -> None:
+      """What an organization refers to is inside an organization, so that takes a second pass."""
+      bare = organization.copy()
+      bare["refs"], bare["links"] = {}, {}
+      writer.write(bare)
+
+
+  def restore_label(writer: Writer, label: Item) -> None:
+      """AWX deletes a label with its last use."""
+      if not writer.search(label, label["name"]):
+          del writer.rows[key(label)]
+          writer.write(label)
+
+
+  def grant(writer: Writer, grants: list[Item]) -> None:
+      in_turn(writer, sorted(grants, key=content_roles.memberships_first))
+
+
+  # The types that need more than Writer.write.
+  WRITERS: dict[str, Way] = {
+      "organizations": write_bare_organization,
+      "users": content_roles.write_user,
+      "projects": content_projects.write,
+      "hosts": content_hosts.write,
+      "workflow_job_templates": content_workflows.write,
+      "workflow_job_template_nodes": content_workflows.write_node,
+      "schedules": content_schedules.write,
+      "roles": content_roles.write_grant,
+  }
+  # Each step gets the items of the types before it. Projects come early, to sync while hosts are made.
+  STEPS: list[tuple[str, Step]] = [
+      ("settings", content_settings.write_all),
+      ("organizations users teams credential_types", in_turn),
+      ("credentials", at_once),
+      ("credential_input_sources execution_environments notification_templates labels", in_turn),
+      ("instances instance_groups", in_turn),
+      ("organizations", again(Writer.write)),
+      ("projects inventories", in_turn),
+      ("hosts", content_hosts.create_missing),
+      ("hosts", in_turn),
+      ("groups", at_once),
+      ("inventory_sources", in_turn),
+      ("projects job_templates", content_projects.sync),
+      ("job_templates", at_once),
+      ("projects", again(content_projects.stop_overrides)),
+      ("workflow_job_templates workflow_job_template_nodes schedules", in_turn),
+      ("labels", again(restore_label)),
+      ("roles", grant),
+  ]
+
+
+  def apply(items: list[Item], api: Api, db: Database, secret_key: bytes, secrets: Path, hooks: Hooks) -> Writer:
+      """Returns the writer, which has the changes, the errors, and the absent items that AWX still has."""
+      writer = Writer(items, Snapshot(api, db, secret_key, items), Secrets(secrets), hooks, WRITERS)
+      for kinds, step in STEPS:
+          if chosen := [item for kind in kinds.split() for item in writer.items.values() if item["type"] == kind]:
+              step(writer, chosen)
+      for item in items:
+          if item.get("state") == "absent":
+              writer.attempt(item, find_absent)
+          elif key(item) not in writer.failed:
+              writer.notes.finish(item)
+      return writer
+
+
+  def find_absent(writer: Writer, item: Item) -> None:
+      if item["type"] == "roles":
+          pk = content_roles.granted(writer, item)
+      else:
+          # The snapshot still has a renamed object under its former name.
+          rows = [row for row in writer.places(item, name_in_awx(item)) if (item["type"], row["id"]) not in writer.taken]
+          pk = only(item, rows)["id"] if rows else None
+      if pk:
+          writer.absent.append((item, pk))
+
+
+  def remove(writer: Writer, ref: Ref, pk: int) -> None:
+      """Deletes an object or revokes a role. The caller has made sure that nothing else goes with it."""
+      if ref["type"] == "roles":
+          content_roles.revoke(writer, ref)
+      elif ref["type"] == "users" and ref["name"] in writer.hooks.admins:
+          raise Failure("content cannot delete AWX's admin, or the Job's own user.")
+      else:
+          writer.api.delete(f"{ref['type']}/{pk}/")
+          writer.log(ref, pk, "Deleted")
 content_commit.py: |
   """The commit that a run of the content belongs to: its items, and whether a later one has replaced it."""
 
@@ -1434,12 +1822,12 @@ content_commit.py: |
   import json
   import os
   import time
-  from typing import Any
 
   import requests
 
   from . import evidence, job, kube_api
   from .config import ContentConfig
+  from .content_items import Item
   from .evidence import Code, Obstacle
 
   BATCH = "apis/batch/v1"
@@ -1453,7 +1841,7 @@ content_commit.py: |
 
   class Commit:
       config: ContentConfig
-      items: list[dict[str, Any]]
+      items: list[Item]
 
       def __init__(self) -> None:
           self.digest, self.job_name = os.environ["CONTENT_DIGEST"], os.environ["JOB_NAME"]
@@ -1542,6 +1930,772 @@ content_commit.py: |
   def describe(error: requests.RequestException) -> str:
       """In words that stay the same from one try to the next."""
       return "no answer" if error.response is None else f"status {error.response.status_code}"
+content_compare.py: |
+  """Compares an item's fields with an object's, and works out what to send for those that differ."""
+
+  import base64
+  import hashlib
+  import json
+  from collections.abc import Callable
+  from typing import Any
+  from urllib.parse import unquote
+
+  import yaml
+
+  from .content_items import Row
+  from .content_secrets import KEEP, Stored, masked
+
+  # Stands for a value that neither side has.
+  NOTHING: Any = object()
+  VARIABLES = ("variables", "extra_vars", "source_vars")
+  # libyaml is ten times as fast, where the image has it.
+  LOADER, DUMPER = getattr(yaml, "CSafeLoader", yaml.SafeLoader), getattr(yaml, "CSafeDumper", yaml.SafeDumper)
+
+
+  def parsed(variables: Any) -> Any:
+      """Reads a text as AWX does. One that cannot be read stays a text."""
+      if not isinstance(variables, str):
+          return variables or {}
+      try:
+          return json.loads(variables) or {}
+      except ValueError:
+          try:
+              return yaml.load(variables, LOADER) or {}
+          except (yaml.YAMLError, ValueError):
+              return variables
+
+
+  def same(one: Any, other: Any) -> bool:
+      """Unlike ==, it tells true from 1."""
+      if isinstance(one, dict) and isinstance(other, dict):
+          # JSON has turned the item's keys into texts.
+          one, other = ({str(name): value for name, value in side.items()} for side in (one, other))
+          return one.keys() == other.keys() and all(same(one[name], other[name]) for name in one)
+      if isinstance(one, list) and isinstance(other, list):
+          return len(one) == len(other) and all(map(same, one, other))
+      return bool(one == other) and isinstance(one, bool) == isinstance(other, bool)
+
+
+  def kept(wanted: Any, present: Any) -> Any:
+      """Puts what is there in place of each KEEP, and of a blank where a secret is stored."""
+      if wanted == KEEP or (wanted in ("", None) and isinstance(present, Stored)):
+          return present
+      if isinstance(wanted, dict):
+          there = present if isinstance(present, dict) else {}
+          pairs = ((name, kept(value, there.get(name, NOTHING))) for name, value in wanted.items())
+          return {name: value for name, value in pairs if value is not NOTHING}
+      if isinstance(wanted, list):
+          beside = [*(present if isinstance(present, list) else []), *[NOTHING] * len(wanted)]
+          return [value for value in map(kept, wanted, beside) if value is not NOTHING]
+      return wanted
+
+
+  def with_other_inputs(wanted: Row, present: Row) -> Row:
+      """AWX replaces the whole map. An empty input is the same as none."""
+      return present | {name: value for name, value in kept(wanted, present).items() if value != "" or name in present}
+
+
+  def with_other_options(wanted: Row, present: Row) -> Row:
+      """A notification cannot lack an option, but a secret one may be empty."""
+      return {name: "" for name, value in wanted.items() if value == KEEP} | present | kept(wanted, present)
+
+
+  def with_other_messages(wanted: Any, present: Any) -> Any:
+      """AWX keeps each message that is left out or null."""
+      if not isinstance(wanted, dict) or not isinstance(present, dict):
+          return wanted or present
+      given = {name: value for name, value in wanted.items() if value or value == "" and name in present}
+      return present | {name: with_other_messages(it, present.get(name)) if it else it for name, it in given.items()}
+
+
+  def with_other_details(wanted: Row, present: Row) -> Row:
+      """The list of questions is exact. Each keeps what the item does not say about it, such as a secret default."""
+      if not wanted:
+          return {}
+      asked = {(old.get("variable"), old.get("type")): old for old in present.get("spec", [])}
+      questions = []
+      for question in wanted.get("spec", []):
+          old = asked.get((question.get("variable"), question.get("type")), {})
+          new = old | kept(question, old)
+          if lines(new.get("choices")) == lines(old.get("choices", NOTHING)):
+              new["choices"] = old["choices"]
+          questions.append(new)
+      return {"name": "", "description": ""} | present | wanted | {"spec": questions}
+
+
+  def lines(choices: Any) -> Any:
+      return [line for line in choices.splitlines() if line.strip()] if isinstance(choices, str) else choices
+
+
+  # By type and field: how the item's value and the object's make the one that should be.
+  MERGES: dict[tuple[str, str], Callable[[Any, Any], Any]] = {
+      ("credentials", "inputs"): with_other_inputs,
+      ("notification_templates", "notification_configuration"): with_other_options,
+      ("notification_templates", "messages"): with_other_messages,
+      ("job_templates", "survey_spec"): with_other_details,
+      ("workflow_job_templates", "survey_spec"): with_other_details,
+  }
+
+
+  def change(kind: str, field: str, wanted: Any, present: Any) -> Any:
+      """Returns what to send, or NOTHING. `present` is NOTHING for a new object."""
+      if field in VARIABLES:
+          return change_of_variables(wanted, present)
+      if merge := MERGES.get((kind, field)):
+          present = {} if present is NOTHING or present is None else present
+          wanted = merge(wanted or {}, present)
+      else:
+          wanted = kept(wanted, present)
+      if kind == "inventories" and field == "host_filter":
+          wanted = unquote(wanted or "") or None
+      if isinstance(wanted, str) and isinstance(present, str) and wanted.strip() == present.strip():
+          return NOTHING
+      return NOTHING if same(wanted, present) or (wanted is None and present == "") else masked(wanted)
+
+
+  def change_of_variables(wanted: Any, present: Any) -> Any:
+      if wanted in (KEEP, present):
+          return NOTHING
+      there = NOTHING if present is NOTHING else parsed(present)
+      if isinstance(wanted, str):
+          return NOTHING if same(parsed(wanted), there) else wanted
+      wanted = kept(wanted or {}, there)
+      if same(wanted, there):
+          return NOTHING
+      return yaml.dump(wanted, Dumper=DUMPER, sort_keys=False, allow_unicode=True, width=10_000) if wanted else ""
+
+
+  def is_password(password: str, hashed: str) -> bool:
+      """Checks a hash of Django's, which takes a tenth of a second or more. AWX strips a password."""
+      algorithm, *rest = hashed.split("$")
+      if algorithm != "pbkdf2_sha256":
+          return False
+      rounds, salt, digest = rest
+      return hashlib.pbkdf2_hmac("sha256", password.strip().encode(), salt.encode(), int(rounds)) == base64.b64decode(
+          digest
+      )
+content_delete.py: |
+  """Deletes objects, each after those that use it, and none that the guard objects to."""
+
+  from collections.abc import Callable
+  from typing import NamedTuple
+
+  from . import content_apply
+  from .content_api import Refused
+  from .content_guard import Cost, Guard, Thing
+  from .content_items import Failure, Ref, title
+  from .content_writer import Writer
+
+
+  class Doomed(NamedTuple):
+      ref: Ref
+      id: int
+      # What it is a part of, as a host is of its inventory.
+      whole: Thing | None
+      # The input says that it is absent. Otherwise it has left the input.
+      is_absent: bool
+
+
+  def remove(writer: Writer, doomed: Doomed) -> bool:
+      content_apply.remove(writer, doomed.ref, doomed.id)
+      return True
+
+
+  def remove_group(writer: Writer, group: Doomed) -> bool:
+      """A DELETE would take along its children, and the hosts that are in no other group."""
+      assert group.whole
+      body = {"id": group.id, "disassociate": True}
+      writer.api.post(
+          f"inventories/{group.whole.id}/groups/", body, lambda: not writer.snapshot.by_id("groups", group.id)
+      )
+      writer.log(group.ref, group.id, "Deleted")
+      return True
+
+
+  # The types that need more than a DELETE. A function returns False if a later run has to finish its work.
+  WAYS: dict[str, Callable[[Writer, Doomed], bool]] = {"groups": remove_group}
+
+
+  def is_busy(failure: Failure) -> bool:
+      """AWX refuses while a job runs, and for up to a minute afterwards."""
+      return isinstance(failure, Refused) and (failure.status == 409 or "still processing events" in str(failure))
+
+
+  class Deletion:
+      def __init__(self, writer: Writer, guard: Guard, doomed: dict[Thing, Doomed]) -> None:
+          self.writer, self.guard, self.doomed = writer, guard, doomed
+          self.costs: dict[Thing, Cost] = {}
+          self.visited: set[Thing] = set()
+          self.gone: set[Thing] = set()
+          self.kept = 0
+
+      def run(self) -> None:
+          # An organization and its default credentials refer to each other. Starting from it, it goes last.
+          for thing in sorted(self.doomed, key=lambda thing: (thing.type != "organizations", thing)):
+              self.delete(self.unit(thing))
+          for thing, part in self.doomed.items():
+              if part.whole in self.gone and thing not in self.gone:
+                  self.gone.add(thing)
+                  self.writer.log(part.ref, thing.id, "Deleted")
+              elif part.is_absent:
+                  self.delete(thing)
+
+      def unit(self, thing: Thing) -> Thing:
+          """A whole that has to stay must not be emptied, so its parts are not deleted one by one."""
+          whole = self.doomed[thing].whole
+          return whole if whole and whole in self.doomed else thing
+
+      def cost(self, thing: Thing) -> Cost:
+          if thing not in self.costs:
+              try:
+                  cost = self.guard.cost(thing)
+              except Failure as failure:
+                  cost = Cost(set(), f"what uses it cannot be read: {failure}")
+              self.costs[thing] = cost._replace(first=set(map(self.unit, cost.first)))
+          return self.costs[thing]
+
+      def objection(self, thing: Thing) -> Cost | None:
+          """Its own, or that to anything which would have to go first."""
+          queue, seen = [thing], {thing}
+          for other in queue:
+              cost = self.cost(other)
+              if cost.objection:
+                  affected = f"deleting it would affect {title(self.doomed[other].ref)}, which stays"
+                  return cost if other == thing else cost._replace(objection=affected)
+              queue += sorted(cost.first - seen - self.gone)
+              seen |= cost.first
+          return None
+
+      def delete(self, thing: Thing) -> None:
+          if thing in self.visited:
+              return
+          self.visited.add(thing)
+          for other in sorted(self.cost(thing).first):
+              self.delete(other)
+          if objection := self.objection(thing):
+              return self.keep(thing, objection)
+          try:
+              if WAYS.get(thing.type, remove)(self.writer, self.doomed[thing]):
+                  self.gone.add(thing)
+              else:
+                  self.keep(thing, Cost(set(), "it is not ready to go", is_passing=True))
+          except Failure as failure:
+              if is_busy(failure):
+                  self.keep(thing, Cost(set(), "a job that has not ended uses it", is_passing=True))
+              else:
+                  self.costs[thing] = Cost(set(), str(failure))
+                  self.writer.fail(self.doomed[thing].ref, failure)
+
+      def keep(self, thing: Thing, cost: Cost) -> None:
+          """Only what the input asks for in so many words is an error."""
+          self.costs[thing], doomed = cost, self.doomed[thing]
+          if doomed.is_absent and not cost.is_passing:
+              self.writer.fail(doomed.ref, Failure(f"it is not deleted, since {cost.objection}."))
+          else:
+              self.kept += 1
+              print(f"Kept {title(doomed.ref)}, since {cost.objection}. The next run tries again.")
+content_drift.py: |
+  """Says who has changed by hand what a run has put back, as far as AWX's activity stream tells."""
+
+  import itertools
+  from datetime import datetime
+  from typing import cast
+
+  from .content_api import Api
+  from .content_items import Failure, Item, Row, key, title
+  from .content_writer import Change
+  from .evidence import Database
+
+  TABLE = "CREATE TABLE IF NOT EXISTS awx_krm_content_runs (resource text PRIMARY KEY, started timestamptz NOT NULL)"
+  RECORD = """
+      INSERT INTO awx_krm_content_runs SELECT unnest(%s::text[]), %s
+      ON CONFLICT (resource) DO UPDATE SET started = excluded.started
+  """
+  # Every job adds to the stream, so only this many of its newest entries are read.
+  MOST_ENTRIES = 2000
+
+
+  def is_cause(entry: Row, change: Change, former_id: int | None) -> bool:
+      noun = change.item["type"].replace("inventories", "inventory").removesuffix("s")
+      named, operation = entry["summary_fields"].get(noun, []), entry["operation"]
+      changes = entry["changes"] or {}
+      if noun == "setting":
+          return any(setting.get("name") == change.item["name"] for setting in named)
+      if noun == "role":
+          holder = change.item["of"].get(entry["object1"])
+          names = [it.get("username", it.get("name")) for it in entry["summary_fields"].get(entry["object1"], [])]
+          is_its = holder is not None and holder["name"] in names and changes.get("object2_pk") == change.id
+          return is_its and entry.get("object_association") == "role" and operation == "disassociate"
+      if change.verb == "Created":
+          return (operation, entry["object1"]) == ("delete", noun) and changes.get("id", 0) == former_id
+      if not any(other.get("id") == change.id for other in named):
+          return False
+      if operation == "update":
+          return entry["object1"] == noun and not changes.keys().isdisjoint(change.fields)
+      is_relinked = not cast(Item, change.item).get("links", {}).keys().isdisjoint(change.fields)
+      is_link = operation.endswith("associate") and entry.get("object_association") != "role"
+      return is_relinked and is_link and noun in (entry["object1"], entry["object2"])
+
+
+  class Drift:
+      """Make it before the run. `former_ids` are those of the ledger, by the items' keys."""
+
+      def __init__(self, db: Database, resources: set[str], former_ids: dict[str, int | None]) -> None:
+          self.db, self.resources, self.former_ids = db, sorted(resources), former_ids
+          db.run(TABLE)
+          self.started: datetime = db.value("SELECT now()")
+          last = "SELECT min(started) FROM awx_krm_content_runs WHERE resource = ANY(%s)"
+          self.last_run: datetime | None = db.value(last, self.resources)
+
+      def report(self, api: Api, user: int, changes: list[Change]) -> None:
+          # What is new in the input, or has left it, cannot have been changed by hand.
+          repairs = [it for it in changes if it.verb not in ("Deleted", "Revoked") and self.was_applied(it)]
+          if repairs and self.last_run:
+              try:
+                  self.name_authors(self.entries_of_others(api, user, self.last_run), repairs)
+              except Failure as failure:
+                  print(f"Warning: the activity stream does not say who made these changes. {failure}")
+          self.db.run(RECORD, self.resources, self.started)
+
+      def was_applied(self, change: Change) -> bool:
+          return change.item["type"] == "settings" or bool(self.former_ids.get(key(change.item)))
+
+      def entries_of_others(self, api: Api, user: int, since: datetime) -> list[Row]:
+          """The newest comes first."""
+          entries = api.rows("activity_stream/", timestamp__gt=since.isoformat(), order_by="-id")
+          return [
+              entry
+              for entry in itertools.islice(entries, MOST_ENTRIES)
+              if entry["summary_fields"].get("actor", {}).get("id", user) != user
+          ]
+
+      def name_authors(self, entries: list[Row], repairs: list[Change]) -> None:
+          """An entry's values are never shown, since one may be a secret."""
+          for change in repairs:
+              former_id = self.former_ids.get(key(change.item))
+              causes = [entry for entry in entries if is_cause(entry, change, former_id)]
+              times = {entry["summary_fields"]["actor"]["username"]: entry["timestamp"] for entry in reversed(causes)}
+              if times:
+                  verb = {"Created": "deleted", "Granted": "revoked"}.get(change.verb, "changed")
+                  authors = ", and by ".join(f"{name} at {time[:19]}Z" for name, time in times.items())
+                  print(f"Drift: {title(change.item)} was {verb} by {authors}.")
+content_guard.py: |
+  """What a deletion would cost. AWX deletes some of what refers to an object, and silently unlinks the rest."""
+
+  from collections.abc import Iterator
+  from typing import NamedTuple
+
+  from .content_items import Ref, Row, name_field, title
+  from .content_snapshot import Snapshot
+
+  NODES = "workflow_job_template_nodes"
+  TEMPLATES = "job_templates workflow_job_templates projects inventory_sources"
+  PROMPTS = f"schedules {NODES}"
+  LAUNCHERS = {"unified_job_template": PROMPTS + " workflow_job_nodes"}
+
+  # By type: each field that can refer to it, and the lists that have this field. A job's history is not among them.
+  REFERRERS: dict[str, dict[str, str]] = {
+      "organizations": {
+          "organization": "inventories teams credentials labels execution_environments notification_templates "
+          "applications projects job_templates workflow_job_templates"
+      },
+      "users": {"user": "applications", "admin_role__members": "credentials"},
+      "credential_types": {"credential_type": "credentials"},
+      "credentials": {
+          "credentials": f"job_templates inventory_sources {PROMPTS} unified_jobs",
+          "credential": "projects execution_environments instance_groups",
+          "signature_validation_credential": "projects",
+          "webhook_credential": "job_templates workflow_job_templates",
+          "galaxy_credentials": "organizations",
+          "source_credential": "credential_input_sources",
+          "target_credential": "credential_input_sources",
+      },
+      "execution_environments": {
+          "default_environment": "organizations projects",
+          "execution_environment": f"job_templates inventory_sources {PROMPTS}",
+      },
+      "instance_groups": {"instance_groups": f"organizations inventories job_templates inventory_sources {PROMPTS}"},
+      "labels": {"labels": f"job_templates workflow_job_templates inventories {PROMPTS}"},
+      "notification_templates": {
+          **{f"notification_templates_{on}": "organizations " + TEMPLATES for on in ("started", "success", "error")},
+          "notification_templates_approvals": "organizations workflow_job_templates",
+      },
+      "projects": {"project": "job_templates", "source_project": "inventory_sources", **LAUNCHERS},
+      "inventories": {
+          "inventory": f"job_templates workflow_job_templates {PROMPTS} inventory_sources groups hosts",
+          "input_inventories": "inventories",
+      },
+      "inventory_sources": LAUNCHERS,
+      "groups": {"groups": "hosts", "parents": "groups", "children": "groups"},
+      "job_templates": LAUNCHERS,
+      "workflow_job_templates": {"workflow_job_template": NODES, **LAUNCHERS},
+  }
+  # Of these lists only some rows count: jobs that have not ended, and a user's private credentials.
+  ONLY: dict[tuple[str, str], Row] = {
+      ("unified_jobs", "credentials"): {"status__in": "new,pending,waiting,running"},
+      ("workflow_job_nodes", "unified_job_template"): {"workflow_job__status__in": "new,pending,waiting,running"},
+      ("credentials", "admin_role__members"): {"organization__isnull": "true"},
+  }
+  JOBS = ("unified_jobs", "workflow_job_nodes")
+  # By type: the field and the type of the whole that it is a part of. It goes with that whole, or stays with it.
+  WHOLES = {
+      **dict.fromkeys(["hosts", "groups", "inventory_sources"], ("inventory", "inventories")),
+      "credential_input_sources": ("target_credential", "credentials"),
+      NODES: ("workflow_job_template", "workflow_job_templates"),
+  }
+
+
+  class Thing(NamedTuple):
+      type: str
+      id: int
+
+
+  class Cost(NamedTuple):
+      """The doomed objects that must go first, or the reason why this one stays."""
+
+      first: set[Thing]
+      objection: str | None = None
+      # The objection ends with a job.
+      is_passing: bool = False
+
+
+  def whole_of(kind: str, row: Row) -> Thing | None:
+      return Thing(WHOLES[kind][1], row[WHOLES[kind][0]]) if kind in WHOLES else None
+
+
+  def creator(row: Row) -> int | None:
+      return row.get("summary_fields", {}).get("created_by", {}).get("id")
+
+
+  class Guard:
+      """Of the objects in the ledger, `ours` has all and `dropped` those that left the input. `user` is our login."""
+
+      def __init__(self, awx: Snapshot, user: int, doomed: set[Thing], ours: set[Thing], dropped: set[Thing]) -> None:
+          self.awx, self.user, self.doomed, self.ours, self.dropped = awx, user, doomed, ours, dropped
+
+      def referrers(self, thing: Thing) -> Iterator[tuple[Thing, Row]]:
+          for field, kinds in REFERRERS.get(thing.type, {}).items():
+              for kind in kinds.split():
+                  for row in self.awx.api.rows(kind + "/", **{field: thing.id}, **ONLY.get((kind, field), {})):
+                      if not row.get("pending_deletion"):
+                          yield Thing(kind, row["id"]), row
+
+      def goes_along(self, thing: Thing, other: Thing, row: Row) -> bool:
+          """Says whether a referrer may be deleted by AWX, since it is ours or was made by something of ours."""
+          if other.type == "labels":
+              return other in self.dropped or (other not in self.ours and creator(row) == self.user)
+          if other.type == "schedules":
+              return row["unified_job_template"] == thing.id and thing.type in TEMPLATES.split() and other in self.dropped
+          if whole_of(other.type, row) != thing:
+              return False
+          if other in self.doomed or other in self.ours:
+              return other in self.doomed or other in self.dropped
+          is_imported = self.awx.imported("children" if other.type == "groups" else other.type, [other.id])
+          return bool(is_imported) or row.get("source") == "constructed"
+
+      def cost(self, thing: Thing) -> Cost:
+          first = set()
+          for other, row in self.referrers(thing):
+              if other.type in JOBS:
+                  return Cost(set(), "a job that has not ended uses it", is_passing=True)
+              if thing.type == "groups" and other in self.ours:
+                  continue  # the input has taken it out of the group
+              if self.goes_along(thing, other, row):
+                  # An inventory's own list has shown all that its groups hold.
+                  own = Cost(set()) if other.type == "groups" else self.cost(other)
+                  if own.objection:
+                      return own
+                  first |= own.first
+              elif other in self.doomed:
+                  first.add(other)
+              else:
+                  name = title(Ref(type=other.type, name=row[name_field(other.type)]))
+                  return Cost(set(), f"deleting it would affect {name}, which stays")
+          return Cost(first)
+content_hosts.py: |
+  """Hosts, which are made in bulk."""
+
+  from collections import defaultdict
+
+  from .content_api import Refused
+  from .content_compare import parsed
+  from .content_items import Item, Row, key, name_in_awx
+  from .content_secrets import KEEP
+  from .content_writer import Writer
+
+  # AWX's default for BULK_HOST_MAX_CREATE.
+  BULK_SIZE = 100
+
+
+  def wanted(writer: Writer, host: Item, row: Row | None) -> Row:
+      """AWX would turn the port in a name into a variable."""
+      fields = writer.wanted(host)
+      if port := host["name"].strip().removeprefix(name_in_awx(host)):
+          given = fields.get("variables", KEEP)
+          variables = parsed((row or {}).get("variables") if given == KEEP else given)
+          if isinstance(variables, dict):
+              fields["variables"] = variables | {"ansible_ssh_port": int(port[1:])}
+      return fields
+
+
+  def write(writer: Writer, host: Item) -> None:
+      if not writer.is_left_alone(host):
+          row = writer.locate(host)
+          writer.write_fields_and_links(host, wanted(writer, host, row), row)
+
+
+  def create_missing(writer: Writer, hosts: list[Item]) -> None:
+      missing: dict[int, list[tuple[Item, Row]]] = defaultdict(list)
+
+      def collect(writer: Writer, host: Item) -> None:
+          if not writer.locate(host):
+              body = writer.differences(host, wanted(writer, host, None), None)
+              missing[body.pop("inventory")].append((host, body))
+
+      for host in hosts:
+          writer.attempt(host, collect)
+          if key(host) in writer.failed:
+              writer.started.add(key(host))
+      for inventory, new in missing.items():
+          for start in range(0, len(new), BULK_SIZE):
+              create(writer, inventory, new[start : start + BULK_SIZE])
+
+
+  def create(writer: Writer, inventory: int, new: list[tuple[Item, Row]]) -> None:
+      """AWX refuses all for one bad host, so the list is halved until that one is alone. The next step reports it."""
+      if len(new) < 2:
+          return
+
+      def made() -> dict[str, Row]:
+          rows = writer.snapshot.fetch("hosts", {body["name"] for _, body in new})
+          return {row["name"]: row for row in rows if row["inventory"] == inventory}
+
+      try:
+          writer.api.post("bulk/host_create/", {"inventory": inventory, "hosts": [body for _, body in new]}, made)
+      except Refused:
+          create(writer, inventory, new[: len(new) // 2])
+          create(writer, inventory, new[len(new) // 2 :])
+          return
+      rows = made()
+      for host, body in new:
+          if row := rows.get(body["name"]):
+              writer.started.add(key(host))
+              writer.log(host, writer.adopt(host, row)["id"], "Created")
+content_items.py: |
+  """The items of AWXContent, as internal/content/item.go describes them."""
+
+  import json
+  from collections.abc import Iterator
+  from typing import Any, NotRequired, TypedDict
+
+  # An object as AWX's API shows it, or some of its fields.
+  Row = dict[str, Any]
+
+  NAME_FIELDS = {
+      "users": "username",
+      "instances": "hostname",
+      "workflow_job_template_nodes": "identifier",
+      "credential_input_sources": "input_field_name",
+  }
+
+
+  class Ref(TypedDict):
+      type: str
+      name: str
+      of: NotRequired[dict[str, "Ref | None"]]
+
+
+  class Item(Ref):
+      resource: str
+      state: NotRequired[str]
+      former_name: NotRequired[str]
+      copy_from: NotRequired[Ref]
+      fields: NotRequired[Row]
+      refs: NotRequired[dict[str, Ref | None]]
+      links: NotRequired[dict[str, list[Ref]]]
+      adds_only: NotRequired[list[str]]
+
+
+  class Failure(Exception):
+      """Why one object cannot be applied. The others go on."""
+
+
+  class HeldBack(Failure):
+      """Names the object that has failed, and that this one needs."""
+
+
+  def ref_of(ref: Ref) -> Ref:
+      """Leaves out all but an item's identity."""
+      bare = Ref(type=ref["type"], name=ref["name"])
+      if ref.get("of"):
+          bare["of"] = ref["of"]
+      return bare
+
+
+  def key(ref: Ref) -> str:
+      return json.dumps(ref_of(ref), sort_keys=True)
+
+
+  def name_field(kind: str) -> str:
+      return NAME_FIELDS.get(kind, "name")
+
+
+  def name_in_awx(ref: Ref) -> str:
+      """AWX strips a name, and takes the port off a host's."""
+      name = ref["name"].strip()
+      host, _, port = name.partition(":")
+      return host if ref["type"] == "hosts" and port.isdecimal() else name
+
+
+  def part(ref: Ref, field: str) -> Ref:
+      """Returns a part of the identity that the type cannot lack, such as a host's inventory."""
+      found = ref.get("of", {}).get(field)
+      if not found:
+          raise Failure(f"it has no {field}.")
+      return found
+
+
+  def references(item: Item) -> Iterator[Ref]:
+      yield from filter(None, [*item.get("of", {}).values(), *item.get("refs", {}).values(), item.get("copy_from")])
+      for linked in item.get("links", {}).values():
+          yield from linked
+
+
+  def title(ref: Ref) -> str:
+      """Names an object for the log: job template "deploy" (Ops)."""
+      parts = [other for _, other in sorted(ref.get("of", {}).items()) if other]
+      noun = ref["type"].replace("inventories", "inventory").removesuffix("s").replace("_", " ")
+      within = ", ".join(title(other) if ref["type"] == "roles" else other["name"] for other in parts)
+      return f"{noun} {json.dumps(ref['name'], ensure_ascii=False)}" + (f" ({within})" if within else "")
+content_ledger.py: |
+  """Which of AWX's objects belong to which AWXContent. It is a table among AWX's own, so that it goes with the data.
+
+  An item gets its entry before its object is made, and the object's id afterwards. So a run that is killed in between
+  leaves a trace.
+  """
+
+  import json
+  from datetime import datetime
+  from typing import NamedTuple
+
+  from . import content_roles
+  from .content_items import Failure, Item, Ref, key
+  from .content_writer import Writer
+  from .evidence import Database
+
+  TABLE = """
+      CREATE TABLE IF NOT EXISTS awx_krm_content (
+          ref text NOT NULL, resource text NOT NULL, since timestamptz NOT NULL, id bigint, holder text
+      )
+  """
+  INSERT = """
+      INSERT INTO awx_krm_content (ref, resource, since, id, holder)
+      SELECT * FROM unnest(%s::text[], %s::text[], %s::timestamptz[], %s::bigint[], %s::text[])
+  """
+
+
+  class Entry(NamedTuple):
+      key: str
+      resource: str
+      since: datetime
+      id: int | None = None
+      # Of a role: the user or team that has it, as a path of the API.
+      holder: str | None = None
+
+      @property
+      def ref(self) -> Ref:
+          return json.loads(self.key)
+
+      @property
+      def identity(self) -> tuple[str, int | None, str | None]:
+          """It outlasts a rename, also one of what the object is in."""
+          return self.ref["type"], self.id, self.holder
+
+
+  def is_tracked(item: Item) -> bool:
+      return item.get("state") != "absent" and item["type"] != "settings"
+
+
+  class Ledger:
+      def __init__(self, db: Database) -> None:
+          self.db = db
+          db.run(TABLE)
+          rows = db.run("SELECT ref, resource, since, id, holder FROM awx_krm_content ORDER BY ref")
+          self.entries = {row[0]: Entry(*row) for row in rows}
+          self.stored = dict(self.entries)
+
+      def save(self) -> None:
+          changed = [entry for name, entry in self.entries.items() if self.stored.get(name) != entry]
+          outdated = [name for name, entry in self.stored.items() if self.entries.get(name) != entry]
+          if changed or outdated:
+              with self.db.connection.transaction():
+                  self.db.run("DELETE FROM awx_krm_content WHERE ref = ANY(%s)", outdated)
+                  if changed:
+                      self.db.run(INSERT, *map(list, zip(*changed, strict=True)))
+          self.stored = dict(self.entries)
+
+      def id_of(self, ref: Ref) -> int | None:
+          entry = self.entries.get(key(ref))
+          return entry.id if entry else None
+
+      def announce(self, items: list[Item]) -> None:
+          """Call it before anything is written."""
+          now = self.db.value("SELECT now()")
+          for item in filter(is_tracked, items):
+              entry = self.entries.get(key(item)) or Entry(key(item), "", now)
+              self.entries[entry.key] = entry._replace(resource=item["resource"])
+          self.save()
+
+      def record(self, writer: Writer, declared: set[str]) -> None:
+          """Takes in what the writer has found or made. `declared` has the items of all resources."""
+          created = {key(change.item) for change in writer.changes if change.verb == "Created"}
+          known = {entry.identity for entry in self.entries.values()}
+          for name, entry in list(self.entries.items()):
+              item, row = writer.items.get(name), writer.rows.get(name)
+              if item and row:
+                  self.entries[name] = entry = entry._replace(id=row["id"], holder=holder_of(writer, item))
+                  if item.get("state") == "exists" and name not in created and entry.identity not in known:
+                      del self.entries[name]  # it was there before, and is not taken over
+              elif entry.id is None and name not in declared:
+                  self.trace(writer, entry)
+          self.drop_former_names(declared)
+          self.save()
+
+      def trace(self, writer: Writer, entry: Entry) -> None:
+          """Looks for what a killed run has made of an item that has left the input since."""
+          del self.entries[entry.key]
+          try:
+              if entry.ref["type"] == "roles":
+                  ids = [role] if (role := content_roles.granted(writer, entry.ref)) else []
+              else:
+                  found = writer.search(entry.ref, entry.ref["name"])
+                  rows = filter(None, (writer.snapshot.by_id(entry.ref["type"], row["id"]) for row in found))
+                  ids = [row["id"] for row in rows if datetime.fromisoformat(row["created"]) >= entry.since]
+          except Failure:
+              return  # in doubt it is not ours
+          if len(ids) == 1:
+              self.entries[entry.key] = entry._replace(id=ids[0], holder=holder_of(writer, entry.ref))
+
+      def drop_former_names(self, declared: set[str]) -> None:
+          present = {entry.identity for entry in self.entries.values() if entry.key in declared}
+          for entry in self.dropped(declared):
+              if entry.identity in present:
+                  del self.entries[entry.key]
+
+      def dropped(self, declared: set[str]) -> list[Entry]:
+          """Lists the objects that no resource declares any more."""
+          return [entry for entry in self.entries.values() if entry.id and entry.key not in declared]
+
+      def forget(self, keys: set[str]) -> None:
+          self.entries = {name: entry for name, entry in self.entries.items() if name not in keys}
+          self.save()
+
+
+  def holder_of(writer: Writer, ref: Ref) -> str | None:
+      if ref["type"] != "roles":
+          return None
+      kind, holder, _ = content_roles.parties(writer, ref)
+      return f"{kind}/{holder['id']}"
 content_login.py: |
   """The login of the content's runs: a superuser with no password, and a token that lasts only while a run renews it.
 
@@ -1617,6 +2771,787 @@ content_login.py: |
       def close(self) -> None:
           with contextlib.suppress(psycopg.OperationalError):  # then the token expires
               self.remove_tokens()
+content_notes.py: |
+  """What one run tells the next. It is a table among AWX's own, so that it goes wherever the data goes.
+
+  One kind of note says that an object is half made. The other says what AWX has made of a value, where that is not the
+  value itself: a password's hash, a rule with another time zone, a map with defaults. It is a hash under the secret key.
+  """
+
+  import hmac
+  import json
+  from typing import Any
+
+  from .content_items import Ref, key
+  from .evidence import Database
+
+  TABLE = """
+      CREATE TABLE IF NOT EXISTS awx_krm_content_notes (ref text, subject text, note text, PRIMARY KEY (ref, subject))
+  """
+  RECORD = """
+      INSERT INTO awx_krm_content_notes VALUES (%s, %s, %s) ON CONFLICT (ref, subject) DO UPDATE SET note = excluded.note
+  """
+  UNFINISHED = "(unfinished)"
+
+
+  class Notes:
+      def __init__(self, db: Database, secret_key: bytes) -> None:
+          self.db, self.secret_key = db, secret_key
+          db.run(TABLE)
+          self.notes = {(ref, subject): note for ref, subject, note in db.run("SELECT * FROM awx_krm_content_notes")}
+
+      def record(self, ref: Ref, subject: str, note: str) -> None:
+          self.db.run(RECORD, key(ref), subject, note)
+          self.notes[key(ref), subject] = note
+
+      def begin(self, ref: Ref) -> None:
+          self.record(ref, UNFINISHED, "")
+
+      def is_unfinished(self, ref: Ref) -> bool:
+          return (key(ref), UNFINISHED) in self.notes
+
+      def finish(self, ref: Ref) -> None:
+          if self.notes.pop((key(ref), UNFINISHED), None) is not None:
+              self.db.run("DELETE FROM awx_krm_content_notes WHERE ref = %s AND subject = %s", key(ref), UNFINISHED)
+
+      def digest(self, ref: Ref, sent: Any, stored: Any) -> str:
+          return hmac.digest(
+              self.secret_key, json.dumps([key(ref), sent, stored], sort_keys=True).encode(), "sha256"
+          ).hex()
+
+      def record_rewrite(self, ref: Ref, field: str, sent: Any, stored: Any) -> None:
+          self.record(ref, field, self.digest(ref, sent, stored))
+
+      def is_rewrite(self, ref: Ref, field: str, sent: Any, stored: Any) -> bool:
+          return self.notes.get((key(ref), field)) == self.digest(ref, sent, stored)
+content_projects.py: |
+  """Projects and their syncs. AWX refuses a template whose playbook was not in its project at the last sync."""
+
+  import re
+
+  from .content_items import Failure, Item, Ref, Row, key, title
+  from .content_writer import Writer
+
+  # A change of these makes AWX sync a project.
+  SOURCE = {"scm_type", "scm_url", "scm_branch", "scm_refspec"}
+  QUEUED = ("new", "pending", "waiting")
+  COLOUR = re.compile(r"\x1b\[[\d;]*m")
+  LONGEST_REASON = 800
+
+
+  def write(writer: Writer, project: Item) -> None:
+      """A project is unfinished until the sync that a write has started succeeds, in this run or a later one."""
+      if writer.is_left_alone(project):
+          return
+      writer.check_links(project)
+      wanted, row = writer.wanted(project), writer.locate(project)
+      if row and wanted.get("allow_override") is False:
+          del wanted["allow_override"]  # templates may rely on it until they are written
+      if wanted.get("scm_type", row and row["scm_type"]):
+          wanted.pop("local_path", None)  # AWX chooses it
+          if SOURCE & writer.differences(project, wanted, row).keys():
+              writer.notes.begin(project)
+      writer.write_fields_and_links(project, wanted, row)
+
+
+  def stop_overrides(writer: Writer, project: Item) -> None:
+      if project.get("fields", {}).get("allow_override") is False and not writer.is_left_alone(project):
+          writer.write_fields_and_links(project, {"allow_override": False}, writer.rows[key(project)])
+
+
+  def sync(writer: Writer, items: list[Item]) -> None:
+      """Syncs the unfinished projects and those that lack a template's playbook, all at once."""
+      needed: dict[str, tuple[Ref, Row]] = {}
+      playbooks: dict[int, list[str]] = {}
+      for item in items:
+          try:
+              if item["type"] == "projects" and writer.notes.is_unfinished(item):
+                  needed[key(item)] = (item, writer.row_of(item))
+              elif (project := item.get("refs", {}).get("project")) and lacks_playbook(writer, item, project, playbooks):
+                  needed[key(project)] = (project, writer.row_of(project))
+          except Failure:
+              continue  # the item's own step reports it
+
+      new_source = {
+          it.id for it in writer.changes if it.item["type"] == "projects" and (not it.fields or SOURCE & {*it.fields})
+      }
+      running = {}
+      for ref, row in needed.values():
+          try:
+              if row["scm_type"]:
+                  if row["id"] not in new_source and last_sync(writer, row["id"]).get("status") not in QUEUED:
+                      writer.api.post(f"projects/{row['id']}/update/", {})
+                  running[row["id"]] = ref
+          except Failure as failure:
+              writer.fail(ref, failure)
+      wait_for(writer, running)
+
+
+  def lacks_playbook(writer: Writer, template: Item, ref: Ref, playbooks: dict[int, list[str]]) -> bool:
+      """AWX checks the playbook at every write of a template, whichever field changes."""
+      project, row = writer.row_of(ref), writer.locate(template)
+      if not project["scm_type"] or project["allow_override"]:
+          return False
+      if row and template.get("state") == "exists":
+          return False
+      if row and not writer.differences(template, writer.wanted(template), row):
+          return False
+      if project["id"] not in playbooks:
+          playbooks[project["id"]] = writer.api.get(f"projects/{project['id']}/playbooks/")
+      playbook = template.get("fields", {}).get("playbook", row and row["playbook"])
+      return bool(playbook) and playbook not in playbooks[project["id"]]
+
+
+  def last_sync(writer: Writer, project: int) -> Row:
+      page = writer.api.get(f"projects/{project}/project_updates/", job_type="check", order_by="-id", page_size=1)
+      return page["results"][0] if page["results"] else {}
+
+
+  def wait_for(writer: Writer, running: dict[int, Ref]) -> None:
+      def obstacle() -> str | None:
+          """Asks only about the first that has not ended, since AWX is busy enough."""
+          for project, ref in list(running.items()):
+              update = last_sync(writer, project)
+              if update.get("status") in (*QUEUED, "running"):
+                  return f"a task pod to sync {title(ref)}."
+              del running[project]
+              if update.get("status", "successful") == "successful":
+                  writer.log(ref, project, "Synced")
+              else:
+                  writer.fail(ref, Failure(f"its sync ended as {update['status']}: {reason(writer, update)}"))
+          return None
+
+      left = 0
+      while len(running) != left:  # patience starts anew with each sync that ends
+          left = len(running)
+          writer.api.wait(obstacle, pause=1)
+      for ref in running.values():
+          writer.fail(ref, Failure("its sync has not ended in time. Is a task pod running?"))
+
+
+  def reason(writer: Writer, update: Row) -> str:
+      output = COLOUR.sub("", writer.api.get(f"project_updates/{update['id']}/stdout/", format="json")["content"])
+      failure = re.search(r"^(?:fatal|ERROR).*?(?=^PLAY RECAP|\Z)", output, re.MULTILINE | re.DOTALL)
+      text = update.get("job_explanation") or (failure[0] if failure else output)
+      return writer.secrets.redact(text)[:LONGEST_REASON] or f"see the project update {update['id']} in AWX."
+content_prune.py: |
+  """Chooses what to delete: what is absent, and with `prune` what the ledger has and the input has not."""
+
+  from collections import defaultdict
+  from collections.abc import Iterable, Iterator
+
+  from . import content_apply
+  from .config import ContentConfig
+  from .content_api import PAGE_SIZE
+  from .content_delete import Deletion, Doomed
+  from .content_guard import NODES, Guard, Thing, creator, whole_of
+  from .content_items import Failure, Item, Ref, Row, key, name_field, references, title
+  from .content_ledger import Entry, Ledger, is_tracked
+  from .content_writer import Writer
+
+  LONGEST_LIST = 20
+
+
+  def thing_of(entry: Entry) -> Thing:
+      return Thing(entry.ref["type"], entry.id or 0)
+
+
+  def is_preinstalled(kind: str, row: Row) -> bool:
+      """No user has made AWX's own execution environments and cleanup schedules."""
+      template = row.get("summary_fields", {}).get("unified_job_template", {})
+      is_cleanup = kind == "schedules" and template.get("unified_job_type") == "system_job"
+      return (is_cleanup or kind == "execution_environments") and not creator(row)
+
+
+  class Pruner:
+      """`items` are those of all resources. `user` is the id of our login."""
+
+      def __init__(self, writer: Writer, ledger: Ledger, config: ContentConfig, items: list[Item], user: int) -> None:
+          self.writer, self.ledger, self.config, self.user = writer, ledger, config, user
+          self.items = {key(item): item for item in items if is_tracked(item)}
+          self.not_empty = {item["resource"] for item in items}
+          self.doomed: dict[Thing, Doomed] = {}
+
+      def run(self, resources: set[str]) -> int:
+          """Returns the number of objects that were to go, and are kept."""
+          pause = self.reason_to_pause(resources)
+          self.add_absent()
+          dropped = [entry for entry in self.ledger.dropped(set(self.items)) if entry.resource in resources]
+          staying: dict[str, list[Entry]] = defaultdict(list)
+          referred_to = set(self.undeclared(ref for item in self.items.values() for ref in references(item)))
+          for entry, whole in self.prunable(dropped):
+              if not self.config["resources"][entry.resource]["prune"]:
+                  staying[f"{entry.resource} does not have prune: true"].append(entry)
+              elif entry.resource not in self.not_empty:
+                  staying[f"{entry.resource} declares nothing at all, which may be a mistake"].append(entry)
+              elif pause:
+                  staying[pause].append(entry)
+              elif (entry.ref["type"], entry.ref["name"]) in referred_to:
+                  staying["the input still refers to them"].append(entry)
+              elif entry.holder:
+                  self.revoke(entry)
+              else:
+                  self.doomed[thing_of(entry)] = Doomed(entry.ref, entry.id or 0, whole, is_absent=False)
+          for reason, entries in staying.items():
+              names = ", ".join(title(entry.ref) for entry in entries[:LONGEST_LIST])
+              more = f" and {len(entries) - LONGEST_LIST} more" if len(entries) > LONGEST_LIST else ""
+              print(f"These have left the input, and stay since {reason}: {names}{more}.")
+          return self.delete()
+
+      def reason_to_pause(self, resources: set[str]) -> str | None:
+          """What has failed, or was never applied, may be the replacement of what has left."""
+          if self.writer.failed:
+              return "this run has errors"
+          for item in self.items.values():
+              is_awaited = item["resource"] not in resources and item["type"] != NODES and "state" not in item
+              if is_awaited and not self.ledger.id_of(item):
+                  return f"{item['resource']} is not applied in full"
+          return None
+
+      def undeclared(self, refs: Iterable[Ref | None]) -> Iterator[tuple[str, str]]:
+          for ref in filter(None, refs):
+              if key(ref) not in self.items:
+                  yield ref["type"], ref["name"]
+                  yield from self.undeclared(ref.get("of", {}).values())
+
+      def rows(self, things: Iterable[Thing]) -> Iterator[tuple[Thing, Row]]:
+          ids = defaultdict(list)
+          for thing in things:
+              ids[thing.type].append(str(thing.id))
+          for kind, wanted in ids.items():
+              for start in range(0, len(wanted), PAGE_SIZE):
+                  for row in self.writer.api.rows(kind + "/", id__in=",".join(wanted[start : start + PAGE_SIZE])):
+                      if not row.get("pending_deletion"):
+                          yield Thing(kind, row["id"]), row
+
+      def is_vital(self, kind: str, row: Row) -> bool:
+          names = {
+              "users": self.writer.hooks.admins,
+              "instance_groups": ["default", "controlplane", *self.config["container_groups"]],
+          }
+          return bool(row.get("managed")) or row[name_field(kind)] in names.get(kind, ())
+
+      def add_absent(self) -> None:
+          absent = {}
+          for item, pk in self.writer.absent:
+              if item["type"] == "roles":
+                  self.writer.attempt(item, lambda writer, grant: content_apply.remove(writer, grant, 0))
+              else:
+                  absent[Thing(item["type"], pk)] = item
+          for thing, row in self.rows(absent):
+              if self.is_vital(thing.type, row):
+                  self.writer.fail(absent[thing], Failure("it belongs to AWX itself or to the AWX resource, and stays."))
+              else:
+                  self.doomed[thing] = Doomed(absent[thing], thing.id, whole_of(thing.type, row), is_absent=True)
+
+      def prunable(self, dropped: list[Entry]) -> list[tuple[Entry, Thing | None]]:
+          """Gives each with its whole. The ledger forgets those that are gone, and those that are AWX's own."""
+          objects = {thing_of(entry): entry for entry in dropped if not entry.holder}
+          found: list[tuple[Entry, Thing | None]] = [(it, None) for it in dropped if it.holder and self.is_granted(it)]
+          for thing, row in self.rows(objects):
+              if self.is_vital(thing.type, row) or is_preinstalled(thing.type, row):
+                  print(f"Let go of {title(objects[thing].ref)}, which belongs to AWX itself or to the AWX resource.")
+              else:
+                  found.append((objects[thing], whole_of(thing.type, row)))
+          self.ledger.forget({entry.key for entry in dropped} - {entry.key for entry, _ in found})
+          # AWX has no way to delete a label. It goes with its last use, or with its organization.
+          return [it for it in found if it[0].ref["type"] != "labels" and thing_of(it[0]) not in self.doomed]
+
+      def is_granted(self, grant: Entry) -> bool:
+          kind, _, pk = str(grant.holder).partition("/")
+          holder = self.writer.snapshot.by_id(kind, int(pk))
+          return bool(holder and self.writer.snapshot.has_role(kind, holder, grant.id or 0))
+
+      def revoke(self, grant: Entry) -> None:
+          """By its ids, since the names in it may have changed."""
+          try:
+              self.writer.api.post(f"{grant.holder}/roles/", {"id": grant.id, "disassociate": True})
+          except Failure as failure:
+              return self.writer.fail(grant.ref, failure)
+          self.writer.log(grant.ref, grant.id or 0, "Revoked")
+          self.ledger.forget({grant.key})
+
+      def delete(self) -> int:
+          if not self.doomed:
+              return 0
+          entries = {entry.key: thing_of(entry) for entry in self.ledger.entries.values()}
+          dropped = {thing for name, thing in entries.items() if name not in self.items}
+          guard = Guard(self.writer.snapshot, self.user, set(self.doomed), set(entries.values()), dropped)
+          deletion = Deletion(self.writer, guard, self.doomed)
+          deletion.run()
+          self.ledger.forget({name for name, thing in entries.items() if thing in deletion.gone})
+          return deletion.kept
+content_roles.py: |
+  """Users, and the roles of users and teams. Roles go through AWX's old API, which is the only one in Ascender."""
+
+  from .content_compare import is_password
+  from .content_items import Failure, Item, Ref, Row, part
+  from .content_writer import Writer
+
+  # A change of these could lock an admin out.
+  LOGIN = {"username", "password", "is_superuser"}
+
+
+  def write_user(writer: Writer, user: Item) -> None:
+      if writer.is_left_alone(user):
+          return
+      wanted, row = writer.wanted(user), writer.locate(user)
+      if row and ("password" not in row or not wanted.get("password")):
+          wanted.pop("password", None)  # AWX ignores that of an external user
+      if row and "password" in (body := writer.differences(user, wanted, row)):
+          hashed = writer.snapshot.hidden("users", row, ["password"])["password"]
+          if is_password(body["password"], hashed):
+              writer.notes.record_rewrite(user, "password", body["password"], hashed)
+      if {user["name"], row and row["username"]} & set(writer.hooks.admins):
+          if fields := LOGIN & writer.differences(user, wanted, row).keys():
+              raise Failure(
+                  f"content cannot change the {' or '.join(sorted(fields))} of AWX's admin, or of the Job's own user. "
+                  "The admin has admin_user and admin_password_secret in the AWX resource."
+              )
+      writer.write_fields_and_links(user, wanted, row)
+
+
+  def memberships_first(grant: Item) -> bool:
+      """A key to sort by. AWX gives a credential's roles only to the members of its organization."""
+      return part(grant, "resource")["type"] not in ("organizations", "teams")
+
+
+  def parties(writer: Writer, grant: Ref) -> tuple[str, Row, int]:
+      """Returns the grantee's type, the grantee, and the role's id."""
+      grantee = grant.get("of", {}).get("user") or part(grant, "team")
+      role = writer.row_of(part(grant, "resource")).get("object_roles", {}).get(grant["name"] + "_role")
+      if not role:
+          raise Failure("this AWX has no such role for it.")
+      return grantee["type"], writer.row_of(grantee), role
+
+
+  def granted(writer: Writer, grant: Ref) -> int | None:
+      """Returns the role's id if the grantee has it."""
+      if not all(writer.candidates(other) for other in grant.get("of", {}).values() if other):
+          return None
+      kind, grantee, role = parties(writer, grant)
+      return role if writer.snapshot.has_role(kind, grantee, role) else None
+
+
+  def write_grant(writer: Writer, grant: Item) -> None:
+      kind, grantee, role = parties(writer, grant)
+      if not writer.snapshot.has_role(kind, grantee, role):
+          writer.api.post(f"{kind}/{grantee['id']}/roles/", {"id": role})
+          writer.log(grant, role, "Granted")
+      writer.adopt(grant, {"id": role})
+
+
+  def revoke(writer: Writer, grant: Ref) -> None:
+      if granted(writer, grant):
+          kind, grantee, role = parties(writer, grant)
+          writer.api.post(f"{kind}/{grantee['id']}/roles/", {"id": role, "disassociate": True})
+          writer.log(grant, role, "Revoked")
+content_schedules.py: |
+  """Schedules. One is live from its first write, so it is off until its credentials and other links are in place."""
+
+  from .content_items import Item, Row
+  from .content_writer import Writer
+
+
+  def write(writer: Writer, schedule: Item) -> None:
+      if writer.is_left_alone(schedule):
+          return
+      writer.check_links(schedule)
+      wanted, row = writer.wanted(schedule), writer.locate(schedule)
+      enabled = wanted.pop("enabled", None)
+      must_pause = not row or (row["enabled"] and lacks_links(writer, schedule, row))
+      if must_pause:
+          writer.notes.begin(schedule)
+      if enabled is None and writer.notes.is_unfinished(schedule):
+          enabled = True
+      if row and row["enabled"] and (must_pause or enabled is False):
+          row = switch(writer, schedule, row, False)
+      is_new = not row
+      row = writer.write_fields_and_links(schedule, wanted | ({"enabled": False} if is_new else {}), row)
+      if enabled is not None:
+          with writer.lock:
+              enabled = writer.hooks.enabled(schedule, row["id"], enabled)
+          if enabled != row["enabled"]:
+              switch(writer, schedule, row, enabled, is_logged=not is_new)
+      writer.notes.finish(schedule)
+
+
+  def lacks_links(writer: Writer, schedule: Item, row: Row) -> bool:
+      with writer.lock:
+          return any(any(writer.link_changes(schedule, row, *link)) for link in schedule.get("links", {}).items())
+
+
+  def switch(writer: Writer, schedule: Item, row: Row, enabled: bool, is_logged: bool = True) -> Row:
+      """Alone in a request, since AWX then switches off even a schedule that it would otherwise refuse."""
+      writer.api.patch(f"schedules/{row['id']}/", {"enabled": enabled})
+      if is_logged:
+          writer.log(schedule, row["id"], "Changed", ["enabled"])
+      return writer.adopt(schedule, row | {"enabled": enabled})
+content_secrets.py: |
+  """The secrets of AWXContent: those that items take from Secrets, and those that AWX has stored."""
+
+  import json
+  import re
+  from pathlib import Path
+  from typing import Any
+  from urllib.parse import quote
+
+  from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
+
+  from . import ciphertext, secret_key
+  from .content_items import Failure
+  from .evidence import CIPHERTEXT, StoredSecret
+
+  MARK = "awx-krm.dev/secret"
+  # AWX shows this in place of a secret, and takes it to mean the one that it has.
+  KEEP = "$encrypted$"
+  SHORTEST_HIDDEN_WORD = 6
+
+
+  class Stored(str):
+      """A secret that was decrypted for a comparison. It is never sent back."""
+
+
+  class Secrets:
+      """Reads the mounted Secrets, and hides whatever it has read."""
+
+      def __init__(self, folder: Path) -> None:
+          self.folder = folder
+          self.values: dict[tuple[str, str], str] = {}
+
+      def resolve(self, value: Any) -> Any:
+          """Puts texts in place of the secrets at any depth, and KEEP where an optional one is missing."""
+          if isinstance(value, list):
+              return [self.resolve(element) for element in value]
+          if not isinstance(value, dict):
+              return value
+          if MARK not in value:
+              return {name: self.resolve(element) for name, element in value.items()}
+          texts = [self.read(part) if "key" in part else part.get("text", "") for part in value[MARK]]
+          return KEEP if KEEP in texts else "".join(texts)
+
+      def read(self, part: dict[str, Any]) -> str:
+          name, key = part["name"], part["key"]
+          if (name, key) not in self.values:
+              file = self.folder / name / key
+              content = file.read_bytes() if file.is_file() else b""
+              if reason := ciphertext.objection(f"key {key} of Secret {name}", content):
+                  raise Failure(reason)
+              try:
+                  self.values[name, key] = content.decode()
+              except UnicodeDecodeError:
+                  raise Failure(f"the key {key} of Secret {name} is not UTF-8 text.") from None
+          if not self.values[name, key] and not part.get("optional"):
+              raise Failure(f"the key {key} of Secret {name} is missing or empty.")
+          return self.values[name, key] or KEEP
+
+      def redact(self, text: str) -> str:
+          """AWX may quote a value in part, or escaped. So its lines and longer words are hidden too."""
+          pieces = set()
+          for value in list(self.values.values()):
+              parts = [*map(str.strip, value.splitlines()), *re.split(r"[\s\"',]+", value)]
+              pieces |= {value, value.strip(), *(part for part in parts if len(part) >= SHORTEST_HIDDEN_WORD)}
+          forms = {form for it in pieces if it for form in (it, repr(it)[1:-1], json.dumps(it)[1:-1], quote(it, safe=""))}
+          longest_first = sorted(forms, key=len, reverse=True)
+          return re.sub("|".join(map(re.escape, longest_first)), "(hidden)", text) if forms else text
+
+
+  def reveal(key: bytes, value: Any, pk: int, column: str, field: str = "") -> Any:
+      """Decrypts a column's secrets at any depth. One that the key does not open becomes KEEP, which equals no text."""
+      if isinstance(value, dict):
+          return {name: reveal(key, element, pk, column, name) for name, element in value.items()}
+      if isinstance(value, list):
+          return [reveal(key, element, pk, column) for element in value]
+      if not isinstance(value, str) or not CIPHERTEXT.fullmatch(value):
+          return value
+      # As a credential's input, as a setting or in a notification, and as a survey's default or answer.
+      for secret in (StoredSecret(field, pk, value), StoredSecret(column, pk, value), StoredSecret("value", None, value)):
+          if secret_key.has_signed(key, secret):
+              token = secret_key.token_of(secret)
+              cipher = Cipher(algorithms.AES(secret_key.derive(key, secret)[1]), modes.CBC(token[9:25]))
+              padded = cipher.decryptor().update(token[25:-32])
+              return Stored(padded[: -padded[-1]].decode(errors="replace"))
+      return Stored(KEEP)
+
+
+  def masked(value: Any) -> Any:
+      if isinstance(value, dict):
+          return {name: masked(element) for name, element in value.items()}
+      if isinstance(value, list):
+          return [masked(element) for element in value]
+      return KEEP if isinstance(value, Stored) else value
+content_settings.py: |
+  """AWX's settings. They go in one request, since AWX checks some against others."""
+
+  from typing import Any
+
+  from .content_api import Refused
+  from .content_compare import NOTHING, change
+  from .content_items import Failure, Item, Row, key
+  from .content_secrets import KEEP
+  from .content_writer import Writer
+
+  ALL = "settings/all/"
+
+
+  def write_all(writer: Writer, settings: list[Item]) -> None:
+      shown = writer.api.get(ALL)
+      body: Row = {}
+
+      def compare(writer: Writer, setting: Item) -> None:
+          name = setting["name"]
+          if name not in shown:
+              raise Failure("this AWX has no such setting.")
+          present = stored(writer, shown, name)
+          sent = change("settings", name, writer.secrets.resolve(setting.get("fields", {}).get("value")), present)
+          if sent is not NOTHING and not writer.notes.is_rewrite(setting, "value", sent, present):
+              body[name] = sent
+          writer.adopt(setting, {"id": 0})
+
+      for setting in settings:
+          writer.started.add(key(setting))
+          writer.attempt(setting, compare)
+      if not body:
+          return
+      writable = writer.api.request("OPTIONS", ALL)["actions"]["PUT"]
+      by_name = {setting["name"]: setting for setting in settings}
+      for name in sorted(body.keys() - writable.keys()):
+          del body[name]
+          writer.fail(by_name[name], Failure("AWX would skip it: it is read-only, or a settings file gives its value."))
+      refusals = send(writer, body)
+      shown = writer.api.get(ALL)
+      for name, sent in body.items():
+          if name in refusals:
+              writer.fail(by_name[name], refusals[name])
+              continue
+          writer.log(by_name[name], 0, "Changed")
+          if change("settings", name, sent, present := stored(writer, shown, name)) is not NOTHING:
+              writer.notes.record_rewrite(by_name[name], "value", sent, present)
+
+
+  def stored(writer: Writer, shown: Row, name: str) -> Any:
+      return writer.snapshot.secret_setting(name) if shown[name] == KEEP else shown[name]
+
+
+  def send(writer: Writer, body: Row) -> dict[str, Refused]:
+      """After a refusal it sends them one by one, for as long as that gets any through. Returns those that are left."""
+      try:
+          if body:
+              writer.api.patch(ALL, body)
+          return {}
+      except Refused as refusal:
+          refusals = dict.fromkeys(body, refusal)
+      left = 1
+      while len(refusals) != left:
+          left = len(refusals)
+          for name in list(refusals):
+              try:
+                  writer.api.patch(ALL, {name: body[name]})
+                  del refusals[name]
+              except Refused as refusal:
+                  refusals[name] = refusal
+      return refusals
+content_snapshot.py: |
+  """Reads what AWX has, as far as the items name it.
+
+  Objects come from the API, in pages. What the API hides, or gives only at a request for each object, comes from the
+  database: secrets, links and hosts. Nothing is written here.
+  """
+
+  import json
+  import threading
+  from collections import defaultdict
+  from collections.abc import Iterable, Iterator
+  from typing import Any, NamedTuple
+  from urllib.parse import quote
+
+  from .content_api import Api, Refused
+  from .content_items import Item, Ref, Row, name_field, name_in_awx, references
+  from .content_secrets import reveal
+  from .evidence import Database
+
+  # Of the names in one request. nginx takes a line of 8 KiB.
+  QUERY_BYTES = 5000
+  HOST_COLUMNS = ("id", "name", "description", "enabled", "instance_id", "variables", "inventory_id")
+
+  # By type: its table, that table's key, and the fields that the API does not show in full.
+  HIDDEN = {
+      "users": ("auth_user", "id", ["password"]),
+      "credentials": ("main_credential", "id", ["inputs"]),
+      "notification_templates": ("main_notificationtemplate", "id", ["notification_configuration"]),
+      "projects": ("main_project", "unifiedjobtemplate_ptr_id", ["webhook_key"]),
+      "job_templates": ("main_jobtemplate", "unifiedjobtemplate_ptr_id", ["survey_spec", "webhook_key"]),
+      "workflow_job_templates": ("main_workflowjobtemplate", "unifiedjobtemplate_ptr_id", ["survey_spec", "webhook_key"]),
+      "workflow_job_template_nodes": ("main_workflowjobtemplatenode", "id", ["extra_data"]),
+      "schedules": ("main_schedule", "id", ["extra_data"]),
+  }
+  # By type: the model after which its link tables are named.
+  MODELS = {
+      "organizations": "organization",
+      "inventories": "inventory",
+      "schedules": "schedule",
+      "workflow_job_template_nodes": "workflowjobtemplatenode",
+      **dict.fromkeys(["projects", "inventory_sources", "job_templates", "workflow_job_templates"], "unifiedjobtemplate"),
+  }
+
+
+  class Link(NamedTuple):
+      """A table of links. Its texts may hold the {model} that has them."""
+
+      table: str
+      other: str
+      owner: str = "{model}_id"
+      is_ordered: bool = False
+
+
+  LINKS = {
+      "credentials": Link("main_{model}_credentials", "credential_id"),
+      "labels": Link("main_{model}_labels", "label_id"),
+      "hosts": Link("main_group_hosts", "host_id", "group_id"),
+      "children": Link("main_group_parents", "from_group_id", "to_group_id"),
+      "instance_groups": Link("main_{model}instancegroupmembership", "instancegroup_id", is_ordered=True),
+      "galaxy_credentials": Link("main_organizationgalaxycredentialmembership", "credential_id", is_ordered=True),
+      "input_inventories": Link(
+          "main_inventoryconstructedinventorymembership", "input_inventory_id", "constructed_inventory_id", True
+      ),
+      **{
+          f"notification_templates_{on}": Link("main_{model}_notification_templates_" + on, "notificationtemplate_id")
+          for on in ("started", "success", "error", "approvals")
+      },
+  }
+  # The members of a group that an inventory source has made.
+  IMPORTED = {
+      "hosts": "SELECT host_id FROM main_host_inventory_sources WHERE host_id = ANY(%s)",
+      "children": "SELECT group_id FROM main_group_inventory_sources WHERE group_id = ANY(%s)",
+  }
+
+
+  def slim(row: Row) -> Row:
+      """Most of a row is links and summaries, too much to keep for thousands."""
+      summary = row.pop("summary_fields", {})
+      row.pop("related", None)
+      if "object_roles" in summary:
+          row["object_roles"] = {name: role["id"] for name, role in summary["object_roles"].items()}
+      if summary.get("unified_job_template", {}).get("unified_job_type") == "workflow_approval":
+          row["is_approval"] = True
+      return row
+
+
+  def chunks(names: Iterable[str]) -> Iterator[list[str]]:
+      chunk: list[str] = []
+      size = 0
+      for name in sorted(names):
+          if size > QUERY_BYTES:
+              yield chunk
+              chunk, size = [], 0
+          chunk.append(name)
+          size += len(quote(name, safe="")) + len("&or__input_field_name=")
+      yield chunk
+
+
+  class Snapshot:
+      def __init__(self, api: Api, db: Database, secret_key: bytes, items: list[Item]) -> None:
+          self.api, self.db, self.secret_key = api, db, secret_key
+          self.lock = threading.RLock()
+          self.unread: dict[str, set[str]] = defaultdict(set)
+          self.rows: dict[str, dict[str, list[Row]]] = defaultdict(dict)
+          for item in items:
+              for ref in (item, *references(item)):
+                  self.expect(ref)
+              if former_name := item.get("former_name"):
+                  self.unread[item["type"]].add(former_name)
+
+      def expect(self, ref: Ref) -> None:
+          self.unread[ref["type"]].add(name_in_awx(ref))
+          for other in filter(None, ref.get("of", {}).values()):
+              self.expect(other)
+
+      def named(self, kind: str, name: str) -> list[Row]:
+          """The first question about a type reads all the names that are expected of it."""
+          with self.lock:
+              if name not in self.rows[kind]:
+                  self.read(kind, self.unread.pop(kind, set()) | {name})
+              return self.rows[kind][name]
+
+      def read(self, kind: str, names: set[str]) -> None:
+          found: dict[str, list[Row]] = {name: [] for name in names}
+          for row in self.fetch(kind, names):
+              found.setdefault(row[name_field(kind)], []).append(row)
+          with self.lock:
+              self.rows[kind] |= found
+
+      def fetch(self, kind: str, names: set[str]) -> Iterator[Row]:
+          if kind == "hosts":
+              for values in self.db.run(
+                  f"SELECT {', '.join(HOST_COLUMNS)} FROM main_host WHERE name = ANY(%s)", [*names]
+              ):
+                  yield {column.replace("y_id", "y"): value for column, value in zip(HOST_COLUMNS, values, strict=True)}
+              return
+          for chunk in chunks(names):
+              for row in self.api.rows(kind + "/", **{"or__" + name_field(kind): chunk}):
+                  if not row.get("pending_deletion"):
+                      yield self.whole(kind, row)
+
+      def by_id(self, kind: str, pk: int) -> Row | None:
+          try:
+              row = self.api.get(f"{kind}/{pk}/")
+          except Refused as refusal:
+              if refusal.status != 404:
+                  raise
+              return None
+          return None if row.get("pending_deletion") else self.whole(kind, row)
+
+      def whole(self, kind: str, row: Row) -> Row:
+          """The list of inventories lacks the fields of a constructed one's source."""
+          is_partial = kind == "inventories" and row["kind"] == "constructed"
+          return slim(self.api.get(f"constructed_inventories/{row['id']}/") if is_partial else row)
+
+      def update(self, kind: str, row: Row) -> None:
+          """Takes in an object that was written."""
+          with self.lock:
+              if (namesakes := self.rows[kind].get(row.get(name_field(kind), ""))) is not None:
+                  namesakes[:] = [*(other for other in namesakes if other["id"] != row["id"]), row]
+
+      def forget(self, kind: str) -> None:
+          with self.lock:
+              self.unread[kind].update(self.rows.pop(kind, {}))
+
+      def hidden(self, kind: str, row: Row, fields: Iterable[str]) -> Row:
+          """Returns those of the fields that the API hides, decrypted."""
+          table, pk, columns = HIDDEN.get(kind, ("", "", []))
+          found = {}
+          for column in set(columns).intersection(fields):
+              for value in self.db.column(f"SELECT to_jsonb(t) -> %s FROM {table} t WHERE {pk} = %s", column, row["id"]):
+                  if value is not None:  # AWX lacks some of Ascender's columns
+                      found[column] = reveal(self.secret_key, value, row["id"], column)
+          return found
+
+      def secret_setting(self, name: str) -> Any:
+          rows = self.db.run(
+              "SELECT id, value::text FROM conf_setting WHERE key = %s AND user_id IS NULL ORDER BY id", name
+          )
+          return reveal(self.secret_key, json.loads(rows[0][1]), rows[0][0], "value") if rows else None
+
+      def linked(self, kind: str, pk: int, path: str) -> list[int]:
+          if path not in LINKS:
+              return [row["id"] for row in self.api.rows(f"{kind}/{pk}/{path}/")]
+          link, model = LINKS[path], MODELS.get(kind, "")
+          if (kind, path) == ("workflow_job_templates", "notification_templates_approvals"):
+              model = "workflowjobtemplate"
+          table = link.table.format(model=model).replace("nodeinstancegroup", "nodebaseinstancegroup")
+          order = "position, id" if link.is_ordered else "id"
+          owner = link.owner.format(model=model)
+          return self.db.column(f"SELECT {link.other} FROM {table} WHERE {owner} = %s ORDER BY {order}", pk)
+
+      def imported(self, path: str, members: list[int]) -> set[int]:
+          return set(self.db.column(IMPORTED[path], members)) if members and path in IMPORTED else set()
+
+      def has_role(self, kind: str, grantee: Row, role: int) -> bool:
+          if kind == "users":
+              query = "SELECT 1 FROM main_rbac_roles_members WHERE role_id = %s AND user_id = %s"
+              return bool(self.db.run(query, role, grantee["id"]))
+          query = "SELECT 1 FROM main_rbac_roles_parents WHERE from_role_id = %s AND to_role_id = %s"
+          return bool(self.db.run(query, role, grantee["object_roles"]["member_role"]))
 content_turn.py: |
   """When the content may be applied: on a migrated AWX that answers, and beside no other run, restore or migration.
 
@@ -1748,9 +3683,14 @@ content_turn.py: |
       def taken(self) -> Iterator[None]:
           job.wait(self.obstacle)
           with self.connection:
-              self.login = Login(self.db)
-              with contextlib.closing(self.login):
-                  yield
+              try:
+                  self.login = Login(self.db)
+                  with contextlib.closing(self.login):
+                      yield
+              except psycopg.OperationalError:
+                  if not self.db.connection.broken:
+                      raise
+                  raise GiveWay("The connection to the database was lost, and its locks with it.") from None
 
       def pulse(self) -> None:
           """Call it before each request. Once it has raised, it raises in every thread."""
@@ -1758,8 +3698,6 @@ content_turn.py: |
               if not self.ending:
                   try:
                       self.look()
-                  except psycopg.OperationalError:
-                      self.ending = GiveWay("The connection to the database was lost, and its locks with it.")
                   except BaseException as ending:
                       self.ending = ending
               if self.ending:
@@ -1775,6 +3713,540 @@ content_turn.py: |
               self.commit_seen = now
               self.commit.check()
               self.login.renew()
+content_workflows.py: |
+  """Workflows and their nodes.
+
+  A node with no parent starts at once, so a half-made graph could run every step together. While a graph is changed,
+  its nodes are therefore the children of a gate: a node with no template, which fails a launch before anything runs.
+  Deleting the gate opens the new graph in one write.
+  """
+
+  from .content_api import Refused
+  from .content_compare import NOTHING, change
+  from .content_items import Failure, Item, Ref, Row, key, part, ref_of
+  from .content_snapshot import slim
+  from .content_writer import Writer
+
+  NODES = "workflow_job_template_nodes"
+  EDGES = ("success_nodes", "failure_nodes", "always_nodes", "condition_nodes")
+  GATE = "awx-krm-is-changing-this-workflow"
+
+  # A parent's id, the kind of edge, and the child's id.
+  Edge = tuple[int, str, int]
+
+
+  def write(writer: Writer, workflow: Item) -> None:
+      links = workflow.get("links", {})
+      nodes = [writer.items[key(node)] for node in links.get("workflow_nodes", [])]
+      writer.started.update(map(key, nodes))
+      if writer.is_left_alone(workflow):
+          return
+      writer.write(without(workflow, "workflow_nodes"))
+      if "workflow_nodes" in links:
+          Graph(writer, workflow, nodes).write()
+
+
+  def write_node(writer: Writer, node: Item) -> None:
+      """A node is written with its workflow."""
+      writer.row_of(part(node, "workflow_job_template"))
+
+
+  def without(item: Item, *paths: str) -> Item:
+      rest = item.copy()
+      rest["links"] = {path: refs for path, refs in item.get("links", {}).items() if path not in paths}
+      return rest
+
+
+  class Graph:
+      def __init__(self, writer: Writer, workflow: Item, nodes: list[Item]) -> None:
+          self.writer, self.api, self.workflow, self.nodes = writer, writer.api, workflow, nodes
+          self.id = writer.rows[key(workflow)]["id"]
+          self.rows = self.read()
+          self.gate = self.rows.pop(GATE, None)
+
+      def read(self) -> dict[str, Row]:
+          rows = self.api.rows(f"workflow_job_templates/{self.id}/workflow_nodes/")
+          return {row["identifier"]: slim(row) for row in rows}
+
+      def write(self) -> None:
+          # Whatever a node lacks is found before the graph is touched.
+          wanted = {node["name"]: self.writer.wanted(node) for node in self.nodes}
+          for node in self.nodes:
+              self.writer.check_links(without(node, *EDGES))
+          old, was_open = dict(self.rows), not self.gate
+          try:
+              for node in sorted(self.nodes, key=lambda node: node["name"] in old):
+                  self.write_node(node, wanted[node["name"]])
+          except Failure:
+              if old and was_open and self.gate:  # the old graph is whole, and can go on
+                  for row in [*(row for name, row in self.rows.items() if name not in old), self.gate]:
+                      self.api.delete(f"{NODES}/{row['id']}/")
+              raise
+          self.rewire(old)
+
+      def write_node(self, node: Item, wanted: Row) -> None:
+          wanted.pop("condition_edges", None)
+          approval, row = wanted.pop("approval", None), self.rows.get(node["name"])
+          if approval:
+              wanted.pop("unified_job_template", None)
+          path = "" if row else f"{NODES}/{self.closed_gate()}/success_nodes/"
+          try:
+              row = self.writer.write_fields_and_links(without(node, *EDGES), wanted, row, path)
+              if approval:
+                  self.write_approval(node, row, approval)
+          except Refused as refusal:
+              raise Failure(f"its node {node['name']}: {refusal}") from None
+          finally:
+              if key(node) in self.writer.rows:
+                  self.rows[node["name"]] = self.writer.rows[key(node)]
+
+      def write_approval(self, node: Item, row: Row, approval: Row) -> None:
+          """One that exists is changed in place, since a new one would deny the approvals that wait."""
+          if row.get("is_approval"):
+              path = f"workflow_approval_templates/{row['unified_job_template']}/"
+              present = self.api.get(path)
+              if all(change("", field, it, present.get(field, it)) is NOTHING for field, it in approval.items()):
+                  return
+              self.api.patch(path, approval)
+          else:
+              self.api.post(f"{NODES}/{row['id']}/create_approval_template/", approval)
+          self.writer.log(node, row["id"], "Changed", ["approval"])
+
+      def closed_gate(self) -> int:
+          if not self.gate:
+              body = {"workflow_job_template": self.id, "identifier": GATE}
+              self.gate = self.api.post(NODES + "/", body, lambda: self.read().get(GATE))
+          return int(self.gate["id"])
+
+      def rewire(self, old: dict[str, Row]) -> None:
+          ids = {node["name"]: self.rows[node["name"]]["id"] for node in self.nodes}
+          present = {(row["id"], kind, child) for row in old.values() for kind in EDGES for child in row.get(kind, [])}
+          surplus = {name: row["id"] for name, row in old.items() if name not in ids}
+          detach: set[Edge] = set()
+          attach: set[Edge] = set()
+          conditions: dict[Edge, Row] = {}
+          for node in self.nodes:
+              for kind in node.get("links", {}).keys() & EDGES:
+                  parent = ids[node["name"]]
+                  edges = {(parent, kind, ids[child["name"]]) for child in node["links"][kind]}
+                  attach |= edges - present
+                  detach |= {edge for edge in present - edges if edge[:2] == (parent, kind)}
+              for edge in node.get("fields", {}).get("condition_edges", []):
+                  condition = {field: value for field, value in edge.items() if field != "identifier"}
+                  link = (ids[node["name"]], "condition_nodes", ids[edge["identifier"]])
+                  conditions[link] = condition
+                  had = old.get(node["name"], {}).get("condition_edges", [])
+                  if any(it["id"] == link[2] and it != it | condition for it in had):
+                      detach.add(link)
+                      attach.add(link)
+          if not (detach or attach or surplus or self.gate):
+              return
+
+          gate, children = self.closed_gate(), {child for _, _, child in present}
+          orphans = {
+              child for parent, kind, child in present if (parent, kind, child) in detach or parent in surplus.values()
+          }
+          roots = [row["id"] for row in old.values() if row["id"] not in children]
+          for child in (*roots, *sorted(orphans)):
+              self.api.post(f"{NODES}/{gate}/success_nodes/", {"id": child})
+          for parent, kind, child in sorted(detach):
+              self.api.post(f"{NODES}/{parent}/{kind}/", {"id": child, "disassociate": True})
+          for name, pk in surplus.items():
+              self.api.delete(f"{NODES}/{pk}/")
+              self.writer.log(
+                  Ref(type=NODES, name=name, of={"workflow_job_template": ref_of(self.workflow)}), pk, "Deleted"
+              )
+          for parent, kind, child in sorted(attach):
+              self.api.post(f"{NODES}/{parent}/{kind}/", {"id": child} | conditions.get((parent, kind, child), {}))
+          self.api.delete(f"{NODES}/{gate}/")
+          self.writer.log(self.workflow, self.id, "Changed", ["workflow_nodes"])
+content_writer.py: |
+  """Makes one object match its item: finds it, compares it, and writes what differs."""
+
+  import contextlib
+  import secrets
+  import threading
+  from collections.abc import Callable, Collection
+  from typing import NamedTuple
+
+  from . import content_compare as compare
+  from .content_api import Refused
+  from .content_compare import NOTHING
+  from .content_items import Failure, HeldBack, Item, Ref, Row, key, name_field, name_in_awx, ref_of, title
+  from .content_notes import Notes
+  from .content_secrets import Secrets
+  from .content_snapshot import LINKS, Snapshot, slim
+
+  # Said only when a credential is made.
+  OWNERS = ("team", "user")
+  # A group gets the members that there are, also if one of them has failed.
+  MEMBERS = ("hosts", "children")
+  # What AWX copies later, in the background.
+  COPIED_LATER = {"inventories": ("hosts", "groups"), "workflow_job_templates": ("workflow_nodes",)}
+
+
+  class Change(NamedTuple):
+      item: Ref
+      id: int
+      verb: str
+      fields: list[str]
+
+
+  class Hooks:
+      """What the ledger and the hold have to say. Only one call runs at a time."""
+
+      # The users whose logins content must not break.
+      admins: Collection[str] = ()
+
+      def known_id(self, item: Item) -> int | None:
+          """Returns the id that the item's object had in the last run."""
+          return None
+
+      def own(self, item: Item, id: int) -> None:
+          """Hears of each item's object, once that is found or made."""
+
+      def enabled(self, item: Item, id: int, wanted: bool) -> bool:
+          """Says whether a schedule is to be on for now."""
+          return wanted
+
+      def changed(self, change: Change) -> None:
+          """Hears of each change, after the log."""
+
+
+  class Writer:
+      """Applies each item once, after those that it refers to. `ways` has the types that need more than `write`."""
+
+      def __init__(
+          self,
+          items: list[Item],
+          snapshot: Snapshot,
+          secrets: Secrets,
+          hooks: Hooks,
+          ways: dict[str, Callable[["Writer", Item], object]],
+      ) -> None:
+          self.snapshot, self.api, self.secrets, self.hooks, self.ways = snapshot, snapshot.api, secrets, hooks, ways
+          self.notes = Notes(snapshot.db, snapshot.secret_key)
+          self.lock = threading.RLock()
+          self.items = {key(item): item for item in items if item.get("state") != "absent"}
+          self.rows: dict[str, Row] = {}
+          self.taken: set[tuple[str, int]] = set()
+          self.started: set[str] = set()
+          # For each item that has failed or is held back, the title of the one that is to blame.
+          self.failed: dict[str, str] = {}
+          self.errors: list[str] = []
+          self.changes: list[Change] = []
+          self.absent: list[tuple[Item, int]] = []
+
+      def ensure(self, item: Item) -> None:
+          if key(item) not in self.started:
+              self.started.add(key(item))
+              self.attempt(item, self.ways.get(item["type"], Writer.write))
+
+      def attempt(self, item: Item, step: Callable[["Writer", Item], object]) -> None:
+          try:
+              step(self, item)
+          except Failure as failure:
+              self.fail(item, failure)
+
+      def fail(self, ref: Ref, failure: Failure) -> None:
+          with self.lock:
+              if isinstance(failure, HeldBack):
+                  self.failed[key(ref)] = str(failure)
+                  print(f"Held back {title(ref)}, which needs {failure}.")
+                  return
+              self.failed[key(ref)] = title(ref)
+              self.errors.append(f"{title(ref)}: {' '.join(self.secrets.redact(str(failure)).split())}")
+              print("Error:", self.errors[-1])
+
+      def log(self, ref: Ref, pk: int, verb: str, fields: Collection[str] = ()) -> None:
+          with self.lock:
+              self.changes.append(Change(ref, pk, verb, sorted(fields)))
+              print(f"{verb} {title(ref)}" + (": " + ", ".join(sorted(fields)) if fields else ""))
+              self.hooks.changed(self.changes[-1])
+
+      def adopt(self, item: Item, row: Row) -> Row:
+          with self.lock:
+              if self.rows.get(key(item), {}).get("id") != row["id"]:
+                  self.hooks.own(item, row["id"])
+              self.rows[key(item)] = row
+              self.taken.add((item["type"], row["id"]))
+          self.snapshot.update(item["type"], row)
+          return row
+
+      def row_of(self, ref: Ref) -> Row:
+          """Returns the object that a reference means. A declared one is applied first."""
+          if found := self.candidates(ref):
+              return only(ref, found)
+          raise Failure(f"it needs {title(ref)}, which AWX does not have.")
+
+      def candidates(self, ref: Ref) -> list[Row]:
+          ref_key = key(ref)
+          if item := self.items.get(ref_key):
+              self.ensure(item)
+          # What is in an organization needs only its id.
+          if ref_key in self.failed and not (ref["type"] == "organizations" and ref_key in self.rows):
+              raise HeldBack(self.failed[ref_key])
+          return [self.rows[ref_key]] if ref_key in self.rows else self.search(ref, name_in_awx(ref))
+
+      def search(self, ref: Ref, name: str) -> list[Row]:
+          return self.within(ref, self.snapshot.named(ref["type"], name))
+
+      def within(self, ref: Ref, rows: list[Row]) -> list[Row]:
+          for field, other in ref.get("of", {}).items():
+              ids = [row["id"] for row in self.candidates(other)] if other else [None]
+              rows = [row for row in rows if row.get(field) in ids]
+          return rows
+
+      def places(self, item: Item, name: str) -> list[Row]:
+          """Lists the objects of that name that may be the item's."""
+          rows = self.snapshot.named(item["type"], name)
+          project = item.get("refs", {}).get("project")
+          if item["type"] != "job_templates" or not project:
+              return self.within(item, rows)
+          # A template's organization is that which its project had when the template was last saved.
+          home = self.row_of(project)
+          return (
+              [row for row in rows if row["organization"] == home["organization"]]
+              or [row for row in rows if row["project"] == home["id"]]
+              or (self.within(item, rows) if "organization" in item.get("of", {}) else [])
+          )
+
+      def locate(self, item: Item) -> Row | None:
+          """Finds the item's object by its name, its former name, or the id that it had before a rename by hand."""
+          if row := self.rows.get(key(item)):
+              return row
+          with self.lock:
+              known = self.hooks.known_id(item)
+          if found := self.places(item, name_in_awx(item)):
+              return only(item, [row for row in found if row["id"] == known] or found)
+          if "former_name" in item:
+              found = self.places(item, item["former_name"])
+          if not found and known and (row := self.snapshot.by_id(item["type"], known)):
+              found = [row] if item["type"] == "job_templates" else self.within(item, [row])
+          free = [row for row in found if not self.is_claimed(item, row)]
+          return only(item, free) if free else None
+
+      def is_claimed(self, item: Item, row: Row) -> bool:
+          """Says whether another item has the object, or declares its name."""
+          namesake = ref_of(item)
+          namesake["name"] = row[name_field(item["type"])]
+          return (item["type"], row["id"]) in self.taken or key(namesake) in self.items
+
+      def is_left_alone(self, item: Item) -> bool:
+          """Says so of an item that is only to exist, and does. One that a killed run has begun is completed."""
+          if item.get("state") != "exists" or self.notes.is_unfinished(item):
+              return False
+          if row := self.locate(item):
+              self.adopt(item, row)
+          else:
+              self.notes.begin(item)
+          return bool(row)
+
+      def wanted(self, item: Item) -> Row:
+          """Returns the item's fields with its secrets, and with ids for its references."""
+          fields: Row = self.secrets.resolve(item.get("fields", {}))
+          for field, ref in (item.get("of", {}) | item.get("refs", {})).items():
+              if (item["type"], field) != ("job_templates", "organization"):
+                  fields[field] = self.row_of(ref)["id"] if ref else None
+          return {name_field(item["type"]): name_in_awx(item)} | fields
+
+      def differences(self, item: Item, wanted: Row, row: Row | None) -> Row:
+          """Returns what to send."""
+          kind, body = item["type"], {}
+          present = row | self.snapshot.hidden(kind, row, wanted) if row else {}
+          for field, value in wanted.items():
+              if row and field not in present:
+                  if value and not (kind == "credentials" and field in OWNERS):
+                      raise Failure(f"this AWX has no field {field} for it.")
+                  continue
+              stored = present.get(field, NOTHING)
+              sent = compare.change(kind, field, value, stored)
+              if sent is not NOTHING and not (row and self.notes.is_rewrite(item, field, sent, stored)):
+                  body[field] = sent
+          return body
+
+      def write(self, item: Item) -> Row:
+          if self.is_left_alone(item):
+              return self.rows[key(item)]
+          self.check_links(item)
+          return self.write_fields_and_links(item, self.wanted(item), self.locate(item))
+
+      def check_links(self, item: Item) -> None:
+          """Nothing is written of an object whose links cannot be made."""
+          for path, refs in item.get("links", {}).items():
+              if path not in (*MEMBERS, "labels"):
+                  for ref in refs:
+                      self.row_of(ref)
+
+      def write_fields_and_links(self, item: Item, wanted: Row, row: Row | None, path: str = "") -> Row:
+          """A new object is made at `path`, by default its type's list. The log gets one line, also after a failure."""
+          verb = "Changed" if row else "Created"
+          changed: set[str] = set()
+          try:
+              if not row and "copy_from" in item:
+                  row = self.copy(item)
+              row = self.write_fields(item, wanted, row, changed, path)
+              for link, refs in item.get("links", {}).items():
+                  # Another thread may be about to use a label, which AWX deletes with its last use.
+                  with self.lock if link == "labels" else contextlib.nullcontext():
+                      self.write_link(item, row, link, refs, changed)
+              return row
+          finally:
+              if changed:
+                  self.log(item, self.rows[key(item)]["id"], verb, changed if verb == "Changed" else ())
+
+      def write_fields(self, item: Item, wanted: Row, row: Row | None, changed: set[str], path: str = "") -> Row:
+          kind = item["type"]
+          if row:
+              self.adopt(item, row)
+          body = self.differences(item, wanted, row)
+          fields = {field: value for field, value in body.items() if field != "survey_spec"}
+          if not row:
+              row = self.create(item, fields, path or list_of(kind, fields))
+          elif fields:
+              row = self.adopt(item, slim(self.api.patch(f"{list_of(kind, row)}{row['id']}/", fields)))
+          changed.update(fields)
+          if "survey_spec" in body:
+              survey = f"{kind}/{row['id']}/survey_spec/"
+              self.api.post(survey, body["survey_spec"]) if body["survey_spec"] else self.api.delete(survey)
+              changed.add("survey_spec")
+          if body:
+              self.note_rewrites(item, wanted, row)
+          return row
+
+      def note_rewrites(self, item: Item, wanted: Row, row: Row) -> None:
+          """What still differs after a write is AWX's own form of it, which no later run should write again."""
+          if remaining := self.differences(item, wanted, row):
+              present = row | self.snapshot.hidden(item["type"], row, remaining)
+              for field, sent in remaining.items():
+                  self.notes.record_rewrite(item, field, sent, present[field])
+
+      def create(self, item: Item, body: Row, path: str) -> Row:
+          kind, name = item["type"], name_in_awx(item)
+          if kind == "credentials":
+              body = self.with_one_owner(body)
+          if kind == "users":
+              body = {"password": secrets.token_urlsafe(48) + "aA1!" * 12} | body  # which nobody knows
+
+          def made() -> Row | None:
+              self.snapshot.read(kind, {name})
+              return next(iter(self.places(item, name)), None)
+
+          return self.adopt(item, slim(self.api.post(path, body, made)))
+
+      def with_one_owner(self, body: Row) -> Row:
+          """AWX takes exactly one. A team brings its organization."""
+          given = {field: body[field] for field in ("team", "organization", "user") if body.get(field)}
+          owner = dict([*given.items()][:1]) or {"user": self.api.get("me/")["results"][0]["id"]}
+          return {field: value for field, value in body.items() if field not in given} | owner
+
+      def copy(self, item: Item) -> Row:
+          """The copy starts beside its original, under a name by which the next run would find it."""
+          kind, name = item["type"], item["name"] + " (being copied)"
+          original = self.row_of(item["copy_from"])
+
+          def made() -> Row | None:
+              return next(self.snapshot.fetch(kind, {name}), None)
+
+          row = made() or self.api.post(f"{kind}/{original['id']}/copy/", {"name": name}, made)
+
+          def unfinished() -> str | None:
+              for path in COPIED_LATER.get(kind, ()):
+                  counts = [self.api.get(f"{kind}/{it['id']}/{path}/", page_size=1)["count"] for it in (original, row)]
+                  if counts[0] and not counts[1]:
+                      return f"a task pod to complete the copy of {title(item['copy_from'])}."
+              return None
+
+          if obstacle := self.api.wait(unfinished):
+              raise Failure("gave up waiting for " + obstacle)
+          return self.snapshot.whole(kind, row)
+
+      def label_id(self, item: Item, row: Row, label: Ref) -> int:
+          """Makes a label that is missing. Without an organization it is in that of its user."""
+          if key(label) in self.failed:
+              raise HeldBack(self.failed[key(label)])
+          if organization := label.get("of", {}).get("organization"):
+              home = self.row_of(organization)["id"]
+          else:
+              parents = [self.row_of(other) for other in item.get("of", {}).values() if other]
+              home = next(filter(None, (it.get("organization") for it in (row, *parents))), None)
+
+          def at_home() -> Row | None:
+              return next((it for it in self.snapshot.named("labels", label["name"]) if it["organization"] == home), None)
+
+          def made() -> Row | None:
+              self.snapshot.forget("labels")
+              return at_home()
+
+          elsewhere = [] if organization else self.snapshot.named("labels", label["name"])
+          found = at_home() or (elsewhere[0] if len(elsewhere) == 1 else None)
+          if not found:
+              found = slim(self.api.post("labels/", {"name": label["name"], "organization": home}, made))
+              self.snapshot.update("labels", found)
+              self.log(label, found["id"], "Created")
+          return int(found["id"])
+
+      def link_changes(self, item: Item, row: Row, path: str, refs: list[Ref]) -> tuple[list[int], list[int]]:
+          """Returns the ids to detach, and those to attach. AWX keeps the order of attaching."""
+          ids = [self.label_id(item, row, ref) if path == "labels" else self.row_of(ref)["id"] for ref in refs]
+          wanted, present = list(dict.fromkeys(ids)), self.snapshot.linked(item["type"], row["id"], path)
+          if path in LINKS and LINKS[path].is_ordered:
+              staying = [pk for pk in present if pk in wanted]
+              stays = {pk for at, pk in enumerate(staying) if staying[: at + 1] == wanted[: at + 1]}
+          else:
+              stays = set(present) & set(wanted)
+          surplus = [] if path in item.get("adds_only", []) else [pk for pk in present if pk not in stays]
+          imported = self.snapshot.imported(path, surplus)
+          return [pk for pk in surplus if pk not in imported], [pk for pk in wanted if pk not in stays]
+
+      def write_link(self, item: Item, row: Row, path: str, refs: list[Ref], changed: set[str]) -> None:
+          usable, failures = [], []
+          for ref in refs:
+              try:
+                  if path in MEMBERS:
+                      self.row_of(ref)
+                  usable.append(ref)
+              except Failure as failure:
+                  failures.append(failure)
+          detach, attach = self.link_changes(item, row, path, usable)
+          detach = [] if failures else detach
+
+          def send(pk: int, attaches: bool) -> None:
+              body = {"id": pk} if attaches else {"id": pk, "disassociate": True}
+              self.api.post(
+                  f"{item['type']}/{row['id']}/{path}/",
+                  body,
+                  lambda: (pk in self.snapshot.linked(item["type"], row["id"], path)) == attaches,
+              )
+              changed.add(path)
+
+          for pk in detach:  # first, since a template takes one credential of a type
+              send(pk, False)
+          if detach and path == "labels":
+              self.snapshot.forget("labels")
+          try:
+              for pk in attach:
+                  send(pk, True)
+          except Refused:
+              for pk in detach:  # rather the old ones than none
+                  with contextlib.suppress(Refused):
+                      send(pk, True)
+              raise
+          if failures:
+              raise failures[0]
+
+
+  def only(ref: Ref, rows: list[Row]) -> Row:
+      if len(rows) > 1:
+          ids = ", ".join(str(row["id"]) for row in rows)
+          raise Failure(f"AWX has more than one {title(ref)}, with the ids {ids}. Say which organization, or rename one.")
+      return rows[0]
+
+
+  def list_of(kind: str, row: Row) -> str:
+      """Two kinds of inventory have a list of their own."""
+      is_special = kind == "inventories" and row.get("kind") in ("constructed", "federated")
+      return f"{row['kind']}_inventories/" if is_special else kind + "/"
 copy-passwd.sh: |
   cp /etc/passwd /var/run/awx-krm-passwd/passwd && chmod g+w /var/run/awx-krm-passwd/passwd || exit
 copy_in.py: |

@@ -87,7 +87,11 @@ func imports(source string) []string {
 			end = ")"
 		}
 		names, _, _ = strings.Cut(names, end)
-		modules = append(modules, strings.FieldsFunc(cmp.Or(module, names), func(r rune) bool { return strings.ContainsRune("(, \n", r) })...)
+		for name := range strings.SplitSeq(cmp.Or(module, names), ",") {
+			if words := strings.Fields(strings.TrimPrefix(name, "(")); len(words) > 0 {
+				modules = append(modules, words[0]) // what follows is `as` and another name
+			}
+		}
 	}
 	return modules
 }

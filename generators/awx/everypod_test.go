@@ -42,7 +42,8 @@ func everyPod(t *testing.T, fields string) []rendertest.Output {
 		render("",
 			dataJob("AWXBackup", "once", ""),
 			dataJob("AWXBackup", "nightly", "schedule: '@daily'\ns3: {bucket: b}"),
-			dataJob("AWXRestore", "back", "backup_name: once")),
+			dataJob("AWXRestore", "back", "backup_name: once"),
+			rendertest.Resource("awx-krm.dev/v1alpha1", "AWXContent", "platform", "{deployment_name: demo, schedule: '@hourly'}")),
 		render("old_postgres_configuration_secret: old"),
 	}
 	if !strings.Contains(fields, external) {

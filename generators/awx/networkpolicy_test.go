@@ -89,6 +89,7 @@ func TestNetworkPoliciesAllowTheseFlowsAndNoOthers(t *testing.T) {
 	anyone := slices.DeleteFunc(slices.Collect(maps.Keys(everyone)), func(name string) bool { return slices.Contains(silent, name) })
 	databaseClients := []string{
 		"demo-web", "demo-task", "demo-migration", "demo-postgres-upgrade", "demo-postgres-copy", "once-backup", "nightly-backup", "back-restore",
+		"platform-content",
 		"demo-metrics-utility-gather", "demo-metrics-utility-gather-console", "demo-metrics-utility-report",
 	}
 	allowed := map[string][]string{

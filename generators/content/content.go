@@ -79,6 +79,9 @@ func loadTogether(all []*Resource) {
 	}
 }
 
+// Patchers are the resources whose patches apply to what Build gives.
+func (r *Resource) Patchers() []*Resource { return kube.If(r == r.All[0], r.All...) }
+
 // Build gives the objects of all AWXContents of an AWX for the first of them, and none for the others.
 func Build(r *Resource) []kube.Object {
 	if r != r.All[0] {

@@ -672,17 +672,38 @@ metadata:
 apiVersion: v1
 data:
   __main__.py: <__main__.py in expected-scripts.yaml, sha256 4670a8212f766639>
+  checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
+  ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
   config.py: <config.py in expected-scripts.yaml, sha256 affbcb16e5209750>
-  content.py: <content.py in expected-scripts.yaml, sha256 f3776b59d6c63b5a>
-  content_commit.py: <content_commit.py in expected-scripts.yaml, sha256 e45dcaccf6ff0b2f>
+  content.py: <content.py in expected-scripts.yaml, sha256 3fc842ace0d2a0ce>
+  content_api.py: <content_api.py in expected-scripts.yaml, sha256 efa04338e609f7cb>
+  content_apply.py: <content_apply.py in expected-scripts.yaml, sha256 be521ede166eb78d>
+  content_commit.py: <content_commit.py in expected-scripts.yaml, sha256 ee0dba30ac55a13b>
+  content_compare.py: <content_compare.py in expected-scripts.yaml, sha256 f7cd84c81e172a03>
+  content_delete.py: <content_delete.py in expected-scripts.yaml, sha256 872744f955cd8eca>
+  content_drift.py: <content_drift.py in expected-scripts.yaml, sha256 75b63fe59817e913>
+  content_guard.py: <content_guard.py in expected-scripts.yaml, sha256 ace87f2118349465>
+  content_hosts.py: <content_hosts.py in expected-scripts.yaml, sha256 abea2c666947effd>
+  content_items.py: <content_items.py in expected-scripts.yaml, sha256 86ccf5c6d62fe3b6>
+  content_ledger.py: <content_ledger.py in expected-scripts.yaml, sha256 84d7dcfe3d5f13bc>
   content_login.py: <content_login.py in expected-scripts.yaml, sha256 6abdb49c86f1402d>
-  content_turn.py: <content_turn.py in expected-scripts.yaml, sha256 248e701d2667d7d9>
+  content_notes.py: <content_notes.py in expected-scripts.yaml, sha256 10aeaae0b6b0a27e>
+  content_projects.py: <content_projects.py in expected-scripts.yaml, sha256 82949d3de8ad85ed>
+  content_prune.py: <content_prune.py in expected-scripts.yaml, sha256 e00524cbf3584338>
+  content_roles.py: <content_roles.py in expected-scripts.yaml, sha256 a12f7548e2d64c65>
+  content_schedules.py: <content_schedules.py in expected-scripts.yaml, sha256 29c96a54e67ca992>
+  content_secrets.py: <content_secrets.py in expected-scripts.yaml, sha256 2749a39f6673ce80>
+  content_settings.py: <content_settings.py in expected-scripts.yaml, sha256 5e4ecf8a5f8490d4>
+  content_snapshot.py: <content_snapshot.py in expected-scripts.yaml, sha256 0caeec092a3588f0>
+  content_turn.py: <content_turn.py in expected-scripts.yaml, sha256 31369c7287ff8bc2>
+  content_workflows.py: <content_workflows.py in expected-scripts.yaml, sha256 8aa5bbdb942e606a>
+  content_writer.py: <content_writer.py in expected-scripts.yaml, sha256 6c92a69142b5ed42>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   job.json: |
     {
-      "digest": "de7368d4e506c4a4d068fd303cf80ccf",
+      "digest": "49c7106558671e435441598f6976c3b7",
       "parts": [
         "prod-awx-content-items"
       ],
@@ -764,6 +785,7 @@ data:
   job.py: <job.py in expected-scripts.yaml, sha256 a428fe9c1d6c933d>
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
+  spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 d89884d7df563ffc>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
 kind: ConfigMap
 metadata:
@@ -2210,7 +2232,7 @@ spec:
                 fieldRef:
                   fieldPath: metadata.labels['controller-uid']
             - name: CONTENT_DIGEST
-              value: de7368d4e506c4a4d068fd303cf80ccf
+              value: 49c7106558671e435441598f6976c3b7
             - name: CONTENT_RESOURCE
               value: prod-platform
             image: quay.io/ansible/awx:24.6.1
@@ -2246,16 +2268,58 @@ spec:
               items:
               - key: __main__.py
                 path: __main__.py
+              - key: checks.py
+                path: awx_krm/checks.py
+              - key: ciphertext.py
+                path: awx_krm/ciphertext.py
               - key: config.py
                 path: awx_krm/config.py
               - key: content.py
                 path: awx_krm/content.py
+              - key: content_api.py
+                path: awx_krm/content_api.py
+              - key: content_apply.py
+                path: awx_krm/content_apply.py
               - key: content_commit.py
                 path: awx_krm/content_commit.py
+              - key: content_compare.py
+                path: awx_krm/content_compare.py
+              - key: content_delete.py
+                path: awx_krm/content_delete.py
+              - key: content_drift.py
+                path: awx_krm/content_drift.py
+              - key: content_guard.py
+                path: awx_krm/content_guard.py
+              - key: content_hosts.py
+                path: awx_krm/content_hosts.py
+              - key: content_items.py
+                path: awx_krm/content_items.py
+              - key: content_ledger.py
+                path: awx_krm/content_ledger.py
               - key: content_login.py
                 path: awx_krm/content_login.py
+              - key: content_notes.py
+                path: awx_krm/content_notes.py
+              - key: content_projects.py
+                path: awx_krm/content_projects.py
+              - key: content_prune.py
+                path: awx_krm/content_prune.py
+              - key: content_roles.py
+                path: awx_krm/content_roles.py
+              - key: content_schedules.py
+                path: awx_krm/content_schedules.py
+              - key: content_secrets.py
+                path: awx_krm/content_secrets.py
+              - key: content_settings.py
+                path: awx_krm/content_settings.py
+              - key: content_snapshot.py
+                path: awx_krm/content_snapshot.py
               - key: content_turn.py
                 path: awx_krm/content_turn.py
+              - key: content_workflows.py
+                path: awx_krm/content_workflows.py
+              - key: content_writer.py
+                path: awx_krm/content_writer.py
               - key: database.py
                 path: awx_krm/database.py
               - key: evidence.py
@@ -2268,6 +2332,8 @@ spec:
                 path: awx_krm/kube_api.py
               - key: secret_key.py
                 path: awx_krm/secret_key.py
+              - key: spare_key.py
+                path: awx_krm/spare_key.py
               - key: state.py
                 path: awx_krm/state.py
               - key: job.json
@@ -2618,7 +2684,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-content
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-platform-content-b37247b76d
+  name: prod-platform-content-f5d9c1b5b9
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2631,7 +2697,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 19d9b10181eab2a566388cc4eecd938f
+        awx-krm.dev/checksum: 89dca843dcbd3caf44078488783c299e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2655,7 +2721,7 @@ spec:
             fieldRef:
               fieldPath: metadata.labels['controller-uid']
         - name: CONTENT_DIGEST
-          value: de7368d4e506c4a4d068fd303cf80ccf
+          value: 49c7106558671e435441598f6976c3b7
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: apply
@@ -2689,16 +2755,58 @@ spec:
           items:
           - key: __main__.py
             path: __main__.py
+          - key: checks.py
+            path: awx_krm/checks.py
+          - key: ciphertext.py
+            path: awx_krm/ciphertext.py
           - key: config.py
             path: awx_krm/config.py
           - key: content.py
             path: awx_krm/content.py
+          - key: content_api.py
+            path: awx_krm/content_api.py
+          - key: content_apply.py
+            path: awx_krm/content_apply.py
           - key: content_commit.py
             path: awx_krm/content_commit.py
+          - key: content_compare.py
+            path: awx_krm/content_compare.py
+          - key: content_delete.py
+            path: awx_krm/content_delete.py
+          - key: content_drift.py
+            path: awx_krm/content_drift.py
+          - key: content_guard.py
+            path: awx_krm/content_guard.py
+          - key: content_hosts.py
+            path: awx_krm/content_hosts.py
+          - key: content_items.py
+            path: awx_krm/content_items.py
+          - key: content_ledger.py
+            path: awx_krm/content_ledger.py
           - key: content_login.py
             path: awx_krm/content_login.py
+          - key: content_notes.py
+            path: awx_krm/content_notes.py
+          - key: content_projects.py
+            path: awx_krm/content_projects.py
+          - key: content_prune.py
+            path: awx_krm/content_prune.py
+          - key: content_roles.py
+            path: awx_krm/content_roles.py
+          - key: content_schedules.py
+            path: awx_krm/content_schedules.py
+          - key: content_secrets.py
+            path: awx_krm/content_secrets.py
+          - key: content_settings.py
+            path: awx_krm/content_settings.py
+          - key: content_snapshot.py
+            path: awx_krm/content_snapshot.py
           - key: content_turn.py
             path: awx_krm/content_turn.py
+          - key: content_workflows.py
+            path: awx_krm/content_workflows.py
+          - key: content_writer.py
+            path: awx_krm/content_writer.py
           - key: database.py
             path: awx_krm/database.py
           - key: evidence.py
@@ -2711,6 +2819,8 @@ spec:
             path: awx_krm/kube_api.py
           - key: secret_key.py
             path: awx_krm/secret_key.py
+          - key: spare_key.py
+            path: awx_krm/spare_key.py
           - key: state.py
             path: awx_krm/state.py
           - key: job.json

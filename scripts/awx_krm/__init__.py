@@ -12,6 +12,7 @@ Start from the module that a container runs:
     drain, end_jobs   its last acts
     hop_drain         the last act of a hop node
     backup, restore   the Jobs of AWXBackup and AWXRestore
+    content           the Job and the CronJobs of AWXContent
     upgrade, copy_in  the Jobs of database moves
     enrol, health     the Jobs of ClusterFederation
     scaleway          the hook of EdgeIngress

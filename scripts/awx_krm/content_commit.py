@@ -5,12 +5,12 @@ import hashlib
 import json
 import os
 import time
-from typing import Any
 
 import requests
 
 from . import evidence, job, kube_api
 from .config import ContentConfig
+from .content_items import Item
 from .evidence import Code, Obstacle
 
 BATCH = "apis/batch/v1"
@@ -24,7 +24,7 @@ class Replaced(BaseException):
 
 class Commit:
     config: ContentConfig
-    items: list[dict[str, Any]]
+    items: list[Item]
 
     def __init__(self) -> None:
         self.digest, self.job_name = os.environ["CONTENT_DIGEST"], os.environ["JOB_NAME"]

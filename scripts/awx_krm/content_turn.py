@@ -128,9 +128,14 @@ class Turn:
     def taken(self) -> Iterator[None]:
         job.wait(self.obstacle)
         with self.connection:
-            self.login = Login(self.db)
-            with contextlib.closing(self.login):
-                yield
+            try:
+                self.login = Login(self.db)
+                with contextlib.closing(self.login):
+                    yield
+            except psycopg.OperationalError:
+                if not self.db.connection.broken:
+                    raise
+                raise GiveWay("The connection to the database was lost, and its locks with it.") from None
 
     def pulse(self) -> None:
         """Call it before each request. Once it has raised, it raises in every thread."""
@@ -138,8 +143,6 @@ class Turn:
             if not self.ending:
                 try:
                     self.look()
-                except psycopg.OperationalError:
-                    self.ending = GiveWay("The connection to the database was lost, and its locks with it.")
                 except BaseException as ending:
                     self.ending = ending
             if self.ending:

@@ -219,7 +219,7 @@ class Pod:
             file.parent.mkdir(parents=True, exist_ok=True)
             file.write_text(text)
         plain = {variable["name"]: variable["value"] for variable in container.get("env", []) if "value" in variable}
-        for name in ("BEFORE_UPGRADE", "RESTORE_DIGEST", "KEY_ROTATION"):
+        for name in ("BEFORE_UPGRADE", "RESTORE_DIGEST", "KEY_ROTATION", "CONTENT_RESOURCE"):
             patch.delenv(name, raising=False)
         for name, value in (plain | self.variables | {"TMPDIR": str(self.root)}).items():
             patch.setenv(name, value)
