@@ -32,6 +32,8 @@ def summary(store: Store, row: Row) -> Row:
         facts["owners"] = [{"id": user["id"], "type": "user", "name": user["username"]} for user in admins]
     for of, pk in row.get("_about", []):
         facts.setdefault(singular(of), []).extend(map(brief, store.rows(of, id=pk)))
+    if row.get("object1") == "setting":
+        facts["setting"] = [{"name": row["changes"]["key"]}]
     return facts
 
 

@@ -32,7 +32,9 @@ def describe() -> Row:
 
 def write(store: Store, body: Row) -> None:
     """What cannot be written is passed over in silence."""
-    for key, value in writes.given(store, describe()["actions"]["PUT"], body, creating=False).items():
+    writable = describe()["actions"]["PUT"]
+    known = {key: writable[key] for key in body if key in writable}
+    for key, value in writes.given(store, known, body, creating=False).items():
         if value == KEEP:
             continue
         found = store.sql("SELECT id FROM conf_setting WHERE key = %s", key)

@@ -29,10 +29,14 @@ def seed(store: Store) -> None:
 
 
 def record(store: Store, operation: str, changes: Row, *rows: Row) -> None:
+    association = singular(rows[1]["_type"]) if rows[1:] else ""
+    if role := next((row for row in rows if row["_type"] == "roles"), None):
+        (holder,) = (row for row in rows if row is not role)
+        rows, changes, association = (holder, role["_of"]), {"object2_pk": role["id"]}, "role"
     first, second = [*(singular(row["_type"]) for row in rows), ""][:2]
     entry = {"operation": operation, "changes": changes, "object1": first, "object2": second, "timestamp": now()}
     about = [[row["_type"], row["id"]] for row in rows]
-    store.add("activity_stream", **entry, actor=store.user["id"], _about=about)
+    store.add("activity_stream", **entry, object_association=association, actor=store.user["id"], _about=about)
 
 
 def given(store: Store, known: dict[str, Row], body: Row, creating: bool) -> Row:
