@@ -79,6 +79,7 @@ func (c *client) logIn(user, password string) error {
 type resource struct {
 	ID, Count         int
 	Status, Version   string
+	Token             string
 	Finished          *time.Time
 	JobExplanation    string `json:"job_explanation"`
 	ControllerNode    string `json:"controller_node"`

@@ -13,6 +13,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
 
 	"github.com/awx-krm/awx-krm/e2e/harness"
 )
@@ -51,16 +54,29 @@ func imageAt(tag string) string {
 	return fmt.Sprintf("{image: %q, image_version: %q}", image, tag)
 }
 
+// gitServer runs in the control plane's image, which it finds in the manifests.
+func gitServer(t *testing.T, manifests string) string {
+	var task appsv1.Deployment
+	require.NoError(t, yaml.Unmarshal([]byte(harness.Find(t, manifests, "Deployment", "awx-task").YAML), &task))
+	containers := task.Spec.Template.Spec.Containers
+	controlPlane := containers[slices.IndexFunc(containers, func(c corev1.Container) bool { return c.Name == "awx-ee" })]
+	return strings.Replace(harness.ReadFile(t, "e2e/acceptance/testdata/git.yaml"), "CONTROL_PLANE_IMAGE", controlPlane.Image, 1)
+}
+
+// visit logs in to the AWX that is installed in the namespace.
+func visit(t *testing.T, ns *harness.Namespace) *site {
+	s := &site{client: newClient(t, "http://"+ns.NodePort("awx-service")+"/awx/"), ns: ns}
+	s.logInAsAdmin()
+	return s
+}
+
 func install(t *testing.T, awx string) *site {
 	ns := harness.New(t).AsAdmin()
-	ns.Install(awx)
-	controlPlaneImage := ns.Field("deployment/awx-task", `{.spec.template.spec.containers[?(@.name=="awx-ee")].image}`)
-	git := strings.Replace(harness.ReadFile(t, "e2e/acceptance/testdata/git.yaml"), "CONTROL_PLANE_IMAGE", controlPlaneImage, 1)
+	git := gitServer(t, ns.Install(awx))
 	ns.Apply(git)
 	ns.Healthy(git)
 
-	s := &site{client: newClient(t, "http://"+ns.NodePort("awx-service")+"/awx/"), ns: ns}
-	s.logInAsAdmin()
+	s := visit(t, ns)
 	organization := s.get("organizations/").Results[0].ID
 	s.project = s.create("projects/", fields{"name": "site", "organization": organization, "scm_type": "git", "scm_url": "http://git:8000/.git"})
 	s.succeeds("project_updates", s.get("projects/%d/project_updates/", s.project).Results[0].ID)
