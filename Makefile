@@ -31,6 +31,7 @@ parity: build
 # Rewrites the field reference and the expected files.
 golden:
 	go test ./generators/internal/reference -update
+	go test ./fn/export -run '^TestEveryKind' -update
 	go test ./kustomization-tests -run '^Test(Fixtures|Scripts)$$' -update
 
 # golangci-lint includes vet's checks, which is how the other modules get them.

@@ -208,7 +208,7 @@ func placesInAKustomization() map[string]folder {
 }
 
 // commandsWithoutInput read no file and no standard input.
-var commandsWithoutInput = []string{"completion", "explain", "install-plugin", "schema", "secrets", "version"}
+var commandsWithoutInput = []string{"export", "completion", "explain", "install-plugin", "schema", "secrets", "version"}
 
 // printedByEveryCommand runs them on a folder that has awx.yaml and a kustomization. The keys begin with the command.
 // It leaves out the objects of a render, which are the user's own to see.

@@ -37,7 +37,7 @@ and writes one to standard output.`,
 	}
 	root.SetVersionTemplate("awx-krm {{.Version}}\n")
 	root.AddCommand(
-		renderCommand(), buildCommand(), diffCommand(), statusCommand(), adoptCommand(), imagesCommand(),
+		renderCommand(), buildCommand(), diffCommand(), statusCommand(), adoptCommand(), exportCommand(), imagesCommand(),
 		explainCommand(), schemaCommand(), secretsCommand(), installPluginCommand(), versionCommand(), completionCommand(),
 	)
 	return root

@@ -25,6 +25,8 @@ type Inventory struct {
 	InstanceGroups []Reference `json:"instance_groups" ref:"instance_groups"`
 	// Keeps its jobs from running in the organization's instance groups.
 	PreventInstanceGroupFallback bool `json:"prevent_instance_group_fallback"`
+	// Its labels.
+	Labels []Reference `json:"labels" ref:"labels"`
 	Copied
 	Managed
 }
