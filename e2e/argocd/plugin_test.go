@@ -71,3 +71,19 @@ func TestBadInputFailsWithItsCause(t *testing.T) {
 
 	assert.ErrorContains(t, err, "spec.ingres_type")
 }
+
+func TestThePluginReadsContentFromFiles(t *testing.T) {
+	r := newSidecar(t)
+	r.setSpec("{}", "{apiVersion: awx-krm.dev/v1alpha1, kind: AWXContent, metadata: {name: c}, spec: {deployment_name: awx, config_maps: [files]}}")
+	r.write("awx/kustomization.yaml", "{resources: [awx.yaml], configMapGenerator: [{name: files, files: [vars/orgs.yml]}]}")
+	r.write("awx/vars/orgs.yml", "org: Ops\ncontroller_organizations: [{name: '{{ org }}'}]")
+
+	objects := r.generate()
+
+	assert.Contains(t, find(t, objects, "ConfigMap", "awx-content-items").Object["data"].(map[string]any)["items"], `"name":"Ops"`)
+	assert.False(t, slices.ContainsFunc(objects, func(o *unstructured.Unstructured) bool { return strings.HasPrefix(o.GetName(), "files") }))
+
+	r.write("awx/vars/orgs.yml", "\ncontroller_organizations: [{name: '{{ org }}'}]")
+	_, err := r.tryGenerate()
+	assert.ErrorContains(t, err, "vars/orgs.yml:2")
+}

@@ -14,6 +14,7 @@
 //	ask:"field"      it overrides a template's value, which that field of the template must allow
 //	kind:"a,b"       the kinds of credential type that a reference may lead to
 //	secret:"true"    its value must come from a Secret
+//	list:"true"      the text may be written as a list, which commas join
 //	open:"true"      AWX stores the map as it is, with nulls and keys of any name
 //	only:"ascender"  AWX lacks it
 package format

@@ -58,7 +58,7 @@ type Project struct {
 	// No effect: the Job waits for a sync whenever a template needs it.
 	Wait bool `json:"wait" api:"-"`
 	// No effect: the Job syncs a project whenever a template needs it.
-	UpdateProject bool `json:"update_project" api:"-"`
+	UpdateProject bool `json:"update_project" alias:"update" api:"-"`
 	// No effect: the Job chooses how often it asks about a sync.
 	Interval Value `json:"interval" api:"-"`
 	Virtualenv

@@ -11,9 +11,9 @@ type Launchable struct {
 	// Variables that win over all others.
 	ExtraVars Variables `json:"extra_vars"`
 	// The tags to run, between commas.
-	JobTags string `json:"job_tags"`
+	JobTags string `json:"job_tags" list:"true"`
 	// The tags to skip, between commas.
-	SkipTags string `json:"skip_tags"`
+	SkipTags string `json:"skip_tags" list:"true"`
 	// Its labels. One that does not exist is made.
 	Labels []Reference `json:"labels" ref:"labels"`
 	// Lets several of its jobs run at once.
@@ -160,9 +160,9 @@ type Prompts struct {
 	// In place of the template's `job_type`.
 	JobType string `json:"job_type" enum:"run,check" ask:"ask_job_type_on_launch" awx:"null" empty:"spec"`
 	// In place of the template's `job_tags`.
-	JobTags string `json:"job_tags" ask:"ask_tags_on_launch" awx:"null" empty:"spec"`
+	JobTags string `json:"job_tags" list:"true" ask:"ask_tags_on_launch" awx:"null" empty:"spec"`
 	// In place of the template's `skip_tags`.
-	SkipTags string `json:"skip_tags" ask:"ask_skip_tags_on_launch" awx:"null" empty:"spec"`
+	SkipTags string `json:"skip_tags" list:"true" ask:"ask_skip_tags_on_launch" awx:"null" empty:"spec"`
 	// In place of the template's `limit`.
 	Limit string `json:"limit" ask:"ask_limit_on_launch" awx:"null" empty:"spec"`
 	// In place of the template's `diff_mode`.

@@ -53,6 +53,9 @@ func (p place) read(n *yaml.Node, t reflect.Type, tag reflect.StructTag) (any, b
 			p.errorf("must be a number such as 0.5")
 		}
 		return number, !isEmpty(n) && !p.failed()
+	case tag.Get("list") == "true" && n.Kind == yaml.SequenceNode:
+		members, _ := readList[string](p, n, t, "")
+		return strings.Join(members.([]string), ","), true
 	case t.Kind() == reflect.String && isEmpty(n):
 		// An empty choice is one of its own only where a new object has it.
 		return "", tag.Get("enum") == "" || tag.Get("awx") == "" && tag.Get("default") == "" && tag.Get("required") == ""
@@ -104,6 +107,8 @@ func (p place) readEntry(n *yaml.Node, t reflect.Type, open bool) *entry {
 		case open && (i < 0 || yamlnode.IsNull(written.Value) && !isRequired(e.fields[i])):
 			e.warnIfTypo(written.Key, keysOf(e.fields))
 			e.values[written.Key] = p.key(written.Key).plain(written.Value)
+		case i < 0 && p.doc.isFile() && isLeftover(written):
+			p.key(written.Key).notef(diag.ContentSkipped, "is skipped: AWX has no such field, and the roles ignore it too")
 		case i < 0:
 			p.doc.decoder.Unknown(p.path, n, written, t)
 		case written.Key == "related":
@@ -114,6 +119,11 @@ func (p place) readEntry(n *yaml.Node, t reflect.Type, open bool) *entry {
 	}
 	e.complete()
 	return e
+}
+
+// isLeftover knows the unknown fields that files have from the roles' own examples, or from an export of Ansible Tower.
+func isLeftover(field yamlnode.Entry) bool {
+	return field.Key == "schedules" && isEmpty(field.Value) || slices.Contains([]string{"concurrent_jobs_enabled", "source_regions", "instance_filters", "group_by"}, field.Key)
 }
 
 func fieldNamed(fields []format.Field, key string) int {

@@ -46,6 +46,11 @@ func (p place) readReference(n *yaml.Node, list string) (any, bool) {
 }
 
 func (r *reference) readParts(n *yaml.Node) {
+	// A source's inventory may be given by its organization alone.
+	if inventory := yamlnode.Lookup(n, "inventory"); len(yamlnode.Entries(inventory)) == 1 && yamlnode.Lookup(inventory, organization) != nil {
+		n = without(n, "inventory")
+		n.Content = append(n.Content, inventory.Content...)
+	}
 	e := r.readEntry(n, reflect.TypeFor[format.Reference](), r.doc.isFile()) // `awx export` may write the whole object
 	r.Name = e.text("name")
 	if written := e.text("type"); written != "" && r.Type == anyTemplate {

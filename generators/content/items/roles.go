@@ -6,6 +6,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/content/format"
 	"github.com/awx-krm/awx-krm/internal/content"
+	"github.com/awx-krm/awx-krm/internal/diag"
 )
 
 // rolesByList has the roles that each type has beside admin and read.
@@ -47,7 +48,12 @@ func (c *catalog) grant(o *object) {
 	case !o.has("users") && !o.has("teams") && !o.doc.isFile():
 		o.errorf("gives the role to nobody; add users or teams")
 	case len(resources) == 0 && len(grantees) > 0 && !o.hasEmptyList():
-		o.errorf("has nothing to give the role on; add organizations, projects, job_templates or other objects")
+		const message = "has nothing to give the role on; add target_teams, organizations, job_templates or other objects"
+		if o.doc.isFile() { // the roles pass over it, and their examples have such entries
+			o.warnf(diag.UnusedField, message)
+		} else {
+			o.errorf(message)
+		}
 	}
 	for _, role := range get[[]any](o.entry, "roles") {
 		for _, resource := range resources {

@@ -190,7 +190,7 @@ func (e *evaluator) member(parent, key *yaml.Node) (*yaml.Node, error) {
 		}
 	}
 	if member == nil {
-		return nil, undefinedError{errors.New("a variable here lacks the key or the index that is asked for; add it, or add a default")}
+		return nil, undefinedError{fmt.Errorf("a variable here has no member %s; add it, or add a default", key.Value)}
 	}
 	return e.resolve(memberOf(parent, member))
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
+	"github.com/awx-krm/awx-krm/internal/content"
 	"github.com/awx-krm/awx-krm/internal/diag"
 	"github.com/awx-krm/awx-krm/internal/limits"
 	"github.com/awx-krm/awx-krm/internal/object"
@@ -29,6 +30,8 @@ type file struct {
 	// start is added to its nodes' lines, so that a line also tells the file, wherever a variable takes the node.
 	start   int
 	entries []yamlnode.Entry
+	// flux has the references that are Flux's in a resource, and text in a file.
+	flux content.Variables
 }
 
 // fileSet is in the order of start.
@@ -40,7 +43,7 @@ func (s fileSet) locate(line int) (string, int) {
 }
 
 func readFiles(o *input.Object, names []string) (files fileSet) {
-	start := 0
+	start, flux := 0, FluxVariables(o)
 	var read []*input.Object
 	for i, name := range names {
 		configMap := findConfigMap(o, fmt.Sprintf("spec.config_maps[%d]", i), name)
@@ -55,7 +58,7 @@ func readFiles(o *input.Object, names []string) (files fileSet) {
 				decoded, _ := base64.StdEncoding.DecodeString(text) // the parser refuses what is left of a broken one
 				text = string(decoded)
 			}
-			f := &file{Origin: configMap.OriginOf(key, text), start: start}
+			f := &file{Origin: configMap.OriginOf(key, text), start: start, flux: flux}
 			f.parse(o, text)
 			files, start = append(files, f), start+len(text)+1
 		}
@@ -122,13 +125,14 @@ func (f *file) parse(o *input.Object, text string) {
 		f.prepare(top, isJSON, func(key *yaml.Node) {
 			at(key.Line-f.start).Warnf(diag.RepeatedKey, "", "a key is written twice in one map, so this earlier one is ignored, as in Ansible; keep one")
 		})
+		keepExportedBraces(top, false, false)
 		f.entries = yamlnode.Entries(top)
 	}
 }
 
 // prepare makes of a parsed node what Ansible's loader would.
 func (f *file) prepare(n *yaml.Node, isJSON bool, ignored func(key *yaml.Node)) {
-	n.Line += f.start
+	n.Line, n.Value = n.Line+f.start, f.flux.Escape(n.Value)
 	if n.Kind == yaml.ScalarNode && (!isJSON || n.Tag == "") {
 		resolveScalar(n, isJSON)
 	}

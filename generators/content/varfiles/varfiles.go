@@ -11,6 +11,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/internal/content"
+	"github.com/awx-krm/awx-krm/internal/pattern"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -43,45 +45,84 @@ const (
 	Variable Role = iota
 	// Content is evaluated.
 	Content
-	// Skipped is in the result with no value, unless content uses it as a variable.
+	// Skipped is in the result with no value, unless it is empty or content uses it as a variable.
 	Skipped
 )
 
 // Load returns a part of o for each file. Its node has no alias, no template and no tag of Ansible's, and
 // a secret in it is a content.Secret. A value that failed is null, and has its error.
 func Load(o *input.Object, s Files, role func(key string) Role) []*input.Object {
+	given := givenVariables(o, s)
+	if len(s.ConfigMaps) == 0 {
+		return nil
+	}
 	files := readFiles(o, s.ConfigMaps)
-	e := newEvaluator(files, givenVariables(o, s))
+	e := newEvaluator(files, given)
 
-	// All content is evaluated first, since only then is it known which keys serve as variables.
-	values := map[yamlnode.Entry]*yaml.Node{}
+	// All content is evaluated first, since only then is it known which other keys serve as variables.
+	tops := make([]*yaml.Node, len(files))
 	taken := map[*yaml.Node][]string{}
-	for _, f := range files {
+	for i, f := range files {
+		tops[i] = &yaml.Node{Kind: yaml.MappingNode, Line: f.start + 1}
 		for _, entry := range f.entries {
-			if role(entry.Key) != Content {
+			if role(entry.Key) != Content || e.onlyJoins(entry, role) {
 				continue
 			}
 			source, _ := e.resolve(entry.Value) // expand finds the error again
-			if source == nil || !slices.ContainsFunc(taken[source], func(key string) bool { return isSameList(key, entry.Key) }) {
-				values[entry], taken[source] = e.expand(entry.Value, entry.Line), append(taken[source], entry.Key)
+			if source != nil && slices.ContainsFunc(taken[source], func(key string) bool { return isSameList(key, entry.Key) }) {
+				continue
+			}
+			if value := e.expand(entry.Value, entry.Line); value != nil {
+				taken[source] = append(taken[source], entry.Key)
+				add(tops[i], entry.Key, entry.Line, value)
 			}
 		}
 	}
-	var parts []*input.Object
-	for _, f := range files {
-		top := &yaml.Node{Kind: yaml.MappingNode, Line: f.start + 1}
+	for i, f := range files {
 		for _, entry := range f.entries {
-			if value := values[entry]; value != nil {
-				add(top, entry.Key, entry.Line, value)
-			} else if role(entry.Key) == Skipped && !e.used[entry.Value] {
-				add(top, entry.Key, entry.Line, null())
+			switch key := exportedAs(entry.Key); {
+			case e.isExport(entry) && role(key) == Content:
+				extend(tops[i], key, entry.Line, e.expand(entry.Value, entry.Line).Content...)
+			case e.isExport(entry):
+				extend(tops[i], key, entry.Line)
+			case role(entry.Key) == Skipped && !e.used[entry.Value] && isTrue(entry.Value):
+				add(tops[i], entry.Key, entry.Line, null())
 			}
 		}
-		part := o.Part(top, func(field string) (string, int) { return files.locate(yamlnode.Line(top, field)) })
-		e.report(part, top, "")
-		parts = append(parts, part)
+	}
+	liftRelated(tops)
+
+	parts := make([]*input.Object, len(tops))
+	for i, top := range tops {
+		parts[i] = o.Part(top, func(field string) (string, int) { return files.locate(yamlnode.Line(top, field)) })
+		e.report(parts[i], top, "")
 	}
 	return parts
+}
+
+// FluxVariables are those of all AWXContents in o's namespace, since one may refer to what another declares.
+func FluxVariables(o *input.Object) content.Variables {
+	variables := content.Variables{}
+	for _, other := range o.All(o.Kind) {
+		if other.Namespace == o.Namespace {
+			variables.Collect(other.Lookup("spec"))
+		}
+	}
+	return variables
+}
+
+var (
+	joining    = pattern.New(`^\{\{\s*\w+\s*((\+\s*\w+|\|\s*combine\(\s*\w+\s*(,\s*\w+\s*=\s*['"]?\w+['"]?\s*)*\))\s*)+\}\}\s*$`)
+	joinedName = pattern.New(`(?:\{\{|\+|\()\s*(\w+)`)
+)
+
+// onlyJoins holds for `controller_teams: "{{ controller_teams_all + controller_teams_dev }}"`, whose lists are joined anyway.
+func (e *evaluator) onlyJoins(entry yamlnode.Entry, role func(string) Role) bool {
+	isOther := func(match []string) bool {
+		name := match[1]
+		return e.defined[name] == nil || role(name) != Content || name == entry.Key || !isSameList(name, entry.Key)
+	}
+	return joining.MatchString(entry.Value.Value) && !slices.ContainsFunc(joinedName().FindAllStringSubmatch(entry.Value.Value, -1), isOther)
 }
 
 // isSameList holds for keys such as aap_teams and controller_teams_all, of which one may only repeat the other.

@@ -138,7 +138,7 @@ func TestWhatCannotBeEvaluatedHasItsLineAndARemedy(t *testing.T) {
 	t.Setenv("STAGE", "of the process")
 	for written, want := range map[string]string{
 		`"{{ indirekt }}"`:               "the variable indirekt is not defined; .*did you mean indirect",
-		`"{{ m.zz }}"`:                   "a variable here lacks the key",
+		`"{{ m.zz }}"`:                   "a variable here has no member zz",
 		`"{{ broken }}"`:                 "uses b.yml:13, where the variable nope is not defined",
 		`"{{ lookup('env', 'STAGE') }}"`: "a render reads no environment; set STAGE in variables",
 		`"{{ lookup('file', 'key') }}"`:  "the value calls lookup.*secret_variables",
@@ -188,11 +188,23 @@ func TestVariablesCannotFillTheMemory(t *testing.T) {
 
 func TestEachFileGivesItsContentOnce(t *testing.T) {
 	content, diagnostics := load(t, "",
-		"org: first\nhub_url: u\nhub_users: '{{ nope }}'\ncontroller_teams_all: ['{{ org }}', '{{ hub_url }}']",
+		"org: first\nhub_url: u\nhub_roles: []\nhub_users: '{{ nope }}'\ncontroller_teams_all: ['{{ org }}', '{{ hub_url }}']",
 		"org: last\ncontroller_teams: '{{ controller_teams_all }}'\ncontroller_labels: '{{ controller_teams_all }}'",
 		"controller_teams: [more]\ncontroller_hosts: '{{ hosts | default(omit) }}'")
 	assert.Empty(t, diagnostics)
 	assert.Equal(t, []string{`{"controller_teams_all":["last","u"],"hub_users":null}`, `{"controller_labels":["last","u"]}`, `{"controller_teams":["more"]}`}, content)
+}
+
+func TestALineThatOnlyJoinsSuffixedListsIsLeftOut(t *testing.T) {
+	const lists = "controller_x_all: [a]\ncontroller_x_dev: [b]\nother: [c]"
+	for joined, isLeftOut := range map[string]bool{
+		"controller_x_all + controller_x_dev": true, "controller_x_all | combine(controller_x_dev, list_merge='append')": true,
+		"controller_x_all + other": false, "controller_x_all + controller_x_prod": false,
+	} {
+		content, diagnostics := load(t, "", `controller_x: "{{ `+joined+` }}"`, lists)
+		assert.Equal(t, isLeftOut, content[0] == "{}", joined)
+		assert.Equal(t, isLeftOut, len(diagnostics) == 0, joined)
+	}
 }
 
 func TestFilesAsEditorsSaveThem(t *testing.T) {
@@ -223,4 +235,36 @@ func TestFaultsOfAWholeFile(t *testing.T) {
 		require.Len(t, diagnostics, 1, text)
 		assert.Regexp(t, "^b.yml:"+want, diagnostics[0])
 	}
+}
+
+func TestAnExportBecomesTheFormatsLists(t *testing.T) {
+	content, diagnostics := load(t, "variables: {stage: dev}", `
+projects: [{name: a variable}]
+credentials: neither
+users:
+- {username: joe, natural_key: {type: user, username: joe}, related: {roles: [{name: System Auditor}, {name: Ad Hoc, content_object: {type: inventory, name: i}}]}}
+inventory:
+- name: "{{ stage }}"
+  variables: "a: {{ b }}"
+  natural_key: {type: inventory}
+  related: {hosts: [&host {name: h, natural_key: {type: host, name: h}, related: {groups: [g]}}]}
+- {name: smart, kind: smart, natural_key: {type: inventory}, related: {hosts: [*host]}}
+job_templates:
+- name: j
+  inventory: i
+  natural_key: &j {type: job_template}
+  related: {schedules: [&s {name: s, inventory: i, unified_job_template: *j, natural_key: {type: schedule}}, {name: t}]}
+schedules: [*s]
+controller_templates: [{name: "{{ projects[0].name }}"}]
+`)
+	assert.Empty(t, diagnostics)
+	assert.JSONEq(t, `{
+		"controller_user_accounts": [{"username": "joe", "natural_key": {"type": "user", "username": "joe"}, "related": {}}],
+		"controller_roles": [{"role": "adhoc", "user": {"type": "user", "username": "joe"}, "inventory": {"type": "inventory", "name": "i"}}],
+		"controller_inventories": [
+			{"name": "dev", "variables": "a: {{ b }}", "natural_key": {"type": "inventory"}, "related": {}},
+			{"name": "smart", "kind": "smart", "natural_key": {"type": "inventory"}, "related": {}}],
+		"controller_hosts": [{"name": "h", "natural_key": {"type": "host", "name": "h"}, "related": {}}],
+		"controller_templates": [{"name": "a variable"}, {"name": "j", "inventory": "i", "natural_key": {"type": "job_template"}, "related": {}}],
+		"controller_schedules": [{"name": "s", "unified_job_template": {"type": "job_template"}, "natural_key": {"type": "schedule"}}, {"name": "t"}]}`, content[0])
 }
