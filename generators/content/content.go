@@ -42,6 +42,8 @@ type Resource struct {
 	Items []content.Item
 	// All has every AWXContent of that AWX, in the order of their names.
 	All []*Resource
+	// FluxVariables are the references for Flux to fill in.
+	FluxVariables content.Variables
 
 	source items.Source
 }
@@ -50,7 +52,7 @@ type Resource struct {
 func Load(objects []*input.Object, instances spec.Instances) []*Resource {
 	resources, byAWX := make([]*Resource, len(objects)), map[*spec.AWX][]*Resource{}
 	for i, o := range objects {
-		r := &Resource{}
+		r := &Resource{FluxVariables: varfiles.FluxVariables(o)}
 		r.Meta, r.Spec = decode.Resource[Spec](o)
 		r.source = items.Source{Resource: o, Files: varfiles.Load(o, r.Files, items.RoleOf)}
 		if r.AWX = instances.Require(o, "spec.deployment_name", r.DeploymentName); r.AWX != nil {
@@ -91,5 +93,5 @@ func Build(r *Resource) []kube.Object {
 	for i, r := range r.All {
 		resources[i] = job.Resource{Name: r.Name, ContentResource: instance.ContentResource{Prune: r.Prune, Schedule: r.Schedule}, Items: r.Items}
 	}
-	return job.Build(r.AWX, resources)
+	return job.Build(r.AWX, resources, r.FluxVariables)
 }

@@ -8,7 +8,7 @@ import time
 
 import requests
 
-from . import evidence, job, kube_api
+from . import content_variables, evidence, job, kube_api
 from .config import ContentConfig
 from .content_items import Item
 from .evidence import Code, Obstacle
@@ -67,7 +67,7 @@ class Commit:
             return Obstacle(
                 "the content's ConfigMaps to be of one commit. If a patch or an overlay changes their data, remove it."
             )
-        self.items = [json.loads(line) for line in sorted(text.splitlines())]
+        self.items = content_variables.filled([json.loads(line) for line in sorted(text.splitlines())])
         return None
 
     def load(self) -> None:

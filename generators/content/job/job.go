@@ -31,20 +31,23 @@ type Resource struct {
 }
 
 // Build returns the objects of all AWXContents of an AWX, which are in the order of their names.
-func Build(a *spec.AWX, resources []Resource) []kube.Object {
+func Build(a *spec.AWX, resources []Resource, variables content.Variables) []kube.Object {
 	var items []content.Item
 	for _, r := range resources {
 		items = append(items, r.Items...)
 	}
 	parts, secrets := partsOf(a, items), secretKeys(items)
 	files := scripts.Python(module)
-	pod := podOf(a, append(slices.Clone(files), instance.JobFile), parts, secrets)
+	pod := podOf(a, slices.Concat(files, []string{instance.JobFile}, kube.If(len(variables) > 0, content.VariablesFile)), parts, secrets)
 	config := configOf(a, resources, parts, secrets)
 	config.Digest = fmt.Sprintf("%.16x", sha256.Sum256([]byte(kube.JSON([]any{config, pod.Template().Spec}))))
 	pod = withVariable(pod, "CONTENT_DIGEST", config.Digest)
 
 	data := kube.ScriptData(files...)
 	data[instance.JobFile] = kube.JSON(config)
+	if len(variables) > 0 {
+		data[content.VariablesFile] = variables.File()
+	}
 	objects := []kube.Object{&corev1.ConfigMap{ObjectMeta: meta(a, instance.ContentScriptsName(a.Name)), Data: data}}
 	for _, part := range parts {
 		objects = append(objects, part)

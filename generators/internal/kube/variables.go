@@ -6,14 +6,16 @@ import (
 	"sync"
 
 	corev1 "k8s.io/api/core/v1"
-	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/awx-krm/awx-krm/generators/internal/encode"
 	"github.com/awx-krm/awx-krm/generators/internal/input"
+	"github.com/awx-krm/awx-krm/internal/content"
 	"github.com/awx-krm/awx-krm/internal/diag"
 	"github.com/awx-krm/awx-krm/internal/flux"
 	"github.com/awx-krm/awx-krm/internal/instance"
+	"github.com/awx-krm/awx-krm/internal/object"
 	"github.com/awx-krm/awx-krm/internal/pattern"
+	"github.com/awx-krm/awx-krm/internal/redact"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -101,11 +103,11 @@ func (v variables) report() {
 // harmlessVariables looks at the instances and the hop nodes too, since each one's configuration has fields of the others.
 func harmlessVariables(source *input.Object) map[string]bool {
 	harmless := map[string]bool{}
-	for _, o := range slices.Concat([]*input.Object{source}, source.All(instance.KindAWX), source.All(instance.KindMeshIngress)) {
+	for _, o := range slices.Concat([]*input.Object{source}, source.All(instance.KindAWX), source.All(instance.KindMeshIngress), contentOf(source)) {
 		if o.Namespace != source.Namespace {
 			continue
 		}
-		for _, reference := range flux.References(strings.Join(harmlessTexts(o.Node), "\n")) {
+		for _, reference := range flux.References(strings.Join(harmlessTexts(&o.Object), "\n")) {
 			harmless[reference] = true
 			if match := wholeValue.FindStringSubmatch(reference); match != nil {
 				harmless[match[1]] = true
@@ -115,10 +117,17 @@ func harmlessVariables(source *input.Object) map[string]bool {
 	return harmless
 }
 
-func harmlessTexts(resource *yaml.Node) []string {
+// contentOf lists the AWXContents for one of them, since they share a Job.
+func contentOf(source *input.Object) []*input.Object {
+	return If(source.Kind == instance.KindContent, source.All(instance.KindContent)...)
+}
+
+func harmlessTexts(o *object.Object) []string {
 	var texts []string
+	resource, secret := o.Node, sync.OnceValue(func() redact.Values { return redact.Find(o) })
 	for field, text := range yamlnode.Scalars(resource, "") {
-		if flux.HasVariable(text) && harmlessField().MatchString(strings.TrimPrefix(field, ".")) {
+		field = strings.TrimPrefix(field, ".")
+		if flux.HasVariable(text) && (harmlessField.MatchString(field) || content.IsNameOrAddress(field) && secret()[field] == nil) {
 			texts = append(texts, text)
 		}
 	}
