@@ -100,6 +100,10 @@ func (p *manualPage) render(objects []fields) error {
 	for _, object := range objects {
 		input += "---\n" + asYAML(object)
 		hasAWX = hasAWX || object["kind"] == "AWX" || object["kind"] == "Ascender"
+		configMaps, _, _ := unstructured.NestedStringSlice(object, "spec", "config_maps")
+		for _, name := range configMaps { // which the page's kustomization makes
+			input += "---\n" + asYAML(fields{"apiVersion": "v1", "kind": "ConfigMap", "metadata": fields{"name": name}})
+		}
 		if name, found, _ := unstructured.NestedString(object, "spec", "deployment_name"); found {
 			instance, namespace = name, (&unstructured.Unstructured{Object: object}).GetNamespace()
 		}

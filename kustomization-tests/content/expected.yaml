@@ -678,7 +678,7 @@ data:
   content.py: <content.py in expected-scripts.yaml, sha256 3fc842ace0d2a0ce>
   content_api.py: <content_api.py in expected-scripts.yaml, sha256 efa04338e609f7cb>
   content_apply.py: <content_apply.py in expected-scripts.yaml, sha256 be521ede166eb78d>
-  content_commit.py: <content_commit.py in expected-scripts.yaml, sha256 ee0dba30ac55a13b>
+  content_commit.py: <content_commit.py in expected-scripts.yaml, sha256 80f85bbb23cc0648>
   content_compare.py: <content_compare.py in expected-scripts.yaml, sha256 f7cd84c81e172a03>
   content_delete.py: <content_delete.py in expected-scripts.yaml, sha256 872744f955cd8eca>
   content_drift.py: <content_drift.py in expected-scripts.yaml, sha256 75b63fe59817e913>
@@ -696,6 +696,7 @@ data:
   content_settings.py: <content_settings.py in expected-scripts.yaml, sha256 5e4ecf8a5f8490d4>
   content_snapshot.py: <content_snapshot.py in expected-scripts.yaml, sha256 0caeec092a3588f0>
   content_turn.py: <content_turn.py in expected-scripts.yaml, sha256 31369c7287ff8bc2>
+  content_variables.py: <content_variables.py in expected-scripts.yaml, sha256 4c7788fc3d7c11df>
   content_workflows.py: <content_workflows.py in expected-scripts.yaml, sha256 8aa5bbdb942e606a>
   content_writer.py: <content_writer.py in expected-scripts.yaml, sha256 6c92a69142b5ed42>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
@@ -703,7 +704,7 @@ data:
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   job.json: |
     {
-      "digest": "49c7106558671e435441598f6976c3b7",
+      "digest": "103df452f1c28f8b234940c9a2300d8c",
       "parts": [
         "prod-awx-content-items"
       ],
@@ -2232,7 +2233,7 @@ spec:
                 fieldRef:
                   fieldPath: metadata.labels['controller-uid']
             - name: CONTENT_DIGEST
-              value: 49c7106558671e435441598f6976c3b7
+              value: 103df452f1c28f8b234940c9a2300d8c
             - name: CONTENT_RESOURCE
               value: prod-platform
             image: quay.io/ansible/awx:24.6.1
@@ -2316,6 +2317,8 @@ spec:
                 path: awx_krm/content_snapshot.py
               - key: content_turn.py
                 path: awx_krm/content_turn.py
+              - key: content_variables.py
+                path: awx_krm/content_variables.py
               - key: content_workflows.py
                 path: awx_krm/content_workflows.py
               - key: content_writer.py
@@ -2684,7 +2687,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-content
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-platform-content-f5d9c1b5b9
+  name: prod-platform-content-a92e777467
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2697,7 +2700,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 89dca843dcbd3caf44078488783c299e
+        awx-krm.dev/checksum: 6463f6e107dc88a29caa474f3e977c9d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2721,7 +2724,7 @@ spec:
             fieldRef:
               fieldPath: metadata.labels['controller-uid']
         - name: CONTENT_DIGEST
-          value: 49c7106558671e435441598f6976c3b7
+          value: 103df452f1c28f8b234940c9a2300d8c
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: apply
@@ -2803,6 +2806,8 @@ spec:
             path: awx_krm/content_snapshot.py
           - key: content_turn.py
             path: awx_krm/content_turn.py
+          - key: content_variables.py
+            path: awx_krm/content_variables.py
           - key: content_workflows.py
             path: awx_krm/content_workflows.py
           - key: content_writer.py
