@@ -694,7 +694,7 @@ data:
   content_schedules.py: <content_schedules.py in expected-scripts.yaml, sha256 29c96a54e67ca992>
   content_secrets.py: <content_secrets.py in expected-scripts.yaml, sha256 2749a39f6673ce80>
   content_settings.py: <content_settings.py in expected-scripts.yaml, sha256 5e4ecf8a5f8490d4>
-  content_snapshot.py: <content_snapshot.py in expected-scripts.yaml, sha256 0caeec092a3588f0>
+  content_snapshot.py: <content_snapshot.py in expected-scripts.yaml, sha256 c1a8f32d48bab671>
   content_turn.py: <content_turn.py in expected-scripts.yaml, sha256 31369c7287ff8bc2>
   content_variables.py: <content_variables.py in expected-scripts.yaml, sha256 4c7788fc3d7c11df>
   content_workflows.py: <content_workflows.py in expected-scripts.yaml, sha256 8aa5bbdb942e606a>
@@ -2687,7 +2687,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-content
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-platform-content-a92e777467
+  name: prod-platform-content-a741a164a4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2700,7 +2700,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6463f6e107dc88a29caa474f3e977c9d
+        awx-krm.dev/checksum: d1ae9b87329385ce3c95f77aca578547
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

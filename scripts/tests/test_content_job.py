@@ -217,3 +217,12 @@ def test_the_cronjob_puts_back_its_own_resource_and_names_the_author(cluster, aw
     assert drift == ['Drift: host "db" (lab) was deleted by admin', 'Drift: inventory "lab" (Ops) was changed by admin']
     assert awx_api.secret("credentials", awx_api.one("credentials", "login")["id"], "password") == "rotated"
     assert (awx_api.names("hosts"), awx_api.names("teams")) == (["db"], ["b"])
+
+
+def test_a_schedules_answers_are_not_written_again(cluster, awx_api):
+    cleanup = {"name": "Cleanup Job Schedule", "unified_job_template": "Cleanup Job Details"}
+    commit(cluster, schedules=[cleanup | {"extra_data": {"days": "30"}}]).succeeded()
+
+    run_job(cluster).succeeded()
+
+    assert awx_api.writes == []
