@@ -1423,7 +1423,7 @@ content.py: |
 
   from . import content_apply, evidence, hold, job
   from .content_api import Api, Unavailable
-  from .content_commit import Commit, Replaced
+  from .content_commit import SECRETS_FOLDER, Commit, Replaced
   from .content_drift import Drift
   from .content_items import Item, key
   from .content_ledger import Ledger, is_tracked
@@ -1463,13 +1463,13 @@ content.py: |
           print("Automation is held, so schedules stay off until the AWXRestore has hold_automation: false.")
 
       ledger.announce(items)
-      secrets = evidence.MOUNTS / "content-secrets"
+      secrets = evidence.MOUNTS / SECRETS_FOLDER
       writer = content_apply.apply(items, api, turn.db, turn.key, secrets, RunHooks(turn, ledger))
       ledger.record(writer, {key(item) for item in commit.items if is_tracked(item)})
       kept = Pruner(writer, ledger, commit.config, commit.items, turn.login.user).run(resources)
       drift.report(api, turn.login.user, writer.changes)
 
-      failed = {item["resource"] for item in items if key(item) in writer.failed} if writer.failed else set()
+      failed = {item["resource"] for item in items if key(item) in writer.failed}
       failed |= {ledger.entries[name].resource for name in writer.failed.keys() & ledger.entries.keys()}
       return Result(writer, kept, sorted(failed or resources))
 
@@ -1511,11 +1511,13 @@ content.py: |
       try:
           commit.load()
           while True:
-              missing, result = commit.missing_secrets(), run_in_turn(commit)
+              result = run_in_turn(commit)
+              empty = {"/".join(path) for path, value in result.writer.secrets.values.items() if not value}
+              missing = sorted(empty.intersection(commit.config["required_secrets"]))
               # A controller may be about to make the Secret. A CronJob's next run will look anyway.
-              if commit.resource or not (missing and result.writer.errors):
+              if commit.resource or not missing:
                   return conclude(result)
-              commit.await_one_of(missing)
+              commit.await_secret(missing)
       except Replaced:
           commit.withdraw()
       except Unavailable as reason:
@@ -1831,6 +1833,7 @@ content_commit.py: |
   from .evidence import Code, Obstacle
 
   BATCH = "apis/batch/v1"
+  SECRETS_FOLDER = "content-secrets"
   # A Job may be applied this many seconds before its ConfigMaps.
   LONGEST_APPLY = 10 * 60
 
@@ -1893,17 +1896,15 @@ content_commit.py: |
               self.delete_earlier_jobs()
           job.wait(self.read_mounts)
 
-      def missing_secrets(self) -> list[str]:
-          folder = evidence.MOUNTS / "content-secrets"
-          return [key for key in self.config["required_secrets"] if not (folder / key).exists()]
-
-      def await_one_of(self, missing: list[str]) -> None:
+      def await_secret(self, missing: list[str]) -> None:
+          """Returns when one of the keys has a value. Each is written <Secret>/<key>."""
           name, _, key = missing[0].partition("/")
           obstacle = Obstacle(f"the key {key} of Secret {name}. Create it, or correct its name.", Code.MISSING_SECRET)
 
           def still_missing() -> Obstacle | None:
               self.check()
-              return obstacle if set(missing) <= set(self.missing_secrets()) else None
+              files = (evidence.MOUNTS / SECRETS_FOLDER / path for path in missing)
+              return None if any(file.exists() and file.read_bytes() for file in files) else obstacle
 
           job.wait(still_missing)
 
@@ -2262,12 +2263,8 @@ content_drift.py: |
 
       def entries_of_others(self, api: Api, user: int, since: datetime) -> list[Row]:
           """The newest comes first."""
-          entries = api.rows("activity_stream/", timestamp__gt=since.isoformat(), order_by="-id")
-          return [
-              entry
-              for entry in itertools.islice(entries, MOST_ENTRIES)
-              if entry["summary_fields"].get("actor", {}).get("id", user) != user
-          ]
+          entries = api.rows("activity_stream/", timestamp__gt=since.isoformat(), not__actor=user, order_by="-id")
+          return [entry for entry in itertools.islice(entries, MOST_ENTRIES) if "actor" in entry["summary_fields"]]
 
       def name_authors(self, entries: list[Row], repairs: list[Change]) -> None:
           """An entry's values are never shown, since one may be a secret."""
@@ -2336,6 +2333,7 @@ content_guard.py: |
       ("workflow_job_nodes", "unified_job_template"): {"workflow_job__status__in": "new,pending,waiting,running"},
       ("credentials", "admin_role__members"): {"organization__isnull": "true"},
   }
+  DEFAULT_EE = "DEFAULT_EXECUTION_ENVIRONMENT"
   JOBS = ("unified_jobs", "workflow_job_nodes")
   # By type: the field and the type of the whole that it is a part of. It goes with that whole, or stays with it.
   WHOLES = {
@@ -2394,6 +2392,8 @@ content_guard.py: |
           return bool(is_imported) or row.get("source") == "constructed"
 
       def cost(self, thing: Thing) -> Cost:
+          if thing.type == "execution_environments" and self.awx.api.get("settings/all/").get(DEFAULT_EE) == thing.id:
+              return Cost(set(), f"the setting {DEFAULT_EE} names it")
           first = set()
           for other, row in self.referrers(thing):
               if other.type in JOBS:
@@ -3610,8 +3610,14 @@ content_turn.py: |
           parameters = database.parameters(self.config["instance"]["database"], secret, client, bundle)
           # Under that name no restore waits for the connection to end.
           self.db = self.connection.enter_context(database.connect(parameters | {"application_name": "awx-krm-gate"}))
+          self.connection.callback(self.unlock)
           # Without these, the locks of a pod whose node has died would stay for hours.
           self.db.run("SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 15")
+
+      def unlock(self) -> None:
+          """The server would free the locks only a moment after the connection has ended."""
+          with contextlib.suppress(psycopg.OperationalError):
+              self.db.run("SELECT pg_advisory_unlock_all()")
 
       def take_locks(self) -> Obstacle | None:
           if not self.db.value(f"SELECT pg_try_advisory_lock({CONTENT_LOCK})"):
@@ -3978,6 +3984,7 @@ content_writer.py: |
               self.attempt(item, self.ways.get(item["type"], Writer.write))
 
       def attempt(self, item: Item, step: Callable[["Writer", Item], object]) -> None:
+          self.api.pulse()  # comparing many passwords takes minutes, and no request
           try:
               step(self, item)
           except Failure as failure:

@@ -675,14 +675,14 @@ data:
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
   config.py: <config.py in expected-scripts.yaml, sha256 affbcb16e5209750>
-  content.py: <content.py in expected-scripts.yaml, sha256 3fc842ace0d2a0ce>
+  content.py: <content.py in expected-scripts.yaml, sha256 ddc1fda02c06db55>
   content_api.py: <content_api.py in expected-scripts.yaml, sha256 efa04338e609f7cb>
   content_apply.py: <content_apply.py in expected-scripts.yaml, sha256 be521ede166eb78d>
-  content_commit.py: <content_commit.py in expected-scripts.yaml, sha256 80f85bbb23cc0648>
+  content_commit.py: <content_commit.py in expected-scripts.yaml, sha256 5138b42156ea016e>
   content_compare.py: <content_compare.py in expected-scripts.yaml, sha256 f7cd84c81e172a03>
   content_delete.py: <content_delete.py in expected-scripts.yaml, sha256 872744f955cd8eca>
-  content_drift.py: <content_drift.py in expected-scripts.yaml, sha256 75b63fe59817e913>
-  content_guard.py: <content_guard.py in expected-scripts.yaml, sha256 ace87f2118349465>
+  content_drift.py: <content_drift.py in expected-scripts.yaml, sha256 115b031c187b8274>
+  content_guard.py: <content_guard.py in expected-scripts.yaml, sha256 56876e116125b6d5>
   content_hosts.py: <content_hosts.py in expected-scripts.yaml, sha256 abea2c666947effd>
   content_items.py: <content_items.py in expected-scripts.yaml, sha256 86ccf5c6d62fe3b6>
   content_ledger.py: <content_ledger.py in expected-scripts.yaml, sha256 84d7dcfe3d5f13bc>
@@ -695,10 +695,10 @@ data:
   content_secrets.py: <content_secrets.py in expected-scripts.yaml, sha256 2749a39f6673ce80>
   content_settings.py: <content_settings.py in expected-scripts.yaml, sha256 5e4ecf8a5f8490d4>
   content_snapshot.py: <content_snapshot.py in expected-scripts.yaml, sha256 c1a8f32d48bab671>
-  content_turn.py: <content_turn.py in expected-scripts.yaml, sha256 31369c7287ff8bc2>
+  content_turn.py: <content_turn.py in expected-scripts.yaml, sha256 74c2f74668e530b9>
   content_variables.py: <content_variables.py in expected-scripts.yaml, sha256 4c7788fc3d7c11df>
   content_workflows.py: <content_workflows.py in expected-scripts.yaml, sha256 8aa5bbdb942e606a>
-  content_writer.py: <content_writer.py in expected-scripts.yaml, sha256 6c92a69142b5ed42>
+  content_writer.py: <content_writer.py in expected-scripts.yaml, sha256 4c413f5f6115b787>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
@@ -2687,7 +2687,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-content
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-platform-content-a741a164a4
+  name: prod-platform-content-2cbc76d337
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2700,7 +2700,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d1ae9b87329385ce3c95f77aca578547
+        awx-krm.dev/checksum: 1c80bc906b057c4a8713fbe8cca9eb64
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from . import content_apply, evidence, hold, job
 from .content_api import Api, Unavailable
-from .content_commit import Commit, Replaced
+from .content_commit import SECRETS_FOLDER, Commit, Replaced
 from .content_drift import Drift
 from .content_items import Item, key
 from .content_ledger import Ledger, is_tracked
@@ -46,13 +46,13 @@ def run(commit: Commit, turn: Turn) -> Result:
         print("Automation is held, so schedules stay off until the AWXRestore has hold_automation: false.")
 
     ledger.announce(items)
-    secrets = evidence.MOUNTS / "content-secrets"
+    secrets = evidence.MOUNTS / SECRETS_FOLDER
     writer = content_apply.apply(items, api, turn.db, turn.key, secrets, RunHooks(turn, ledger))
     ledger.record(writer, {key(item) for item in commit.items if is_tracked(item)})
     kept = Pruner(writer, ledger, commit.config, commit.items, turn.login.user).run(resources)
     drift.report(api, turn.login.user, writer.changes)
 
-    failed = {item["resource"] for item in items if key(item) in writer.failed} if writer.failed else set()
+    failed = {item["resource"] for item in items if key(item) in writer.failed}
     failed |= {ledger.entries[name].resource for name in writer.failed.keys() & ledger.entries.keys()}
     return Result(writer, kept, sorted(failed or resources))
 
@@ -94,11 +94,13 @@ def main() -> None:
     try:
         commit.load()
         while True:
-            missing, result = commit.missing_secrets(), run_in_turn(commit)
+            result = run_in_turn(commit)
+            empty = {"/".join(path) for path, value in result.writer.secrets.values.items() if not value}
+            missing = sorted(empty.intersection(commit.config["required_secrets"]))
             # A controller may be about to make the Secret. A CronJob's next run will look anyway.
-            if commit.resource or not (missing and result.writer.errors):
+            if commit.resource or not missing:
                 return conclude(result)
-            commit.await_one_of(missing)
+            commit.await_secret(missing)
     except Replaced:
         commit.withdraw()
     except Unavailable as reason:

@@ -14,6 +14,7 @@ from .content_items import Item
 from .evidence import Code, Obstacle
 
 BATCH = "apis/batch/v1"
+SECRETS_FOLDER = "content-secrets"
 # A Job may be applied this many seconds before its ConfigMaps.
 LONGEST_APPLY = 10 * 60
 
@@ -76,17 +77,15 @@ class Commit:
             self.delete_earlier_jobs()
         job.wait(self.read_mounts)
 
-    def missing_secrets(self) -> list[str]:
-        folder = evidence.MOUNTS / "content-secrets"
-        return [key for key in self.config["required_secrets"] if not (folder / key).exists()]
-
-    def await_one_of(self, missing: list[str]) -> None:
+    def await_secret(self, missing: list[str]) -> None:
+        """Returns when one of the keys has a value. Each is written <Secret>/<key>."""
         name, _, key = missing[0].partition("/")
         obstacle = Obstacle(f"the key {key} of Secret {name}. Create it, or correct its name.", Code.MISSING_SECRET)
 
         def still_missing() -> Obstacle | None:
             self.check()
-            return obstacle if set(missing) <= set(self.missing_secrets()) else None
+            files = (evidence.MOUNTS / SECRETS_FOLDER / path for path in missing)
+            return None if any(file.exists() and file.read_bytes() for file in files) else obstacle
 
         job.wait(still_missing)
 

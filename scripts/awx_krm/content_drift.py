@@ -65,12 +65,8 @@ class Drift:
 
     def entries_of_others(self, api: Api, user: int, since: datetime) -> list[Row]:
         """The newest comes first."""
-        entries = api.rows("activity_stream/", timestamp__gt=since.isoformat(), order_by="-id")
-        return [
-            entry
-            for entry in itertools.islice(entries, MOST_ENTRIES)
-            if entry["summary_fields"].get("actor", {}).get("id", user) != user
-        ]
+        entries = api.rows("activity_stream/", timestamp__gt=since.isoformat(), not__actor=user, order_by="-id")
+        return [entry for entry in itertools.islice(entries, MOST_ENTRIES) if "actor" in entry["summary_fields"]]
 
     def name_authors(self, entries: list[Row], repairs: list[Change]) -> None:
         """An entry's values are never shown, since one may be a secret."""

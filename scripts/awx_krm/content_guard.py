@@ -54,6 +54,7 @@ ONLY: dict[tuple[str, str], Row] = {
     ("workflow_job_nodes", "unified_job_template"): {"workflow_job__status__in": "new,pending,waiting,running"},
     ("credentials", "admin_role__members"): {"organization__isnull": "true"},
 }
+DEFAULT_EE = "DEFAULT_EXECUTION_ENVIRONMENT"
 JOBS = ("unified_jobs", "workflow_job_nodes")
 # By type: the field and the type of the whole that it is a part of. It goes with that whole, or stays with it.
 WHOLES = {
@@ -112,6 +113,8 @@ class Guard:
         return bool(is_imported) or row.get("source") == "constructed"
 
     def cost(self, thing: Thing) -> Cost:
+        if thing.type == "execution_environments" and self.awx.api.get("settings/all/").get(DEFAULT_EE) == thing.id:
+            return Cost(set(), f"the setting {DEFAULT_EE} names it")
         first = set()
         for other, row in self.referrers(thing):
             if other.type in JOBS:

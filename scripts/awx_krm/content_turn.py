@@ -53,8 +53,14 @@ class Turn:
         parameters = database.parameters(self.config["instance"]["database"], secret, client, bundle)
         # Under that name no restore waits for the connection to end.
         self.db = self.connection.enter_context(database.connect(parameters | {"application_name": "awx-krm-gate"}))
+        self.connection.callback(self.unlock)
         # Without these, the locks of a pod whose node has died would stay for hours.
         self.db.run("SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 15")
+
+    def unlock(self) -> None:
+        """The server would free the locks only a moment after the connection has ended."""
+        with contextlib.suppress(psycopg.OperationalError):
+            self.db.run("SELECT pg_advisory_unlock_all()")
 
     def take_locks(self) -> Obstacle | None:
         if not self.db.value(f"SELECT pg_try_advisory_lock({CONTENT_LOCK})"):

@@ -80,6 +80,7 @@ class Writer:
             self.attempt(item, self.ways.get(item["type"], Writer.write))
 
     def attempt(self, item: Item, step: Callable[["Writer", Item], object]) -> None:
+        self.api.pulse()  # comparing many passwords takes minutes, and no request
         try:
             step(self, item)
         except Failure as failure:

@@ -64,6 +64,15 @@ def test_a_host_keeps_its_inventory_unless_our_source_has_made_it(cluster, awx_a
     assert len(awx_api.writes) == (2 if is_imported else 0)
 
 
+def test_the_default_execution_environment_of_the_settings_is_kept(cluster, awx_api):
+    commit(cluster, execution_environments=[{"name": name, "image": "example.org/ee"} for name in "ab"]).succeeded()
+    awx_api.patch("settings/all/", DEFAULT_EXECUTION_ENVIRONMENT=id_of(awx_api, "execution_environments", "a"))
+
+    log = commit(cluster, prune=True).succeeded()
+
+    assert 'Kept execution environment "a"' in log and 'Deleted execution environment "b"' in log
+
+
 def test_a_group_goes_without_its_hosts(cluster, awx_api):
     lab = {"inventories": [INVENTORY], "hosts": HOSTS}
     commit(cluster, **lab, groups=[{"name": "servers", "inventory": "lab", "hosts": ["db"]}]).succeeded()

@@ -135,5 +135,14 @@ func TestLargeContentFitsAClientSideApplyAndReadsBack(t *testing.T) {
 		require.NoError(t, err)
 		assert.Less(t, len(annotation), validation.TotalAnnotationSizeLimitB*9/10, o.Name)
 	}
-	assert.Len(t, content.Read(instance.Find(objects)[0]).Items, 11_004)
+	read, err := content.Read(instance.Find(objects)[0])
+	require.NoError(t, err)
+	assert.Len(t, read.Items, 11_004)
+}
+
+func TestASecretIsCheckedOnTheResourceThatNamesIt(t *testing.T) {
+	out := rendertest.Try(t, rendertest.AWX("", resource("a", ""), resource("b", login), rendertest.Secret("login", "token: x")))
+
+	require.Len(t, out.Errors, 1)
+	assert.Regexp(t, `^spec\.controller_credentials\[0\].*has no key password`, out.Errors[0])
 }
