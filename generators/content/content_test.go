@@ -85,6 +85,7 @@ func TestEntriesAreTranslated(t *testing.T) {
 		"a host with a port": {`controller_hosts: [{name: "h:22", inventory: servers}]` + "\ncontroller_groups: [{name: a, inventory: servers, hosts: [h, h]}]", "groups/a", `"hosts":[{"type":"hosts","name":"h:22","of":{"inventory":` + servers + `}}]`},
 		"a constructed inventory's source": {"controller_inventories: [{name: a, organization: Ops, kind: constructed}]\ncontroller_inventory_sources: [{name: auto, inventory: a, limit: web}]",
 			"inventories/a", `"fields":{"kind":"constructed","limit":"web"}`},
+		"tags as a list":             {"controller_workflows: [{name: a, job_tags: [b, c]}]", "workflow_job_templates/a", `"job_tags":"b,c"`},
 		"a new label":                {"controller_workflows: [{name: a, organization: Ops, labels: new}]", "workflow_job_templates/a", `"labels":[{"type":"labels","name":"new",` + inOps},
 		"settings by name and value": {`controller_settings: [{name: MAX_FORKS, value: "20"}]`, "settings/MAX_FORKS", `"value":20`},
 		"settings under settings":    {"controller_settings: {settings: {AUTH_LDAP_REQUIRE_GROUP: null}}", "settings/AUTH_LDAP_REQUIRE_GROUP", `"value":null`},
@@ -125,11 +126,11 @@ controller_teams_all: [{name: a, organization: {name: Ops, natural_key: {name: O
 aap_teams_dev: [{name: b, organization: Ops}]
 controller_projects_dir: /tmp
 controller_credentials: [{name: a, credential_type: Machine, inputs: {}}]
-controller_workflows: [{name: a, workflow_nodes: [], survey_spec: {}}]
+controller_workflows: [{name: a, workflow_nodes: [], survey_spec: {}, schedules: []}]
 controller_schedules: [{name: a, unified_job_template: {name: a}, rrule: "DTSTART:20300101T000000Z RRULE:FREQ=DAILY;INTERVAL=1", limit: "", verbosity: 0}]
 controller_launch_jobs: [{name: a}]
 hub_namespaces: [{name: a}]
-controller_job_templates: []`))
+controller_job_templates: [{name: a}]`))
 
 	items := itemsOf(t, out)
 
@@ -161,7 +162,7 @@ func TestUndeclaredNamesAreNotedOnceAndTyposWarnedOf(t *testing.T) {
 		many = append(many, fmt.Sprint("web", i))
 	}
 	out := try(t, "", resource("a", `controller_teams: [{name: a, organization: Sales}, {name: b, organization: Sales}, {name: c, organization: ops}]
-controller_hosts: [{name: web99, inventory: servers}, {name: b, inventory: sevrers}]
+controller_hosts: [{name: web99, inventory: servers}, {name: b, inventory: srevers}]
 controller_groups: [{name: a, inventory: servers, hosts: [`+strings.Join(many, ", ")+`]}]`))
 
 	notes := strings.Join(out.Notes, "\n")
@@ -171,7 +172,7 @@ controller_groups: [{name: a, inventory: servers, hosts: [`+strings.Join(many, "
 	assert.Contains(t, notes, "the same goes for 40 more")
 	assert.Equal(t, []string{
 		`spec.controller_teams[2].organization: the input declares no organization "ops"; did you mean "Ops"?`,
-		`spec.controller_hosts[1].inventory: the input declares no inventory "sevrers"; did you mean "servers"?`,
+		`spec.controller_hosts[1].inventory: the input declares no inventory "srevers"; did you mean "servers"?`,
 	}, out.Warnings)
 }
 

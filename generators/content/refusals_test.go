@@ -47,10 +47,16 @@ const (
 		"{name: c, credential_type: Vault, inputs: {vault_id: b}}, {name: m, credential_type: Machine}, {name: n, credential_type: Machine}]\n"
 )
 
+const fullAWX = `external_url: https://awx.example.org
+extra_settings: [{setting: "AWX_TASK_ENV['A']", value: 1}]
+extra_settings_files: {secrets: [{name: py, key: a.py}]}
+ldap_password_secret: ldap
+container_groups: [{name: pods}]`
+
 // Each case has one fault, and must give one error.
 func TestWhatAWXWouldRefuseIsAnError(t *testing.T) {
 	for _, c := range [][2]string{
-		{template("playbok: a"), "[0].playbok: unknown field; did you mean playbook"},
+		{template("playbxok: a"), "[0].playbxok: unknown field; did you mean playbook"},
 		{"controller_team: []", "did you mean controller_teams"},
 		{"controller_teams_all: []", "spec.controller_teams_all: unknown field"},
 		{"controller_teams: {name: a}", "must be a list"},
@@ -77,7 +83,7 @@ func TestWhatAWXWouldRefuseIsAnError(t *testing.T) {
 		{"controller_user_accounts: [{username: a, password: b}]", literal},
 		{"controller_user_accounts: [{username: a b}]", "may have only letters"},
 		{credential("Machine", "password: b"), literal},
-		{credential("Machine", "usernam: b"), "did you mean username"},
+		{credential("Machine", "usernxme: b"), "did you mean username"},
 		{credential("Network", "authorize: perhaps"), "true or false"},
 		{credential("Unknown", "api_token: b"), literal},
 		{ownType("secret: true", "") + credential("Own", "a: b"), literal},
@@ -88,13 +94,13 @@ func TestWhatAWXWouldRefuseIsAnError(t *testing.T) {
 		{"controller_credential_types: [{name: Machine}]", "is built in"},
 		{"controller_credentials: [{name: a, credential_type: Machine, organization: Ops, user: admin}]", "has one owner"},
 		{credential("Machine", "") + "controller_projects: [{name: a, credential: c}]", "is of the kind ssh"},
-		{credential("Machine", "") + "controller_credential_input_sources: [{target_credential: c, input_field_name: pasword}]", "did you mean password"},
+		{credential("Machine", "") + "controller_credential_input_sources: [{target_credential: c, input_field_name: passwxrd}]", "did you mean password"},
 		{credential("HashiCorp Vault Secret Lookup", "") + "controller_credential_input_sources: [{target_credential: t, input_field_name: a, source_credential: c, metadata: {secret_path: a}}]", "secret_key: is required"},
 		{vaults + template("credentials: [m, n]"), "has the same type"},
 		{vaults + template("credentials: [b, c]"), "has the same vault_id"},
 		{notification("notification_configuration: {token: a, channels: [a]}"), literal},
 		{notification("notification_configuration: {token: $encrypted$}"), "lacks channels"},
-		{notification("messages: {sucess: {message: a}}"), "did you mean success"},
+		{notification("messages: {sxccess: {message: a}}"), "did you mean success"},
 		{notification(`messages: {error: {message: "a\n"}}`), "must be one line"},
 
 		{"controller_projects: [{name: a, scm_type: svn, scm_url: a, scm_refspec: b}]", "only for scm_type: git"},
@@ -130,7 +136,7 @@ func TestWhatAWXWouldRefuseIsAnError(t *testing.T) {
 		{nodes("{identifier: a, unified_job_template: site, forks: 3}"), "takes none"},
 
 		{nodes("{identifier: a, success_nodes: [b]}, {identifier: b, always_nodes: [a]}"), "circle a -> b -> a"},
-		{nodes("{identifier: first, success_nodes: [secnod]}, {identifier: second}"), `no node "secnod"; did you mean "second"?`},
+		{nodes("{identifier: first, success_nodes: [secxnd]}, {identifier: second}"), `no node "secxnd"; did you mean "second"?`},
 		{nodes("{identifier: a, success_nodes: [b], failure_nodes: [b]}, {identifier: b}"), "one link between two nodes"},
 		{nodes("{identifier: a}, {identifier: a}"), "keep one"},
 		{nodes("{unified_job_template: site}"), "identifier: is required"},
@@ -157,6 +163,8 @@ func TestWhatAWXWouldRefuseIsAnError(t *testing.T) {
 
 		{"controller_settings: {AWX_TASK_ENV: {}}", "fixed in a file by extra_settings"},
 		{"controller_settings: {TOWER_URL_BASE: a}", "fixed in a file by external_url"},
+		{"controller_settings: {AUTH_LDAP_BIND_PASSWORD: $encrypted$}", "fixed in a file by ldap_password_secret"},
+		{"controller_settings: {SCHEDULE_MAX_JOBS: 1}", "fixed in a file by extra_settings_files"},
 		{"controller_settings: {INSTALL_UUID: a}", "cannot be changed"},
 		{"controller_settings: {RADIUS_SECRET: a}", literal},
 		{"controller_settings: {MAX_FORKS: many}", "whole number"},
@@ -170,10 +178,9 @@ func TestWhatAWXWouldRefuseIsAnError(t *testing.T) {
 		{"controller_instance_groups: [{name: a, is_container_group: true, instances: [b]}]", "has no nodes"},
 	} {
 		t.Run(c[1], func(t *testing.T) {
-			const awx = "external_url: https://awx.example.org\nextra_settings: [{setting: \"AWX_TASK_ENV['A']\", value: 1}]\ncontainer_groups: [{name: pods}]"
 			hop := rendertest.Resource("awx.ansible.com/v1alpha1", "AWXMeshIngress", "hop", "deployment_name: demo")
 
-			out := try(t, awx, hop, resource("a", c[0]))
+			out := try(t, fullAWX, hop, rendertest.Secret("py", `a.py: "SCHEDULE_MAX_JOBS = 5\nMAX_FORKS = None"`), resource("a", c[0]))
 
 			require.Len(t, out.Errors, 1, c[0])
 			assert.Contains(t, out.Errors[0], c[1])

@@ -10,9 +10,9 @@ type Launchable struct {
 	SCMBranch string `json:"scm_branch"`
 	// Variables that win over all others.
 	ExtraVars Variables `json:"extra_vars"`
-	// The tags to run, between commas.
+	// The tags to run, as a list or between commas.
 	JobTags string `json:"job_tags" list:"true"`
-	// The tags to skip, between commas.
+	// The tags to skip, as a list or between commas.
 	SkipTags string `json:"skip_tags" list:"true"`
 	// Its labels. One that does not exist is made.
 	Labels []Reference `json:"labels" ref:"labels"`

@@ -35,9 +35,13 @@ func checkNotification(c *catalog, o *object) {
 	for parameter := range strings.FieldsSeq(services[o.text("notification_type")]) {
 		key, want, _ := strings.Cut(parameter, ":")
 		want, hasDefault := strings.CutSuffix(want, "?")
-		if keys = append(keys, key); configuration[key] != nil {
+		keys = append(keys, key)
+		switch {
+		case configuration[key] != nil:
 			configuration[key] = at.key(key).checkInput(configuration[key], want, nil)
-		} else if delete(configuration, key); !hasDefault && !at.key(key).failed() {
+		case hasDefault:
+			delete(configuration, key)
+		case !at.key(key).failed():
 			missing = append(missing, key)
 		}
 	}

@@ -1,6 +1,7 @@
 package items
 
 import (
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -48,8 +49,8 @@ func (p place) read(n *yaml.Node, t reflect.Type, tag reflect.StructTag) (any, b
 		e := p.readEntry(n, t, tag.Get("open") == "true")
 		return e, e != nil
 	case t.Kind() == reflect.Float64:
-		number, err := strconv.ParseFloat(strings.TrimSpace(n.Value), 64)
-		if !isEmpty(n) && (err != nil || !(number >= 0 && number < 10)) {
+		number, err := strconv.ParseFloat(n.Value, 64)
+		if !isEmpty(n) && (err != nil || number < 0 || number >= 10 || math.IsNaN(number)) {
 			p.errorf("must be a number such as 0.5")
 		}
 		return number, !isEmpty(n) && !p.failed()
@@ -165,8 +166,7 @@ func (e *entry) set(f format.Field, at place, n *yaml.Node) {
 		f, n = e.fields[fieldNamed(e.fields, "approval_node")], without(n, "type", "organization")
 	}
 	value, ok := at.read(n, f.Type, f.Tag)
-	isBlank := ok && isZero(value) && f.Type.Kind() != reflect.Bool && (f.Type.Kind() != reflect.Int || !isRequired(f))
-	if !ok && !at.failed() || isBlank && (e.has(f.Key) || isRequired(f) && f.Tag.Get("identity") != "" || f.Tag.Get("empty") == "spec" && e.doc.isFile()) {
+	if !ok && !at.failed() || ok && isZero(value) && e.leavesOutEmpty(f) {
 		return
 	}
 	if ok && e.isSet(f.Key) {
@@ -183,6 +183,11 @@ func (e *entry) set(f format.Field, at place, n *yaml.Node) {
 		}
 		e.moved[f.Key] = at
 	}
+}
+
+// leavesOutEmpty holds where an empty value says nothing: beside another spelling, as a name, or as a file's boilerplate.
+func (e *entry) leavesOutEmpty(f format.Field) bool {
+	return e.has(f.Key) && f.Type.Kind() != reflect.Bool || isRequired(f) && f.Tag.Get("identity") != "" || f.Tag.Get("empty") == "spec" && e.doc.isFile()
 }
 
 // joined is the value of a field that has two spellings in one entry, as `user` beside `users`.

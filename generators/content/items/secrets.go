@@ -105,7 +105,7 @@ func (p place) refuseLikelySecret(name string, value any) {
 func (p place) entries(n *yaml.Node) []yamlnode.Entry {
 	return slices.DeleteFunc(p.doc.decoder.Entries(p.path, n), func(written yamlnode.Entry) bool {
 		name, _, hasColon := strings.Cut(written.Key, ":")
-		isSlip := hasColon && yamlnode.IsNull(written.Value) && redact.IsSecretName(name)
+		isSlip := hasColon && (yamlnode.IsNull(written.Value) || isEmpty(written.Value)) && redact.IsSecretName(name)
 		if isSlip {
 			p.key(name).errorf("has no space after its colon; add one")
 		}

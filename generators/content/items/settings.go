@@ -10,6 +10,8 @@ import (
 	"github.com/awx-krm/awx-krm/generators/awx/spec"
 	"github.com/awx-krm/awx-krm/generators/internal/suggest"
 	"github.com/awx-krm/awx-krm/internal/diag"
+	kubeobject "github.com/awx-krm/awx-krm/internal/object"
+	"github.com/awx-krm/awx-krm/internal/pattern"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -70,7 +72,7 @@ func checkSetting(c *catalog, o *object) {
 	}
 }
 
-// fixedBy names the AWX's field that puts a setting into settings.py, or gives "".
+// fixedBy names the AWX's field that puts a setting into a file, or gives "".
 func (c *catalog) fixedBy(name string) string {
 	a := c.awx
 	switch {
@@ -82,9 +84,25 @@ func (c *catalog) fixedBy(name string) string {
 		return "external_url"
 	case name == "LOG_AGGREGATOR_MAX_DISK_USAGE_PATH" && a.SecurityContextSettings.HasReadOnlyRoot():
 		return "the read-only root"
-	case name == "DISABLE_ALL_SCHEDULES" && a.DisableAllSchedules:
-		return "disable_all_schedules"
+	case name == "AUTH_LDAP_BIND_PASSWORD" && a.LDAPPasswordSecret != "":
+		return "ldap_password_secret"
+	case c.isAssignedIn(kubeobject.ConfigMap, a.ExtraSettingsFiles.ConfigMaps, name) || c.isAssignedIn(kubeobject.Secret, a.ExtraSettingsFiles.Secrets, name):
+		return "extra_settings_files"
 	default:
 		return ""
 	}
+}
+
+var assignment = pattern.New(`(?m)^(\w+) *= *(\w*)`)
+
+// isAssignedIn sees only a plain assignment, in a file that the input shows.
+func (c *catalog) isAssignedIn(kind string, files []spec.SettingsFile, name string) bool {
+	return slices.ContainsFunc(files, func(file spec.SettingsFile) bool {
+		config := c.awx.Source.Config(kind, file.Name)
+		if config == nil || !strings.HasSuffix(file.Key, ".py") {
+			return false
+		}
+		text, _ := config.Value(file.Key)
+		return slices.ContainsFunc(assignment().FindAllStringSubmatch(text, -1), func(match []string) bool { return match[1] == name && match[2] != "None" })
+	})
 }

@@ -83,6 +83,9 @@ func (m Manual) page(k Kind) string {
 		if group != k.Spec {
 			page += fmt.Sprintf("\n## %s\n\n%s\n", heading(group), m.about(group))
 		}
+		if isContent(group) {
+			page += "[The format of content](content-format.md) has the rules for references, empty values and secrets.\n"
+		}
 		if rows[group] != "" {
 			page += table(rows[group])
 		}

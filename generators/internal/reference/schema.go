@@ -84,6 +84,7 @@ func (b schemaBuilder) value(t reflect.Type, tag reflect.StructTag) schema {
 		name := qualifiedName(t)
 		if b.definitions[name] == nil {
 			b.definitions[name] = b.object(t)
+			b.definitions[name]["additionalProperties"] = tag.Get("open") == "true"
 		}
 		if isReference(t) { // `awx export` describes an approval in the place of one
 			return schema{"anyOf": []schema{refer(name), refer("text"), {"required": []string{"type"}}}}
@@ -102,6 +103,9 @@ func (b schemaBuilder) value(t reflect.Type, tag reflect.StructTag) schema {
 	case reflect.Bool:
 		return refer("boolean")
 	case reflect.String:
+		if tag.Get("list") == "true" {
+			return schema{"anyOf": []schema{refer("text"), b.value(reflect.SliceOf(t), "")}}
+		}
 		if values := decode.Enum(t, tag); values != nil {
 			pattern := anyCase(values...)
 			if decode.AllowsVariable(t, tag) {
@@ -140,7 +144,7 @@ func (b schemaBuilder) object(t reflect.Type) schema {
 			properties[key] = property
 		}
 	}
-	object := lenient(schema{"properties": properties, "additionalProperties": false}, "object")
+	object := lenient(schema{"properties": properties}, "object")
 	if len(required) > 0 {
 		object["required"] = required
 	}

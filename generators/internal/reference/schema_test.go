@@ -93,6 +93,20 @@ func TestSchemaAcceptsWhatTheDecoderAccepts(t *testing.T) {
 	assert.Positive(t, accepted)
 }
 
+func TestSchemaKnowsContent(t *testing.T) {
+	fixture, err := os.ReadFile("../../../kustomization-tests/content/content.yaml")
+	require.NoError(t, err)
+	schema := compileSchema(t)
+	workflow := func(fields string) string {
+		return rendertest.Resource("awx-krm.dev/v1alpha1", "AWXContent", "a", "deployment_name: a\ncontroller_workflows: [{name: a, "+fields+"}]")
+	}
+
+	assert.NoError(t, validate(t, schema, string(fixture)))
+	assert.NoError(t, validate(t, schema, workflow("job_tags: [a], inventory: {name: a, organization: b}, "+
+		"survey: {spec: [{question_name: a, variable: a, type: text, required: true, new_question: true}]}")))
+	assert.Error(t, validate(t, schema, workflow("workflow_nodes: [{identifier: a, limxt: a}]")))
+}
+
 func TestSchemaAcceptsNestedValuesAsPeopleWriteThem(t *testing.T) {
 	resource := rendertest.AWX(`
 tolerations: [{key: a, operator: exists, effect: NOEXECUTE, tolerationSeconds: "30"}]
