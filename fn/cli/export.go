@@ -56,7 +56,9 @@ CONTROLLER_OAUTH_TOKEN.`,
 			defer stop()
 			options.Progress = func(line string) { cmd.PrintErrln(line) }
 			result, err := export.Run(ctx, options)
-			if err != nil {
+			if ctx.Err() != nil {
+				return errors.New("stopped by a signal, and wrote nothing")
+			} else if err != nil {
 				return err
 			}
 			if err := outdir.Create(dir, result.Files); err != nil {

@@ -5,6 +5,7 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
@@ -67,7 +68,7 @@ func addressCause(root string, err error) error {
 		return fmt.Errorf("%w; name the CA's certificate with --ca-file", err)
 	case errors.As(err, new(*tls.CertificateVerificationError)):
 		return fmt.Errorf("%w; check the host in --url, and the server's certificate", err)
-	case errors.Is(err, http.ErrSchemeMismatch), hasStatus(err, http.StatusBadRequest):
+	case errors.Is(err, http.ErrSchemeMismatch), errors.Is(err, io.EOF), hasStatus(err, http.StatusBadRequest):
 		return fmt.Errorf("%w; check the host in --url, and whether it must start with http or https", err)
 	case errors.As(err, new(*net.OpError)):
 		return fmt.Errorf("%w; check the host and the port in --url", err)

@@ -176,6 +176,16 @@ func TestWhatHasChangedIsNotTakenForTheOriginal(t *testing.T) {
 			change: func(s *server) { s.row(hosts, "web2")["description"] = "a\u0085b" },
 			file:   "ops/hosts.yaml", has: "name: web2", report: withControlCharacter + "\n    description of host",
 		},
+		"a password in a credential type": {
+			change: func(s *server) { s.row("credential_types", "API token").at("injectors", "env")["API_TOKEN"] = "S3CRET" },
+			file:   "global/credential-types.yaml", has: "API_TOKEN: {secretKeyRef:",
+		},
+		"a password in a pod's spec": {
+			change: func(s *server) {
+				s.row(instanceGroups, "big pods")["pod_spec_override"] = "spec:\n  containers:\n    - env:\n        - name: DB_PASSWORD\n          value: S3CRET"
+			},
+			file: "global/instance-groups.yaml", has: "pod_spec_override: {secretKeyRef:",
+		},
 		"a login in a description": {
 			change: func(s *server) { s.row(hosts, "web2")["description"] = "See https://root:S3CRET@example.org" },
 			file:   "ops/hosts.yaml", lacks: "S3CRET", report: `description of host "web2"`,

@@ -27,6 +27,8 @@ func TestVariablesBecomeAMapWithoutTheirSecrets(t *testing.T) {
 		"dsn: host=db password=x":                      `{dsn: ` + secret + `}`,
 		"password: '{{ fetched }}'":                    `{password: '{{ fetched }}'}`,
 		"password: {__ansible_vault: $ANSIBLE_VAULT;}": `{password: {__ansible_vault: $ANSIBLE_VAULT;}}`,
+		"authorization: Bearer {{ a }}":                `{authorization: 'Bearer {{ a }}'}`,
+		"password: {__ansible_unsafe: '{{x'}":          `{password: {__ansible_unsafe: ` + secret + `}}`,
 		"password: 1234":                               secret,
 		"a: b # password: x":                           secret,
 		"passwords:\n  root: x # old":                  secret,

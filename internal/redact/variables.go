@@ -10,6 +10,8 @@ import (
 var (
 	// Ansible's users also write ansible_become_pass, client_secret and api_tokens.
 	secretVariable = pattern.New(`(?i)(^|[_.-])(pass|pw|secret|(api|auth|license|secret|signing|ssh)_key|community|webhook(_url)?)$`)
+	// fetched starts a value that a template fills in, or that Ansible Vault has encrypted.
+	fetched = pattern.New(`^(?s:(?i:bearer |basic |token )?\{\{.*\}\}|\$ANSIBLE_VAULT;|!vault)`)
 	// A Git server takes a token in the place of the user.
 	urlToken = pattern.New(`https?://[\w.~%-]{20,}@`)
 )
@@ -45,11 +47,11 @@ func InValue(text string, named bool) bool {
 	return false
 }
 
-// isWrittenOut is false for no value, for a template that fetches it, and for what Ansible Vault has encrypted.
+// isWrittenOut takes a value with whatever follows it on its line.
 func isWrittenOut(value string) bool {
 	if strings.HasPrefix(value, `""`) || strings.HasPrefix(value, "''") {
 		return false
 	}
 	value = strings.TrimLeft(value, `"'\ `)
-	return strings.TrimSpace(value) != "" && !strings.HasPrefix(value, "{{") && !strings.HasPrefix(value, "$ANSIBLE_VAULT;") && !strings.HasPrefix(value, "!vault")
+	return strings.TrimSpace(value) != "" && !fetched.MatchString(value)
 }
