@@ -51,10 +51,11 @@ type Resource struct {
 // Load loads all AWXContents together, since those of one AWX refer to each other. It gives nil for one that has no AWX.
 func Load(objects []*input.Object, instances spec.Instances) []*Resource {
 	resources, byAWX := make([]*Resource, len(objects)), map[*spec.AWX][]*Resource{}
+	variables := fluxVariables(objects)
 	for i, o := range objects {
-		r := &Resource{FluxVariables: varfiles.FluxVariables(o)}
+		r := &Resource{FluxVariables: variables[o.Namespace]}
 		r.Meta, r.Spec = decode.Resource[Spec](o)
-		r.source = items.Source{Resource: o, Files: varfiles.Load(o, r.Files, items.RoleOf)}
+		r.source = items.Source{Resource: o, Files: varfiles.Load(o, r.Files, items.RoleOf, r.FluxVariables)}
 		if r.AWX = instances.Require(o, "spec.deployment_name", r.DeploymentName); r.AWX != nil {
 			resources[i], byAWX[r.AWX] = r, append(byAWX[r.AWX], r)
 		} else {
@@ -67,6 +68,18 @@ func Load(objects []*input.Object, instances spec.Instances) []*Resource {
 		}
 	}
 	return resources
+}
+
+// fluxVariables gives those of each namespace, since one resource may refer to what another declares.
+func fluxVariables(objects []*input.Object) map[string]content.Variables {
+	byNamespace := map[string]content.Variables{}
+	for _, o := range objects {
+		if byNamespace[o.Namespace] == nil {
+			byNamespace[o.Namespace] = content.Variables{}
+		}
+		byNamespace[o.Namespace].Collect(o.Lookup("spec"))
+	}
+	return byNamespace
 }
 
 func loadTogether(all []*Resource) {

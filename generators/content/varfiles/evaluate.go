@@ -46,6 +46,8 @@ type evaluator struct {
 	given, defined map[string]*yaml.Node
 	// used has the values in defined that a template has read.
 	used map[*yaml.Node]bool
+	// taken has the keys that have given a node as their content.
+	taken map[*yaml.Node][]string
 	// active has the templates that are being evaluated.
 	active map[*yaml.Node]bool
 	// failures has the error of each node that expand has left null.
@@ -57,7 +59,7 @@ type evaluator struct {
 func newEvaluator(files fileSet, given map[string]*yaml.Node) *evaluator {
 	e := &evaluator{
 		files: files, given: given, defined: map[string]*yaml.Node{"omit": scalar(omitTag, "")},
-		used: map[*yaml.Node]bool{}, active: map[*yaml.Node]bool{}, failures: map[*yaml.Node]error{},
+		taken: map[*yaml.Node][]string{}, used: map[*yaml.Node]bool{}, active: map[*yaml.Node]bool{}, failures: map[*yaml.Node]error{},
 	}
 	for _, f := range files {
 		for _, entry := range f.entries {

@@ -42,8 +42,8 @@ func (s fileSet) locate(line int) (string, int) {
 	return f.File, f.Offset + line - f.start
 }
 
-func readFiles(o *input.Object, names []string) (files fileSet) {
-	start, flux := 0, FluxVariables(o)
+func readFiles(o *input.Object, names []string, flux content.Variables) (files fileSet) {
+	start := 0
 	var read []*input.Object
 	for i, name := range names {
 		configMap := findConfigMap(o, fmt.Sprintf("spec.config_maps[%d]", i), name)

@@ -110,9 +110,3 @@ func (s SecretVariable) node() *yaml.Node {
 func secretOf(parts ...*yaml.Node) *yaml.Node {
 	return mapOf(content.SecretMarker, &yaml.Node{Kind: yaml.SequenceNode, Content: parts})
 }
-
-func mapOf(key string, value *yaml.Node) *yaml.Node {
-	n := &yaml.Node{Kind: yaml.MappingNode}
-	add(n, key, 0, value)
-	return n
-}

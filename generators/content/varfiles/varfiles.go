@@ -4,7 +4,6 @@ package varfiles
 
 import (
 	"errors"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/internal/content"
-	"github.com/awx-krm/awx-krm/internal/pattern"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
 )
 
@@ -51,44 +49,17 @@ const (
 
 // Load returns a part of o for each file. Its node has no alias, no template and no tag of Ansible's, and
 // a secret in it is a content.Secret. A value that failed is null, and has its error.
-func Load(o *input.Object, s Files, role func(key string) Role) []*input.Object {
-	given := givenVariables(o, s)
-	if len(s.ConfigMaps) == 0 {
-		return nil
-	}
-	files := readFiles(o, s.ConfigMaps)
-	e := newEvaluator(files, given)
+func Load(o *input.Object, s Files, role func(key string) Role, flux content.Variables) []*input.Object {
+	files := readFiles(o, s.ConfigMaps, flux)
+	e := newEvaluator(files, givenVariables(o, s))
 
 	// All content is evaluated first, since only then is it known which other keys serve as variables.
 	tops := make([]*yaml.Node, len(files))
-	taken := map[*yaml.Node][]string{}
 	for i, f := range files {
-		tops[i] = &yaml.Node{Kind: yaml.MappingNode, Line: f.start + 1}
-		for _, entry := range f.entries {
-			if role(entry.Key) != Content || e.onlyJoins(entry, role) {
-				continue
-			}
-			source, _ := e.resolve(entry.Value) // expand finds the error again
-			if source != nil && slices.ContainsFunc(taken[source], func(key string) bool { return isSameList(key, entry.Key) }) {
-				continue
-			}
-			if value := e.expand(entry.Value, entry.Line); value != nil {
-				taken[source] = append(taken[source], entry.Key)
-				add(tops[i], entry.Key, entry.Line, value)
-			}
-		}
+		tops[i] = e.contentOf(f, role)
 	}
 	for i, f := range files {
-		for _, entry := range f.entries {
-			switch key := exportedAs(entry.Key); {
-			case e.isExport(entry) && role(key) == Content:
-				extend(tops[i], key, entry.Line, e.expand(entry.Value, entry.Line).Content...)
-			case e.isExport(entry):
-				extend(tops[i], key, entry.Line)
-			case role(entry.Key) == Skipped && !e.used[entry.Value] && isTrue(entry.Value):
-				add(tops[i], entry.Key, entry.Line, null())
-			}
-		}
+		e.addOtherKeys(tops[i], f, role)
 	}
 	liftRelated(tops)
 
@@ -98,77 +69,6 @@ func Load(o *input.Object, s Files, role func(key string) Role) []*input.Object 
 		e.report(parts[i], top, "")
 	}
 	return parts
-}
-
-// FluxVariables are those of all AWXContents in o's namespace, since one may refer to what another declares.
-func FluxVariables(o *input.Object) content.Variables {
-	variables := content.Variables{}
-	for _, other := range o.All(o.Kind) {
-		if other.Namespace == o.Namespace {
-			variables.Collect(other.Lookup("spec"))
-		}
-	}
-	return variables
-}
-
-var (
-	joining    = pattern.New(`^\{\{\s*\w+\s*((\+\s*\w+|\|\s*combine\(\s*\w+\s*(,\s*\w+\s*=\s*['"]?\w+['"]?\s*)*\))\s*)+\}\}\s*$`)
-	joinedName = pattern.New(`(?:\{\{|\+|\()\s*(\w+)`)
-)
-
-// onlyJoins holds for `controller_teams: "{{ controller_teams_all + controller_teams_dev }}"`, whose lists are joined anyway.
-func (e *evaluator) onlyJoins(entry yamlnode.Entry, role func(string) Role) bool {
-	isOther := func(match []string) bool {
-		name := match[1]
-		return e.defined[name] == nil || role(name) != Content || name == entry.Key || !isSameList(name, entry.Key)
-	}
-	return joining.MatchString(entry.Value.Value) && !slices.ContainsFunc(joinedName().FindAllStringSubmatch(entry.Value.Value, -1), isOther)
-}
-
-// isSameList holds for keys such as aap_teams and controller_teams_all, of which one may only repeat the other.
-func isSameList(a, b string) bool {
-	_, a, _ = strings.Cut(a, "_")
-	_, b, _ = strings.Cut(b, "_")
-	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
-}
-
-// givenVariables are literal, like all of a spec. Their nodes have no lines.
-func givenVariables(o *input.Object, s Files) map[string]*yaml.Node {
-	given := map[string]*yaml.Node{}
-	for _, entry := range yamlnode.Entries(o.Lookup("spec", "variables")) {
-		given[entry.Key] = null() // which the decoder leaves out
-	}
-	for name, value := range s.Variables {
-		given[name] = literal(value)
-	}
-	for name, secret := range s.SecretVariables {
-		if given[name] != nil {
-			o.Errorf("spec.secret_variables["+name+"]", "is in variables too; keep one")
-		}
-		given[name] = secret.node()
-	}
-	return given
-}
-
-func literal(n *yaml.Node) *yaml.Node {
-	n = yamlnode.Resolve(n)
-	copied := &yaml.Node{Kind: n.Kind}
-	for _, entry := range yamlnode.Entries(n) {
-		add(copied, entry.Key, 0, literal(entry.Value))
-	}
-	for _, item := range yamlnode.Items(n) {
-		copied.Content = append(copied.Content, literal(item))
-	}
-	switch {
-	case n.Kind != yaml.ScalarNode:
-		return copied
-	case yamlnode.IsNull(n):
-		return null()
-	case slices.Contains([]string{yaml.NodeTagBool, yaml.NodeTagInt, yaml.NodeTagFloat}, n.ShortTag()):
-		return scalar(n.ShortTag(), yamlnode.CanonicalScalar(n))
-	default:
-		return scalar(unsafeTag, yamlnode.CanonicalScalar(n))
-	}
 }
 
 // report gives the failures within n to the part, by their paths.
@@ -196,15 +96,3 @@ func (e *evaluator) report(part *input.Object, n *yaml.Node, path string) {
 		}
 	}
 }
-
-func add(mapping *yaml.Node, key string, line int, value *yaml.Node) {
-	name := scalar(yaml.NodeTagString, key)
-	name.Line = line
-	mapping.Content = append(mapping.Content, name, value)
-}
-
-func scalar(tag, value string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: tag, Value: value}
-}
-
-func null() *yaml.Node { return scalar(yaml.NodeTagNull, "null") }

@@ -42,7 +42,7 @@ func load(t *testing.T, spec string, files ...string) (content []string, diagnos
 	require.NoError(t, err)
 	o := input.NewSet([]input.Item{{Node: documents[0]}, {Node: documents[1]}}, input.Options{}).Objects[0]
 	_, s := decode.Resource[varfiles.Files](o)
-	for _, part := range varfiles.Load(o, s, role) {
+	for _, part := range varfiles.Load(o, s, role, nil) {
 		text, err := json.Marshal(part.Get())
 		require.NoError(t, err)
 		content = append(content, string(text))
