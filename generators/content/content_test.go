@@ -156,6 +156,13 @@ controller_workflows: [{name: a, workflow_nodes: [{identifier: m}, {identifier: 
 	assert.Contains(t, onAscender["inventory_sources/a"][0], `"source":"ascender"`)
 }
 
+func TestACredentialTypeOfTheOtherProductIsNotBuiltIn(t *testing.T) {
+	declared := resource("a", "controller_credentials: [{name: a, credential_type: Insights}]")
+
+	assert.NotRegexp(t, "Insights", try(t, "", declared).Notes)
+	assert.Regexp(t, `"Insights" is not in the input`, try(t, "image: ghcr.io/ctrliq/ascender\nimage_version: 25.5.1", declared).Notes)
+}
+
 func TestUndeclaredNamesAreNotedOnceAndTyposWarnedOf(t *testing.T) {
 	var many []string
 	for i := range 50 {

@@ -31,7 +31,9 @@ func (c *catalog) addBuiltIn() {
 		add(environments, environment.Name)
 	}
 	for name := range facts().CredentialTypes {
-		add(credentialTypes, name)
+		if c.builtInType(name) != nil {
+			add(credentialTypes, name)
+		}
 	}
 	for _, hop := range c.awx.HopNodes {
 		add(instances, hop.Name)
