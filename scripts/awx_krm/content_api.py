@@ -110,22 +110,20 @@ class Api:
                 raise Refused(response)
             return None
 
-        if obstacle := self.wait(attempt):
-            raise Unavailable("Gave up waiting for " + obstacle)
+        self.wait(attempt)
         return answer
 
-    def wait(self, find_obstacle: Callable[[], str | None], pause: float = 2) -> str | None:
-        """Asks again until there is no obstacle. Returns the one that has outlasted our patience."""
+    def wait(self, find_obstacle: Callable[[], str | None], pause: float = 2) -> None:
+        """Asks again until there is no obstacle."""
         deadline, said = time.monotonic() + PATIENCE, None
         while obstacle := find_obstacle():
             if time.monotonic() > deadline:
-                return obstacle
+                raise Unavailable("Gave up waiting for " + obstacle)
             if obstacle != said:
                 Obstacle(said := obstacle).announce()
             time.sleep(pause)
         if said:
             tell(Code.DONE_WAITING, "Done waiting.")
-        return None
 
     def send(
         self, method: str, path: str, body: Row | None = None, query: Row | None = None

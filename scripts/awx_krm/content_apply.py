@@ -7,16 +7,16 @@ from pathlib import Path
 from . import content_hosts, content_projects, content_roles, content_schedules, content_settings, content_workflows
 from .content_api import Api
 from .content_items import Failure, Item, Ref, key, name_in_awx, references
+from .content_run import Hooks, only
 from .content_secrets import Secrets
 from .content_snapshot import Snapshot
-from .content_writer import Hooks, Writer, only
+from .content_writer import Way, Writer
 from .evidence import Database
 
 # Requests at once. A web pod has five workers, and its users need some.
 WORKERS = 3
 
 Step = Callable[[Writer, list[Item]], None]
-Way = Callable[[Writer, Item], object]
 
 
 def in_turn(writer: Writer, items: list[Item]) -> None:
@@ -104,7 +104,11 @@ def apply(items: list[Item], api: Api, db: Database, secret_key: bytes, secrets:
     writer = Writer(items, Snapshot(api, db, secret_key, items), Secrets(secrets), hooks, WRITERS)
     for kinds, step in STEPS:
         if chosen := [item for kind in kinds.split() for item in writer.items.values() if item["type"] == kind]:
-            step(writer, chosen)
+            try:
+                step(writer, chosen)
+            except Failure as failure:  # of a request that was for all of them
+                for item in chosen:
+                    writer.fail(item, failure)
     for item in items:
         if item.get("state") == "absent":
             writer.attempt(item, find_absent)

@@ -39,8 +39,6 @@ def create_missing(writer: Writer, hosts: list[Item]) -> None:
 
     for host in hosts:
         writer.attempt(host, collect)
-        if key(host) in writer.failed:
-            writer.started.add(key(host))
     for inventory, new in missing.items():
         for start in range(0, len(new), BULK_SIZE):
             create(writer, inventory, new[start : start + BULK_SIZE])

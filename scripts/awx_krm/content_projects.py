@@ -2,6 +2,8 @@
 
 import re
 
+from . import content_links
+from .content_api import Refused
 from .content_items import Failure, Item, Ref, Row, key, title
 from .content_writer import Writer
 
@@ -16,7 +18,7 @@ def write(writer: Writer, project: Item) -> None:
     """A project is unfinished until the sync that a write has started succeeds, in this run or a later one."""
     if writer.is_left_alone(project):
         return
-    writer.check_links(project)
+    content_links.check(writer, project)
     wanted, row = writer.wanted(project), writer.locate(project)
     if row and wanted.get("allow_override") is False:
         del wanted["allow_override"]  # templates may rely on it until they are written
@@ -34,30 +36,32 @@ def stop_overrides(writer: Writer, project: Item) -> None:
 
 def sync(writer: Writer, items: list[Item]) -> None:
     """Syncs the unfinished projects and those that lack a template's playbook, all at once."""
-    needed: dict[str, tuple[Ref, Row]] = {}
+    # These have a sync that this run has started.
+    started = {it.id for it in writer.changes if it.item["type"] == "projects" and SOURCE & {*(it.fields or SOURCE)}}
+    awaited: dict[int, Ref] = {}
     playbooks: dict[int, list[str]] = {}
+
+    def need(ref: Ref, enough: tuple[str, ...]) -> None:
+        project = writer.row_of(ref)
+        if project["scm_type"]:
+            if project["id"] not in started and last_sync(writer, project["id"]).get("status") not in enough:
+                writer.api.post(f"projects/{project['id']}/update/", {})
+                started.add(project["id"])
+            awaited[project["id"]] = ref
+
     for item in items:
+        project = item.get("refs", {}).get("project")
         try:
             if item["type"] == "projects" and writer.notes.is_unfinished(item):
-                needed[key(item)] = (item, writer.row_of(item))
-            elif (project := item.get("refs", {}).get("project")) and lacks_playbook(writer, item, project, playbooks):
-                needed[key(project)] = (project, writer.row_of(project))
+                need(item, (*QUEUED, "running", "successful"))
+            elif project and lacks_playbook(writer, item, project, playbooks):
+                need(project, QUEUED)
+        except Refused as refusal:
+            writer.fail(project or item, refusal)
         except Failure:
             continue  # the item's own step reports it
-
-    new_source = {
-        it.id for it in writer.changes if it.item["type"] == "projects" and (not it.fields or SOURCE & {*it.fields})
-    }
-    running = {}
-    for ref, row in needed.values():
-        try:
-            if row["scm_type"]:
-                if row["id"] not in new_source and last_sync(writer, row["id"]).get("status") not in QUEUED:
-                    writer.api.post(f"projects/{row['id']}/update/", {})
-                running[row["id"]] = ref
-        except Failure as failure:
-            writer.fail(ref, failure)
-    wait_for(writer, running)
+    for pk, ref in awaited.items():
+        wait_for(writer, ref, pk)
 
 
 def lacks_playbook(writer: Writer, template: Item, ref: Ref, playbooks: dict[int, list[str]]) -> bool:
@@ -80,26 +84,17 @@ def last_sync(writer: Writer, project: int) -> Row:
     return page["results"][0] if page["results"] else {}
 
 
-def wait_for(writer: Writer, running: dict[int, Ref]) -> None:
+def wait_for(writer: Writer, ref: Ref, project: int) -> None:
     def obstacle() -> str | None:
-        """Asks only about the first that has not ended, since AWX is busy enough."""
-        for project, ref in list(running.items()):
-            update = last_sync(writer, project)
-            if update.get("status") in (*QUEUED, "running"):
-                return f"a task pod to sync {title(ref)}."
-            del running[project]
-            if update.get("status", "successful") == "successful":
-                writer.log(ref, project, "Synced")
-            else:
-                writer.fail(ref, Failure(f"its sync ended as {update['status']}: {reason(writer, update)}"))
-        return None
+        is_running = last_sync(writer, project).get("status") in (*QUEUED, "running")
+        return f"a task pod to sync {title(ref)}." if is_running else None
 
-    left = 0
-    while len(running) != left:  # patience starts anew with each sync that ends
-        left = len(running)
-        writer.api.wait(obstacle, pause=1)
-    for ref in running.values():
-        writer.fail(ref, Failure("its sync has not ended in time. Is a task pod running?"))
+    writer.api.wait(obstacle, pause=1)
+    update = last_sync(writer, project)
+    if update.get("status") in ("failed", "error", "canceled"):
+        writer.fail(ref, Failure(f"its sync ended as {update['status']}: {reason(writer, update)}"))
+    else:
+        writer.log(ref, project, "Synced")
 
 
 def reason(writer: Writer, update: Row) -> str:

@@ -1,5 +1,6 @@
 """Schedules. One is live from its first write, so it is off until its credentials and other links are in place."""
 
+from . import content_links
 from .content_items import Item, Row
 from .content_writer import Writer
 
@@ -7,7 +8,7 @@ from .content_writer import Writer
 def write(writer: Writer, schedule: Item) -> None:
     if writer.is_left_alone(schedule):
         return
-    writer.check_links(schedule)
+    content_links.check(writer, schedule)
     wanted, row = writer.wanted(schedule), writer.locate(schedule)
     enabled = wanted.pop("enabled", None)
     must_pause = not row or (row["enabled"] and lacks_links(writer, schedule, row))
@@ -29,7 +30,9 @@ def write(writer: Writer, schedule: Item) -> None:
 
 def lacks_links(writer: Writer, schedule: Item, row: Row) -> bool:
     with writer.lock:
-        return any(any(writer.link_changes(schedule, row, *link)) for link in schedule.get("links", {}).items())
+        return any(
+            any(content_links.changes(writer, schedule, row, *link)) for link in schedule.get("links", {}).items()
+        )
 
 
 def switch(writer: Writer, schedule: Item, row: Row, enabled: bool, is_logged: bool = True) -> Row:

@@ -5,9 +5,10 @@ its nodes are therefore the children of a gate: a node with no template, which f
 Deleting the gate opens the new graph in one write.
 """
 
+from . import content_links
 from .content_api import Refused
 from .content_compare import NOTHING, change
-from .content_items import Failure, Item, Ref, Row, key, part, ref_of
+from .content_items import Failure, Item, Ref, Row, key, part, ref_of, title
 from .content_snapshot import slim
 from .content_writer import Writer
 
@@ -25,9 +26,13 @@ def write(writer: Writer, workflow: Item) -> None:
     writer.started.update(map(key, nodes))
     if writer.is_left_alone(workflow):
         return
-    writer.write(without(workflow, "workflow_nodes"))
-    if "workflow_nodes" in links:
-        Graph(writer, workflow, nodes).write()
+    try:
+        writer.write(without(workflow, "workflow_nodes"))
+        if "workflow_nodes" in links:
+            Graph(writer, workflow, nodes).write()
+    except Failure:
+        writer.failed.update(dict.fromkeys(map(key, nodes), title(workflow)))
+        raise
 
 
 def write_node(writer: Writer, node: Item) -> None:
@@ -45,8 +50,11 @@ class Graph:
     def __init__(self, writer: Writer, workflow: Item, nodes: list[Item]) -> None:
         self.writer, self.api, self.workflow, self.nodes = writer, writer.api, workflow, nodes
         self.id = writer.rows[key(workflow)]["id"]
-        self.rows = self.read()
-        self.gate = self.rows.pop(GATE, None)
+        self.old = self.read()
+        self.gate = self.old.pop(GATE, {})
+        self.edges = {(row["id"], kind, to) for row in self.old.values() for kind in EDGES for to in row.get(kind, [])}
+        self.ids = {name: row["id"] for name, row in self.old.items()}
+        self.surplus = self.old.keys() - {node["name"] for node in nodes}
 
     def read(self) -> dict[str, Row]:
         rows = self.api.rows(f"workflow_job_templates/{self.id}/workflow_nodes/")
@@ -56,33 +64,43 @@ class Graph:
         # Whatever a node lacks is found before the graph is touched.
         wanted = {node["name"]: self.writer.wanted(node) for node in self.nodes}
         for node in self.nodes:
-            self.writer.check_links(without(node, *EDGES))
-        old, was_open = dict(self.rows), not self.gate
+            content_links.check(self.writer, without(node, *EDGES))
+        was_whole = bool(self.old) and not self.gate
+        if self.gate or self.surplus or wanted.keys() - self.old.keys() or any(self.edge_changes()):
+            self.put_behind_gate(set(self.ids.values()) - {child for _, _, child in self.edges})
         try:
-            for node in sorted(self.nodes, key=lambda node: node["name"] in old):
+            for node in sorted(self.nodes, key=lambda node: node["name"] in self.old):
                 self.write_node(node, wanted[node["name"]])
         except Failure:
-            if old and was_open and self.gate:  # the old graph is whole, and can go on
-                for row in [*(row for name, row in self.rows.items() if name not in old), self.gate]:
-                    self.api.delete(f"{NODES}/{row['id']}/")
+            if was_whole and self.gate:  # no edge has changed yet, so the old graph can go on
+                added = self.read().items()
+                for pk in [*(row["id"] for name, row in added if name not in (*self.old, GATE)), self.gate["id"]]:
+                    self.api.delete(f"{NODES}/{pk}/")
             raise
-        self.rewire(old)
+        if self.gate:
+            self.rewire()
+
+    def put_behind_gate(self, nodes: set[int]) -> None:
+        if not self.gate:
+            body = {"workflow_job_template": self.id, "identifier": GATE}
+            self.gate = self.api.post(NODES + "/", body, lambda: self.read().get(GATE))
+        for node in sorted(nodes - set(self.gate["success_nodes"])):
+            self.api.post(f"{NODES}/{self.gate['id']}/success_nodes/", {"id": node})
 
     def write_node(self, node: Item, wanted: Row) -> None:
         wanted.pop("condition_edges", None)
-        approval, row = wanted.pop("approval", None), self.rows.get(node["name"])
+        approval, row = wanted.pop("approval", None), self.old.get(node["name"])
         if approval:
             wanted.pop("unified_job_template", None)
-        path = "" if row else f"{NODES}/{self.closed_gate()}/success_nodes/"
+        # One write makes a node and puts it behind the gate.
+        path = "" if row else f"{NODES}/{self.gate['id']}/success_nodes/"
         try:
             row = self.writer.write_fields_and_links(without(node, *EDGES), wanted, row, path)
             if approval:
                 self.write_approval(node, row, approval)
         except Refused as refusal:
             raise Failure(f"its node {node['name']}: {refusal}") from None
-        finally:
-            if key(node) in self.writer.rows:
-                self.rows[node["name"]] = self.writer.rows[key(node)]
+        self.ids[node["name"]] = row["id"]
 
     def write_approval(self, node: Item, row: Row, approval: Row) -> None:
         """One that exists is changed in place, since a new one would deny the approvals that wait."""
@@ -94,53 +112,39 @@ class Graph:
             self.api.patch(path, approval)
         else:
             self.api.post(f"{NODES}/{row['id']}/create_approval_template/", approval)
-        self.writer.log(node, row["id"], "Changed", ["approval"])
+        if node["name"] in self.old:
+            self.writer.log(node, row["id"], "Changed", ["approval"])
 
-    def closed_gate(self) -> int:
-        if not self.gate:
-            body = {"workflow_job_template": self.id, "identifier": GATE}
-            self.gate = self.api.post(NODES + "/", body, lambda: self.read().get(GATE))
-        return int(self.gate["id"])
-
-    def rewire(self, old: dict[str, Row]) -> None:
-        ids = {node["name"]: self.rows[node["name"]]["id"] for node in self.nodes}
-        present = {(row["id"], kind, child) for row in old.values() for kind in EDGES for child in row.get(kind, [])}
-        surplus = {name: row["id"] for name, row in old.items() if name not in ids}
-        detach: set[Edge] = set()
-        attach: set[Edge] = set()
-        conditions: dict[Edge, Row] = {}
+    def edge_changes(self) -> tuple[set[Edge], dict[Edge, Row]]:
+        """Returns the edges to detach, and those to attach, each with its condition if Ascender is to give it one."""
+        wanted: dict[Edge, Row] = {}
+        listed = set()
         for node in self.nodes:
+            parent = self.ids[node["name"]]
             for kind in node.get("links", {}).keys() & EDGES:
-                parent = ids[node["name"]]
-                edges = {(parent, kind, ids[child["name"]]) for child in node["links"][kind]}
-                attach |= edges - present
-                detach |= {edge for edge in present - edges if edge[:2] == (parent, kind)}
+                listed.add((parent, kind))
+                wanted |= {(parent, kind, self.ids[child["name"]]): {} for child in node["links"][kind]}
             for edge in node.get("fields", {}).get("condition_edges", []):
                 condition = {field: value for field, value in edge.items() if field != "identifier"}
-                link = (ids[node["name"]], "condition_nodes", ids[edge["identifier"]])
-                conditions[link] = condition
-                had = old.get(node["name"], {}).get("condition_edges", [])
-                if any(it["id"] == link[2] and it != it | condition for it in had):
-                    detach.add(link)
-                    attach.add(link)
-        if not (detach or attach or surplus or self.gate):
-            return
-
-        gate, children = self.closed_gate(), {child for _, _, child in present}
-        orphans = {
-            child for parent, kind, child in present if (parent, kind, child) in detach or parent in surplus.values()
+                wanted[parent, "condition_nodes", self.ids[edge["identifier"]]] = condition
+        conditions = {(row["id"], it["id"]): it for row in self.old.values() for it in row.get("condition_edges", [])}
+        right = {
+            edge for edge in self.edges & wanted.keys() if wanted[edge].items() <= conditions.get(edge[::2], {}).items()
         }
-        roots = [row["id"] for row in old.values() if row["id"] not in children]
-        for child in (*roots, *sorted(orphans)):
-            self.api.post(f"{NODES}/{gate}/success_nodes/", {"id": child})
+        detach = {edge for edge in self.edges - right if edge[:2] in listed}
+        return detach, {edge: condition for edge, condition in wanted.items() if edge not in right}
+
+    def rewire(self) -> None:
+        detach, attach = self.edge_changes()
+        leaving = {self.ids[name] for name in self.surplus}
+        self.put_behind_gate({edge[2] for edge in self.edges if edge in detach or edge[0] in leaving})
         for parent, kind, child in sorted(detach):
             self.api.post(f"{NODES}/{parent}/{kind}/", {"id": child, "disassociate": True})
-        for name, pk in surplus.items():
-            self.api.delete(f"{NODES}/{pk}/")
-            self.writer.log(
-                Ref(type=NODES, name=name, of={"workflow_job_template": ref_of(self.workflow)}), pk, "Deleted"
-            )
-        for parent, kind, child in sorted(attach):
-            self.api.post(f"{NODES}/{parent}/{kind}/", {"id": child} | conditions.get((parent, kind, child), {}))
-        self.api.delete(f"{NODES}/{gate}/")
+        for name in sorted(self.surplus):
+            self.api.delete(f"{NODES}/{self.ids[name]}/")
+            node = Ref(type=NODES, name=name, of={"workflow_job_template": ref_of(self.workflow)})
+            self.writer.log(node, self.ids[name], "Deleted")
+        for (parent, kind, child), condition in attach.items():
+            self.api.post(f"{NODES}/{parent}/{kind}/", {"id": child} | condition)
+        self.api.delete(f"{NODES}/{self.gate['id']}/")
         self.writer.log(self.workflow, self.id, "Changed", ["workflow_nodes"])
