@@ -11,8 +11,9 @@ from .content_drift import Drift
 from .content_items import Item, key
 from .content_ledger import Ledger, is_tracked
 from .content_prune import Pruner
+from .content_run import Hooks
 from .content_turn import GiveWay, Turn
-from .content_writer import Hooks, Writer
+from .content_writer import Writer
 from .evidence import Code, tell
 
 # A pod's message has the last 2048 bytes of its log.
@@ -20,12 +21,15 @@ LONGEST_ERROR = 1200
 
 
 class RunHooks(Hooks):
-    def __init__(self, turn: Turn, ledger: Ledger) -> None:
+    def __init__(self, turn: Turn, ledger: Ledger, declared: set[str]) -> None:
         self.db, self.ledger = turn.db, ledger
+        # A template that gets a project of another organization has a new Ref, and is still the same template.
+        templates = (entry for entry in ledger.dropped(declared) if entry.ref["type"] == "job_templates")
+        self.moved = {(entry.ref["type"], entry.resource, entry.ref["name"]): entry.id for entry in templates}
         self.admins = [turn.config["admin_user"], turn.login.username, "awx-krm-monitoring"]
 
     def known_id(self, item: Item) -> int | None:
-        return self.ledger.id_of(item)
+        return self.ledger.id_of(item) or self.moved.get((item["type"], item["resource"], item["name"]))
 
     def enabled(self, item: Item, id: int, wanted: bool) -> bool:
         return hold.switch_to_write(self.db, "main_schedule.enabled", id, wanted)
@@ -47,8 +51,9 @@ def run(commit: Commit, turn: Turn) -> Result:
 
     ledger.announce(items)
     secrets = evidence.MOUNTS / SECRETS_FOLDER
-    writer = content_apply.apply(items, api, turn.db, turn.key, secrets, RunHooks(turn, ledger))
-    ledger.record(writer, {key(item) for item in commit.items if is_tracked(item)})
+    declared = {key(item) for item in commit.items if is_tracked(item)}
+    writer = content_apply.apply(items, api, turn.db, turn.key, secrets, RunHooks(turn, ledger, declared))
+    ledger.record(writer, declared)
     kept = Pruner(writer, ledger, commit.config, commit.items, turn.login.user).run(resources)
     drift.report(api, turn.login.user, writer.changes)
 

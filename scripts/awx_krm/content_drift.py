@@ -6,7 +6,7 @@ from typing import cast
 
 from .content_api import Api
 from .content_items import Failure, Item, Row, key, title
-from .content_writer import Change
+from .content_run import Change
 from .evidence import Database
 
 TABLE = "CREATE TABLE IF NOT EXISTS awx_krm_content_runs (resource text PRIMARY KEY, started timestamptz NOT NULL)"

@@ -15,7 +15,7 @@ from .evidence import CIPHERTEXT, StoredSecret
 MARK = "awx-krm.dev/secret"
 # AWX shows this in place of a secret, and takes it to mean the one that it has.
 KEEP = "$encrypted$"
-SHORTEST_HIDDEN_WORD = 6
+SHORTEST_STRETCH = 8
 
 
 class Stored(str):
@@ -56,14 +56,16 @@ class Secrets:
         return self.values[name, key] or KEEP
 
     def redact(self, text: str) -> str:
-        """AWX may quote a value in part, or escaped. So its lines and longer words are hidden too."""
-        pieces = set()
-        for value in list(self.values.values()):
-            parts = [*map(str.strip, value.splitlines()), *re.split(r"[\s\"',]+", value)]
-            pieces |= {value, value.strip(), *(part for part in parts if len(part) >= SHORTEST_HIDDEN_WORD)}
-        forms = {form for it in pieces if it for form in (it, repr(it)[1:-1], json.dumps(it)[1:-1], quote(it, safe=""))}
-        longest_first = sorted(forms, key=len, reverse=True)
-        return re.sub("|".join(map(re.escape, longest_first)), "(hidden)", text) if forms else text
+        """AWX may quote a value escaped, or only a stretch of it, such as its first 100 characters."""
+        values = {value.strip() for value in list(self.values.values())} - {""}
+        forms = {form for it in values for form in (it, repr(it)[1:-1], json.dumps(it)[1:-1], quote(it, safe=""))}
+        everything, hidden = "\0".join(forms), set[int]()
+        for start in range(len(text) - SHORTEST_STRETCH + 1):
+            if text[start : start + SHORTEST_STRETCH] in everything:
+                hidden.update(range(start, start + SHORTEST_STRETCH))
+        for form in (form for form in forms if len(form) < SHORTEST_STRETCH):
+            hidden.update(at for match in re.finditer(re.escape(form), text) for at in range(*match.span()))
+        return "".join(it if at not in hidden else "" if at - 1 in hidden else "(hidden)" for at, it in enumerate(text))
 
 
 def reveal(key: bytes, value: Any, pk: int, column: str, field: str = "") -> Any:
