@@ -105,7 +105,8 @@ class Api:
                 if crashes < TRIES_AFTER_A_CRASH:
                     return "AWX's API to answer."
             if response.status_code < 300:
-                answer = response.json() if response.content else None
+                is_json = response.content and "json" in response.headers.get("Content-Type", "")
+                answer = response.json() if is_json else response.text
             elif not (was_repeated and (answer := outcome())):
                 raise Refused(response)
             return None
@@ -139,7 +140,7 @@ class Api:
             with requests.Session() as session:
                 session.trust_env = False  # a proxy for the outside world cannot reach the Service
                 session.verify = False  # the certificate of a passthrough Route is not for the Service's name
-                session.headers.update({"Authorization": "Bearer " + token, "Accept": "application/json"})
+                session.headers.update({"Authorization": "Bearer " + token, "Accept": "application/json, */*"})
                 try:
                     response = session.request(
                         method, self.url + path, params=query, json=body, timeout=TIMEOUT, allow_redirects=False

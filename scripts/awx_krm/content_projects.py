@@ -1,6 +1,7 @@
 """Projects and their syncs. AWX refuses a template whose playbook was not in its project at the last sync."""
 
 import re
+import time
 
 from . import content_links
 from .content_api import Refused
@@ -10,7 +11,7 @@ from .content_writer import Writer
 # A change of these makes AWX sync a project.
 SOURCE = {"scm_type", "scm_url", "scm_branch", "scm_refspec"}
 QUEUED = ("new", "pending", "waiting")
-COLOUR = re.compile(r"\x1b\[[\d;]*m")
+FAILED_TASK = re.compile(r"^(?:fatal|ERROR).*?(?=^PLAY RECAP|\Z)", re.MULTILINE | re.DOTALL)
 LONGEST_REASON = 800
 
 
@@ -98,7 +99,11 @@ def wait_for(writer: Writer, ref: Ref, project: int) -> None:
 
 
 def reason(writer: Writer, update: Row) -> str:
-    output = COLOUR.sub("", writer.api.get(f"project_updates/{update['id']}/stdout/", format="json")["content"])
-    failure = re.search(r"^(?:fatal|ERROR).*?(?=^PLAY RECAP|\Z)", output, re.MULTILINE | re.DOTALL)
-    text = update.get("job_explanation") or (failure[0] if failure else output)
-    return writer.secrets.redact(text)[:LONGEST_REASON] or f"see the project update {update['id']} in AWX."
+    """AWX stores the output a moment after the status."""
+    text = update.get("job_explanation")
+    for pause in () if text else (0, 1, 2):
+        time.sleep(pause)
+        if failure := FAILED_TASK.search(writer.api.get(f"project_updates/{update['id']}/stdout/", format="txt")):
+            text = failure[0]
+            break
+    return writer.secrets.redact(text)[:LONGEST_REASON] if text else f"see the project update {update['id']} in AWX."

@@ -56,8 +56,10 @@ class Writer(Run):
         if wanted.get("notification_type", present.get("notification_type")) != present.get("notification_type"):
             present["notification_configuration"] = {}  # those of another type are of no use
         for field, value in wanted.items():
+            if row and kind == "credentials" and field in OWNERS:
+                continue
             if row and field not in present:
-                if value and not (kind == "credentials" and field in OWNERS):
+                if value:
                     raise Failure(f"this AWX has no field {field} for it.")
                 continue
             stored = present.get(field, NOTHING)

@@ -22,7 +22,7 @@ import postgres
 import requests
 import yaml
 from api_server import APIServer, resource_of
-from awx_krm import database, evidence, gate, job, kube_api, spare_key, store, volume
+from awx_krm import content_api, database, evidence, gate, job, kube_api, spare_key, store, volume
 
 SEND = requests.Session.request
 PROGRAM = Path(__file__).parents[2] / "bin/awx-krm"
@@ -243,7 +243,7 @@ class Pod:
                 raise StillWaiting
             self.enter(container)
 
-        for module in (job, gate, volume):
+        for module in (job, gate, volume, content_api):
             patch.setattr(module, "time", SimpleNamespace(monotonic=time.monotonic, sleep=nap))
 
     def shell(self, container):

@@ -239,7 +239,8 @@ def test_a_failed_sync_is_the_projects_error_until_one_succeeds(cluster, awx_api
     cluster.apply(awx(), content(projects=[PROJECT]))
     for _ in range(2):
         ending = run_job(cluster)
-        assert (ending.status, 'Error: project "site" (Ops): its sync ended as failed: ' in ending.log) == (3, True)
+        assert ending.status == 3
+        assert 'project "site" (Ops): its sync ended as failed: fatal: the repository was not found' in ending.log
     awx_api.repositories.clear()
 
     assert 'Synced project "site"' in run_job(cluster).succeeded()

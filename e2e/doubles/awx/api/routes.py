@@ -166,7 +166,7 @@ def act(store: Store, method: str, row: Row, path: str, body: Row) -> Answer:
             store.save(row)
             return 202, reads.show(store, update) | {"project_update": update["id"]}
         case "GET", "project_updates", "stdout":
-            return 200, {"content": "fatal: the repository was not found" if row["failed"] else ""}
+            return 200, "fatal: the repository was not found" if row["failed"] else ""
         case "POST", "job_templates" | "notification_templates" | "execution_environments", "copy":
             return 201, reads.show(store, copy(store, row, body["name"]))
         case "POST", "workflow_job_template_nodes", "create_approval_template":
