@@ -169,7 +169,7 @@ class Snapshot:
         for column in set(columns).intersection(fields):
             for value in self.db.column(f"SELECT to_jsonb(t) -> %s FROM {table} t WHERE {pk} = %s", column, row["id"]):
                 if column == "extra_data":  # AWX keeps this JSON in a column of text
-                    value = json.loads(value)
+                    value = json.loads(value or "{}")
                 if value is not None:  # AWX lacks some of Ascender's columns
                     found[column] = reveal(self.secret_key, value, row["id"], column)
         return found

@@ -115,6 +115,8 @@ class Writer(Run):
         if remaining := self.differences(item, wanted, row):
             present = row | self.snapshot.hidden(item["type"], row, remaining)
             for field, sent in remaining.items():
+                if isinstance(sent, int):  # a switch, a number or an id has no other form
+                    raise Failure(f"AWX has ignored its {field}.")
                 self.notes.record_rewrite(item, field, sent, present[field])
 
     def create(self, item: Item, body: Row, path: str) -> Row:
