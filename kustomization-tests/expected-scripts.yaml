@@ -1428,8 +1428,9 @@ content.py: |
   from .content_items import Item, key
   from .content_ledger import Ledger, is_tracked
   from .content_prune import Pruner
+  from .content_run import Hooks
   from .content_turn import GiveWay, Turn
-  from .content_writer import Hooks, Writer
+  from .content_writer import Writer
   from .evidence import Code, tell
 
   # A pod's message has the last 2048 bytes of its log.
@@ -1437,12 +1438,15 @@ content.py: |
 
 
   class RunHooks(Hooks):
-      def __init__(self, turn: Turn, ledger: Ledger) -> None:
+      def __init__(self, turn: Turn, ledger: Ledger, declared: set[str]) -> None:
           self.db, self.ledger = turn.db, ledger
+          # A template that gets a project of another organization has a new Ref, and is still the same template.
+          templates = (entry for entry in ledger.dropped(declared) if entry.ref["type"] == "job_templates")
+          self.moved = {(entry.ref["type"], entry.resource, entry.ref["name"]): entry.id for entry in templates}
           self.admins = [turn.config["admin_user"], turn.login.username, "awx-krm-monitoring"]
 
       def known_id(self, item: Item) -> int | None:
-          return self.ledger.id_of(item)
+          return self.ledger.id_of(item) or self.moved.get((item["type"], item["resource"], item["name"]))
 
       def enabled(self, item: Item, id: int, wanted: bool) -> bool:
           return hold.switch_to_write(self.db, "main_schedule.enabled", id, wanted)
@@ -1464,8 +1468,9 @@ content.py: |
 
       ledger.announce(items)
       secrets = evidence.MOUNTS / SECRETS_FOLDER
-      writer = content_apply.apply(items, api, turn.db, turn.key, secrets, RunHooks(turn, ledger))
-      ledger.record(writer, {key(item) for item in commit.items if is_tracked(item)})
+      declared = {key(item) for item in commit.items if is_tracked(item)}
+      writer = content_apply.apply(items, api, turn.db, turn.key, secrets, RunHooks(turn, ledger, declared))
+      ledger.record(writer, declared)
       kept = Pruner(writer, ledger, commit.config, commit.items, turn.login.user).run(resources)
       drift.report(api, turn.login.user, writer.changes)
 
@@ -1633,27 +1638,26 @@ content_api.py: |
                   if crashes < TRIES_AFTER_A_CRASH:
                       return "AWX's API to answer."
               if response.status_code < 300:
-                  answer = response.json() if response.content else None
+                  is_json = response.content and "json" in response.headers.get("Content-Type", "")
+                  answer = response.json() if is_json else response.text
               elif not (was_repeated and (answer := outcome())):
                   raise Refused(response)
               return None
 
-          if obstacle := self.wait(attempt):
-              raise Unavailable("Gave up waiting for " + obstacle)
+          self.wait(attempt)
           return answer
 
-      def wait(self, find_obstacle: Callable[[], str | None], pause: float = 2) -> str | None:
-          """Asks again until there is no obstacle. Returns the one that has outlasted our patience."""
+      def wait(self, find_obstacle: Callable[[], str | None], pause: float = 2) -> None:
+          """Asks again until there is no obstacle."""
           deadline, said = time.monotonic() + PATIENCE, None
           while obstacle := find_obstacle():
               if time.monotonic() > deadline:
-                  return obstacle
+                  raise Unavailable("Gave up waiting for " + obstacle)
               if obstacle != said:
                   Obstacle(said := obstacle).announce()
               time.sleep(pause)
           if said:
               tell(Code.DONE_WAITING, "Done waiting.")
-          return None
 
       def send(
           self, method: str, path: str, body: Row | None = None, query: Row | None = None
@@ -1669,7 +1673,7 @@ content_api.py: |
               with requests.Session() as session:
                   session.trust_env = False  # a proxy for the outside world cannot reach the Service
                   session.verify = False  # the certificate of a passthrough Route is not for the Service's name
-                  session.headers.update({"Authorization": "Bearer " + token, "Accept": "application/json"})
+                  session.headers.update({"Authorization": "Bearer " + token, "Accept": "application/json, */*"})
                   try:
                       response = session.request(
                           method, self.url + path, params=query, json=body, timeout=TIMEOUT, allow_redirects=False
@@ -1690,16 +1694,16 @@ content_apply.py: |
   from . import content_hosts, content_projects, content_roles, content_schedules, content_settings, content_workflows
   from .content_api import Api
   from .content_items import Failure, Item, Ref, key, name_in_awx, references
+  from .content_run import Hooks, only
   from .content_secrets import Secrets
   from .content_snapshot import Snapshot
-  from .content_writer import Hooks, Writer, only
+  from .content_writer import Way, Writer
   from .evidence import Database
 
   # Requests at once. A web pod has five workers, and its users need some.
   WORKERS = 3
 
   Step = Callable[[Writer, list[Item]], None]
-  Way = Callable[[Writer, Item], object]
 
 
   def in_turn(writer: Writer, items: list[Item]) -> None:
@@ -1787,7 +1791,11 @@ content_apply.py: |
       writer = Writer(items, Snapshot(api, db, secret_key, items), Secrets(secrets), hooks, WRITERS)
       for kinds, step in STEPS:
           if chosen := [item for kind in kinds.split() for item in writer.items.values() if item["type"] == kind]:
-              step(writer, chosen)
+              try:
+                  step(writer, chosen)
+              except Failure as failure:  # of a request that was for all of them
+                  for item in chosen:
+                      writer.fail(item, failure)
       for item in items:
           if item.get("state") == "absent":
               writer.attempt(item, find_absent)
@@ -2204,7 +2212,7 @@ content_drift.py: |
 
   from .content_api import Api
   from .content_items import Failure, Item, Row, key, title
-  from .content_writer import Change
+  from .content_run import Change
   from .evidence import Database
 
   TABLE = "CREATE TABLE IF NOT EXISTS awx_krm_content_runs (resource text PRIMARY KEY, started timestamptz NOT NULL)"
@@ -2454,8 +2462,6 @@ content_hosts.py: |
 
       for host in hosts:
           writer.attempt(host, collect)
-          if key(host) in writer.failed:
-              writer.started.add(key(host))
       for inventory, new in missing.items():
           for start in range(0, len(new), BULK_SIZE):
               create(writer, inventory, new[start : start + BULK_SIZE])
@@ -2696,6 +2702,103 @@ content_ledger.py: |
           return None
       kind, holder, _ = content_roles.parties(writer, ref)
       return f"{kind}/{holder['id']}"
+content_links.py: |
+  """Writes an object's lists of other objects, such as a template's credentials."""
+
+  import contextlib
+
+  from .content_api import Refused
+  from .content_items import Failure, HeldBack, Item, Ref, Row, key
+  from .content_run import Run
+  from .content_snapshot import LINKS, slim
+
+  # A group gets the members that there are, also if one of them has failed.
+  MEMBERS = ("hosts", "children")
+
+
+  def check(run: Run, item: Item) -> None:
+      """Nothing is written of an object whose links cannot be made."""
+      for path, refs in item.get("links", {}).items():
+          if path not in (*MEMBERS, "labels"):
+              for ref in refs:
+                  run.row_of(ref)
+
+
+  def label_id(run: Run, item: Item, row: Row, label: Ref) -> int:
+      """Makes a label that is missing. Without an organization it is in that of its user."""
+      if key(label) in run.failed:
+          raise HeldBack(run.failed[key(label)])
+      if organization := label.get("of", {}).get("organization"):
+          home = run.row_of(organization)["id"]
+      else:
+          parents = [run.row_of(other) for other in item.get("of", {}).values() if other]
+          home = next(filter(None, (it.get("organization") for it in (row, *parents))), None)
+
+      def at_home() -> Row | None:
+          return next((it for it in run.snapshot.named("labels", label["name"]) if it["organization"] == home), None)
+
+      def made() -> Row | None:
+          run.snapshot.forget("labels")
+          return at_home()
+
+      elsewhere = [] if organization else run.snapshot.named("labels", label["name"])
+      found = at_home() or (elsewhere[0] if len(elsewhere) == 1 else None)
+      if not found:
+          found = slim(run.api.post("labels/", {"name": label["name"], "organization": home}, made))
+          run.snapshot.update("labels", found)
+          run.log(label, found["id"], "Created")
+      return int(found["id"])
+
+
+  def changes(run: Run, item: Item, row: Row, path: str, refs: list[Ref]) -> tuple[list[int], list[int]]:
+      """Returns the ids to detach, and those to attach. AWX keeps the order of attaching."""
+      ids = [label_id(run, item, row, ref) if path == "labels" else run.row_of(ref)["id"] for ref in refs]
+      wanted, present = list(dict.fromkeys(ids)), run.snapshot.linked(item["type"], row["id"], path)
+      if path in LINKS and LINKS[path].is_ordered:
+          staying = [pk for pk in present if pk in wanted]
+          stays = {pk for at, pk in enumerate(staying) if staying[: at + 1] == wanted[: at + 1]}
+      else:
+          stays = set(present) & set(wanted)
+      surplus = [] if path in item.get("adds_only", []) else [pk for pk in present if pk not in stays]
+      imported = run.snapshot.imported(path, surplus)
+      return [pk for pk in surplus if pk not in imported], [pk for pk in wanted if pk not in stays]
+
+
+  def write(run: Run, item: Item, row: Row, path: str, refs: list[Ref], changed: set[str]) -> None:
+      usable, failures = [], []
+      for ref in refs:
+          try:
+              if path in MEMBERS:
+                  run.row_of(ref)
+              usable.append(ref)
+          except Failure as failure:
+              failures.append(failure)
+      detach, attach = changes(run, item, row, path, usable)
+      detach = [] if failures else detach
+
+      def send(pk: int, attaches: bool) -> None:
+          body = {"id": pk} if attaches else {"id": pk, "disassociate": True}
+          run.api.post(
+              f"{item['type']}/{row['id']}/{path}/",
+              body,
+              lambda: (pk in run.snapshot.linked(item["type"], row["id"], path)) == attaches,
+          )
+          changed.add(path)
+
+      for pk in detach:  # first, since a template takes one credential of a type
+          send(pk, False)
+      if detach and path == "labels":
+          run.snapshot.forget("labels")
+      try:
+          for pk in attach:
+              send(pk, True)
+      except Refused:
+          for pk in detach:  # rather the old ones than none
+              with contextlib.suppress(Refused):
+                  send(pk, True)
+          raise
+      if failures:
+          raise failures[0]
 content_login.py: |
   """The login of the content's runs: a superuser with no password, and a token that lasts only while a run renews it.
 
@@ -2828,14 +2931,17 @@ content_projects.py: |
   """Projects and their syncs. AWX refuses a template whose playbook was not in its project at the last sync."""
 
   import re
+  import time
 
+  from . import content_links
+  from .content_api import Refused
   from .content_items import Failure, Item, Ref, Row, key, title
   from .content_writer import Writer
 
   # A change of these makes AWX sync a project.
   SOURCE = {"scm_type", "scm_url", "scm_branch", "scm_refspec"}
   QUEUED = ("new", "pending", "waiting")
-  COLOUR = re.compile(r"\x1b\[[\d;]*m")
+  FAILED_TASK = re.compile(r"^(?:fatal|ERROR).*?(?=^PLAY RECAP|\Z)", re.MULTILINE | re.DOTALL)
   LONGEST_REASON = 800
 
 
@@ -2843,7 +2949,7 @@ content_projects.py: |
       """A project is unfinished until the sync that a write has started succeeds, in this run or a later one."""
       if writer.is_left_alone(project):
           return
-      writer.check_links(project)
+      content_links.check(writer, project)
       wanted, row = writer.wanted(project), writer.locate(project)
       if row and wanted.get("allow_override") is False:
           del wanted["allow_override"]  # templates may rely on it until they are written
@@ -2861,30 +2967,32 @@ content_projects.py: |
 
   def sync(writer: Writer, items: list[Item]) -> None:
       """Syncs the unfinished projects and those that lack a template's playbook, all at once."""
-      needed: dict[str, tuple[Ref, Row]] = {}
+      # These have a sync that this run has started.
+      started = {it.id for it in writer.changes if it.item["type"] == "projects" and SOURCE & {*(it.fields or SOURCE)}}
+      awaited: dict[int, Ref] = {}
       playbooks: dict[int, list[str]] = {}
+
+      def need(ref: Ref, enough: tuple[str, ...]) -> None:
+          project = writer.row_of(ref)
+          if project["scm_type"]:
+              if project["id"] not in started and last_sync(writer, project["id"]).get("status") not in enough:
+                  writer.api.post(f"projects/{project['id']}/update/", {})
+                  started.add(project["id"])
+              awaited[project["id"]] = ref
+
       for item in items:
+          project = item.get("refs", {}).get("project")
           try:
               if item["type"] == "projects" and writer.notes.is_unfinished(item):
-                  needed[key(item)] = (item, writer.row_of(item))
-              elif (project := item.get("refs", {}).get("project")) and lacks_playbook(writer, item, project, playbooks):
-                  needed[key(project)] = (project, writer.row_of(project))
+                  need(item, (*QUEUED, "running", "successful"))
+              elif project and lacks_playbook(writer, item, project, playbooks):
+                  need(project, QUEUED)
+          except Refused as refusal:
+              writer.fail(project or item, refusal)
           except Failure:
               continue  # the item's own step reports it
-
-      new_source = {
-          it.id for it in writer.changes if it.item["type"] == "projects" and (not it.fields or SOURCE & {*it.fields})
-      }
-      running = {}
-      for ref, row in needed.values():
-          try:
-              if row["scm_type"]:
-                  if row["id"] not in new_source and last_sync(writer, row["id"]).get("status") not in QUEUED:
-                      writer.api.post(f"projects/{row['id']}/update/", {})
-                  running[row["id"]] = ref
-          except Failure as failure:
-              writer.fail(ref, failure)
-      wait_for(writer, running)
+      for pk, ref in awaited.items():
+          wait_for(writer, ref, pk)
 
 
   def lacks_playbook(writer: Writer, template: Item, ref: Ref, playbooks: dict[int, list[str]]) -> bool:
@@ -2907,33 +3015,28 @@ content_projects.py: |
       return page["results"][0] if page["results"] else {}
 
 
-  def wait_for(writer: Writer, running: dict[int, Ref]) -> None:
+  def wait_for(writer: Writer, ref: Ref, project: int) -> None:
       def obstacle() -> str | None:
-          """Asks only about the first that has not ended, since AWX is busy enough."""
-          for project, ref in list(running.items()):
-              update = last_sync(writer, project)
-              if update.get("status") in (*QUEUED, "running"):
-                  return f"a task pod to sync {title(ref)}."
-              del running[project]
-              if update.get("status", "successful") == "successful":
-                  writer.log(ref, project, "Synced")
-              else:
-                  writer.fail(ref, Failure(f"its sync ended as {update['status']}: {reason(writer, update)}"))
-          return None
+          is_running = last_sync(writer, project).get("status") in (*QUEUED, "running")
+          return f"a task pod to sync {title(ref)}." if is_running else None
 
-      left = 0
-      while len(running) != left:  # patience starts anew with each sync that ends
-          left = len(running)
-          writer.api.wait(obstacle, pause=1)
-      for ref in running.values():
-          writer.fail(ref, Failure("its sync has not ended in time. Is a task pod running?"))
+      writer.api.wait(obstacle, pause=1)
+      update = last_sync(writer, project)
+      if update.get("status") in ("failed", "error", "canceled"):
+          writer.fail(ref, Failure(f"its sync ended as {update['status']}: {reason(writer, update)}"))
+      else:
+          writer.log(ref, project, "Synced")
 
 
   def reason(writer: Writer, update: Row) -> str:
-      output = COLOUR.sub("", writer.api.get(f"project_updates/{update['id']}/stdout/", format="json")["content"])
-      failure = re.search(r"^(?:fatal|ERROR).*?(?=^PLAY RECAP|\Z)", output, re.MULTILINE | re.DOTALL)
-      text = update.get("job_explanation") or (failure[0] if failure else output)
-      return writer.secrets.redact(text)[:LONGEST_REASON] or f"see the project update {update['id']} in AWX."
+      """AWX stores the output a moment after the status."""
+      text = update.get("job_explanation")
+      for pause in () if text else (0, 1, 2):
+          time.sleep(pause)
+          if failure := FAILED_TASK.search(writer.api.get(f"project_updates/{update['id']}/stdout/", format="txt")):
+              text = failure[0]
+              break
+      return writer.secrets.redact(text)[:LONGEST_REASON] if text else f"see the project update {update['id']} in AWX."
 content_prune.py: |
   """Chooses what to delete: what is absent, and with `prune` what the ledger has and the input has not."""
 
@@ -3146,9 +3249,165 @@ content_roles.py: |
           kind, grantee, role = parties(writer, grant)
           writer.api.post(f"{kind}/{grantee['id']}/roles/", {"id": role, "disassociate": True})
           writer.log(grant, role, "Revoked")
+content_run.py: |
+  """Which of AWX's objects each item and reference means, and what has become of each item in this run."""
+
+  import threading
+  from abc import ABC, abstractmethod
+  from collections.abc import Callable, Collection
+  from typing import NamedTuple, Self
+
+  from .content_items import Failure, HeldBack, Item, Ref, Row, key, name_field, name_in_awx, ref_of, title
+  from .content_secrets import Secrets
+  from .content_snapshot import Snapshot
+
+
+  class Change(NamedTuple):
+      item: Ref
+      id: int
+      verb: str
+      fields: list[str]
+
+
+  class Hooks:
+      """What the ledger and the hold have to say. Only one call runs at a time."""
+
+      # The users whose logins content must not break.
+      admins: Collection[str] = ()
+
+      def known_id(self, item: Item) -> int | None:
+          """Returns the id that the item's object had in the last run."""
+          return None
+
+      def enabled(self, item: Item, id: int, wanted: bool) -> bool:
+          """Says whether a schedule is to be on for now."""
+          return wanted
+
+
+  class Run(ABC):
+      """Applies each item once, after those that it refers to. Several threads may apply items that are unrelated."""
+
+      def __init__(self, items: list[Item], snapshot: Snapshot, secrets: Secrets, hooks: Hooks) -> None:
+          self.snapshot, self.api, self.secrets, self.hooks = snapshot, snapshot.api, secrets, hooks
+          self.lock = threading.RLock()
+          self.items = {key(item): item for item in items if item.get("state") != "absent"}
+          self.rows: dict[str, Row] = {}
+          self.taken: set[tuple[str, int]] = set()
+          self.started: set[str] = set()
+          # For each item that has failed or is held back, the title of the one that is to blame.
+          self.failed: dict[str, str] = {}
+          self.errors: list[str] = []
+          self.changes: list[Change] = []
+          self.absent: list[tuple[Item, int]] = []
+
+      def ensure(self, item: Item) -> None:
+          if (item_key := key(item)) not in self.started and item_key not in self.failed:
+              self.started.add(item_key)
+              self.attempt(item, type(self).apply)
+
+      @abstractmethod
+      def apply(self, item: Item) -> None:
+          """Writes the item's object."""
+
+      def attempt(self, item: Item, step: Callable[[Self, Item], object]) -> None:
+          self.api.pulse()  # comparing many passwords takes minutes, and no request
+          try:
+              step(self, item)
+          except Failure as failure:
+              self.fail(item, failure)
+
+      def fail(self, ref: Ref, failure: Failure) -> None:
+          with self.lock:
+              if isinstance(failure, HeldBack):
+                  self.failed[key(ref)] = str(failure)
+                  print(f"Held back {title(ref)}, which needs {failure}.")
+                  return
+              self.failed[key(ref)] = title(ref)
+              self.errors.append(f"{title(ref)}: {' '.join(self.secrets.redact(str(failure)).split())}")
+              print("Error:", self.errors[-1])
+
+      def log(self, ref: Ref, pk: int, verb: str, fields: Collection[str] = ()) -> None:
+          with self.lock:
+              self.changes.append(Change(ref, pk, verb, sorted(fields)))
+              print(f"{verb} {title(ref)}" + (": " + ", ".join(sorted(fields)) if fields else ""))
+
+      def adopt(self, item: Item, row: Row) -> Row:
+          with self.lock:
+              self.rows[key(item)] = row
+              self.taken.add((item["type"], row["id"]))
+          self.snapshot.update(item["type"], row)
+          return row
+
+      def row_of(self, ref: Ref) -> Row:
+          """Returns the object that a reference means. A declared one is applied first."""
+          if found := self.candidates(ref):
+              return only(ref, found)
+          raise Failure(f"it needs {title(ref)}, which AWX does not have.")
+
+      def candidates(self, ref: Ref) -> list[Row]:
+          ref_key = key(ref)
+          if item := self.items.get(ref_key):
+              self.ensure(item)
+          # What is in an organization needs only its id.
+          if ref_key in self.failed and not (ref["type"] == "organizations" and ref_key in self.rows):
+              raise HeldBack(self.failed[ref_key])
+          return [self.rows[ref_key]] if ref_key in self.rows else self.search(ref, name_in_awx(ref))
+
+      def search(self, ref: Ref, name: str) -> list[Row]:
+          return self.within(ref, self.snapshot.named(ref["type"], name))
+
+      def within(self, ref: Ref, rows: list[Row]) -> list[Row]:
+          for field, other in ref.get("of", {}).items():
+              ids = [row["id"] for row in self.candidates(other)] if other else [None]
+              rows = [row for row in rows if row.get(field) in ids]
+          return rows
+
+      def places(self, item: Item, name: str) -> list[Row]:
+          """Lists the objects of that name that may be the item's."""
+          rows = self.snapshot.named(item["type"], name)
+          project = item.get("refs", {}).get("project")
+          if item["type"] != "job_templates" or not project:
+              return self.within(item, rows)
+          # A template's organization is that which its project had when the template was last saved.
+          home = self.row_of(project)
+          return (
+              [row for row in rows if row["organization"] == home["organization"]]
+              or [row for row in rows if row["project"] == home["id"]]
+              or (self.within(item, rows) if "organization" in item.get("of", {}) else [])
+          )
+
+      def locate(self, item: Item) -> Row | None:
+          """Finds the item's object by its name, its former name, or the id that it had before a rename by hand."""
+          if row := self.rows.get(key(item)):
+              return row
+          with self.lock:
+              known = self.hooks.known_id(item)
+          if found := self.places(item, name_in_awx(item)):
+              return only(item, [row for row in found if row["id"] == known] or found)
+          if "former_name" in item:
+              found = self.places(item, item["former_name"])
+          if not found and known and (row := self.snapshot.by_id(item["type"], known)):
+              found = [row] if item["type"] == "job_templates" else self.within(item, [row])
+          free = [row for row in found if not self.is_claimed(item, row)]
+          return only(item, free) if free else None
+
+      def is_claimed(self, item: Item, row: Row) -> bool:
+          """Says whether another item has the object, or declares its name."""
+          namesake = ref_of(item)
+          namesake["name"] = row[name_field(item["type"])]
+          is_declared = namesake["name"] != name_in_awx(item) and key(namesake) in self.items
+          return is_declared or (item["type"], row["id"]) in self.taken
+
+
+  def only(ref: Ref, rows: list[Row]) -> Row:
+      if len(rows) > 1:
+          ids = ", ".join(str(row["id"]) for row in rows)
+          raise Failure(f"AWX has more than one {title(ref)}, with the ids {ids}. Say which organization, or rename one.")
+      return rows[0]
 content_schedules.py: |
   """Schedules. One is live from its first write, so it is off until its credentials and other links are in place."""
 
+  from . import content_links
   from .content_items import Item, Row
   from .content_writer import Writer
 
@@ -3156,7 +3415,7 @@ content_schedules.py: |
   def write(writer: Writer, schedule: Item) -> None:
       if writer.is_left_alone(schedule):
           return
-      writer.check_links(schedule)
+      content_links.check(writer, schedule)
       wanted, row = writer.wanted(schedule), writer.locate(schedule)
       enabled = wanted.pop("enabled", None)
       must_pause = not row or (row["enabled"] and lacks_links(writer, schedule, row))
@@ -3178,7 +3437,9 @@ content_schedules.py: |
 
   def lacks_links(writer: Writer, schedule: Item, row: Row) -> bool:
       with writer.lock:
-          return any(any(writer.link_changes(schedule, row, *link)) for link in schedule.get("links", {}).items())
+          return any(
+              any(content_links.changes(writer, schedule, row, *link)) for link in schedule.get("links", {}).items()
+          )
 
 
   def switch(writer: Writer, schedule: Item, row: Row, enabled: bool, is_logged: bool = True) -> Row:
@@ -3205,7 +3466,7 @@ content_secrets.py: |
   MARK = "awx-krm.dev/secret"
   # AWX shows this in place of a secret, and takes it to mean the one that it has.
   KEEP = "$encrypted$"
-  SHORTEST_HIDDEN_WORD = 6
+  SHORTEST_STRETCH = 8
 
 
   class Stored(str):
@@ -3246,14 +3507,16 @@ content_secrets.py: |
           return self.values[name, key] or KEEP
 
       def redact(self, text: str) -> str:
-          """AWX may quote a value in part, or escaped. So its lines and longer words are hidden too."""
-          pieces = set()
-          for value in list(self.values.values()):
-              parts = [*map(str.strip, value.splitlines()), *re.split(r"[\s\"',]+", value)]
-              pieces |= {value, value.strip(), *(part for part in parts if len(part) >= SHORTEST_HIDDEN_WORD)}
-          forms = {form for it in pieces if it for form in (it, repr(it)[1:-1], json.dumps(it)[1:-1], quote(it, safe=""))}
-          longest_first = sorted(forms, key=len, reverse=True)
-          return re.sub("|".join(map(re.escape, longest_first)), "(hidden)", text) if forms else text
+          """AWX may quote a value escaped, or only a stretch of it, such as its first 100 characters."""
+          values = {value.strip() for value in list(self.values.values())} - {""}
+          forms = {form for it in values for form in (it, repr(it)[1:-1], json.dumps(it)[1:-1], quote(it, safe=""))}
+          everything, hidden = "\0".join(forms), set[int]()
+          for start in range(len(text) - SHORTEST_STRETCH + 1):
+              if text[start : start + SHORTEST_STRETCH] in everything:
+                  hidden.update(range(start, start + SHORTEST_STRETCH))
+          for form in (form for form in forms if len(form) < SHORTEST_STRETCH):
+              hidden.update(at for match in re.finditer(re.escape(form), text) for at in range(*match.span()))
+          return "".join(it if at not in hidden else "" if at - 1 in hidden else "(hidden)" for at, it in enumerate(text))
 
 
   def reveal(key: bytes, value: Any, pk: int, column: str, field: str = "") -> Any:
@@ -3523,7 +3786,7 @@ content_snapshot.py: |
           for column in set(columns).intersection(fields):
               for value in self.db.column(f"SELECT to_jsonb(t) -> %s FROM {table} t WHERE {pk} = %s", column, row["id"]):
                   if column == "extra_data":  # AWX keeps this JSON in a column of text
-                      value = json.loads(value)
+                      value = json.loads(value or "{}")
                   if value is not None:  # AWX lacks some of Ascender's columns
                       found[column] = reveal(self.secret_key, value, row["id"], column)
           return found
@@ -3762,9 +4025,10 @@ content_workflows.py: |
   Deleting the gate opens the new graph in one write.
   """
 
+  from . import content_links
   from .content_api import Refused
   from .content_compare import NOTHING, change
-  from .content_items import Failure, Item, Ref, Row, key, part, ref_of
+  from .content_items import Failure, Item, Ref, Row, key, part, ref_of, title
   from .content_snapshot import slim
   from .content_writer import Writer
 
@@ -3782,9 +4046,13 @@ content_workflows.py: |
       writer.started.update(map(key, nodes))
       if writer.is_left_alone(workflow):
           return
-      writer.write(without(workflow, "workflow_nodes"))
-      if "workflow_nodes" in links:
-          Graph(writer, workflow, nodes).write()
+      try:
+          writer.write(without(workflow, "workflow_nodes"))
+          if "workflow_nodes" in links:
+              Graph(writer, workflow, nodes).write()
+      except Failure:
+          writer.failed.update(dict.fromkeys(map(key, nodes), title(workflow)))
+          raise
 
 
   def write_node(writer: Writer, node: Item) -> None:
@@ -3802,8 +4070,11 @@ content_workflows.py: |
       def __init__(self, writer: Writer, workflow: Item, nodes: list[Item]) -> None:
           self.writer, self.api, self.workflow, self.nodes = writer, writer.api, workflow, nodes
           self.id = writer.rows[key(workflow)]["id"]
-          self.rows = self.read()
-          self.gate = self.rows.pop(GATE, None)
+          self.old = self.read()
+          self.gate = self.old.pop(GATE, {})
+          self.edges = {(row["id"], kind, to) for row in self.old.values() for kind in EDGES for to in row.get(kind, [])}
+          self.ids = {name: row["id"] for name, row in self.old.items()}
+          self.surplus = self.old.keys() - {node["name"] for node in nodes}
 
       def read(self) -> dict[str, Row]:
           rows = self.api.rows(f"workflow_job_templates/{self.id}/workflow_nodes/")
@@ -3813,33 +4084,43 @@ content_workflows.py: |
           # Whatever a node lacks is found before the graph is touched.
           wanted = {node["name"]: self.writer.wanted(node) for node in self.nodes}
           for node in self.nodes:
-              self.writer.check_links(without(node, *EDGES))
-          old, was_open = dict(self.rows), not self.gate
+              content_links.check(self.writer, without(node, *EDGES))
+          was_whole = bool(self.old) and not self.gate
+          if self.gate or self.surplus or wanted.keys() - self.old.keys() or any(self.edge_changes()):
+              self.put_behind_gate(set(self.ids.values()) - {child for _, _, child in self.edges})
           try:
-              for node in sorted(self.nodes, key=lambda node: node["name"] in old):
+              for node in sorted(self.nodes, key=lambda node: node["name"] in self.old):
                   self.write_node(node, wanted[node["name"]])
           except Failure:
-              if old and was_open and self.gate:  # the old graph is whole, and can go on
-                  for row in [*(row for name, row in self.rows.items() if name not in old), self.gate]:
-                      self.api.delete(f"{NODES}/{row['id']}/")
+              if was_whole and self.gate:  # no edge has changed yet, so the old graph can go on
+                  added = self.read().items()
+                  for pk in [*(row["id"] for name, row in added if name not in (*self.old, GATE)), self.gate["id"]]:
+                      self.api.delete(f"{NODES}/{pk}/")
               raise
-          self.rewire(old)
+          if self.gate:
+              self.rewire()
+
+      def put_behind_gate(self, nodes: set[int]) -> None:
+          if not self.gate:
+              body = {"workflow_job_template": self.id, "identifier": GATE}
+              self.gate = self.api.post(NODES + "/", body, lambda: self.read().get(GATE))
+          for node in sorted(nodes - set(self.gate["success_nodes"])):
+              self.api.post(f"{NODES}/{self.gate['id']}/success_nodes/", {"id": node})
 
       def write_node(self, node: Item, wanted: Row) -> None:
           wanted.pop("condition_edges", None)
-          approval, row = wanted.pop("approval", None), self.rows.get(node["name"])
+          approval, row = wanted.pop("approval", None), self.old.get(node["name"])
           if approval:
               wanted.pop("unified_job_template", None)
-          path = "" if row else f"{NODES}/{self.closed_gate()}/success_nodes/"
+          # One write makes a node and puts it behind the gate.
+          path = "" if row else f"{NODES}/{self.gate['id']}/success_nodes/"
           try:
               row = self.writer.write_fields_and_links(without(node, *EDGES), wanted, row, path)
               if approval:
                   self.write_approval(node, row, approval)
           except Refused as refusal:
               raise Failure(f"its node {node['name']}: {refusal}") from None
-          finally:
-              if key(node) in self.writer.rows:
-                  self.rows[node["name"]] = self.writer.rows[key(node)]
+          self.ids[node["name"]] = row["id"]
 
       def write_approval(self, node: Item, row: Row, approval: Row) -> None:
           """One that exists is changed in place, since a new one would deny the approvals that wait."""
@@ -3851,228 +4132,75 @@ content_workflows.py: |
               self.api.patch(path, approval)
           else:
               self.api.post(f"{NODES}/{row['id']}/create_approval_template/", approval)
-          self.writer.log(node, row["id"], "Changed", ["approval"])
+          if node["name"] in self.old:
+              self.writer.log(node, row["id"], "Changed", ["approval"])
 
-      def closed_gate(self) -> int:
-          if not self.gate:
-              body = {"workflow_job_template": self.id, "identifier": GATE}
-              self.gate = self.api.post(NODES + "/", body, lambda: self.read().get(GATE))
-          return int(self.gate["id"])
-
-      def rewire(self, old: dict[str, Row]) -> None:
-          ids = {node["name"]: self.rows[node["name"]]["id"] for node in self.nodes}
-          present = {(row["id"], kind, child) for row in old.values() for kind in EDGES for child in row.get(kind, [])}
-          surplus = {name: row["id"] for name, row in old.items() if name not in ids}
-          detach: set[Edge] = set()
-          attach: set[Edge] = set()
-          conditions: dict[Edge, Row] = {}
+      def edge_changes(self) -> tuple[set[Edge], dict[Edge, Row]]:
+          """Returns the edges to detach, and those to attach, each with its condition if Ascender is to give it one."""
+          wanted: dict[Edge, Row] = {}
+          listed = set()
           for node in self.nodes:
+              parent = self.ids[node["name"]]
               for kind in node.get("links", {}).keys() & EDGES:
-                  parent = ids[node["name"]]
-                  edges = {(parent, kind, ids[child["name"]]) for child in node["links"][kind]}
-                  attach |= edges - present
-                  detach |= {edge for edge in present - edges if edge[:2] == (parent, kind)}
+                  listed.add((parent, kind))
+                  wanted |= {(parent, kind, self.ids[child["name"]]): {} for child in node["links"][kind]}
               for edge in node.get("fields", {}).get("condition_edges", []):
                   condition = {field: value for field, value in edge.items() if field != "identifier"}
-                  link = (ids[node["name"]], "condition_nodes", ids[edge["identifier"]])
-                  conditions[link] = condition
-                  had = old.get(node["name"], {}).get("condition_edges", [])
-                  if any(it["id"] == link[2] and it != it | condition for it in had):
-                      detach.add(link)
-                      attach.add(link)
-          if not (detach or attach or surplus or self.gate):
-              return
-
-          gate, children = self.closed_gate(), {child for _, _, child in present}
-          orphans = {
-              child for parent, kind, child in present if (parent, kind, child) in detach or parent in surplus.values()
+                  wanted[parent, "condition_nodes", self.ids[edge["identifier"]]] = condition
+          conditions = {(row["id"], it["id"]): it for row in self.old.values() for it in row.get("condition_edges", [])}
+          right = {
+              edge for edge in self.edges & wanted.keys() if wanted[edge].items() <= conditions.get(edge[::2], {}).items()
           }
-          roots = [row["id"] for row in old.values() if row["id"] not in children]
-          for child in (*roots, *sorted(orphans)):
-              self.api.post(f"{NODES}/{gate}/success_nodes/", {"id": child})
+          detach = {edge for edge in self.edges - right if edge[:2] in listed}
+          return detach, {edge: condition for edge, condition in wanted.items() if edge not in right}
+
+      def rewire(self) -> None:
+          detach, attach = self.edge_changes()
+          leaving = {self.ids[name] for name in self.surplus}
+          self.put_behind_gate({edge[2] for edge in self.edges if edge in detach or edge[0] in leaving})
           for parent, kind, child in sorted(detach):
               self.api.post(f"{NODES}/{parent}/{kind}/", {"id": child, "disassociate": True})
-          for name, pk in surplus.items():
-              self.api.delete(f"{NODES}/{pk}/")
-              self.writer.log(
-                  Ref(type=NODES, name=name, of={"workflow_job_template": ref_of(self.workflow)}), pk, "Deleted"
-              )
-          for parent, kind, child in sorted(attach):
-              self.api.post(f"{NODES}/{parent}/{kind}/", {"id": child} | conditions.get((parent, kind, child), {}))
-          self.api.delete(f"{NODES}/{gate}/")
+          for name in sorted(self.surplus):
+              self.api.delete(f"{NODES}/{self.ids[name]}/")
+              node = Ref(type=NODES, name=name, of={"workflow_job_template": ref_of(self.workflow)})
+              self.writer.log(node, self.ids[name], "Deleted")
+          for (parent, kind, child), condition in attach.items():
+              self.api.post(f"{NODES}/{parent}/{kind}/", {"id": child} | condition)
+          self.api.delete(f"{NODES}/{self.gate['id']}/")
           self.writer.log(self.workflow, self.id, "Changed", ["workflow_nodes"])
 content_writer.py: |
-  """Makes one object match its item: finds it, compares it, and writes what differs."""
+  """Makes one object match its item: compares it, and writes what differs."""
 
   import contextlib
   import secrets
-  import threading
-  from collections.abc import Callable, Collection
-  from typing import NamedTuple
+  from collections.abc import Callable
 
   from . import content_compare as compare
-  from .content_api import Refused
+  from . import content_links
   from .content_compare import NOTHING
-  from .content_items import Failure, HeldBack, Item, Ref, Row, key, name_field, name_in_awx, ref_of, title
+  from .content_items import Failure, Item, Row, key, name_field, name_in_awx, title
   from .content_notes import Notes
+  from .content_run import Hooks, Run
   from .content_secrets import Secrets
-  from .content_snapshot import LINKS, Snapshot, slim
+  from .content_snapshot import Snapshot, slim
 
   # Said only when a credential is made.
   OWNERS = ("team", "user")
-  # A group gets the members that there are, also if one of them has failed.
-  MEMBERS = ("hosts", "children")
   # What AWX copies later, in the background.
   COPIED_LATER = {"inventories": ("hosts", "groups"), "workflow_job_templates": ("workflow_nodes",)}
 
 
-  class Change(NamedTuple):
-      item: Ref
-      id: int
-      verb: str
-      fields: list[str]
-
-
-  class Hooks:
-      """What the ledger and the hold have to say. Only one call runs at a time."""
-
-      # The users whose logins content must not break.
-      admins: Collection[str] = ()
-
-      def known_id(self, item: Item) -> int | None:
-          """Returns the id that the item's object had in the last run."""
-          return None
-
-      def own(self, item: Item, id: int) -> None:
-          """Hears of each item's object, once that is found or made."""
-
-      def enabled(self, item: Item, id: int, wanted: bool) -> bool:
-          """Says whether a schedule is to be on for now."""
-          return wanted
-
-      def changed(self, change: Change) -> None:
-          """Hears of each change, after the log."""
-
-
-  class Writer:
-      """Applies each item once, after those that it refers to. `ways` has the types that need more than `write`."""
+  class Writer(Run):
+      """`ways` has the types that need more than `write`."""
 
       def __init__(
-          self,
-          items: list[Item],
-          snapshot: Snapshot,
-          secrets: Secrets,
-          hooks: Hooks,
-          ways: dict[str, Callable[["Writer", Item], object]],
+          self, items: list[Item], snapshot: Snapshot, secrets: Secrets, hooks: Hooks, ways: dict[str, "Way"]
       ) -> None:
-          self.snapshot, self.api, self.secrets, self.hooks, self.ways = snapshot, snapshot.api, secrets, hooks, ways
-          self.notes = Notes(snapshot.db, snapshot.secret_key)
-          self.lock = threading.RLock()
-          self.items = {key(item): item for item in items if item.get("state") != "absent"}
-          self.rows: dict[str, Row] = {}
-          self.taken: set[tuple[str, int]] = set()
-          self.started: set[str] = set()
-          # For each item that has failed or is held back, the title of the one that is to blame.
-          self.failed: dict[str, str] = {}
-          self.errors: list[str] = []
-          self.changes: list[Change] = []
-          self.absent: list[tuple[Item, int]] = []
+          super().__init__(items, snapshot, secrets, hooks)
+          self.ways, self.notes = ways, Notes(snapshot.db, snapshot.secret_key)
 
-      def ensure(self, item: Item) -> None:
-          if key(item) not in self.started:
-              self.started.add(key(item))
-              self.attempt(item, self.ways.get(item["type"], Writer.write))
-
-      def attempt(self, item: Item, step: Callable[["Writer", Item], object]) -> None:
-          self.api.pulse()  # comparing many passwords takes minutes, and no request
-          try:
-              step(self, item)
-          except Failure as failure:
-              self.fail(item, failure)
-
-      def fail(self, ref: Ref, failure: Failure) -> None:
-          with self.lock:
-              if isinstance(failure, HeldBack):
-                  self.failed[key(ref)] = str(failure)
-                  print(f"Held back {title(ref)}, which needs {failure}.")
-                  return
-              self.failed[key(ref)] = title(ref)
-              self.errors.append(f"{title(ref)}: {' '.join(self.secrets.redact(str(failure)).split())}")
-              print("Error:", self.errors[-1])
-
-      def log(self, ref: Ref, pk: int, verb: str, fields: Collection[str] = ()) -> None:
-          with self.lock:
-              self.changes.append(Change(ref, pk, verb, sorted(fields)))
-              print(f"{verb} {title(ref)}" + (": " + ", ".join(sorted(fields)) if fields else ""))
-              self.hooks.changed(self.changes[-1])
-
-      def adopt(self, item: Item, row: Row) -> Row:
-          with self.lock:
-              if self.rows.get(key(item), {}).get("id") != row["id"]:
-                  self.hooks.own(item, row["id"])
-              self.rows[key(item)] = row
-              self.taken.add((item["type"], row["id"]))
-          self.snapshot.update(item["type"], row)
-          return row
-
-      def row_of(self, ref: Ref) -> Row:
-          """Returns the object that a reference means. A declared one is applied first."""
-          if found := self.candidates(ref):
-              return only(ref, found)
-          raise Failure(f"it needs {title(ref)}, which AWX does not have.")
-
-      def candidates(self, ref: Ref) -> list[Row]:
-          ref_key = key(ref)
-          if item := self.items.get(ref_key):
-              self.ensure(item)
-          # What is in an organization needs only its id.
-          if ref_key in self.failed and not (ref["type"] == "organizations" and ref_key in self.rows):
-              raise HeldBack(self.failed[ref_key])
-          return [self.rows[ref_key]] if ref_key in self.rows else self.search(ref, name_in_awx(ref))
-
-      def search(self, ref: Ref, name: str) -> list[Row]:
-          return self.within(ref, self.snapshot.named(ref["type"], name))
-
-      def within(self, ref: Ref, rows: list[Row]) -> list[Row]:
-          for field, other in ref.get("of", {}).items():
-              ids = [row["id"] for row in self.candidates(other)] if other else [None]
-              rows = [row for row in rows if row.get(field) in ids]
-          return rows
-
-      def places(self, item: Item, name: str) -> list[Row]:
-          """Lists the objects of that name that may be the item's."""
-          rows = self.snapshot.named(item["type"], name)
-          project = item.get("refs", {}).get("project")
-          if item["type"] != "job_templates" or not project:
-              return self.within(item, rows)
-          # A template's organization is that which its project had when the template was last saved.
-          home = self.row_of(project)
-          return (
-              [row for row in rows if row["organization"] == home["organization"]]
-              or [row for row in rows if row["project"] == home["id"]]
-              or (self.within(item, rows) if "organization" in item.get("of", {}) else [])
-          )
-
-      def locate(self, item: Item) -> Row | None:
-          """Finds the item's object by its name, its former name, or the id that it had before a rename by hand."""
-          if row := self.rows.get(key(item)):
-              return row
-          with self.lock:
-              known = self.hooks.known_id(item)
-          if found := self.places(item, name_in_awx(item)):
-              return only(item, [row for row in found if row["id"] == known] or found)
-          if "former_name" in item:
-              found = self.places(item, item["former_name"])
-          if not found and known and (row := self.snapshot.by_id(item["type"], known)):
-              found = [row] if item["type"] == "job_templates" else self.within(item, [row])
-          free = [row for row in found if not self.is_claimed(item, row)]
-          return only(item, free) if free else None
-
-      def is_claimed(self, item: Item, row: Row) -> bool:
-          """Says whether another item has the object, or declares its name."""
-          namesake = ref_of(item)
-          namesake["name"] = row[name_field(item["type"])]
-          return (item["type"], row["id"]) in self.taken or key(namesake) in self.items
+      def apply(self, item: Item) -> None:
+          self.ways.get(item["type"], Writer.write)(self, item)
 
       def is_left_alone(self, item: Item) -> bool:
           """Says so of an item that is only to exist, and does. One that a killed run has begun is completed."""
@@ -4096,9 +4224,13 @@ content_writer.py: |
           """Returns what to send."""
           kind, body = item["type"], {}
           present = row | self.snapshot.hidden(kind, row, wanted) if row else {}
+          if wanted.get("notification_type", present.get("notification_type")) != present.get("notification_type"):
+              present["notification_configuration"] = {}  # those of another type are of no use
           for field, value in wanted.items():
+              if row and kind == "credentials" and field in OWNERS:
+                  continue
               if row and field not in present:
-                  if value and not (kind == "credentials" and field in OWNERS):
+                  if value:
                       raise Failure(f"this AWX has no field {field} for it.")
                   continue
               stored = present.get(field, NOTHING)
@@ -4110,15 +4242,8 @@ content_writer.py: |
       def write(self, item: Item) -> Row:
           if self.is_left_alone(item):
               return self.rows[key(item)]
-          self.check_links(item)
+          content_links.check(self, item)
           return self.write_fields_and_links(item, self.wanted(item), self.locate(item))
-
-      def check_links(self, item: Item) -> None:
-          """Nothing is written of an object whose links cannot be made."""
-          for path, refs in item.get("links", {}).items():
-              if path not in (*MEMBERS, "labels"):
-                  for ref in refs:
-                      self.row_of(ref)
 
       def write_fields_and_links(self, item: Item, wanted: Row, row: Row | None, path: str = "") -> Row:
           """A new object is made at `path`, by default its type's list. The log gets one line, also after a failure."""
@@ -4131,7 +4256,7 @@ content_writer.py: |
               for link, refs in item.get("links", {}).items():
                   # Another thread may be about to use a label, which AWX deletes with its last use.
                   with self.lock if link == "labels" else contextlib.nullcontext():
-                      self.write_link(item, row, link, refs, changed)
+                      content_links.write(self, item, row, link, refs, changed)
               return row
           finally:
               if changed:
@@ -4161,6 +4286,8 @@ content_writer.py: |
           if remaining := self.differences(item, wanted, row):
               present = row | self.snapshot.hidden(item["type"], row, remaining)
               for field, sent in remaining.items():
+                  if isinstance(sent, int):  # a switch, a number or an id has no other form
+                      raise Failure(f"AWX has ignored its {field}.")
                   self.notes.record_rewrite(item, field, sent, present[field])
 
       def create(self, item: Item, body: Row, path: str) -> Row:
@@ -4199,90 +4326,11 @@ content_writer.py: |
                       return f"a task pod to complete the copy of {title(item['copy_from'])}."
               return None
 
-          if obstacle := self.api.wait(unfinished):
-              raise Failure("gave up waiting for " + obstacle)
+          self.api.wait(unfinished)
           return self.snapshot.whole(kind, row)
 
-      def label_id(self, item: Item, row: Row, label: Ref) -> int:
-          """Makes a label that is missing. Without an organization it is in that of its user."""
-          if key(label) in self.failed:
-              raise HeldBack(self.failed[key(label)])
-          if organization := label.get("of", {}).get("organization"):
-              home = self.row_of(organization)["id"]
-          else:
-              parents = [self.row_of(other) for other in item.get("of", {}).values() if other]
-              home = next(filter(None, (it.get("organization") for it in (row, *parents))), None)
 
-          def at_home() -> Row | None:
-              return next((it for it in self.snapshot.named("labels", label["name"]) if it["organization"] == home), None)
-
-          def made() -> Row | None:
-              self.snapshot.forget("labels")
-              return at_home()
-
-          elsewhere = [] if organization else self.snapshot.named("labels", label["name"])
-          found = at_home() or (elsewhere[0] if len(elsewhere) == 1 else None)
-          if not found:
-              found = slim(self.api.post("labels/", {"name": label["name"], "organization": home}, made))
-              self.snapshot.update("labels", found)
-              self.log(label, found["id"], "Created")
-          return int(found["id"])
-
-      def link_changes(self, item: Item, row: Row, path: str, refs: list[Ref]) -> tuple[list[int], list[int]]:
-          """Returns the ids to detach, and those to attach. AWX keeps the order of attaching."""
-          ids = [self.label_id(item, row, ref) if path == "labels" else self.row_of(ref)["id"] for ref in refs]
-          wanted, present = list(dict.fromkeys(ids)), self.snapshot.linked(item["type"], row["id"], path)
-          if path in LINKS and LINKS[path].is_ordered:
-              staying = [pk for pk in present if pk in wanted]
-              stays = {pk for at, pk in enumerate(staying) if staying[: at + 1] == wanted[: at + 1]}
-          else:
-              stays = set(present) & set(wanted)
-          surplus = [] if path in item.get("adds_only", []) else [pk for pk in present if pk not in stays]
-          imported = self.snapshot.imported(path, surplus)
-          return [pk for pk in surplus if pk not in imported], [pk for pk in wanted if pk not in stays]
-
-      def write_link(self, item: Item, row: Row, path: str, refs: list[Ref], changed: set[str]) -> None:
-          usable, failures = [], []
-          for ref in refs:
-              try:
-                  if path in MEMBERS:
-                      self.row_of(ref)
-                  usable.append(ref)
-              except Failure as failure:
-                  failures.append(failure)
-          detach, attach = self.link_changes(item, row, path, usable)
-          detach = [] if failures else detach
-
-          def send(pk: int, attaches: bool) -> None:
-              body = {"id": pk} if attaches else {"id": pk, "disassociate": True}
-              self.api.post(
-                  f"{item['type']}/{row['id']}/{path}/",
-                  body,
-                  lambda: (pk in self.snapshot.linked(item["type"], row["id"], path)) == attaches,
-              )
-              changed.add(path)
-
-          for pk in detach:  # first, since a template takes one credential of a type
-              send(pk, False)
-          if detach and path == "labels":
-              self.snapshot.forget("labels")
-          try:
-              for pk in attach:
-                  send(pk, True)
-          except Refused:
-              for pk in detach:  # rather the old ones than none
-                  with contextlib.suppress(Refused):
-                      send(pk, True)
-              raise
-          if failures:
-              raise failures[0]
-
-
-  def only(ref: Ref, rows: list[Row]) -> Row:
-      if len(rows) > 1:
-          ids = ", ".join(str(row["id"]) for row in rows)
-          raise Failure(f"AWX has more than one {title(ref)}, with the ids {ids}. Say which organization, or rename one.")
-      return rows[0]
+  Way = Callable[[Writer, Item], object]
 
 
   def list_of(kind: str, row: Row) -> str:
