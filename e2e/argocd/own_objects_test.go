@@ -15,6 +15,9 @@ import (
 const ownIngress = `{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: own},
   spec: {defaultBackend: {service: {name: awx-service, port: {number: 80}}}}}`
 
+const content = `{apiVersion: awx-krm.dev/v1alpha1, kind: AWXContent, metadata: {name: platform},
+  spec: {deployment_name: awx, controller_organizations: [{name: Ops}]}}`
+
 func (a *application) ownClaim(name, annotations string) string {
 	return `{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: ` + name + `, annotations: {` + annotations + `}},
   spec: {storageClassName: ` + a.classThatBindsOnFirstUse() + `, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}`
@@ -24,8 +27,8 @@ func testOwnObjectsWithServerSideApply(a *application) {
 	policy := a.app.Spec.SyncPolicy
 	policy.SyncOptions = policy.SyncOptions.AddOption("ServerSideApply=true")
 
-	a.stage("a claim and an Ingress with no wave", func(t *testing.T) {
-		a.pushAWX("projects_persistence: true, projects_existing_claim: own", a.ownClaim("own", ""), ownIngress)
+	a.stage("a claim, an Ingress and content with no wave", func(t *testing.T) {
+		a.pushAWX("projects_persistence: true, projects_existing_claim: own", a.ownClaim("own", ""), ownIngress, content)
 
 		app := a.await("all but the Ingress to be Healthy", func(app *v1alpha1.Application) bool {
 			return a.isSynced(app) && !slices.ContainsFunc(app.Status.Resources, func(r v1alpha1.ResourceStatus) bool {
@@ -36,6 +39,7 @@ func testOwnObjectsWithServerSideApply(a *application) {
 		// The cluster has no Ingress controller to do this.
 		a.kubectl("patch", "ingress", "own", "--subresource=status", "-p", `{"status": {"loadBalancer": {"ingress": [{"hostname": "awx.example.com"}]}}}`)
 		a.awaitSyncedAndHealthy()
+		assert.Equal(t, "1", a.sql("awx-postgres-15-0", "SELECT count(*) FROM main_organization WHERE name = 'Ops'"))
 	})
 
 	a.stage("a second sync applies nothing", func(t *testing.T) {

@@ -103,10 +103,12 @@ func changes(entries []ssa.ChangeSetEntry) []string {
 	return list
 }
 
-// publishExample renders the example, made light enough for a shared node, with more fields.
-func publishExample(t *testing.T, fields string) string {
+// publishExample renders the example, made light enough for a shared node, with more fields and documents.
+func publishExample(t *testing.T, fields string, others ...string) string {
 	source := t.TempDir()
 	require.NoError(t, os.CopyFS(source, os.DirFS(harness.Path(t, "examples/flux/awx"))))
+	documents := harness.Join(append(others, harness.ReadFile(t, "examples/flux/awx/awx.yaml"))...)
+	require.NoError(t, os.WriteFile(filepath.Join(source, "awx.yaml"), []byte(documents), 0o644))
 	kustomization := harness.ReadFile(t, "examples/flux/awx/kustomization.yaml") + "patches: [{path: patch.yaml}]\n"
 	require.NoError(t, os.WriteFile(filepath.Join(source, "kustomization.yaml"), []byte(kustomization), 0o644))
 	require.NoError(t, os.WriteFile(filepath.Join(source, "patch.yaml"), []byte(harness.AWX(t, "awx", fields)), 0o644))
@@ -117,12 +119,14 @@ func TestTheExampleLivesItsLifeUnderFlux(t *testing.T) {
 	t.Parallel()
 	ns := harness.New(t)
 	flux := newController(t, exampleKustomization(t), ns.Name)
-	dir := publishExample(t, "{}")
+	dir := publishExample(t, "{}", `{apiVersion: awx-krm.dev/v1alpha1, kind: AWXContent, metadata: {name: platform},
+  spec: {deployment_name: awx, controller_organizations: [{name: Ops}]}}`)
 
 	assert.Contains(t, flux.reconcile(dir), "Deployment/awx-web created")
 	flux.awaitReady()
 	assert.Equal(t, "1 1", ns.Field("deployments", "{.items[*].status.availableReplicas}"))
 	assert.Equal(t, "awx.example.com", ns.Field("ingress/awx-ingress", "{.spec.rules[0].host}"))
+	assert.Equal(t, "1", ns.Database("awx", 15).SQL("SELECT count(*) FROM main_organization WHERE name = 'Ops'"))
 
 	assert.Empty(t, flux.reconcile(dir), "drift")
 
