@@ -90,6 +90,18 @@ func TestDiffFindsCausesThroughKustomize(t *testing.T) {
 	assert.Regexp(t, `demo-web\n +because of spec.nginx_worker_processes, Secret \S*ldap \(ldap-password\)\n`, text)
 }
 
+func TestDiffFindsCausesInAKustomizationThatNamesTheRenderer(t *testing.T) {
+	with := func(spec string) string {
+		return folder{
+			"awx.yaml":           plainAWX + spec,
+			"renderer.yaml":      rendererFor("exec: {path: awx-krm}"),
+			"kustomization.yaml": "namespace: awx\nresources: [awx.yaml]\ntransformers: [renderer.yaml]\n",
+		}.create(t)
+	}
+
+	assert.Contains(t, callAsHost("", "diff", with(""), with("spec: {web_node_selector: {a: b}}\n")).ok(t), "because of spec.web_node_selector\n")
+}
+
 func TestDiffSaysWhatIsWrongWithItsInput(t *testing.T) {
 	t.Chdir(folder{"good.yaml": plainAWX, "bad.yaml": plainAWX + "spec: {replica: 1}\n"}.create(t))
 	for line, want := range map[string]hostCall{

@@ -43,10 +43,18 @@ func (all Inputs) hasResources() bool {
 
 func (all Inputs) split() splitInput {
 	s := splitInput{map[reference][]generators.Entry{}, map[reference]generators.Options{}, map[reference][]generators.Entry{}}
+	// A later render of a kustomization is given what an earlier one has made, and that is no input.
+	generated := map[[2]string]bool{}
 	for _, in := range all {
 		in.options.Overlaid = true // which leaves out the checks of the whole stream, since a trial has only a part
 		for _, entry := range generators.Render(in.items, in.options).Entries {
-			if !entry.Rendered {
+			for _, o := range entry.Objects {
+				made := object.RefOf(o.Node())
+				generated[[2]string{made.Kind, made.Name}] = true
+			}
+			if generated[[2]string{entry.Kind, entry.Name}] && !entry.Rendered {
+				continue
+			} else if !entry.Rendered {
 				for _, name := range tiesOf(object.New(entry.Node)) {
 					key := reference{entry.Namespace, name}
 					s.others[key] = append(s.others[key], entry)
