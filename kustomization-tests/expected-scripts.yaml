@@ -1421,7 +1421,7 @@ content.py: |
   import sys
   from typing import NamedTuple
 
-  from . import content_apply, evidence, hold, job
+  from . import content_apply, content_nodes, evidence, hold, job
   from .content_api import Api, Unavailable
   from .content_commit import SECRETS_FOLDER, Commit, Replaced
   from .content_drift import Drift
@@ -1473,6 +1473,7 @@ content.py: |
       ledger.record(writer, declared)
       kept = Pruner(writer, ledger, commit.config, commit.items, turn.login.user).run(resources)
       drift.report(api, turn.login.user, writer.changes)
+      content_nodes.report(api)
 
       failed = {item["resource"] for item in items if key(item) in writer.failed}
       failed |= {ledger.entries[name].resource for name in writer.failed.keys() & ledger.entries.keys()}
@@ -1691,7 +1692,16 @@ content_apply.py: |
   from concurrent.futures import ThreadPoolExecutor
   from pathlib import Path
 
-  from . import content_hosts, content_projects, content_roles, content_schedules, content_settings, content_workflows
+  from . import (
+      content_hosts,
+      content_instance_groups,
+      content_nodes,
+      content_projects,
+      content_roles,
+      content_schedules,
+      content_settings,
+      content_workflows,
+  )
   from .content_api import Api
   from .content_items import Failure, Item, Ref, key, name_in_awx, references
   from .content_run import Hooks, only
@@ -1757,6 +1767,8 @@ content_apply.py: |
   WRITERS: dict[str, Way] = {
       "organizations": write_bare_organization,
       "users": content_roles.write_user,
+      "instances": content_nodes.write,
+      "instance_groups": content_instance_groups.write,
       "projects": content_projects.write,
       "hosts": content_hosts.write,
       "workflow_job_templates": content_workflows.write,
@@ -1770,7 +1782,9 @@ content_apply.py: |
       ("organizations users teams credential_types", in_turn),
       ("credentials", at_once),
       ("credential_input_sources execution_environments notification_templates labels", in_turn),
-      ("instances instance_groups", in_turn),
+      ("instances", in_turn),
+      ("instances", again(content_nodes.close_ring)),
+      ("instance_groups", in_turn),
       ("organizations", again(Writer.write)),
       ("projects inventories", in_turn),
       ("hosts", content_hosts.create_missing),
@@ -2089,7 +2103,7 @@ content_delete.py: |
   from collections.abc import Callable
   from typing import NamedTuple
 
-  from . import content_apply
+  from . import content_apply, content_drain
   from .content_api import Refused
   from .content_guard import Cost, Guard, Thing
   from .content_items import Failure, Ref, title
@@ -2122,7 +2136,10 @@ content_delete.py: |
 
 
   # The types that need more than a DELETE. A function returns False if a later run has to finish its work.
-  WAYS: dict[str, Callable[[Writer, Doomed], bool]] = {"groups": remove_group}
+  WAYS: dict[str, Callable[[Writer, Doomed], bool]] = {
+      "groups": remove_group,
+      "instances": lambda writer, node: content_drain.drain(writer, node.ref, node.id),
+  }
 
 
   def is_busy(failure: Failure) -> bool:
@@ -2187,7 +2204,7 @@ content_delete.py: |
               if WAYS.get(thing.type, remove)(self.writer, self.doomed[thing]):
                   self.gone.add(thing)
               else:
-                  self.keep(thing, Cost(set(), "it is not ready to go", is_passing=True))
+                  self.keep(thing, Cost(set(), "it is draining", is_passing=True))
           except Failure as failure:
               if is_busy(failure):
                   self.keep(thing, Cost(set(), "a job that has not ended uses it", is_passing=True))
@@ -2203,6 +2220,67 @@ content_delete.py: |
           else:
               self.kept += 1
               print(f"Kept {title(doomed.ref)}, since {cost.objection}. The next run tries again.")
+content_drain.py: |
+  """Removes a node without losing a job. AWX waits for the node's own jobs, but not for those of nodes behind it."""
+
+  from .content_api import Api
+  from .content_items import Ref, Row, title
+  from .content_nodes import DRAINING, is_outside
+  from .content_writer import Writer
+  from .running_jobs import TASK_MANAGER_LOCK
+
+
+  def dependants(api: Api, pk: int) -> list[Row]:
+      """Lists the nodes that connect to this one, and those that are in use and have no other way in."""
+      nodes = {it["id"]: it for it in api.rows("instances/") if it["node_state"] != DRAINING or it["jobs_running"]}
+      addresses = list(api.rows("receptor_addresses/"))
+      own = {address["id"] for address in addresses if address["instance"] == pk}
+      node = nodes.pop(pk, None)
+      if not node or (not own and len(node["peers"]) < 2):
+          return []
+      doors = {address["instance"] for address in addresses if address["peers_from_control_nodes"]}
+      reached = reach(api, {nodes[door]["hostname"] for door in doors & nodes.keys()}, list(nodes.values()))
+
+      def is_cut_off(other: Row) -> bool:
+          return other["hostname"] not in reached and (other["node_state"] == "ready" or other["jobs_running"] > 0)
+
+      return [other for other in nodes.values() if is_outside(other) and (own & {*other["peers"]} or is_cut_off(other))]
+
+
+  def reach(api: Api, start: set[str], nodes: list[Row]) -> set[str]:
+      """Follows the links among the nodes. One that is only declared may be waiting for a new bundle."""
+      names, reached = {node["hostname"] for node in nodes}, set(start)
+      known = api.get("mesh_visualizer/")["links"]
+      links = [{link["source"], link["target"]} & names for link in known if link["link_state"] == "established"]
+      while more := {name for link in links if link & reached for name in link} - reached:
+          reached |= more
+      return reached
+
+
+  def drain(writer: Writer, ref: Ref, pk: int) -> bool:
+      """Has AWX remove a node once its jobs have ended. Says whether it has gone."""
+      if not (row := writer.snapshot.by_id("instances", pk)):
+          return True
+      is_new = row["node_state"] != DRAINING
+      if is_new and row["node_type"] == "execution":
+          writer.api.patch(f"instances/{pk}/", {"enabled": False})
+          # The scheduler may be about to give it a job, which AWX's removal would not see yet.
+          writer.snapshot.db.run("SELECT pg_advisory_xact_lock_shared(%s)", TASK_MANAGER_LOCK)
+          row = writer.api.get(f"instances/{pk}/")
+      # A task pod that ends forgets the removal, so an idle node that is still there is asked for again.
+      if is_new or not row["jobs_running"]:
+          writer.api.patch(f"instances/{pk}/", {"node_state": DRAINING})
+      if row["jobs_running"]:
+          print(f"The {title(ref)} takes no new job, and AWX removes it when its jobs have ended.")
+          return False
+
+      def obstacle() -> str | None:
+          return f"a task pod to remove {title(ref)}." if writer.snapshot.by_id("instances", pk) else None
+
+      if writer.api.wait(obstacle):
+          return False
+      writer.log(ref, pk, "Deleted")
+      return True
 content_drift.py: |
   """Says who has changed by hand what a run has put back, as far as AWX's activity stream tells."""
 
@@ -2290,6 +2368,7 @@ content_guard.py: |
   from collections.abc import Iterator
   from typing import NamedTuple
 
+  from . import content_drain
   from .content_items import Ref, Row, name_field, title
   from .content_snapshot import Snapshot
 
@@ -2380,6 +2459,8 @@ content_guard.py: |
           self.awx, self.user, self.doomed, self.ours, self.dropped = awx, user, doomed, ours, dropped
 
       def referrers(self, thing: Thing) -> Iterator[tuple[Thing, Row]]:
+          if thing.type == "instances":
+              yield from ((Thing(thing.type, row["id"]), row) for row in content_drain.dependants(self.awx.api, thing.id))
           for field, kinds in REFERRERS.get(thing.type, {}).items():
               for kind in kinds.split():
                   for row in self.awx.api.rows(kind + "/", **{field: thing.id}, **ONLY.get((kind, field), {})):
@@ -2487,6 +2568,46 @@ content_hosts.py: |
           if row := rows.get(body["name"]):
               writer.started.add(key(host))
               writer.log(host, writer.adopt(host, row)["id"], "Created")
+content_instance_groups.py: |
+  """Instance groups. Members go into the policy's list, from which AWX works out the real ones again and again."""
+
+  from types import SimpleNamespace
+
+  from .content_items import Failure, Item, Ref, Row, title
+  from .content_writer import Writer
+  from .marks import DEFAULT_GROUP, is_marked
+
+
+  def is_of_awx(group: Row) -> bool:
+      """Each task pod and each migration Job writes these, so content must not."""
+      return group["name"] in (DEFAULT_GROUP, "controlplane") or is_marked(SimpleNamespace(**group))
+
+
+  def write(writer: Writer, group: Item) -> None:
+      wanted, row = writer.wanted(group), writer.locate(group)
+      if (members := group.get("links", {}).get("instances")) is not None:
+          names, present = [member(writer, ref) for ref in members], row["policy_instance_list"] if row else []
+          wanted["policy_instance_list"] = present if set(names) == set(present) else names
+      if row and is_of_awx(row):
+          if group.get("state") != "exists" and (differing := writer.differences(group, wanted, row)):
+              fields = ", ".join(sorted(differing))
+              raise Failure(f"the AWX resource owns it, so {fields} cannot be set here. Use its container_groups.")
+          return
+      if writer.is_left_alone(group):
+          return
+      if row and wanted.get("credential") not in (None, row["credential"]):
+          row = row | {"is_container_group": None}  # so that it is sent, since AWX takes a credential only beside it
+      plain = group.copy()
+      plain["links"] = {}
+      writer.write_fields_and_links(plain, wanted, row)
+
+
+  def member(writer: Writer, ref: Ref) -> str:
+      """AWX would take these into the list, and never run a job on them."""
+      node = writer.row_of(ref)
+      if node["node_type"] in ("control", "hop"):
+          raise Failure(f"its member {title(ref)} is a task pod or a hop node, and runs no jobs.")
+      return str(node["hostname"])
 content_items.py: |
   """The items of AWXContent, as internal/content/item.go describes them."""
 
@@ -2874,6 +2995,108 @@ content_login.py: |
       def close(self) -> None:
           with contextlib.suppress(psycopg.OperationalError):  # then the token expires
               self.remove_tokens()
+content_nodes.py: |
+  """Execution nodes and hop nodes outside the cluster: their fields and peers, and their lines for `status`."""
+
+  from . import hold
+  from .content_api import Api
+  from .content_items import Failure, Item, Ref, Row, key, title
+  from .content_writer import Writer
+  from .evidence import Code, tell
+
+  DRAINING = "deprovisioning"
+
+
+  def is_outside(node: Row) -> bool:
+      """The others are task pods, and the hop nodes of AWXMeshIngress resources."""
+      return node["node_type"] in ("execution", "hop") and not node["managed"]
+
+
+  def write(writer: Writer, node: Item) -> None:
+      row = writer.locate(node)
+      if row and not is_outside(row):
+          raise Failure("it is a task pod or an AWXMeshIngress, which content can only refer to. Remove the entry.")
+      if row and row["node_state"] == DRAINING:
+          raise Failure("AWX is removing it, which cannot be stopped. Run again when it has gone, and install it anew.")
+      if writer.is_left_alone(node):
+          return
+      wanted = writer.wanted(node)
+      if "capacity_adjustment" in wanted:
+          wanted["capacity_adjustment"] = f"{wanted['capacity_adjustment']:.2f}"  # as AWX shows it
+      if "peers" in node.get("links", {}):
+          wanted["peers"] = peers_of(writer, node, row["peers"] if row else [])
+      switches = hold_back(writer, node, wanted, row)
+      plain = node.copy()
+      plain["links"] = {}
+      row = writer.write_fields_and_links(plain, wanted, row)
+      list_as_held(writer, row, switches)
+
+
+  def peers_of(writer: Writer, node: Item, present: list[int]) -> list[int]:
+      ids = [pk for peer in node["links"]["peers"] if (pk := address_of(writer, peer, present))]
+      return present if set(ids) == set(present) else ids
+
+
+  def address_of(writer: Writer, peer: Ref, present: list[int]) -> int | None:
+      """Peers are written first. In a ring one cannot be, so a new link to it is left to close_ring."""
+      is_unwritten = key(peer) in writer.started and key(peer) not in writer.rows and key(peer) not in writer.failed
+      rows = writer.candidates(peer) if is_unwritten else [writer.row_of(peer)]
+      addresses = [address for row in rows for address in writer.api.rows("receptor_addresses/", instance=row["id"])]
+      linked = [address["id"] for address in addresses if address["id"] in present]
+      # An AWXMeshIngress has a second address, which only the cluster can reach.
+      usable = linked if is_unwritten else linked + [address["id"] for address in addresses if not address["is_internal"]]
+      if not usable and not is_unwritten:
+          field = "an external_hostname" if addresses else "a listener_port"
+          raise Failure(f"its peer {title(peer)} has no address to connect to. Give that one {field}.")
+      return usable[0] if usable else None
+
+
+  def close_ring(writer: Writer, node: Item) -> None:
+      if len(writer.rows[key(node)]["peers"]) < len(node.get("links", {}).get("peers", [])):
+          write(writer, node)
+
+
+  def hold_back(writer: Writer, node: Item, wanted: Row, row: Row | None) -> dict[str, bool]:
+      """Under a restore's hold, switches off what `wanted` has on. Returns what each switch is to be afterwards."""
+      if not hold.is_on(writer.snapshot.db):
+          return {}
+      if not row:
+          writer.notes.begin(node)
+      if writer.notes.is_unfinished(node):
+          wanted.setdefault("enabled", True)
+      is_hop = (row or wanted).get("node_type") == "hop"
+      fields = ["peers_from_control_nodes"] if is_hop else ["enabled", "peers_from_control_nodes"]
+      switches = {field: wanted[field] for field in fields if field in wanted}
+      wanted.update(dict.fromkeys(switches, False))
+      return switches
+
+
+  def list_as_held(writer: Writer, row: Row, switches: dict[str, bool]) -> None:
+      for field, is_on in switches.items():
+          if field == "enabled":
+              table, ids = "main_instance", [row["id"]]
+          else:
+              addresses = writer.api.rows("receptor_addresses/", instance=row["id"])
+              table, ids = "main_receptoraddress", [it["id"] for it in addresses if it["canonical"]]
+          for pk in ids:
+              hold.switch_to_write(writer.snapshot.db, f"{table}.{field}", pk, is_on)
+
+
+  def report(api: Api) -> None:
+      for node in filter(is_outside, api.rows("instances/")):
+          name, state = node["hostname"], state_of(node)
+          text = f"The node {name} is {state.replace('-', ' ')}."
+          tell(Code.NODE, text, name=name, id=node["id"], type=node["node_type"], state=state)
+
+
+  def state_of(node: Row) -> str:
+      if node["node_state"] == DRAINING:
+          return "draining"
+      if not node["last_seen"]:
+          return "not-installed"
+      if not node["enabled"]:
+          return "disabled"
+      return "ready" if node["node_state"] == "ready" else "unavailable"
 content_notes.py: |
   """What one run tells the next. It is a table among AWX's own, so that it goes wherever the data goes.
 

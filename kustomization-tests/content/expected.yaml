@@ -675,36 +675,41 @@ data:
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
   config.py: <config.py in expected-scripts.yaml, sha256 affbcb16e5209750>
-  content.py: <content.py in expected-scripts.yaml, sha256 ddc1fda02c06db55>
-  content_api.py: <content_api.py in expected-scripts.yaml, sha256 efa04338e609f7cb>
-  content_apply.py: <content_apply.py in expected-scripts.yaml, sha256 be521ede166eb78d>
+  content.py: <content.py in expected-scripts.yaml, sha256 4233ffb6b200377f>
+  content_api.py: <content_api.py in expected-scripts.yaml, sha256 d098a35bb5309bf9>
+  content_apply.py: <content_apply.py in expected-scripts.yaml, sha256 e6d6f01b9ec9cc89>
   content_commit.py: <content_commit.py in expected-scripts.yaml, sha256 5138b42156ea016e>
   content_compare.py: <content_compare.py in expected-scripts.yaml, sha256 f7cd84c81e172a03>
-  content_delete.py: <content_delete.py in expected-scripts.yaml, sha256 872744f955cd8eca>
-  content_drift.py: <content_drift.py in expected-scripts.yaml, sha256 115b031c187b8274>
-  content_guard.py: <content_guard.py in expected-scripts.yaml, sha256 56876e116125b6d5>
-  content_hosts.py: <content_hosts.py in expected-scripts.yaml, sha256 abea2c666947effd>
+  content_delete.py: <content_delete.py in expected-scripts.yaml, sha256 1017bacab819089a>
+  content_drain.py: <content_drain.py in expected-scripts.yaml, sha256 bafb2ea12f9c8a54>
+  content_drift.py: <content_drift.py in expected-scripts.yaml, sha256 6f9c8b02d7ab8b22>
+  content_guard.py: <content_guard.py in expected-scripts.yaml, sha256 4680b8c14221072c>
+  content_hosts.py: <content_hosts.py in expected-scripts.yaml, sha256 fd73dd3abddfa397>
+  content_instance_groups.py: <content_instance_groups.py in expected-scripts.yaml, sha256 13e5af9cec6c1672>
   content_items.py: <content_items.py in expected-scripts.yaml, sha256 86ccf5c6d62fe3b6>
   content_ledger.py: <content_ledger.py in expected-scripts.yaml, sha256 84d7dcfe3d5f13bc>
+  content_links.py: <content_links.py in expected-scripts.yaml, sha256 6e7eb4c62870126f>
   content_login.py: <content_login.py in expected-scripts.yaml, sha256 6abdb49c86f1402d>
+  content_nodes.py: <content_nodes.py in expected-scripts.yaml, sha256 438552a9941f4dd7>
   content_notes.py: <content_notes.py in expected-scripts.yaml, sha256 10aeaae0b6b0a27e>
-  content_projects.py: <content_projects.py in expected-scripts.yaml, sha256 82949d3de8ad85ed>
+  content_projects.py: <content_projects.py in expected-scripts.yaml, sha256 0da213d1dd7d850b>
   content_prune.py: <content_prune.py in expected-scripts.yaml, sha256 e00524cbf3584338>
   content_roles.py: <content_roles.py in expected-scripts.yaml, sha256 a12f7548e2d64c65>
-  content_schedules.py: <content_schedules.py in expected-scripts.yaml, sha256 29c96a54e67ca992>
-  content_secrets.py: <content_secrets.py in expected-scripts.yaml, sha256 2749a39f6673ce80>
+  content_run.py: <content_run.py in expected-scripts.yaml, sha256 932702935f941f23>
+  content_schedules.py: <content_schedules.py in expected-scripts.yaml, sha256 bcf9130b436ac499>
+  content_secrets.py: <content_secrets.py in expected-scripts.yaml, sha256 79371b4add47ee19>
   content_settings.py: <content_settings.py in expected-scripts.yaml, sha256 5e4ecf8a5f8490d4>
-  content_snapshot.py: <content_snapshot.py in expected-scripts.yaml, sha256 c1a8f32d48bab671>
+  content_snapshot.py: <content_snapshot.py in expected-scripts.yaml, sha256 8ae7326a003c8a2e>
   content_turn.py: <content_turn.py in expected-scripts.yaml, sha256 74c2f74668e530b9>
   content_variables.py: <content_variables.py in expected-scripts.yaml, sha256 4c7788fc3d7c11df>
-  content_workflows.py: <content_workflows.py in expected-scripts.yaml, sha256 8aa5bbdb942e606a>
-  content_writer.py: <content_writer.py in expected-scripts.yaml, sha256 4c413f5f6115b787>
+  content_workflows.py: <content_workflows.py in expected-scripts.yaml, sha256 7108a8e20ad43b35>
+  content_writer.py: <content_writer.py in expected-scripts.yaml, sha256 59f903dd5c8e6e51>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   job.json: |
     {
-      "digest": "103df452f1c28f8b234940c9a2300d8c",
+      "digest": "efce950148657f5ee7097e5ecdc5c4e4",
       "parts": [
         "prod-awx-content-items"
       ],
@@ -785,6 +790,8 @@ data:
     }
   job.py: <job.py in expected-scripts.yaml, sha256 a428fe9c1d6c933d>
   kube_api.py: <kube_api.py in expected-scripts.yaml, sha256 7372ecb472dda7b0>
+  marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
+  running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 d89884d7df563ffc>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
@@ -2233,7 +2240,7 @@ spec:
                 fieldRef:
                   fieldPath: metadata.labels['controller-uid']
             - name: CONTENT_DIGEST
-              value: 103df452f1c28f8b234940c9a2300d8c
+              value: efce950148657f5ee7097e5ecdc5c4e4
             - name: CONTENT_RESOURCE
               value: prod-platform
             image: quay.io/ansible/awx:24.6.1
@@ -2287,18 +2294,26 @@ spec:
                 path: awx_krm/content_compare.py
               - key: content_delete.py
                 path: awx_krm/content_delete.py
+              - key: content_drain.py
+                path: awx_krm/content_drain.py
               - key: content_drift.py
                 path: awx_krm/content_drift.py
               - key: content_guard.py
                 path: awx_krm/content_guard.py
               - key: content_hosts.py
                 path: awx_krm/content_hosts.py
+              - key: content_instance_groups.py
+                path: awx_krm/content_instance_groups.py
               - key: content_items.py
                 path: awx_krm/content_items.py
               - key: content_ledger.py
                 path: awx_krm/content_ledger.py
+              - key: content_links.py
+                path: awx_krm/content_links.py
               - key: content_login.py
                 path: awx_krm/content_login.py
+              - key: content_nodes.py
+                path: awx_krm/content_nodes.py
               - key: content_notes.py
                 path: awx_krm/content_notes.py
               - key: content_projects.py
@@ -2307,6 +2322,8 @@ spec:
                 path: awx_krm/content_prune.py
               - key: content_roles.py
                 path: awx_krm/content_roles.py
+              - key: content_run.py
+                path: awx_krm/content_run.py
               - key: content_schedules.py
                 path: awx_krm/content_schedules.py
               - key: content_secrets.py
@@ -2333,6 +2350,10 @@ spec:
                 path: awx_krm/job.py
               - key: kube_api.py
                 path: awx_krm/kube_api.py
+              - key: marks.py
+                path: awx_krm/marks.py
+              - key: running_jobs.py
+                path: awx_krm/running_jobs.py
               - key: secret_key.py
                 path: awx_krm/secret_key.py
               - key: spare_key.py
@@ -2687,7 +2708,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-content
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-platform-content-2cbc76d337
+  name: prod-platform-content-30aa9e1568
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2700,7 +2721,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1c80bc906b057c4a8713fbe8cca9eb64
+        awx-krm.dev/checksum: 80daf15ad2adc04f61c99a685253f001
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2724,7 +2745,7 @@ spec:
             fieldRef:
               fieldPath: metadata.labels['controller-uid']
         - name: CONTENT_DIGEST
-          value: 103df452f1c28f8b234940c9a2300d8c
+          value: efce950148657f5ee7097e5ecdc5c4e4
         image: quay.io/ansible/awx:24.6.1
         imagePullPolicy: IfNotPresent
         name: apply
@@ -2776,18 +2797,26 @@ spec:
             path: awx_krm/content_compare.py
           - key: content_delete.py
             path: awx_krm/content_delete.py
+          - key: content_drain.py
+            path: awx_krm/content_drain.py
           - key: content_drift.py
             path: awx_krm/content_drift.py
           - key: content_guard.py
             path: awx_krm/content_guard.py
           - key: content_hosts.py
             path: awx_krm/content_hosts.py
+          - key: content_instance_groups.py
+            path: awx_krm/content_instance_groups.py
           - key: content_items.py
             path: awx_krm/content_items.py
           - key: content_ledger.py
             path: awx_krm/content_ledger.py
+          - key: content_links.py
+            path: awx_krm/content_links.py
           - key: content_login.py
             path: awx_krm/content_login.py
+          - key: content_nodes.py
+            path: awx_krm/content_nodes.py
           - key: content_notes.py
             path: awx_krm/content_notes.py
           - key: content_projects.py
@@ -2796,6 +2825,8 @@ spec:
             path: awx_krm/content_prune.py
           - key: content_roles.py
             path: awx_krm/content_roles.py
+          - key: content_run.py
+            path: awx_krm/content_run.py
           - key: content_schedules.py
             path: awx_krm/content_schedules.py
           - key: content_secrets.py
@@ -2822,6 +2853,10 @@ spec:
             path: awx_krm/job.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: marks.py
+            path: awx_krm/marks.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
           - key: secret_key.py
             path: awx_krm/secret_key.py
           - key: spare_key.py

@@ -4,7 +4,7 @@ import signal
 import sys
 from typing import NamedTuple
 
-from . import content_apply, evidence, hold, job
+from . import content_apply, content_nodes, evidence, hold, job
 from .content_api import Api, Unavailable
 from .content_commit import SECRETS_FOLDER, Commit, Replaced
 from .content_drift import Drift
@@ -56,6 +56,7 @@ def run(commit: Commit, turn: Turn) -> Result:
     ledger.record(writer, declared)
     kept = Pruner(writer, ledger, commit.config, commit.items, turn.login.user).run(resources)
     drift.report(api, turn.login.user, writer.changes)
+    content_nodes.report(api)
 
     failed = {item["resource"] for item in items if key(item) in writer.failed}
     failed |= {ledger.entries[name].resource for name in writer.failed.keys() & ledger.entries.keys()}

@@ -4,7 +4,16 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from . import content_hosts, content_projects, content_roles, content_schedules, content_settings, content_workflows
+from . import (
+    content_hosts,
+    content_instance_groups,
+    content_nodes,
+    content_projects,
+    content_roles,
+    content_schedules,
+    content_settings,
+    content_workflows,
+)
 from .content_api import Api
 from .content_items import Failure, Item, Ref, key, name_in_awx, references
 from .content_run import Hooks, only
@@ -70,6 +79,8 @@ def grant(writer: Writer, grants: list[Item]) -> None:
 WRITERS: dict[str, Way] = {
     "organizations": write_bare_organization,
     "users": content_roles.write_user,
+    "instances": content_nodes.write,
+    "instance_groups": content_instance_groups.write,
     "projects": content_projects.write,
     "hosts": content_hosts.write,
     "workflow_job_templates": content_workflows.write,
@@ -83,7 +94,9 @@ STEPS: list[tuple[str, Step]] = [
     ("organizations users teams credential_types", in_turn),
     ("credentials", at_once),
     ("credential_input_sources execution_environments notification_templates labels", in_turn),
-    ("instances instance_groups", in_turn),
+    ("instances", in_turn),
+    ("instances", again(content_nodes.close_ring)),
+    ("instance_groups", in_turn),
     ("organizations", again(Writer.write)),
     ("projects inventories", in_turn),
     ("hosts", content_hosts.create_missing),

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from . import content_apply
+from . import content_apply, content_drain
 from .content_api import Refused
 from .content_guard import Cost, Guard, Thing
 from .content_items import Failure, Ref, title
@@ -36,7 +36,10 @@ def remove_group(writer: Writer, group: Doomed) -> bool:
 
 
 # The types that need more than a DELETE. A function returns False if a later run has to finish its work.
-WAYS: dict[str, Callable[[Writer, Doomed], bool]] = {"groups": remove_group}
+WAYS: dict[str, Callable[[Writer, Doomed], bool]] = {
+    "groups": remove_group,
+    "instances": lambda writer, node: content_drain.drain(writer, node.ref, node.id),
+}
 
 
 def is_busy(failure: Failure) -> bool:
@@ -101,7 +104,7 @@ class Deletion:
             if WAYS.get(thing.type, remove)(self.writer, self.doomed[thing]):
                 self.gone.add(thing)
             else:
-                self.keep(thing, Cost(set(), "it is not ready to go", is_passing=True))
+                self.keep(thing, Cost(set(), "it is draining", is_passing=True))
         except Failure as failure:
             if is_busy(failure):
                 self.keep(thing, Cost(set(), "a job that has not ended uses it", is_passing=True))

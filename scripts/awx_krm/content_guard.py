@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from . import content_drain
 from .content_items import Ref, Row, name_field, title
 from .content_snapshot import Snapshot
 
@@ -93,6 +94,8 @@ class Guard:
         self.awx, self.user, self.doomed, self.ours, self.dropped = awx, user, doomed, ours, dropped
 
     def referrers(self, thing: Thing) -> Iterator[tuple[Thing, Row]]:
+        if thing.type == "instances":
+            yield from ((Thing(thing.type, row["id"]), row) for row in content_drain.dependants(self.awx.api, thing.id))
         for field, kinds in REFERRERS.get(thing.type, {}).items():
             for kind in kinds.split():
                 for row in self.awx.api.rows(kind + "/", **{field: thing.id}, **ONLY.get((kind, field), {})):

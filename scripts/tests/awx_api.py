@@ -144,6 +144,13 @@ class API:
             )
         return lambda: self.store().remove(job)
 
+    def install(self, *hostnames):
+        """Makes nodes join the mesh, as their bundles do."""
+        for hostname in hostnames:
+            (node,) = self.store().rows("instances", hostname=hostname)
+            joined = {"node_state": "ready", "last_seen": "2030-01-01T00:00:00Z", "_installed_peers": node["peers"]}
+            self.store().save(node | joined)
+
     def mark_imported(self, source, kind, pk):
         """Makes a host or a group one that the inventory source has brought."""
         store = self.store()

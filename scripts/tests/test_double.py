@@ -22,7 +22,7 @@ def test_every_answer_is_the_recorded_one(db, awx_api):
     assert not differences, "\n".join(differences)
 
 
-@pytest.mark.parametrize("path", ["mesh_visualizer/", "organizations/?colour=red", "organizations/?name__regex=a"])
+@pytest.mark.parametrize("path", ["host_metrics/", "organizations/?colour=red", "organizations/?name__regex=a"])
 def test_what_it_does_not_imitate_fails_the_test(awx_api, path):
     with pytest.raises(AssertionError, match="The double lacks"):
         awx_api.get(path)

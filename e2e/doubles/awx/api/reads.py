@@ -43,9 +43,26 @@ def show(store: Store, row: Row) -> Row:
     shown |= {"type": singular(kind), "url": f"/api/v2/{kind}/{row['id']}/", "summary_fields": summary(store, row)}
     if kind == "users":
         shown["password"] = KEEP
+    if kind == "instances":
+        jobs = store.rows("unified_jobs", _uses=[kind, row["id"]], status="running")
+        shown |= {"jobs_running": len(jobs), "last_seen": row.get("last_seen")}
     if kind == NODES:
         shown |= {edge: [node["id"] for node in store.members(row, edge)] for edge in EDGES}
     return shown
+
+
+def mesh(store: Store) -> Row:
+    """It lacks the links of task pods. A link is established once the node's bundle has had that peer."""
+    links = [
+        {
+            "source": node["hostname"],
+            "target": store.get("instances", store.get("receptor_addresses", peer)["instance"])["hostname"],
+            "link_state": "established" if peer in node.get("_installed_peers", []) else "adding",
+        }
+        for node in store.rows("instances")
+        for peer in node["peers"]
+    ]
+    return {"links": links}
 
 
 def values(store: Store, row: Row, steps: list[str]) -> list[Any]:

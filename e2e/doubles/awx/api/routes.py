@@ -78,6 +78,8 @@ def route(store: Store, request: Request) -> Answer:
     match method, *steps:
         case "GET", "me", "":
             return listing([store.user])
+        case "GET", "mesh_visualizer", "":
+            return 200, reads.mesh(store)
         case "OPTIONS", "settings", "all", "":
             return 200, settings.describe()
         case "GET" | "PATCH", "settings", "all", "":

@@ -223,6 +223,9 @@ def instance(store: Store, old: Row, new: Row) -> None:
     reached = new["peers_from_control_nodes"] = bool(port and new["peers_from_control_nodes"])
     refuse("peers", "Invalid pk - object does not exist.", set(new["peers"]) - store.by_id("receptor_addresses").keys())
     (address,) = store.rows("receptor_addresses", instance=new["id"], canonical=True) or [{}]
+    for peer in (store.get("instances", store.get("receptor_addresses", pk)["instance"]) for pk in new["peers"]):
+        mutual = address.get("id") in peer["peers"]
+        refuse("peers", f"Instance {peer['hostname']} is already peered to this instance.", mutual)
     refuse("listener_port", "Cannot change listener port.", address and port and address["port"] != port)
     if port:
         fixed = {"protocol": "tcp", "websocket_path": "", "is_internal": False, "canonical": True}

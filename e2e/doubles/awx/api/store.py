@@ -65,8 +65,19 @@ class Store:
                 row["extra_data"] = json.loads(row["extra_data"])
             if kind == "credential_types" and row["namespace"]:
                 row |= CATALOG["credential_types"][row["namespace"]] | {"managed": True}
+            if kind == "instances":
+                row |= self.mesh_facts(pk, row.get("peers") or [])
             rows[pk] = blank(kind) | {"created": "2020-01-01T00:00:00Z"} | row | {"id": pk, "_type": kind}
         return rows
+
+    def mesh_facts(self, node: int, peers: list[int]) -> Row:
+        """AWX works these out from the addresses."""
+        (own,) = self.rows("receptor_addresses", instance=node, canonical=True) or [{}]
+        return {
+            "listener_port": own.get("port"),
+            "peers_from_control_nodes": own.get("peers_from_control_nodes", False),
+            "peers": [address for address in peers if address in self.by_id("receptor_addresses")],
+        }
 
     def roles(self) -> dict[int, Row]:
         roles = (

@@ -62,6 +62,9 @@ def write(store: Store, kind: str, old: Row, body: Row) -> Row:
     if kind == NODES and not old:
         start["identifier"] = str(uuid4())
     new = start | given(store, FIELDS[kind], body, creating=not old) | {"modified": now()}
+    if kind == "instance_groups" and body.get("credential"):  # AWX looks at the request alone.
+        reason = "is_container_group must be True when associating a credential to an Instance Group"
+        refuse("is_container_group", reason, not body.get("is_container_group"))
     if kind in RULES:
         RULES[kind](store, old, new)
     identity = {field: new[field] for field in UNIQUE.get(kind, ())}
