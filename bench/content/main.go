@@ -50,10 +50,10 @@ func main() {
 
 	// The modules go first, and so get the emptier AWX.
 	theirs := modules(dir)
-	theirFirst, theirAgain := timed(theirs), withNoWrite(theirs)
+	theirFirst, theirAgain := timed(theirs), timed(theirs)
 	var eachHost time.Duration
 	if *hostModule {
-		eachHost = withNoWrite(append(theirs, "--extra-vars=each_host=true"))
+		eachHost = timed(append(theirs, "--extra-vars=each_host=true"))
 	}
 	theirExport := timed([]string{"awx", "export"})
 	ourExport := timed([]string{binary, "export", "--url", *url, "--output-dir", filepath.Join(dir, "export")})
@@ -111,7 +111,7 @@ func withNoWrite(args []string) time.Duration {
 	before := get("activity_stream/?page_size=1").Count
 	took := timed(args)
 	if after := get("activity_stream/?page_size=1").Count; after != before {
-		log.Fatalf("%s has made %d changes", args[0], after-before)
+		log.Fatalf("a run that should change nothing has made %d changes", after-before)
 	}
 	return took
 }

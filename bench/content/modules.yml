@@ -19,7 +19,7 @@
             scm_url: "{{ controller_projects[0].scm_url }}"
             wait: false
           register: project
-        - awx.awx.inventory: {name: "{{ owner }}", organization: "{{ owner }}", host_filter: ""}
+        - awx.awx.inventory: {name: "{{ owner }}", organization: "{{ owner }}"}
           register: inventory
         # One list spares a module call for each host that is right.
         - set_fact:
