@@ -119,7 +119,7 @@ func (d *details) completeNode(node *object) {
 		}
 	}
 	slices.SortFunc(edges, func(a, b row) int { return strings.Compare(a.text("identifier"), b.text("identifier")) })
-	node.row["condition_edges"] = edges
+	node.row["condition_nodes"] = edges
 
 	if template := node.row.at("summary_fields", "unified_job_template"); template.text("unified_job_type") == "workflow_approval" {
 		delete(node.row, "unified_job_template")

@@ -67,7 +67,7 @@ const (
 
 func TestEveryKindIsExportedAndRenders(t *testing.T) {
 	ofAWX := newServer(t, "awx").mustExport()
-	for recording, kind := range map[string]string{"awx": awxKind} {
+	for recording, kind := range map[string]string{"awx": awxKind, "ascender": ascenderKind} {
 		t.Run(recording, func(t *testing.T) {
 			result := newServer(t, recording).mustExport()
 			// Ascender's expected text has only the files that differ from AWX's.
@@ -85,6 +85,7 @@ func TestEveryKindIsExportedAndRenders(t *testing.T) {
 			assert.Equal(t, string(want), string(text))
 			assert.NotContains(t, string(text), "S3CRET")
 			assert.NotContains(t, string(text), hidden)
+			assert.NotContains(t, result.Report, "Refused by the render")
 
 			types := map[string]bool{}
 			for _, item := range render(t, result, kind) {
