@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from awx.api.rules import RULES
 from cluster import awx
 from content_runs import CREDENTIAL, INVENTORY, OPS, PROJECT, SITE, TEMPLATE, commit, content, run_job
 from django.test import override_settings
@@ -276,3 +277,25 @@ def test_a_setting_that_awx_would_skip_is_an_error(cluster, awx_api):
     assert ending.status == 3
     assert 'Error: setting "SESSION_COOKIE_AGE": AWX would skip it' in ending.log
     assert awx_api.get("settings/all/")["DEFAULT_JOB_TIMEOUT"] == 600
+
+
+def test_a_switch_that_awx_ignores_is_an_error(cluster, monkeypatch):
+    monkeypatch.setitem(RULES, "hosts", lambda _store, _old, new: new.update(enabled=True))
+
+    ending = commit(cluster, inventories=[INVENTORY], hosts=hosts("a", enabled=False))
+
+    assert ending.status == 3
+    assert 'Error: host "a" (lab): AWX has ignored its enabled.' in ending.log
+
+
+def test_a_notification_of_a_new_type_keeps_no_old_option(cluster, awx_api):
+    types = {
+        "webhook": {"url": "https://example.org", "headers": {}},
+        "slack": {"channels": ["#a"], "token": from_secret()},
+    }
+    for kind, options in types.items():
+        chat = {"name": "chat", "organization": "Ops", "notification_type": kind, "notification_configuration": options}
+        commit(cluster, notifications=[chat]).succeeded()
+
+    assert "url" not in awx_api.one("notification_templates", "chat")["notification_configuration"]
+    assert_settled(cluster)
