@@ -2277,8 +2277,7 @@ content_drain.py: |
       def obstacle() -> str | None:
           return f"a task pod to remove {title(ref)}." if writer.snapshot.by_id("instances", pk) else None
 
-      if writer.api.wait(obstacle):
-          return False
+      writer.api.wait(obstacle)
       writer.log(ref, pk, "Deleted")
       return True
 content_drift.py: |
@@ -3571,8 +3570,8 @@ content_run.py: |
           ref_key = key(ref)
           if item := self.items.get(ref_key):
               self.ensure(item)
-          # What is in an organization needs only its id.
-          if ref_key in self.failed and not (ref["type"] == "organizations" and ref_key in self.rows):
+          # Whatever else has failed about an organization or a group, others need only its id.
+          if ref_key in self.failed and not (ref["type"] in ("organizations", "groups") and ref_key in self.rows):
               raise HeldBack(self.failed[ref_key])
           return [self.rows[ref_key]] if ref_key in self.rows else self.search(ref, name_in_awx(ref))
 
@@ -4495,18 +4494,22 @@ content_writer.py: |
               row = self.create(item, fields, path or list_of(kind, fields))
           elif fields:
               row = self.adopt(item, slim(self.api.patch(f"{list_of(kind, row)}{row['id']}/", fields)))
+              if "webhook_service" in fields and "webhook_key" in wanted:  # the new service has got a new key
+                  row = self.write_fields(item, {"webhook_key": wanted["webhook_key"]}, row, changed)
           changed.update(fields)
           if "survey_spec" in body:
               survey = f"{kind}/{row['id']}/survey_spec/"
-              self.api.post(survey, body["survey_spec"]) if body["survey_spec"] else self.api.delete(survey)
+              if body["survey_spec"]:
+                  self.api.post(survey, body["survey_spec"])
+              else:
+                  self.api.delete(survey)
               changed.add("survey_spec")
-          if body:
-              self.note_rewrites(item, wanted, row)
+          self.note_rewrites(item, {field: wanted[field] for field in body}, row)
           return row
 
-      def note_rewrites(self, item: Item, wanted: Row, row: Row) -> None:
+      def note_rewrites(self, item: Item, written: Row, row: Row) -> None:
           """What still differs after a write is AWX's own form of it, which no later run should write again."""
-          if remaining := self.differences(item, wanted, row):
+          if remaining := self.differences(item, written, row):
               present = row | self.snapshot.hidden(item["type"], row, remaining)
               for field, sent in remaining.items():
                   if isinstance(sent, int):  # a switch, a number or an id has no other form

@@ -54,7 +54,6 @@ def drain(writer: Writer, ref: Ref, pk: int) -> bool:
     def obstacle() -> str | None:
         return f"a task pod to remove {title(ref)}." if writer.snapshot.by_id("instances", pk) else None
 
-    if writer.api.wait(obstacle):
-        return False
+    writer.api.wait(obstacle)
     writer.log(ref, pk, "Deleted")
     return True

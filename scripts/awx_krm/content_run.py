@@ -96,8 +96,8 @@ class Run(ABC):
         ref_key = key(ref)
         if item := self.items.get(ref_key):
             self.ensure(item)
-        # What is in an organization needs only its id.
-        if ref_key in self.failed and not (ref["type"] == "organizations" and ref_key in self.rows):
+        # Whatever else has failed about an organization or a group, others need only its id.
+        if ref_key in self.failed and not (ref["type"] in ("organizations", "groups") and ref_key in self.rows):
             raise HeldBack(self.failed[ref_key])
         return [self.rows[ref_key]] if ref_key in self.rows else self.search(ref, name_in_awx(ref))
 

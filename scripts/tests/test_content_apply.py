@@ -170,12 +170,14 @@ def test_one_bad_host_does_not_fail_the_others(cluster, awx_api):
     names = [f"host{number:03}" for number in range(104)]
     variables = hosts("host050b", variables=from_secret())  # a text that is no map
     groups = [{"name": "web", "inventory": "lab", "hosts": ["host000", "host050b"]}]
+    groups.append({"name": "site", "inventory": "lab", "children": ["web"]})
 
     ending = commit(cluster, inventories=[INVENTORY], hosts=hosts(*names) + variables, groups=groups)
 
     assert (ending.status, sorted(awx_api.names("hosts"))) == (3, names)
     assert 'Error: host "host050b" (lab): AWX answered 400' in ending.log
     assert awx_api.names(f"groups/{awx_api.one('groups', 'web')['id']}/hosts") == ["host000"]
+    assert awx_api.names(f"groups/{awx_api.one('groups', 'site')['id']}/children") == ["web"]
     assert len(awx_api.writes) < 25
 
 
