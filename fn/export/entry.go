@@ -1,12 +1,9 @@
 package export
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"reflect"
-	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -150,103 +147,4 @@ func (e *entry) describe(at place) string {
 		return "setting " + strings.Join(at.path, ".")
 	}
 	return strings.Join(at.path, ".") + " of " + e.object.title()
-}
-
-const refersToLeftOut = "Fields that refer to something that is left out"
-
-// orderedLinks are those whose order AWX keeps and uses.
-var orderedLinks = []string{"instance_groups", "galaxy_credentials", "input_inventories"}
-
-// link is whole or left out, since the Job detaches what a list lacks.
-func (e *entry) link(f format.Field, ids []any, at place) *yaml.Node {
-	var targets []*object
-	for _, id := range ids {
-		target := e.snapshot.find(f.Ref, id)
-		if target == nil || target.nameless {
-			return e.omit(at, refersToLeftOut)
-		}
-		targets = append(targets, target)
-	}
-	if !slices.Contains(orderedLinks, f.API) {
-		sortObjects(targets)
-	}
-	n := sequence()
-	for _, target := range targets {
-		n.Content = append(n.Content, e.reference(f.Ref, target))
-	}
-	return n
-}
-
-// reference is a name, with whatever tells the object from others of that name in the list.
-func (e *entry) reference(list string, o *object) *yaml.Node {
-	if o == nil {
-		return yamlnode.String("")
-	}
-	e.uses = append(e.uses, o)
-	name := yamlnode.String(o.ownName())
-	if list == hosts || list == groups || list == nodes { // which are looked up in their own inventory or workflow
-		return name
-	}
-	namesakes := e.snapshot.namesakes[namesake{list, o.ownName()}]
-	n := flow(put(mapping(), "name", name))
-	if slices.ContainsFunc(namesakes, func(other *object) bool { return other.kind != o.kind }) {
-		put(n, "type", yamlnode.String(singular(o.list)))
-	}
-	for i, part := range o.parts {
-		if slices.ContainsFunc(namesakes, func(other *object) bool { return other.kind == o.kind && other.within[i] != o.within[i] }) {
-			put(n, part.Key, e.reference(part.Ref, o.within[i]))
-		}
-	}
-	if len(n.Content) == 2 {
-		return name
-	}
-	return n
-}
-
-// value writes JSON that AWX stores as it is. Its type in the format, if any, orders the keys and says what can be a secret.
-func (e *entry) value(value any, t reflect.Type, at place) *yaml.Node {
-	switch v := value.(type) {
-	case map[string]any:
-		return e.mapValue(v, t, at)
-	case []any:
-		if t != nil && t.Kind() == reflect.Slice {
-			t = t.Elem()
-		}
-		n := sequence()
-		for i, item := range v {
-			n.Content = append(n.Content, e.value(item, t, at.item(i, item)))
-		}
-		return n
-	case nil:
-		return literal("null")
-	case bool:
-		return literal(fmt.Sprint(v))
-	}
-	text := fmt.Sprint(value)
-	if takesSecret(t) && at.holdsSecret(text) {
-		return e.secret(at)
-	} else if _, isNumber := value.(json.Number); isNumber {
-		return literal(yamlnode.CanonicalScalar(literal(text)))
-	}
-	return yamlnode.String(text)
-}
-
-func (e *entry) mapValue(values map[string]any, t reflect.Type, at place) *yaml.Node {
-	var fields []format.Field
-	if t != nil && t.Kind() == reflect.Struct {
-		fields = format.Fields(t)
-	}
-	// A key that the format lacks has the last position, and no type.
-	position := func(key string) uint {
-		return uint(slices.IndexFunc(fields, func(f format.Field) bool { return f.Key == key }))
-	}
-	n := mapping()
-	for _, key := range slices.SortedFunc(maps.Keys(values), func(a, b string) int { return cmp.Or(cmp.Compare(position(a), position(b)), cmp.Compare(a, b)) }) {
-		var inner reflect.Type
-		if i := position(key); i < uint(len(fields)) {
-			inner = fields[i].Type
-		}
-		put(n, key, e.value(values[key], inner, at.key(key, values)))
-	}
-	return n
 }
