@@ -2204,7 +2204,7 @@ content_delete.py: |
               if WAYS.get(thing.type, remove)(self.writer, self.doomed[thing]):
                   self.gone.add(thing)
               else:
-                  self.keep(thing, Cost(set(), "it is draining", is_passing=True))
+                  self.keep(thing, Cost(set(), "jobs still need it", is_passing=True))
           except Failure as failure:
               if is_busy(failure):
                   self.keep(thing, Cost(set(), "a job that has not ended uses it", is_passing=True))
@@ -2223,6 +2223,8 @@ content_delete.py: |
 content_drain.py: |
   """Removes a node without losing a job. AWX waits for the node's own jobs, but not for those of nodes behind it."""
 
+  from collections.abc import Container
+
   from .content_api import Api
   from .content_items import Ref, Row, title
   from .content_nodes import DRAINING, is_outside
@@ -2230,8 +2232,8 @@ content_drain.py: |
   from .running_jobs import TASK_MANAGER_LOCK
 
 
-  def dependants(api: Api, pk: int) -> list[Row]:
-      """Lists the nodes that connect to this one, and those that are in use and have no other way in."""
+  def dependants(api: Api, pk: int, doomed: Container[int] = ()) -> list[Row]:
+      """Lists the nodes that are in use and have no other way in, and those that stay and connect to this one."""
       nodes = {it["id"]: it for it in api.rows("instances/") if it["node_state"] != DRAINING or it["jobs_running"]}
       addresses = list(api.rows("receptor_addresses/"))
       own = {address["id"] for address in addresses if address["instance"] == pk}
@@ -2241,10 +2243,12 @@ content_drain.py: |
       doors = {address["instance"] for address in addresses if address["peers_from_control_nodes"]}
       reached = reach(api, {nodes[door]["hostname"] for door in doors & nodes.keys()}, list(nodes.values()))
 
-      def is_cut_off(other: Row) -> bool:
-          return other["hostname"] not in reached and (other["node_state"] == "ready" or other["jobs_running"] > 0)
+      def depends(other: Row) -> bool:
+          is_in_use = other["node_state"] == "ready" or other["jobs_running"] > 0
+          stays_linked = other["id"] not in doomed and not own.isdisjoint(other["peers"])
+          return stays_linked or (is_in_use and other["hostname"] not in reached)
 
-      return [other for other in nodes.values() if is_outside(other) and (own & {*other["peers"]} or is_cut_off(other))]
+      return [other for other in nodes.values() if is_outside(other) and depends(other)]
 
 
   def reach(api: Api, start: set[str], nodes: list[Row]) -> set[str]:
@@ -2261,6 +2265,9 @@ content_drain.py: |
       """Has AWX remove a node once its jobs have ended. Says whether it has gone."""
       if not (row := writer.snapshot.by_id("instances", pk)):
           return True
+      # Where each of two nodes may be the other's way in, the guard cannot put them in order.
+      if any(other["jobs_running"] for other in dependants(writer.api, pk)):
+          return False
       is_new = row["node_state"] != DRAINING
       if is_new and row["node_type"] == "execution":
           writer.api.patch(f"instances/{pk}/", {"enabled": False})
@@ -2459,7 +2466,9 @@ content_guard.py: |
 
       def referrers(self, thing: Thing) -> Iterator[tuple[Thing, Row]]:
           if thing.type == "instances":
-              yield from ((Thing(thing.type, row["id"]), row) for row in content_drain.dependants(self.awx.api, thing.id))
+              doomed = {other.id for other in self.doomed if other.type == thing.type}
+              for row in content_drain.dependants(self.awx.api, thing.id, doomed):
+                  yield Thing(thing.type, row["id"]), row
           for field, kinds in REFERRERS.get(thing.type, {}).items():
               for kind in kinds.split():
                   for row in self.awx.api.rows(kind + "/", **{field: thing.id}, **ONLY.get((kind, field), {})):

@@ -72,6 +72,7 @@ func (c *comparison) addContent(was, is *instance.Instance) {
 		return
 	}
 	changes := newItemComparison(c, old, new).changes()
+	sortContent(changes)
 	for i := range changes {
 		changes[i].Namespace, changes[i].Instance = is.Namespace, is.Name
 	}

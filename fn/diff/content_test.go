@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/internal/content"
 	"github.com/awx-krm/awx-krm/internal/instance"
+	"github.com/awx-krm/awx-krm/internal/object"
 )
 
 func contentNamed(name string, fields ...string) string {
@@ -155,18 +157,21 @@ func TestManyObjectsTakeFewLines(t *testing.T) {
 	input := func(count int, variable func(int) string) string {
 		var hosts []string
 		for i := range count {
-			hosts = append(hosts, fmt.Sprintf("{name: h%03d, inventory: prod, variables: {%s}}", i, variable(i)))
+			hosts = append(hosts, fmt.Sprintf("{name: h%04d, inventory: prod, variables: {%s}}", i, variable(i)))
 		}
 		return site(ops, prod, "controller_hosts: ["+strings.Join(hosts, ", ")+"]")
 	}
 
-	report := Compare(side(t, input(100, func(int) string { return "a: 1" })), side(t, input(200, func(i int) string { return fmt.Sprintf("a: 1, v%03d: 1", i) })))
+	new := side(t, input(2000, func(i int) string { return fmt.Sprintf("a: 1, v%04d: 1", i) }))
+	require.Greater(t, len(slices.DeleteFunc(slices.Clone(new.objects), func(o *object.Object) bool { return !content.IsPart(o) })), 1)
 
-	assert.Len(t, report.Content, 200)
+	report := Compare(side(t, input(100, func(int) string { return "a: 1" })), new)
+
+	assert.Len(t, report.Content, 2000)
 	assert.Contains(t, report.Text(false), `
 Content of AWX ns/awx
-  update     100 hosts h000, h001, h002, h003, h004, h005 and 94 more: variables.v000, variables.v001, variables.v002, variables.v003, variables.v004, variables.v005 and 94 more
-  create     100 hosts h100, h101, h102, h103, h104, h105 and 94 more (inventory prod, organization Ops)
+  update     100 hosts h0000, h0001, h0002, h0003, h0004, h0005 and 94 more: variables.v0000, variables.v0001, variables.v0002, variables.v0003, variables.v0004, variables.v0005 and 94 more
+  create     1900 hosts h0100, h0101, h0102, h0103, h0104, h0105 and 1894 more (inventory prod, organization Ops)
 
 `)
 	assert.Contains(t, report.Text(false), "which restarts no pod")

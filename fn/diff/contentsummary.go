@@ -17,8 +17,8 @@ var contentWorstFirst = []Effect{Delete, Rename, Update, Create, Stay}
 
 func sortContent(changes []ContentChange) {
 	slices.SortStableFunc(changes, func(a, b ContentChange) int {
-		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Instance, b.Instance),
-			slices.Index(contentWorstFirst, a.Effect)-slices.Index(contentWorstFirst, b.Effect), cmp.Compare(a.Type, b.Type))
+		return cmp.Or(slices.Index(contentWorstFirst, a.Effect)-slices.Index(contentWorstFirst, b.Effect),
+			cmp.Compare(a.Type, b.Type), cmp.Compare(a.Name, b.Name))
 	})
 }
 

@@ -66,7 +66,7 @@ func (c Change) Blocks() bool {
 type Report struct {
 	// Changes has those of an instance together, and the worst first.
 	Changes []Change
-	// Content has the changes inside AWX, in the same order.
+	// Content has the changes inside AWX, by instance, and the worst first.
 	Content []ContentChange
 	pairs   []pair
 	// isPartial says that the old side does not render as it is.
@@ -83,7 +83,6 @@ func Compare(old, new *Side) Report {
 	report := predict(old, new)
 	findCauses(report.Changes, old, new)
 	sortChanges(report.Changes)
-	sortContent(report.Content)
 	return report
 }
 

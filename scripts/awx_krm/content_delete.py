@@ -104,7 +104,7 @@ class Deletion:
             if WAYS.get(thing.type, remove)(self.writer, self.doomed[thing]):
                 self.gone.add(thing)
             else:
-                self.keep(thing, Cost(set(), "it is draining", is_passing=True))
+                self.keep(thing, Cost(set(), "jobs still need it", is_passing=True))
         except Failure as failure:
             if is_busy(failure):
                 self.keep(thing, Cost(set(), "a job that has not ended uses it", is_passing=True))

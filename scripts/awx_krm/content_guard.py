@@ -95,7 +95,9 @@ class Guard:
 
     def referrers(self, thing: Thing) -> Iterator[tuple[Thing, Row]]:
         if thing.type == "instances":
-            yield from ((Thing(thing.type, row["id"]), row) for row in content_drain.dependants(self.awx.api, thing.id))
+            doomed = {other.id for other in self.doomed if other.type == thing.type}
+            for row in content_drain.dependants(self.awx.api, thing.id, doomed):
+                yield Thing(thing.type, row["id"]), row
         for field, kinds in REFERRERS.get(thing.type, {}).items():
             for kind in kinds.split():
                 for row in self.awx.api.rows(kind + "/", **{field: thing.id}, **ONLY.get((kind, field), {})):

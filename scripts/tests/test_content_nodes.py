@@ -12,6 +12,8 @@ from helpers import back_up, restore
 
 RELAY = {"hostname": "relay", "node_type": "hop", "listener_port": 27199, "peers_from_control_nodes": True}
 FAR = {"hostname": "far", "peers": ["relay"]}
+# Either end may open the connection.
+MESHES = [[RELAY, FAR], [RELAY | {"peers": ["far"]}, FAR | {"peers": [], "listener_port": 27199}]]
 INGRESS = """
     WITH node AS (
         INSERT INTO main_instance (hostname, uuid, node_type, node_state, enabled, managed)
@@ -92,8 +94,9 @@ def test_a_container_group_gets_a_credential_later(cluster, awx_api):
     assert awx_api.one("instance_groups", "pods")["credential"] == login["id"]
 
 
-def test_a_pruned_node_finishes_its_job_and_keeps_its_way_in(cluster, db, awx_api):
-    commit(cluster, instances=[RELAY, FAR], prune=True).succeeded()
+@pytest.mark.parametrize("nodes", MESHES)
+def test_a_pruned_node_finishes_its_job_and_keeps_its_way_in(cluster, awx_api, nodes):
+    commit(cluster, instances=nodes, prune=True).succeeded()
     awx_api.install("relay", "far")
     end_job = awx_api.run_job("instances", awx_api.one("instances", "far")["id"])
 
@@ -105,6 +108,17 @@ def test_a_pruned_node_finishes_its_job_and_keeps_its_way_in(cluster, db, awx_ap
     end_job()
     run_job(cluster).succeeded()
     assert awx_api.names("instances") == []
+
+
+def test_no_node_goes_while_the_way_of_a_job_is_unknown(cluster, awx_api):
+    commit(cluster, instances=[RELAY, FAR | {"listener_port": 27199}], prune=True).succeeded()
+    awx_api.install("relay", "far")
+    commit(cluster, instances=MESHES[1], prune=True).succeeded()
+    awx_api.run_job("instances", awx_api.one("instances", "far")["id"])
+
+    commit(cluster, prune=True).succeeded()
+
+    assert awx_api.one("instances", "relay")["node_state"] == "ready"
 
 
 def test_a_node_is_not_removed_while_the_scheduler_may_give_it_a_job(cluster, db, awx_api):
