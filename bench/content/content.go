@@ -68,11 +68,11 @@ func get(path string) (answer page) {
 	request.Header.Set("Authorization", "Bearer "+os.Getenv("CONTROLLER_OAUTH_TOKEN"))
 	response, err := http.DefaultClient.Do(request)
 	check(err)
-	defer func() { _ = response.Body.Close() }()
 	if response.StatusCode != http.StatusOK {
 		log.Fatalf("%s: %s", request.URL, response.Status)
 	}
 	check(json.NewDecoder(response.Body).Decode(&answer))
+	check(response.Body.Close())
 	return answer
 }
 

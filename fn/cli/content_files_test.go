@@ -18,7 +18,7 @@ spec: {deployment_name: demo, config_maps: [files]}
 `
 	goodVariables = "org: Ops\ncontroller_organizations:\n- name: '{{ org }}'\n"
 	// badVariables has its fault on line 4.
-	badVariables = goodVariables + "  descripton: x\n"
+	badVariables = goodVariables + "  descrption: x\n"
 	declaresOps  = `{"type":"organizations","name":"Ops"`
 )
 

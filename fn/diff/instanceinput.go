@@ -54,7 +54,8 @@ func (all Inputs) split() splitInput {
 			}
 			if generated[[2]string{entry.Kind, entry.Name}] && !entry.Rendered {
 				continue
-			} else if !entry.Rendered {
+			}
+			if !entry.Rendered {
 				for _, name := range tiesOf(object.New(entry.Node)) {
 					key := reference{entry.Namespace, name}
 					s.others[key] = append(s.others[key], entry)

@@ -130,7 +130,7 @@ func (e *evaluator) resolve(n *yaml.Node) (value *yaml.Node, err error) {
 	case n.Tag == "!vault" || n.Tag == "!vault-encrypted" || strings.HasPrefix(n.Value, vaultHeader) || secrets.IsSOPSValue(n.Value):
 		err = errVault
 	case !slices.Contains(knownTags, n.Tag):
-		err = errors.New("the value has a YAML tag other than !unsafe; remove that, or quote a value that begins with !")
+		err = errors.New("the value has a YAML tag other than !unsafe; remove that, or quote the value if its ! is text")
 	case n.Kind == yaml.MappingNode && len(n.Content) > 0 && yamlnode.Resolve(n.Content[0]).Kind != yaml.ScalarNode:
 		err = errUnquoted
 	case n.Tag != yaml.NodeTagString || !opening.MatchString(n.Value):
