@@ -102,6 +102,27 @@ func TestDiffFindsCausesInAKustomizationThatNamesTheRenderer(t *testing.T) {
 	assert.Contains(t, callAsHost("", "diff", with(""), with("spec: {web_node_selector: {a: b}}\n")).ok(t), "because of spec.web_node_selector\n")
 }
 
+func TestDiffReadsContentThatKustomizeHasRenamed(t *testing.T) {
+	overlay := func(password string) string {
+		return filepath.Join(folder{
+			"base/awx.yaml": plainAWX + `---
+apiVersion: awx-krm.dev/v1alpha1
+kind: AWXContent
+metadata: {name: site}
+spec:
+  deployment_name: demo
+  controller_user_accounts: [{username: ann, password: {secretKeyRef: {name: ann, key: password}}}]
+`,
+			"base/renderer.yaml": rendererFor("exec: {path: awx-krm}"),
+			"base/kustomization.yaml": "namePrefix: prod-\nresources: [awx.yaml]\ntransformers: [renderer.yaml]\n" +
+				"secretGenerator: [{name: ann, literals: [password=" + password + "]}]\n",
+			"overlay/kustomization.yaml": "namespace: awx\nresources: [../base]\n",
+		}.create(t), "overlay")
+	}
+
+	assert.Contains(t, callAsHost("", "diff", overlay("hunter1"), overlay("hunter2")).ok(t), "  update     user ann: password\n")
+}
+
 func TestDiffSaysWhatIsWrongWithItsInput(t *testing.T) {
 	t.Chdir(folder{"good.yaml": plainAWX, "bad.yaml": plainAWX + "spec: {replica: 1}\n"}.create(t))
 	for line, want := range map[string]hostCall{

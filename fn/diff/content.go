@@ -52,8 +52,10 @@ func (s *Side) contentOf(in *instance.Instance) (d declared) {
 		return d
 	}
 	for _, w := range in.All(instance.Content) {
-		if w.Is(object.Job) && s.manages(w.Object) && len(w.Template.Spec.Containers) > 0 {
-			d.job, d.pod = w, reader{s, w.Namespace, &w.Template.Spec, &w.Template.Spec.Containers[0]}
+		for _, container := range object.Containers(&w.Template.Spec) {
+			if container.Name == instance.ContentContainer && w.Is(object.Job) && s.manages(w.Object) {
+				d.job, d.pod = w, reader{s, w.Namespace, &w.Template.Spec, container}
+			}
 		}
 	}
 	rendered, err := content.Read(in)

@@ -53,11 +53,11 @@ func (in *inspection) contentLogs() (logs []Log) {
 }
 
 func (w *workload) lastLog() (log Log, hasPod bool) {
-	if len(w.pods) == 0 || len(w.pods[0].Spec.Containers) == 0 {
+	if len(w.pods) == 0 {
 		return Log{}, false
 	}
 	pod := w.pods[0]
-	return Log{pod.Namespace, pod.Name, pod.Spec.Containers[0].Name}, true
+	return Log{pod.Namespace, pod.Name, instance.ContentContainer}, true
 }
 
 // outcome is the last line of a run's last try. That of a failed one is in the pod's status too, so a dump has it.

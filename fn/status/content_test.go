@@ -58,6 +58,14 @@ func TestTheLastContentRunCounts(t *testing.T) {
 			happen:   func(c cluster) { c.logged(commitRun, applied) },
 			headline: "is healthy", row: `applied 3h ago \(a-content-\w+\): 1 created, 2 unchanged\n`,
 		},
+		"applied beside an injected container": {
+			happen: func(c cluster) {
+				pod := &find[*corev1.Pod](c, commitRun).Spec
+				pod.Containers = append([]corev1.Container{{Name: "proxy"}}, pod.Containers...)
+				c.logged(commitRun, applied)
+			},
+			headline: "is healthy", row: "applied .*: 1 created",
+		},
 		"at work": {
 			func(c cluster) { c.logging(commitRun, "apply", "Waiting for a project to sync [waiting]\n") },
 			"is up, and its content is being applied", "pending for 3h", diag.GateWaits, true,

@@ -111,6 +111,9 @@ const PreviousSecretKeyDir = "/etc/awx-krm/previous-secret-key"
 // GateContainer is the init container that keeps web and task waiting until the database is ready.
 const GateContainer = "init-database"
 
+// ContentContainer applies the content.
+const ContentContainer = "apply"
+
 // CertificateContainer is the init container that issues a task pod's receptor certificate. Its last message says when the CA ends.
 const CertificateContainer = "init-receptor"
 

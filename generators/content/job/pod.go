@@ -20,7 +20,7 @@ import (
 func podOf(a *spec.AWX, files []string, parts []*corev1.ConfigMap, secrets []content.SecretPart) kube.Pod {
 	c := kube.Container{
 		Container: corev1.Container{
-			Name:                     "apply",
+			Name:                     instance.ContentContainer,
 			Image:                    a.Refs.AWX,
 			Args:                     []string{"awx-python", "-Bu", scripts.Dir, module},
 			Env:                      awx.JobEnv(),
