@@ -33,6 +33,8 @@ type ContentChange struct {
 
 	// why explains a deletion, or that there is none.
 	why string
+	// isPutOff says that `prune` deletes it as soon as that reason is gone.
+	isPutOff bool
 }
 
 // declared is the content of one version of an instance.

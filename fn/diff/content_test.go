@@ -108,6 +108,18 @@ func TestWhatAChangeDoesToContent(t *testing.T) {
 		"an organization is still in use": {
 			site(ops, prod, prune), site(prod, prune), safe, []string{"stay organization Ops: left in AWX, since the input still refers to it"},
 		},
+		"an inventory is pruned once nothing uses it": {
+			site(ops, prod, "controller_workflows: [{name: w, inventory: prod, state: exists}]", prune),
+			site(ops, "controller_workflows: [{name: w, inventory: prod, state: exists}]", prune), risky,
+			[]string{"stay inventory prod: left in AWX, since the input still refers to it"},
+		},
+		"a credential is pruned once the resource is filled again": {
+			site(credential, prune), site(prune), risky, []string{"stay credential login: left in AWX, since an empty AWXContent prunes nothing"},
+		},
+		"an input is left out": {
+			site(ops, credential), site(ops, "controller_credentials: [{name: login, organization: Ops, credential_type: Machine, inputs: {username: a}}]"), safe,
+			[]string{"update credential login: inputs.username; no longer declared, so left as it is: inputs.password"},
+		},
 		"prune is turned on":    {site(ops), site(ops, prune), risky, nil},
 		"prune is turned off":   {site(ops, prune), site(ops), safe, nil},
 		"a host may have facts": {site(ops, prod, web, prune), site(ops, prod, prune), doubtful, []string{"delete host web: by prune"}},

@@ -148,9 +148,9 @@ func (m *itemComparison) ofRemoved(item *content.Item) ContentChange {
 	case item.Type == "settings" || item.Type == "labels":
 		return ContentChange{Effect: Stay, why: "since none is ever pruned"}
 	case m.used[[2]string{item.Type, item.Name}]:
-		return ContentChange{Effect: Stay, why: "since the input still refers to it"}
+		return ContentChange{Effect: Stay, why: "since the input still refers to it", isPutOff: true}
 	case !m.hasItems[item.Resource]:
-		return ContentChange{Effect: Stay, why: "since an empty AWXContent prunes nothing"}
+		return ContentChange{Effect: Stay, why: "since an empty AWXContent prunes nothing", isPutOff: true}
 	default:
 		return ContentChange{Effect: Delete, why: "by `prune`"}
 	}
@@ -195,13 +195,21 @@ func (m *itemComparison) differences(old, new *content.Item) (fields, unset []st
 			fields = append(fields, field)
 		default:
 			for _, key := range compare.Keys(innerBefore, inner) {
-				if _, had := innerBefore[key]; !had || m.differs(innerBefore[key], inner[key]) {
+				_, had := innerBefore[key]
+				if _, has := inner[key]; !has && keepsOtherKeys(new.Type, field) {
+					unset = append(unset, field+"."+redact.Key(key))
+				} else if had != has || m.differs(innerBefore[key], inner[key]) {
 					fields = append(fields, field+"."+redact.Key(key))
 				}
 			}
 		}
 	}
 	return fields, unset
+}
+
+// keepsOtherKeys follows scripts/awx_krm/content_compare.py. Any other map is written as a whole.
+func keepsOtherKeys(typ, field string) bool {
+	return typ == "credentials" && field == "inputs" || typ == "notification_templates" && isOneOf(field, "notification_configuration|messages")
 }
 
 // valuesOf gives an item's fields, references and lists in the form in which the Job compares them.

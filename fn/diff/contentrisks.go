@@ -18,11 +18,13 @@ const keepContent = "If you mean to rename, keep the old `name` and add `new_nam
 
 // contentFindings are the risks of a change to content, and what else follows from it.
 func contentFindings(changes []ContentChange, old, new declared) (found []Change) {
-	deleted, reinstalled := map[string][]string{}, []string(nil)
+	deleted, putOff, reinstalled := map[string][]string{}, map[string][]string{}, []string(nil)
 	for _, change := range changes {
 		switch {
 		case change.Effect == Delete:
 			deleted[change.Type] = append(deleted[change.Type], change.Name)
+		case change.isPutOff && change.Type != "organizations": // which goes only once it is empty
+			putOff[change.Type] = append(putOff[change.Type], change.Name)
 		case change.Type == "instances" && slices.ContainsFunc(change.Fields, func(field string) bool { return isOneOf(field, "peers|listener_port") }):
 			reinstalled = append(reinstalled, change.Name)
 		}
@@ -30,6 +32,11 @@ func contentFindings(changes []ContentChange, old, new declared) (found []Change
 	for _, typ := range slices.Sorted(maps.Keys(lostWith)) {
 		if names := deleted[typ]; names != nil {
 			found = append(found, risk("it deletes the "+listOf(typ, names)+", "+lostWith[typ], "", keepContent))
+		}
+		// Neither side of the commit that deletes them has them, so this is the only chance to say it.
+		if names := putOff[typ]; names != nil {
+			found = append(found, risk("a later commit can prune the "+listOf(typ, names)+" unannounced, "+lostWith[typ], "",
+				"To keep one, move it to an AWXContent without `prune`. If you mean to delete, take a backup first."))
 		}
 	}
 	if hosts := deleted["hosts"]; hosts != nil && deleted["inventories"] == nil {
