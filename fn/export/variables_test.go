@@ -41,6 +41,22 @@ func TestVariablesBecomeAMapWithoutTheirSecrets(t *testing.T) {
 	}
 }
 
+func TestASecretWithinATemplateIsNotWrittenOut(t *testing.T) {
+	for template, isSecret := range map[string]bool{
+		`{{ 'hunter2' | password_hash('sha512') }}`:     true,
+		`{{ lookup('env', 'A') | default('hunter2') }}`: true,
+		`{{ a or 'hunter2' }}`:                          true,
+		`{{ a | password_hash('sha512') }}`:             false,
+		`{{ lookup('env', 'A') | default('') }}`:        false,
+	} {
+		for _, comment := range []string{"", " # why"} {
+			printed, err := printYAML(exportVariables(`password: "` + template + `"` + comment))
+			require.NoError(t, err)
+			assert.Equal(t, isSecret, strings.Contains(string(printed), "secretKeyRef"), template)
+		}
+	}
+}
+
 func TestVariablesStayTextWhereAMapWouldLoseSomething(t *testing.T) {
 	for _, text := range []string{
 		"a: b # why", "# nothing yet", "a: !unsafe '{{ b }}'", "a: !!str 1", "a: &x 1\nb: *x", "a: 1\na: 2", "1: a", "on: a", "a:", `{"a": null}`,

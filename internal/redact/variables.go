@@ -12,6 +12,8 @@ var (
 	secretVariable = pattern.New(`(?i)(^|[_.-])(pass|pw|secret|(api|auth|license|secret|signing|ssh)_key|community|webhook(_url)?)$`)
 	// fetched starts a value that a template fills in, or that Ansible Vault has encrypted.
 	fetched = pattern.New(`^(?s:(?i:bearer |basic |token )?\{\{.*\}\}|\$ANSIBLE_VAULT;|!vault)`)
+	// quoted finds a value that a template only passes on, as in {{ 'x' | password_hash }} or {{ a | default('x') }}.
+	quoted = pattern.New(`(\{\{[-\s(]*|\|\s*(default|d)\(\s*|\s(or|else)\s+)\\?('[^']|"[^"\\])`)
 	// A Git server takes a token in the place of the user.
 	urlToken = pattern.New(`https?://[\w.~%-]{20,}@`)
 )
@@ -53,5 +55,5 @@ func isWrittenOut(value string) bool {
 		return false
 	}
 	value = strings.TrimLeft(value, `"'\ `)
-	return strings.TrimSpace(value) != "" && !fetched.MatchString(value)
+	return strings.TrimSpace(value) != "" && (!fetched.MatchString(value) || quoted.MatchString(value))
 }
