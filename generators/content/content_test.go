@@ -183,6 +183,20 @@ controller_groups: [{name: a, inventory: servers, hosts: [`+strings.Join(many, "
 	}, out.Warnings)
 }
 
+func TestAnUnknownTimeZoneIsWarnedOf(t *testing.T) {
+	out := try(t, "", resource("a", rule("DTSTART;TZID=Europe/Berln:20300101T030000 RRULE:FREQ=DAILY;INTERVAL=1")))
+
+	assert.Empty(t, out.Errors)
+	assert.Regexp(t, "unknown time zone Europe/Berln.*did you mean Europe/Berlin", out.Warnings)
+}
+
+func TestVariablesThatAnsibleWouldReadOtherwiseArePointedOut(t *testing.T) {
+	out := try(t, "", resource("a", template("extra_vars: {users: [{admin: no, password: !vault $ANSIBLE_VAULT;1.1}]}")))
+
+	assert.Regexp(t, `users\[0\].admin: is the text "no"`, out.Notes)
+	assert.Regexp(t, `users\[0\].password: reaches a playbook still encrypted`, out.Warnings)
+}
+
 func BenchmarkLargeContent(b *testing.B) {
 	for _, hosts := range []int{1000, 10000} {
 		var spec strings.Builder

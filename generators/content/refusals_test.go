@@ -149,6 +149,8 @@ func TestWhatAWXWouldRefuseIsAnError(t *testing.T) {
 		{rule("DTSTART:20300101T030000Z RRULE:FREQ=SECONDLY;INTERVAL=1"), "use MINUTELY"},
 		{rule(daily + ";"), "no ; at the end"},
 		{rule(daily + ";BYDAY=1MO"), "number in BYDAY"},
+		{rule(daily + ";BYHOUR=1,24"), "out of range"},
+		{rule("DTSTART:20300101T030000Z RRULE:FREQ=DAILY;INTERVAL=0"), "out of range"},
 		{rule(daily + ";COUNT=1000"), "above 999"},
 		{rule(daily + ";COUNT=1;UNTIL=20310101T000000Z"), "both COUNT and UNTIL"},
 		{rule(daily + ";UNTIL=20310101"), "cannot read"},
@@ -202,6 +204,8 @@ func TestWhatAWXAcceptsIsAccepted(t *testing.T) {
 		survey("type: multiselect, choices: \"a\\nb\", default: \"a\\nb\"") + schedule("extra_data: {v: [a]}"),
 		"controller_workflows: [{name: deploy, state: exists}]\n" + schedule("limit: a"),
 		rule(`DTSTART;TZID=Europe/Berlin:20300101T030000\nRRULE:FREQ=MONTHLY;INTERVAL=1;BYDAY=-1FR\nEXRULE:FREQ=YEARLY;INTERVAL=1;BYMONTH=8`),
+		rule("DTSTART;TZID=Etc/GMT+3:20300101T030000 RRULE:FREQ=DAILY;INTERVAL=1;BYHOUR=0,23;BYMONTHDAY=-1"),
+		template("extra_vars: {a: {__ansible_vault: $ANSIBLE_VAULT;1.1}}"),
 		rule(daily + ";BYDAY=MO,2FR EXDATE;TZID=UTC:20300102T030000"),
 	} {
 		out := try(t, "", resource("a", spec))

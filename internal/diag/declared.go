@@ -6,7 +6,7 @@ var (
 		"An AWXContent refers to an object that the input does not declare. Unless it exists in AWX, the Job fails.",
 		"Declare the object, or make sure that it exists.")
 	ContentNearMiss = warning("content-near-miss",
-		"A name in an AWXContent is unknown, and differs from a known one by a letter, or by its letter case.",
+		"A name in an AWXContent is unknown, and differs from a known one by a letter, or by its letter case. Or a time zone is unknown.",
 		"Correct the name. If it is right, declare that object too, with `state: exists`.")
 	ContentIncomplete = note("content-incomplete",
 		"An entry lacks a field that AWX needs to create the object. Unless that exists in AWX, the Job fails.",

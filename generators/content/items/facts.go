@@ -8,7 +8,7 @@ import (
 	"github.com/awx-krm/awx-krm/internal/awxversion"
 )
 
-// factsJSON has the built-in credential types and the settings of AWX 24.6.1 and Ascender 25.5.1.
+// factsJSON has the built-in credential types and the settings of AWX 24.6.1 and Ascender 25.5.1, and the names of IANA's time zones.
 //
 //go:embed facts.json
 var factsJSON []byte
@@ -17,6 +17,8 @@ type knownFacts struct {
 	CredentialTypes map[string]*credentialType `json:"credential_types"`
 	// Settings has "boolean", "integer", "secret", "read-only" or "other" for each.
 	Settings map[string]string `json:"settings"`
+	// TimeZones lacks the names with a digit.
+	TimeZones []string `json:"time_zones"`
 }
 
 var facts = sync.OnceValue(func() (known knownFacts) {

@@ -1,13 +1,17 @@
 package items
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/awx-krm/awx-krm/generators/internal/suggest"
+	"github.com/awx-krm/awx-krm/internal/diag"
 	"github.com/awx-krm/awx-krm/internal/flux"
 	"github.com/awx-krm/awx-krm/internal/pattern"
 )
@@ -17,6 +21,7 @@ func checkSchedule(c *catalog, o *object) {
 		if err := checkRecurrence(rule); err != nil {
 			o.at("rrule").errorf("%s", err)
 		}
+		o.at("rrule").checkTimeZone(rule)
 	}
 	checkPrompts(c, o)
 }
@@ -25,9 +30,19 @@ var (
 	start   = pattern.New(`^DTSTART(;[^:]+)?:(\d{8}T\d+)(Z?)$`)
 	weekday = pattern.New(`^[+-]?\d*(MO|TU|WE|TH|FR|SA|SU)(\([+-]?\d+\))?$`)
 	numbers = pattern.New(`^[+-]?\d+(,[+-]?\d+)*$`)
+	// With a digit, a zone may be an offset or a POSIX rule.
+	namedZone = pattern.New(`DTSTART\S*;TZID=([^\d\s:;]+):`)
 )
 
-// checkRecurrence knows the part of RFC 5545 that AWX takes. Only AWX knows which time zones it has.
+// checkTimeZone only warns, since an image may have a zone that is newer than our list.
+func (p place) checkTimeZone(rule string) {
+	if match := namedZone().FindStringSubmatch(rule); match != nil && !slices.Contains(facts().TimeZones, match[1]) {
+		p.warnf(diag.ContentNearMiss, "has the unknown time zone %s, which AWX would refuse%s", match[1],
+			cmp.Or(suggest.Hint(match[1], facts().TimeZones), "; write one such as Europe/Berlin"))
+	}
+}
+
+// checkRecurrence knows the part of RFC 5545 that AWX takes.
 func checkRecurrence(text string) error {
 	starts, rules := 0, 0
 	for line := range strings.FieldsSeq(text) {
@@ -81,6 +96,9 @@ func checkRule(rule string) error {
 		if !isRulePart(name, value) {
 			return fmt.Errorf("has %q, which AWX cannot read; write parts such as FREQ=WEEKLY;INTERVAL=1;BYDAY=MO,FR;UNTIL=20300101T000000Z, with no ; at the end", part)
 		}
+		if !isInRange(name, value) {
+			return fmt.Errorf("has %q, which is out of range; correct the number", part)
+		}
 		parts[name] = value
 	}
 	count, _ := strconv.Atoi(parts["COUNT"])
@@ -113,4 +131,15 @@ func isRulePart(name, value string) bool {
 	default:
 		return false
 	}
+}
+
+// isInRange knows the numbers with which a rule is refused, or never reaches its next run.
+func isInRange(name, value string) bool {
+	limits, isLimited := map[string][2]int{
+		"INTERVAL": {1, math.MaxInt}, "BYMONTH": {1, 12}, "BYMONTHDAY": {-31, 31}, "BYHOUR": {0, 23}, "BYMINUTE": {0, 59}, "BYSECOND": {0, 59},
+	}[name]
+	return !isLimited || !slices.ContainsFunc(strings.Split(value, ","), func(text string) bool {
+		number, _ := strconv.Atoi(text) // too long a one gives the nearest
+		return number < limits[0] || number > limits[1]
+	})
 }

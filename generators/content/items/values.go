@@ -151,7 +151,7 @@ func (p place) checkReadable(n *yaml.Node) {
 	}
 }
 
-// noteWords looks for what Ansible would have read as a boolean. Only before kustomize do quotes still tell.
+// noteWords looks for text that Ansible would have read as a boolean, or decrypted. Only before kustomize do quotes and tags still tell.
 func (p place) noteWords(n *yaml.Node) {
 	if n = yamlnode.Resolve(n); p.doc.isFile() {
 		return
@@ -159,7 +159,13 @@ func (p place) noteWords(n *yaml.Node) {
 	if truth, ok := yamlnode.OldBoolean(n.Value); ok && (n.Style == 0 || p.doc.Normalized()) {
 		p.notef(diag.ContentWordIsText, "is the text %q; if you mean the boolean, write %t", n.Value, truth)
 	}
+	if strings.HasPrefix(n.Value, "$ANSIBLE_VAULT;") && !strings.HasSuffix(p.path, ".__ansible_vault") {
+		p.warnf(diag.AmbiguousValue, "reaches a playbook still encrypted, since a resource keeps no !vault tag; write {__ansible_vault: TEXT}")
+	}
 	for _, written := range yamlnode.Entries(n) {
 		p.key(written.Key).noteWords(written.Value)
+	}
+	for i, member := range yamlnode.Items(n) {
+		p.index(i).noteWords(member)
 	}
 }
