@@ -162,9 +162,9 @@ def survey(stored: Row, body: Row) -> Row:
     for key in ("description", "name"):
         refuse("error", f"Field '{key}' is missing from survey spec.", key not in body)
     defaults = {question["variable"]: question.get("default") for question in stored.get("spec", [])}
-    for question in body["spec"]:
+    for number, question in enumerate(body["spec"]):
         for key in ("type", "question_name", "variable", "required"):
-            refuse("error", f"'{key}' missing from survey question", key not in question)
+            refuse("error", f"'{key}' missing from survey question {number}", key not in question)
         if isinstance(question.get("choices"), str):
             question["choices"] = "\n".join(filter(None, question["choices"].splitlines()))
         if question["type"] == "password" and "default" in question:
@@ -181,14 +181,17 @@ def prompts(store: Store, old: Row, new: Row) -> None:
         given = new[field] not in (None, "")
         refuse(field, "Field is not configured to prompt on launch.", given and not asks_for(template, field))
     questions = template["survey_spec"].get("spec", []) if template.get("survey_enabled") else []
-    types, answers = {question["variable"]: question["type"] for question in questions}, dict(new["extra_data"])
+    asked, answers = {question["variable"]: question for question in questions}, dict(new["extra_data"])
     if template.get("_type") != "system_job_templates" and not asks_for(template, "extra_data"):
-        others = sorted(answers.keys() - types)
+        others = sorted(answers.keys() - asked)
         refuse("extra_data", f"Variables {', '.join(others)} are not allowed on launch.", others)
-    for name in (name for name in answers if types.get(name) == "password"):
+    for name in [name for name in answers if asked.get(name, {}).get("type") == "password"]:
         stored = old.get("extra_data", {}).get(name)
-        refuse("extra_data", f"Provided variable {name} has no database value.", answers[name] == KEEP and not stored)
-        answers[name] = sealed(answers[name], stored, "value", None)
+        if answers[name] == KEEP and not stored:
+            refuse("extra_data", f"Provided variable {name} has no database value.", not asked[name].get("default"))
+            del answers[name]
+        else:
+            answers[name] = sealed(answers[name], stored, "value", None)
     new["extra_data"] = answers
 
 
@@ -221,7 +224,8 @@ def instance(store: Store, old: Row, new: Row) -> None:
     new["capacity_adjustment"] = f"{float(new['capacity_adjustment']):.2f}"
     port = new["listener_port"]
     reached = new["peers_from_control_nodes"] = bool(port and new["peers_from_control_nodes"])
-    refuse("peers", "Invalid pk - object does not exist.", set(new["peers"]) - store.by_id("receptor_addresses").keys())
+    for pk in new["peers"]:
+        refuse("peers", f'Invalid pk "{pk}" - object does not exist.', pk not in store.by_id("receptor_addresses"))
     (address,) = store.rows("receptor_addresses", instance=new["id"], canonical=True) or [{}]
     for peer in (store.get("instances", store.get("receptor_addresses", pk)["instance"]) for pk in new["peers"]):
         mutual = address.get("id") in peer["peers"]
@@ -236,6 +240,9 @@ def instance(store: Store, old: Row, new: Row) -> None:
 
 
 def instance_group(store: Store, old: Row, new: Row) -> None:
+    if new["credential"]:
+        kind = store.get("credential_types", store.get("credentials", new["credential"])["credential_type"])["kind"]
+        refuse("credential", "Only Kubernetes credentials can be associated with a group", kind != "kubernetes")
     new["policy_instance_list"] = new["policy_instance_list"] or []
     if not old and isinstance(new["pod_spec_override"], dict):  # The default that AWX names is only an example.
         new["pod_spec_override"] = ""
