@@ -680,10 +680,10 @@ data:
   content_apply.py: <content_apply.py in expected-scripts.yaml, sha256 e6d6f01b9ec9cc89>
   content_commit.py: <content_commit.py in expected-scripts.yaml, sha256 5138b42156ea016e>
   content_compare.py: <content_compare.py in expected-scripts.yaml, sha256 f7cd84c81e172a03>
-  content_delete.py: <content_delete.py in expected-scripts.yaml, sha256 1017bacab819089a>
-  content_drain.py: <content_drain.py in expected-scripts.yaml, sha256 bafb2ea12f9c8a54>
+  content_delete.py: <content_delete.py in expected-scripts.yaml, sha256 7fe94db661a85081>
+  content_drain.py: <content_drain.py in expected-scripts.yaml, sha256 a22cf6c94e619270>
   content_drift.py: <content_drift.py in expected-scripts.yaml, sha256 6f9c8b02d7ab8b22>
-  content_guard.py: <content_guard.py in expected-scripts.yaml, sha256 4680b8c14221072c>
+  content_guard.py: <content_guard.py in expected-scripts.yaml, sha256 514722ffe87249ec>
   content_hosts.py: <content_hosts.py in expected-scripts.yaml, sha256 fd73dd3abddfa397>
   content_instance_groups.py: <content_instance_groups.py in expected-scripts.yaml, sha256 13e5af9cec6c1672>
   content_items.py: <content_items.py in expected-scripts.yaml, sha256 86ccf5c6d62fe3b6>
@@ -695,7 +695,7 @@ data:
   content_projects.py: <content_projects.py in expected-scripts.yaml, sha256 0da213d1dd7d850b>
   content_prune.py: <content_prune.py in expected-scripts.yaml, sha256 e00524cbf3584338>
   content_roles.py: <content_roles.py in expected-scripts.yaml, sha256 a12f7548e2d64c65>
-  content_run.py: <content_run.py in expected-scripts.yaml, sha256 932702935f941f23>
+  content_run.py: <content_run.py in expected-scripts.yaml, sha256 70da6ed0b11e43a6>
   content_schedules.py: <content_schedules.py in expected-scripts.yaml, sha256 bcf9130b436ac499>
   content_secrets.py: <content_secrets.py in expected-scripts.yaml, sha256 79371b4add47ee19>
   content_settings.py: <content_settings.py in expected-scripts.yaml, sha256 5e4ecf8a5f8490d4>
@@ -703,7 +703,7 @@ data:
   content_turn.py: <content_turn.py in expected-scripts.yaml, sha256 74c2f74668e530b9>
   content_variables.py: <content_variables.py in expected-scripts.yaml, sha256 4c7788fc3d7c11df>
   content_workflows.py: <content_workflows.py in expected-scripts.yaml, sha256 7108a8e20ad43b35>
-  content_writer.py: <content_writer.py in expected-scripts.yaml, sha256 59f903dd5c8e6e51>
+  content_writer.py: <content_writer.py in expected-scripts.yaml, sha256 eedf3df730a61c2d>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
@@ -2708,7 +2708,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-content
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-platform-content-30aa9e1568
+  name: prod-platform-content-494f17d210
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2721,7 +2721,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 80daf15ad2adc04f61c99a685253f001
+        awx-krm.dev/checksum: 71af9d3b9a4122babf6ba069dd04d6c8
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
