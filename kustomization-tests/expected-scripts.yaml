@@ -1440,13 +1440,16 @@ content.py: |
   class RunHooks(Hooks):
       def __init__(self, turn: Turn, ledger: Ledger, declared: set[str]) -> None:
           self.db, self.ledger = turn.db, ledger
+          dropped = ledger.dropped(declared)
+          self.reverted = {entry.former: entry.id for entry in dropped}
           # A template that gets a project of another organization has a new Ref, and is still the same template.
-          templates = (entry for entry in ledger.dropped(declared) if entry.ref["type"] == "job_templates")
+          templates = (entry for entry in dropped if entry.ref["type"] == "job_templates")
           self.moved = {(entry.ref["type"], entry.resource, entry.ref["name"]): entry.id for entry in templates}
           self.admins = [turn.config["admin_user"], turn.login.username, "awx-krm-monitoring"]
 
       def known_id(self, item: Item) -> int | None:
-          return self.ledger.id_of(item) or self.moved.get((item["type"], item["resource"], item["name"]))
+          known = self.ledger.id_of(item) or self.reverted.get(key(item))
+          return known or self.moved.get((item["type"], item["resource"], item["name"]))
 
       def enabled(self, item: Item, id: int, wanted: bool) -> bool:
           return hold.switch_to_write(self.db, "main_schedule.enabled", id, wanted)
@@ -2380,6 +2383,7 @@ content_guard.py: |
 
   NODES = "workflow_job_template_nodes"
   TEMPLATES = "job_templates workflow_job_templates projects inventory_sources"
+  NOTIFIERS = f"organizations system_job_templates {TEMPLATES}"
   PROMPTS = f"schedules {NODES}"
   LAUNCHERS = {"unified_job_template": PROMPTS + " workflow_job_nodes"}
 
@@ -2407,7 +2411,7 @@ content_guard.py: |
       "instance_groups": {"instance_groups": f"organizations inventories job_templates inventory_sources {PROMPTS}"},
       "labels": {"labels": f"job_templates workflow_job_templates inventories {PROMPTS}"},
       "notification_templates": {
-          **{f"notification_templates_{on}": "organizations " + TEMPLATES for on in ("started", "success", "error")},
+          **{f"notification_templates_{on}": NOTIFIERS for on in ("started", "success", "error")},
           "notification_templates_approvals": "organizations workflow_job_templates",
       },
       "projects": {"project": "job_templates", "source_project": "inventory_sources", **LAUNCHERS},
@@ -2600,6 +2604,7 @@ content_instance_groups.py: |
           if group.get("state") != "exists" and (differing := writer.differences(group, wanted, row)):
               fields = ", ".join(sorted(differing))
               raise Failure(f"the AWX resource owns it, so {fields} cannot be set here. Use its container_groups.")
+          writer.adopt(group, row)
           return
       if writer.is_left_alone(group):
           return
@@ -2720,12 +2725,12 @@ content_ledger.py: |
 
   TABLE = """
       CREATE TABLE IF NOT EXISTS awx_krm_content (
-          ref text NOT NULL, resource text NOT NULL, since timestamptz NOT NULL, id bigint, holder text
+          ref text NOT NULL, resource text NOT NULL, since timestamptz NOT NULL, id bigint, holder text, former text
       )
   """
   INSERT = """
-      INSERT INTO awx_krm_content (ref, resource, since, id, holder)
-      SELECT * FROM unnest(%s::text[], %s::text[], %s::timestamptz[], %s::bigint[], %s::text[])
+      INSERT INTO awx_krm_content (ref, resource, since, id, holder, former)
+      SELECT * FROM unnest(%s::text[], %s::text[], %s::timestamptz[], %s::bigint[], %s::text[], %s::text[])
   """
 
 
@@ -2736,6 +2741,8 @@ content_ledger.py: |
       id: int | None = None
       # Of a role: the user or team that has it, as a path of the API.
       holder: str | None = None
+      # The key before the last rename, to which `git revert` goes back.
+      former: str | None = None
 
       @property
       def ref(self) -> Ref:
@@ -2755,7 +2762,7 @@ content_ledger.py: |
       def __init__(self, db: Database) -> None:
           self.db = db
           db.run(TABLE)
-          rows = db.run("SELECT ref, resource, since, id, holder FROM awx_krm_content ORDER BY ref")
+          rows = db.run("SELECT ref, resource, since, id, holder, former FROM awx_krm_content ORDER BY ref")
           self.entries = {row[0]: Entry(*row) for row in rows}
           self.stored = dict(self.entries)
 
@@ -2812,10 +2819,13 @@ content_ledger.py: |
               self.entries[entry.key] = entry._replace(id=ids[0], holder=holder_of(writer, entry.ref))
 
       def drop_former_names(self, declared: set[str]) -> None:
-          present = {entry.identity for entry in self.entries.values() if entry.key in declared}
+          present = {entry.identity: entry for entry in self.entries.values() if entry.key in declared}
           for entry in self.dropped(declared):
-              if entry.identity in present:
+              if renamed := present.get(entry.identity):
+                  self.entries[renamed.key] = renamed._replace(former=entry.key)
                   del self.entries[entry.key]
+              elif entry.former not in declared:  # it has simply left, so a later item of that name is another object
+                  self.entries[entry.key] = entry._replace(former=None)
 
       def dropped(self, declared: set[str]) -> list[Entry]:
           """Lists the objects that no resource declares any more."""
@@ -3596,6 +3606,8 @@ content_run.py: |
       def places(self, item: Item, name: str) -> list[Row]:
           """Lists the objects of that name that may be the item's."""
           rows = self.snapshot.named(item["type"], name)
+          if item["type"] == "credentials":
+              return self.of_its_owner(item, self.within(item, rows))
           project = item.get("refs", {}).get("project")
           if item["type"] != "job_templates" or not project:
               return self.within(item, rows)
@@ -3606,6 +3618,17 @@ content_run.py: |
               or [row for row in rows if row["project"] == home["id"]]
               or (self.within(item, rows) if "organization" in item.get("of", {}) else [])
           )
+
+      def of_its_owner(self, credential: Item, rows: list[Row]) -> list[Row]:
+          """Each user may have a credential of that name. AWX records no owner if that is a superuser."""
+          refs = credential.get("refs", {})
+          if team := refs.get("team"):
+              homes = {it["organization"] for it in self.candidates(team)}
+              return [row for row in rows if row["organization"] in homes]
+          if user := refs.get("user"):
+              ids = {it["id"] for it in self.candidates(user)}
+              return [row for row in rows if not row.get("owning_users") or ids.intersection(row["owning_users"])]
+          return rows
 
       def locate(self, item: Item) -> Row | None:
           """Finds the item's object by its name, its former name, or the id that it had before a rename by hand."""
@@ -3639,7 +3662,7 @@ content_schedules.py: |
   """Schedules. One is live from its first write, so it is off until its credentials and other links are in place."""
 
   from . import content_links
-  from .content_items import Item, Row
+  from .content_items import Failure, Item, Row, key
   from .content_writer import Writer
 
 
@@ -3650,6 +3673,7 @@ content_schedules.py: |
       wanted, row = writer.wanted(schedule), writer.locate(schedule)
       enabled = wanted.pop("enabled", None)
       must_pause = not row or (row["enabled"] and lacks_links(writer, schedule, row))
+      live = state(writer, schedule, wanted, row) if row and must_pause and enabled is not False else None
       if must_pause:
           writer.notes.begin(schedule)
       if enabled is None and writer.notes.is_unfinished(schedule):
@@ -3657,13 +3681,26 @@ content_schedules.py: |
       if row and row["enabled"] and (must_pause or enabled is False):
           row = switch(writer, schedule, row, False)
       is_new = not row
-      row = writer.write_fields_and_links(schedule, wanted | ({"enabled": False} if is_new else {}), row)
+      try:
+          row = writer.write_fields_and_links(schedule, wanted | ({"enabled": False} if is_new else {}), row)
+      except Failure:
+          paused = writer.rows.get(key(schedule))
+          if live and paused and live == state(writer, schedule, wanted, paused):
+              switch(writer, schedule, paused, True)  # nothing has changed, so it goes on as it was
+              writer.notes.finish(schedule)
+          raise
       if enabled is not None:
           with writer.lock:
               enabled = writer.hooks.enabled(schedule, row["id"], enabled)
           if enabled != row["enabled"]:
               switch(writer, schedule, row, enabled, is_logged=not is_new)
       writer.notes.finish(schedule)
+
+
+  def state(writer: Writer, schedule: Item, wanted: Row, row: Row) -> tuple[Row, list[list[int]]]:
+      """Returns what is still to be written, and its lists."""
+      links = [writer.snapshot.linked("schedules", row["id"], path) for path in schedule.get("links", {})]
+      return writer.differences(schedule, wanted, row), links
 
 
   def lacks_links(writer: Writer, schedule: Item, row: Row) -> bool:
@@ -3926,6 +3963,8 @@ content_snapshot.py: |
       row.pop("related", None)
       if "object_roles" in summary:
           row["object_roles"] = {name: role["id"] for name, role in summary["object_roles"].items()}
+      if "owners" in summary:
+          row["owning_users"] = [owner["id"] for owner in summary["owners"] if owner["type"] == "user"]
       if summary.get("unified_job_template", {}).get("unified_job_type") == "workflow_approval":
           row["is_approval"] = True
       return row

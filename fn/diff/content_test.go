@@ -74,6 +74,10 @@ func TestWhatAChangeDoesToContent(t *testing.T) {
 			site(ops, "controller_inventories: [{name: prod, new_name: live, organization: Ops}], controller_hosts: [{name: web, inventory: live}]", prune), safe,
 			[]string{"rename inventory live: was prod"},
 		},
+		"a revert undoes a rename": {
+			site(ops, "controller_inventories: [{name: prod, new_name: live, organization: Ops}], controller_hosts: [{name: web, inventory: live}]", prune),
+			site(ops, prod, web, prune), safe, []string{"rename inventory prod: was live"},
+		},
 		"a move to another resource": {site(ops, prod, prune), site(ops, prune) + contentNamed("other", prod), safe, nil},
 		"without prune it stays":     {site(ops, prod), site(ops), safe, []string{"stay inventory prod: left in AWX, since prune is off"}},
 		"the whole resource leaves": {

@@ -39,11 +39,7 @@ func newItemComparison(c *comparison, was, is declared) *itemComparison {
 	for i, item := range was.Items {
 		m.before[keyOf(&item.Ref)] = &was.Items[i]
 	}
-	for _, item := range is.Items {
-		if item.FormerName != "" {
-			m.formerNames[keyOf(&item.Ref)] = item.FormerName
-		}
-	}
+	m.noteRenames()
 	for i, item := range is.Items {
 		m.after[m.formerKey(&item.Ref)], m.hasItems[item.Resource] = &is.Items[i], true
 	}
@@ -71,6 +67,28 @@ func joinKey(ref *content.Ref, name string, keyOfPart func(*content.Ref) string)
 		key += field + "(" + keyOfPart(ref.Of[field]) + ")"
 	}
 	return key
+}
+
+// noteRenames also finds those that a revert undoes: the old side renames an object, and the new one has only its former name.
+func (m *itemComparison) noteRenames() {
+	undone := map[string]content.Ref{}
+	for _, item := range m.was.Items {
+		if item.FormerName != "" {
+			undone[keyOf(&item.Ref)] = content.Ref{Type: item.Type, Name: item.FormerName, Of: item.Of}
+		}
+	}
+	for _, item := range m.is.Items {
+		delete(undone, keyOf(&item.Ref))
+		if item.FormerName != "" {
+			m.formerNames[keyOf(&item.Ref)] = item.FormerName
+			delete(undone, keyOf(&content.Ref{Type: item.Type, Name: item.FormerName, Of: item.Of}))
+		}
+	}
+	for key, former := range undone {
+		if m.formerNames[keyOf(&former)] == "" {
+			m.formerNames[keyOf(&former)] = m.before[key].Name
+		}
+	}
 }
 
 // formerKey undoes the renames in a Ref of the new side, so that nothing changes by belonging or referring to what is renamed.

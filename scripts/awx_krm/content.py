@@ -23,13 +23,16 @@ LONGEST_ERROR = 1200
 class RunHooks(Hooks):
     def __init__(self, turn: Turn, ledger: Ledger, declared: set[str]) -> None:
         self.db, self.ledger = turn.db, ledger
+        dropped = ledger.dropped(declared)
+        self.reverted = {entry.former: entry.id for entry in dropped}
         # A template that gets a project of another organization has a new Ref, and is still the same template.
-        templates = (entry for entry in ledger.dropped(declared) if entry.ref["type"] == "job_templates")
+        templates = (entry for entry in dropped if entry.ref["type"] == "job_templates")
         self.moved = {(entry.ref["type"], entry.resource, entry.ref["name"]): entry.id for entry in templates}
         self.admins = [turn.config["admin_user"], turn.login.username, "awx-krm-monitoring"]
 
     def known_id(self, item: Item) -> int | None:
-        return self.ledger.id_of(item) or self.moved.get((item["type"], item["resource"], item["name"]))
+        known = self.ledger.id_of(item) or self.reverted.get(key(item))
+        return known or self.moved.get((item["type"], item["resource"], item["name"]))
 
     def enabled(self, item: Item, id: int, wanted: bool) -> bool:
         return hold.switch_to_write(self.db, "main_schedule.enabled", id, wanted)

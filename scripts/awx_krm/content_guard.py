@@ -9,6 +9,7 @@ from .content_snapshot import Snapshot
 
 NODES = "workflow_job_template_nodes"
 TEMPLATES = "job_templates workflow_job_templates projects inventory_sources"
+NOTIFIERS = f"organizations system_job_templates {TEMPLATES}"
 PROMPTS = f"schedules {NODES}"
 LAUNCHERS = {"unified_job_template": PROMPTS + " workflow_job_nodes"}
 
@@ -36,7 +37,7 @@ REFERRERS: dict[str, dict[str, str]] = {
     "instance_groups": {"instance_groups": f"organizations inventories job_templates inventory_sources {PROMPTS}"},
     "labels": {"labels": f"job_templates workflow_job_templates inventories {PROMPTS}"},
     "notification_templates": {
-        **{f"notification_templates_{on}": "organizations " + TEMPLATES for on in ("started", "success", "error")},
+        **{f"notification_templates_{on}": NOTIFIERS for on in ("started", "success", "error")},
         "notification_templates_approvals": "organizations workflow_job_templates",
     },
     "projects": {"project": "job_templates", "source_project": "inventory_sources", **LAUNCHERS},

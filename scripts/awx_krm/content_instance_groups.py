@@ -21,6 +21,7 @@ def write(writer: Writer, group: Item) -> None:
         if group.get("state") != "exists" and (differing := writer.differences(group, wanted, row)):
             fields = ", ".join(sorted(differing))
             raise Failure(f"the AWX resource owns it, so {fields} cannot be set here. Use its container_groups.")
+        writer.adopt(group, row)
         return
     if writer.is_left_alone(group):
         return

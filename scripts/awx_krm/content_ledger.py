@@ -15,12 +15,12 @@ from .evidence import Database
 
 TABLE = """
     CREATE TABLE IF NOT EXISTS awx_krm_content (
-        ref text NOT NULL, resource text NOT NULL, since timestamptz NOT NULL, id bigint, holder text
+        ref text NOT NULL, resource text NOT NULL, since timestamptz NOT NULL, id bigint, holder text, former text
     )
 """
 INSERT = """
-    INSERT INTO awx_krm_content (ref, resource, since, id, holder)
-    SELECT * FROM unnest(%s::text[], %s::text[], %s::timestamptz[], %s::bigint[], %s::text[])
+    INSERT INTO awx_krm_content (ref, resource, since, id, holder, former)
+    SELECT * FROM unnest(%s::text[], %s::text[], %s::timestamptz[], %s::bigint[], %s::text[], %s::text[])
 """
 
 
@@ -31,6 +31,8 @@ class Entry(NamedTuple):
     id: int | None = None
     # Of a role: the user or team that has it, as a path of the API.
     holder: str | None = None
+    # The key before the last rename, to which `git revert` goes back.
+    former: str | None = None
 
     @property
     def ref(self) -> Ref:
@@ -50,7 +52,7 @@ class Ledger:
     def __init__(self, db: Database) -> None:
         self.db = db
         db.run(TABLE)
-        rows = db.run("SELECT ref, resource, since, id, holder FROM awx_krm_content ORDER BY ref")
+        rows = db.run("SELECT ref, resource, since, id, holder, former FROM awx_krm_content ORDER BY ref")
         self.entries = {row[0]: Entry(*row) for row in rows}
         self.stored = dict(self.entries)
 
@@ -107,10 +109,13 @@ class Ledger:
             self.entries[entry.key] = entry._replace(id=ids[0], holder=holder_of(writer, entry.ref))
 
     def drop_former_names(self, declared: set[str]) -> None:
-        present = {entry.identity for entry in self.entries.values() if entry.key in declared}
+        present = {entry.identity: entry for entry in self.entries.values() if entry.key in declared}
         for entry in self.dropped(declared):
-            if entry.identity in present:
+            if renamed := present.get(entry.identity):
+                self.entries[renamed.key] = renamed._replace(former=entry.key)
                 del self.entries[entry.key]
+            elif entry.former not in declared:  # it has simply left, so a later item of that name is another object
+                self.entries[entry.key] = entry._replace(former=None)
 
     def dropped(self, declared: set[str]) -> list[Entry]:
         """Lists the objects that no resource declares any more."""

@@ -113,6 +113,8 @@ class Run(ABC):
     def places(self, item: Item, name: str) -> list[Row]:
         """Lists the objects of that name that may be the item's."""
         rows = self.snapshot.named(item["type"], name)
+        if item["type"] == "credentials":
+            return self.of_its_owner(item, self.within(item, rows))
         project = item.get("refs", {}).get("project")
         if item["type"] != "job_templates" or not project:
             return self.within(item, rows)
@@ -123,6 +125,17 @@ class Run(ABC):
             or [row for row in rows if row["project"] == home["id"]]
             or (self.within(item, rows) if "organization" in item.get("of", {}) else [])
         )
+
+    def of_its_owner(self, credential: Item, rows: list[Row]) -> list[Row]:
+        """Each user may have a credential of that name. AWX records no owner if that is a superuser."""
+        refs = credential.get("refs", {})
+        if team := refs.get("team"):
+            homes = {it["organization"] for it in self.candidates(team)}
+            return [row for row in rows if row["organization"] in homes]
+        if user := refs.get("user"):
+            ids = {it["id"] for it in self.candidates(user)}
+            return [row for row in rows if not row.get("owning_users") or ids.intersection(row["owning_users"])]
+        return rows
 
     def locate(self, item: Item) -> Row | None:
         """Finds the item's object by its name, its former name, or the id that it had before a rename by hand."""

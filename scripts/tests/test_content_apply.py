@@ -132,6 +132,31 @@ def test_a_credential_may_belong_to_a_user_a_team_or_nobody(cluster, awx_api):
     assert_settled(cluster)
 
 
+@pytest.mark.parametrize("owner", [{"user": "ann"}, {"team": "devs"}])
+def test_a_credential_of_another_owner_is_neither_taken_over_nor_deleted(cluster, awx_api, owner):
+    bob = awx_api.post("users/", username="bob", password="the-secret-word")["id"]
+    machine = awx_api.one("credential_types", "Machine")["id"]
+    his = awx_api.post("credentials/", name="mine", credential_type=machine, user=bob, inputs={"password": "his"})["id"]
+    owners = {"teams": [{"name": "devs", "organization": "Ops"}], "user_accounts": [{"username": "ann"}]}
+    ours = {"name": "mine", "credential_type": "Machine", "inputs": {"password": from_secret()}, **owner}
+
+    commit(cluster, credentials=[ours], **owners).succeeded()
+    assert awx_api.names("credentials").count("mine") == 2
+    commit(cluster, credentials=[ours | {"state": "absent"}], **owners).succeeded()
+    assert_settled(cluster)
+
+    assert (awx_api.one("credentials", "mine")["id"], awx_api.secret("credentials", his, "password")) == (his, "his")
+
+
+def test_a_schedule_goes_on_if_awx_refuses_all_of_its_change(cluster, awx_api):
+    nightly = {"name": "nightly", "unified_job_template": "deploy", "rrule": RULE}
+    commit(cluster, **SITE, schedules=[nightly]).succeeded()
+
+    ending = commit(cluster, schedules=[nightly | {"credentials": ["login"], "limit": "db"}])
+
+    assert (ending.status, awx_api.one("schedules", "nightly")["enabled"]) == (3, True)
+
+
 def test_a_password_is_checked_once_and_put_back(cluster, awx_api, monkeypatch):
     ann = awx_api.post("users/", username="ann", password="the-secret-word")["id"]
     commit(cluster, organizations=[], user_accounts=[{"username": "ann", "password": from_secret()}]).succeeded()

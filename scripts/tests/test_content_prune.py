@@ -186,3 +186,42 @@ def test_what_a_declared_template_still_uses_stays(cluster, awx_api):
 
     assert "kept=1" in commit(cluster, prune=True, **SITE | {"credentials": [], "templates": [silent]}).succeeded()
     assert awx_api.writes == []
+
+
+def test_a_revert_undoes_a_rename_in_place(cluster, awx_api):
+    before = {"prune": True, "inventories": [INVENTORY], "hosts": HOSTS}
+    commit(cluster, **before).succeeded()
+    hosts = [host | {"inventory": "farm"} for host in HOSTS]
+    commit(cluster, prune=True, inventories=[INVENTORY | {"new_name": "farm"}], hosts=hosts).succeeded()
+    farm = id_of(awx_api, "inventories", "farm")
+
+    commit(cluster, **before).succeeded()
+
+    assert (awx_api.writes, awx_api.names("inventories")) == ([f"PATCH inventories/{farm}/"], ["lab"])
+
+
+def test_a_former_name_is_free_once_its_object_has_left_the_input(cluster, awx_api):
+    for teams in ([TEAM], [TEAM | {"new_name": "day"}], [], [TEAM]):
+        commit(cluster, teams=teams).succeeded()
+
+    assert sorted(awx_api.names("teams")) == ["day", "night"]
+
+
+def test_a_notification_of_a_cleanup_job_is_kept(cluster, awx_api):
+    webhook = {"url": "https://example.org", "headers": {}}
+    options = {"notification_type": "webhook", "notification_configuration": webhook}
+    commit(cluster, notifications=[{"name": "page", "organization": "Ops", **options}]).succeeded()
+    cleanup = id_of(awx_api, "system_job_templates", "Cleanup Job Details")
+    page = id_of(awx_api, "notification_templates", "page")
+    awx_api.post(f"system_job_templates/{cleanup}/notification_templates_error/", id=page)
+
+    assert 'Kept notification template "page"' in commit(cluster, prune=True).succeeded()
+
+
+def test_a_default_group_in_another_resource_holds_up_no_scheduled_prune(cluster, awx_api):
+    other = content("second", organizations=[], instance_groups=[{"name": "default"}])
+    run_job(cluster.apply(awx(), content(teams=[TEAM]), other)).succeeded()
+
+    cluster.apply(awx(), content(prune=True, schedule="@hourly"), other).run("platform-content").succeeded()
+
+    assert awx_api.names("teams") == []

@@ -177,11 +177,8 @@ func hintToTellApart(a, b *object) string {
 }
 
 func (c *catalog) resolveFields(o *object) {
-	if o.State == content.Absent && o.Type != roles {
-		return
-	}
 	for _, f := range o.fields {
-		if o.has(f.Key) {
+		if o.uses(f.Key) {
 			c.resolve(o, f)
 		}
 	}

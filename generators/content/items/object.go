@@ -59,16 +59,21 @@ func (o *object) missing() (keys []string) {
 	return keys
 }
 
+// uses says whether a key is there and counts. Of an absent credential the owner does, which tells namesakes apart.
+func (o *object) uses(key string) bool {
+	isOwner := o.Type == credentials && (key == "user" || key == "team")
+	return o.has(key) && (o.State != content.Absent || o.Type == roles || isOwner)
+}
+
 func (o *object) translate() content.Item {
 	item := o.Item
 	if item.State == content.Absent {
-		return content.Item{Ref: item.Ref, Resource: item.Resource, State: item.State}
-	}
-	if original := get[*reference](o.entry, "copy_from"); original != nil {
+		item = content.Item{Ref: item.Ref, Resource: item.Resource, State: item.State}
+	} else if original := get[*reference](o.entry, "copy_from"); original != nil {
 		item.CopyFrom = &original.Ref
 	}
 	for _, f := range o.fields {
-		if !o.has(f.Key) || f.API == "" || f.Tag.Get("identity") != "" {
+		if !o.uses(f.Key) || f.API == "" || f.Tag.Get("identity") != "" {
 			continue
 		}
 		switch value := o.values[f.Key].(type) {
