@@ -197,6 +197,20 @@ func TestVariablesThatAnsibleWouldReadOtherwiseArePointedOut(t *testing.T) {
 	assert.Regexp(t, `users\[0\].password: reaches a playbook still encrypted`, out.Warnings)
 }
 
+func TestWhatSeemsToBeASecretInClearIsNotedAndNotQuoted(t *testing.T) {
+	out := try(t, "", resource("a", `
+controller_hosts:
+  - {name: a, inventory: servers, variables: {ansible_password: hunter2, ansible_user: deploy, api_token: "{{ fetched }}"}}
+  - {name: b, inventory: servers, variables: "ansible_become_pass: hunter2"}
+controller_projects: [{name: p, organization: Ops, scm_type: git, scm_url: "https://me:hunter2@git.example.org/p"}]
+controller_notifications:
+  - {name: n, organization: Ops, notification_type: webhook, notification_configuration: {url: "https://example.org", headers: {X-Api-Token: hunter2}}}`))
+
+	notes := strings.Join(out.Notes, "\n")
+	assert.Equal(t, 4, strings.Count(notes, "seems to hold a secret"), notes)
+	assert.NotContains(t, notes, "hunter2")
+}
+
 func BenchmarkLargeContent(b *testing.B) {
 	for _, hosts := range []int{1000, 10000} {
 		var spec strings.Builder

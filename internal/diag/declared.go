@@ -11,6 +11,9 @@ var (
 	ContentIncomplete = note("content-incomplete",
 		"An entry lacks a field that AWX needs to create the object. Unless that exists in AWX, the Job fails.",
 		"Add the field.")
+	ContentPlainSecret = note("content-plain-secret",
+		"A variable, a header or an address in an AWXContent seems to hold a secret, which would be readable in a ConfigMap.",
+		"Put the value in a Secret, and write a `secretKeyRef`.")
 	ContentSkipped = note("content-skipped",
 		"A file has a key that is for another product, that starts jobs, or that awx-krm does not apply.",
 		"Apply that key by other means, or remove it.")

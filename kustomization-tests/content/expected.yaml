@@ -675,7 +675,7 @@ data:
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
   config.py: <config.py in expected-scripts.yaml, sha256 affbcb16e5209750>
-  content.py: <content.py in expected-scripts.yaml, sha256 4233ffb6b200377f>
+  content.py: <content.py in expected-scripts.yaml, sha256 6069939f6e1c1fd2>
   content_api.py: <content_api.py in expected-scripts.yaml, sha256 d098a35bb5309bf9>
   content_apply.py: <content_apply.py in expected-scripts.yaml, sha256 e6d6f01b9ec9cc89>
   content_commit.py: <content_commit.py in expected-scripts.yaml, sha256 5138b42156ea016e>
@@ -683,11 +683,11 @@ data:
   content_delete.py: <content_delete.py in expected-scripts.yaml, sha256 7fe94db661a85081>
   content_drain.py: <content_drain.py in expected-scripts.yaml, sha256 a22cf6c94e619270>
   content_drift.py: <content_drift.py in expected-scripts.yaml, sha256 6f9c8b02d7ab8b22>
-  content_guard.py: <content_guard.py in expected-scripts.yaml, sha256 514722ffe87249ec>
+  content_guard.py: <content_guard.py in expected-scripts.yaml, sha256 f70a39605276adb8>
   content_hosts.py: <content_hosts.py in expected-scripts.yaml, sha256 fd73dd3abddfa397>
-  content_instance_groups.py: <content_instance_groups.py in expected-scripts.yaml, sha256 13e5af9cec6c1672>
+  content_instance_groups.py: <content_instance_groups.py in expected-scripts.yaml, sha256 10a48bd22ef83867>
   content_items.py: <content_items.py in expected-scripts.yaml, sha256 86ccf5c6d62fe3b6>
-  content_ledger.py: <content_ledger.py in expected-scripts.yaml, sha256 84d7dcfe3d5f13bc>
+  content_ledger.py: <content_ledger.py in expected-scripts.yaml, sha256 84d106a82878b376>
   content_links.py: <content_links.py in expected-scripts.yaml, sha256 6e7eb4c62870126f>
   content_login.py: <content_login.py in expected-scripts.yaml, sha256 6abdb49c86f1402d>
   content_nodes.py: <content_nodes.py in expected-scripts.yaml, sha256 438552a9941f4dd7>
@@ -695,11 +695,11 @@ data:
   content_projects.py: <content_projects.py in expected-scripts.yaml, sha256 0da213d1dd7d850b>
   content_prune.py: <content_prune.py in expected-scripts.yaml, sha256 e00524cbf3584338>
   content_roles.py: <content_roles.py in expected-scripts.yaml, sha256 a12f7548e2d64c65>
-  content_run.py: <content_run.py in expected-scripts.yaml, sha256 70da6ed0b11e43a6>
-  content_schedules.py: <content_schedules.py in expected-scripts.yaml, sha256 bcf9130b436ac499>
+  content_run.py: <content_run.py in expected-scripts.yaml, sha256 4b21d52f8b29dce5>
+  content_schedules.py: <content_schedules.py in expected-scripts.yaml, sha256 399acddea8aecdb7>
   content_secrets.py: <content_secrets.py in expected-scripts.yaml, sha256 79371b4add47ee19>
   content_settings.py: <content_settings.py in expected-scripts.yaml, sha256 5e4ecf8a5f8490d4>
-  content_snapshot.py: <content_snapshot.py in expected-scripts.yaml, sha256 8ae7326a003c8a2e>
+  content_snapshot.py: <content_snapshot.py in expected-scripts.yaml, sha256 820c9411e8fa480f>
   content_turn.py: <content_turn.py in expected-scripts.yaml, sha256 74c2f74668e530b9>
   content_variables.py: <content_variables.py in expected-scripts.yaml, sha256 4c7788fc3d7c11df>
   content_workflows.py: <content_workflows.py in expected-scripts.yaml, sha256 7108a8e20ad43b35>
@@ -2708,7 +2708,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-content
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-platform-content-494f17d210
+  name: prod-platform-content-b7b109dbc6
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2721,7 +2721,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 71af9d3b9a4122babf6ba069dd04d6c8
+        awx-krm.dev/checksum: d5dccc23ce7c80f61f4667761286d423
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -169,6 +169,11 @@ func (e *entry) set(f format.Field, at place, n *yaml.Node) {
 	if !ok && !at.failed() || ok && isZero(value) && e.leavesOutEmpty(f) {
 		return
 	}
+	if configuration, _ := value.(map[string]any); f.Key == "notification_configuration" {
+		at.key("headers").notePlainSecrets(configuration["headers"], false)
+	} else if f.Type == reflect.TypeFor[format.Variables]() || f.Key == "scm_url" {
+		at.notePlainSecrets(value, false)
+	}
 	if ok && e.isSet(f.Key) {
 		if value, ok = joined(e.values[f.Key], value); !ok {
 			at.errorf("means the same as %s, which has another value; keep one", strings.TrimPrefix(e.at(f.Key).path, e.path+"."))

@@ -1,6 +1,7 @@
 package items
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/awx-krm/awx-krm/generators/internal/input"
 	"github.com/awx-krm/awx-krm/internal/content"
+	"github.com/awx-krm/awx-krm/internal/diag"
 	kubeobject "github.com/awx-krm/awx-krm/internal/object"
 	"github.com/awx-krm/awx-krm/internal/redact"
 	"github.com/awx-krm/awx-krm/internal/yamlnode"
@@ -98,6 +100,24 @@ func (p place) refuseLiteral(value any) {
 func (p place) refuseLikelySecret(name string, value any) {
 	if _, isSwitch := value.(bool); !isSwitch && redact.IsSecretName(name) {
 		p.refuseLiteral(value)
+	}
+}
+
+// notePlainSecrets is for the fields that AWX stores in clear, where a secret is only likely.
+func (p place) notePlainSecrets(value any, named bool) {
+	switch value := value.(type) {
+	case string:
+		if redact.InValue(value, named) {
+			p.notef(diag.ContentPlainSecret, "seems to hold a secret, which would be readable in a ConfigMap; write {secretKeyRef: {name: NAME, key: KEY}}")
+		}
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			p.key(name).notePlainSecrets(value[name], redact.IsSecretVariable(name))
+		}
+	case []any:
+		for i, member := range value {
+			p.index(i).notePlainSecrets(member, named)
+		}
 	}
 }
 
