@@ -78,9 +78,10 @@ func importsOf(name string) []string {
 }
 
 // imports reads `from .module import name` and `from . import module, module`, which may take several lines.
+// Neither is a file's first line, which is its docstring.
 func imports(source string) []string {
 	var modules []string
-	for _, statement := range strings.Split("\n"+source, "\nfrom .")[1:] {
+	for _, statement := range strings.Split(source, "\nfrom .")[1:] {
 		module, names, _ := strings.Cut(statement, " import ")
 		end := "\n"
 		if strings.HasPrefix(names, "(") {

@@ -21,7 +21,6 @@ func TestImportsAreReadInBothFormsAndOnlyAtTheTop(t *testing.T) {
 	const source = "from os import path\nfrom . import job, store\nfrom .config import S3, Instance\nfrom . import (\n    hold,\n    state,\n)\ndef f():\n    from . import later\n"
 
 	assert.Equal(t, []string{"job", "store", "config", "hold", "state"}, imports(source))
-	assert.Equal(t, []string{"job"}, imports("from . import job\n"))
 }
 
 // Running pods of 0.2.0 see the new scripts, but only these files.

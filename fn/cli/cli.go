@@ -43,7 +43,7 @@ func tuneCollector() {
 		return
 	}
 	debug.SetGCPercent(800)
-	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, 65)
+	runtime.AddCleanup(new([32]byte), func(percent int) { debug.SetGCPercent(percent) }, 55)
 }
 
 func run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {

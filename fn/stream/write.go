@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -83,10 +84,14 @@ func WriteJoined(w io.Writer, texts [][]byte, separator string) error {
 	return out.Flush()
 }
 
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
 // Print returns the text of one document.
 func Print(document any) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := yaml.NewEncoder(&text)
+	text := buffers.Get().(*bytes.Buffer)
+	defer buffers.Put(text)
+	text.Reset()
+	encoder := yaml.NewEncoder(text)
 	err := errors.Join(encoder.Encode(document), encoder.Close())
-	return bytes.Clone(text.Bytes()), err // without the buffer's spare room
+	return bytes.Clone(text.Bytes()), err
 }
