@@ -40,6 +40,11 @@ func isResource(item *sdk.KubeObject) bool {
 	return strings.HasSuffix(group, ".ansible.com") || group == "awx-krm.dev"
 }
 
+// holdsContentFiles finds the ConfigMaps of `config_maps`, which the render reads and leaves out.
+func holdsContentFiles(item *sdk.KubeObject) bool {
+	return item.GetKind() == "ConfigMap" && strings.Contains(item.String(), "controller_")
+}
+
 func namesOf(items sdk.KubeObjects) []string {
 	names := []string{}
 	for _, item := range items {
@@ -97,7 +102,7 @@ func (e exchange) checkItems(t *testing.T) {
 	for _, item := range e.response.Items {
 		assert.NotContains(t, []string{item.GetAPIVersion(), item.GetKind(), item.GetName()}, "", item.ShortString())
 	}
-	others := namesOf(e.request.Items.WhereNot(isResource))
+	others := namesOf(e.request.Items.WhereNot(isResource).WhereNot(holdsContentFiles))
 	passed := slices.DeleteFunc(namesOf(e.response.Items), func(name string) bool { return !slices.Contains(others, name) })
 	assert.Equal(t, others, passed, "the other objects keep their order")
 }
