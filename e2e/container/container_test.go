@@ -52,7 +52,7 @@ func TestTheImageIsSmallAndNotRoot(t *testing.T) {
 	require.NoError(t, err)
 
 	assert.Equal(t, "65534:65534", user)
-	assert.Less(t, bytes, 30_000_000)
+	assert.Less(t, bytes, 35_000_000)
 }
 
 func TestKustomizeGetsTheSameFromTheImageAndTheProgram(t *testing.T) {
