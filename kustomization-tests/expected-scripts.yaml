@@ -3639,11 +3639,19 @@ content_run.py: |
           if found := self.places(item, name_in_awx(item)):
               return only(item, [row for row in found if row["id"] == known] or found)
           if "former_name" in item:
-              found = self.places(item, item["former_name"])
+              found = self.under_former_name(item, has_had_object=known is not None)
           if not found and known and (row := self.snapshot.by_id(item["type"], known)):
               found = [row] if item["type"] == "job_templates" else self.within(item, [row])
           free = [row for row in found if not self.is_claimed(item, row)]
           return only(item, free) if free else None
+
+      def under_former_name(self, item: Item, has_had_object: bool) -> list[Row]:
+          """A rename may stay in the input when it is done, and someone may then give the old name to a new object."""
+          former = item.copy()
+          former["name"] = item["former_name"]
+          with self.lock:
+              ours = self.hooks.known_id(former)
+          return [row for row in self.places(item, former["name"]) if row["id"] == ours or not has_had_object]
 
       def is_claimed(self, item: Item, row: Row) -> bool:
           """Says whether another item has the object, or declares its name."""

@@ -695,7 +695,7 @@ data:
   content_projects.py: <content_projects.py in expected-scripts.yaml, sha256 0da213d1dd7d850b>
   content_prune.py: <content_prune.py in expected-scripts.yaml, sha256 e00524cbf3584338>
   content_roles.py: <content_roles.py in expected-scripts.yaml, sha256 a12f7548e2d64c65>
-  content_run.py: <content_run.py in expected-scripts.yaml, sha256 4b21d52f8b29dce5>
+  content_run.py: <content_run.py in expected-scripts.yaml, sha256 c9822e3df3bf235e>
   content_schedules.py: <content_schedules.py in expected-scripts.yaml, sha256 399acddea8aecdb7>
   content_secrets.py: <content_secrets.py in expected-scripts.yaml, sha256 79371b4add47ee19>
   content_settings.py: <content_settings.py in expected-scripts.yaml, sha256 5e4ecf8a5f8490d4>
@@ -2708,7 +2708,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-content
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-platform-content-b7b109dbc6
+  name: prod-platform-content-af29edd14e
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2721,7 +2721,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d5dccc23ce7c80f61f4667761286d423
+        awx-krm.dev/checksum: 4fb00e57ca3d4bcce1cd162fda646c1a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

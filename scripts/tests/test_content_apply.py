@@ -94,6 +94,33 @@ def test_a_rename_by_hand_is_undone(cluster, awx_api):
     assert awx_api.names("inventories") == ["lab"]
 
 
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_finished_rename_leaves_a_new_object_of_the_old_name_alone(cluster, awx_api, ops, is_deleted):
+    commit(cluster, inventories=[INVENTORY]).succeeded()
+    commit(cluster, inventories=[INVENTORY | {"new_name": "live"}]).succeeded()
+    path = f"inventories/{awx_api.one('inventories', 'live')['id']}/"
+    if is_deleted:
+        awx_api.delete(path)
+    else:
+        awx_api.patch(path, name="other")
+    theirs = awx_api.post("inventories/", name="lab", organization=ops)
+
+    run_job(cluster).succeeded()
+
+    assert sorted(awx_api.names("inventories")) == ["lab", "live"]
+    assert awx_api.one("inventories", "lab")["id"] == theirs["id"]
+
+
+def test_our_object_is_renamed_to_a_name_that_was_freed_by_hand(cluster, awx_api):
+    commit(cluster, inventories=[INVENTORY, INVENTORY | {"name": "live"}]).succeeded()
+    lab = awx_api.one("inventories", "lab")["id"]
+    awx_api.patch(f"inventories/{awx_api.one('inventories', 'live')['id']}/", name="retired")
+
+    commit(cluster, inventories=[INVENTORY | {"new_name": "live"}]).succeeded()
+
+    assert awx_api.one("inventories", "live")["id"] == lab
+
+
 def test_a_template_follows_its_project_into_another_organization(cluster, awx_api):
     fields = SITE | {"organizations": [OPS, {"name": "Dev"}], "prune": True}
     fields["projects"] = [PROJECT, PROJECT | {"name": "next", "organization": "Dev"}]
