@@ -131,7 +131,7 @@ awx.prepare_env()
 django.setup()
 from django.core.management import call_command
 from awx.main.models import Credential, CredentialType
-call_command("migrate", "main", "0002_job_events")
+call_command("migrate", "main", "0002_job_records")
 Credential(name="machine", credential_type=CredentialType.objects.get(namespace="ssh"), inputs={"password": "stored before"}).save()`)
 		return err
 	})

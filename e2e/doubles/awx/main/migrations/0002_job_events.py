@@ -18,16 +18,6 @@ CREATE INDEX ON main_jobevent (job_id, job_created, counter);
 CREATE INDEX ON main_jobevent (job_id, job_created, event);
 CREATE INDEX ON main_jobevent (job_id, job_created, uuid);
 CREATE INDEX ON main_jobevent (job_id, job_created, parent_uuid);
-CREATE TABLE main_projectupdateevent (project_update_id integer, job_created timestamptz);
-CREATE TABLE main_inventoryupdateevent (inventory_update_id integer, job_created timestamptz);
-CREATE TABLE main_adhoccommandevent (ad_hoc_command_id integer, job_created timestamptz);
-CREATE TABLE main_systemjobevent (system_job_id integer, job_created timestamptz);
-ALTER TABLE main_unifiedjob
-    ADD created timestamptz NOT NULL DEFAULT now(), ADD finished timestamptz, ADD emitted_events integer DEFAULT 0;
-ALTER TABLE main_instance ADD version text NOT NULL DEFAULT '', ADD last_seen timestamptz,
-    ADD capacity integer DEFAULT 0, ADD capacity_adjustment numeric DEFAULT 1,
-    ADD cpu_capacity integer DEFAULT 8, ADD mem_capacity integer DEFAULT 15;
-CREATE TABLE main_schedule (id serial PRIMARY KEY, enabled boolean NOT NULL, next_run timestamptz);
 INSERT INTO main_credentialtype (namespace) VALUES ('ssh'), ('registry'), ('kubernetes_bearer_token');
 """
 

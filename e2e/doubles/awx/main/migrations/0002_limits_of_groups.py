@@ -2,7 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = (("main", "0002_job_events"),)
+    dependencies = (("main", "0002_job_records"),)
     operations = (
         migrations.AddField("instancegroup", "max_concurrent_jobs", models.IntegerField(default=0)),
         migrations.AddField("instancegroup", "max_forks", models.IntegerField(default=0)),
