@@ -3498,7 +3498,7 @@ content_run.py: |
   from collections.abc import Callable, Collection
   from typing import NamedTuple, Self
 
-  from .content_items import Failure, HeldBack, Item, Ref, Row, key, name_field, name_in_awx, ref_of, title
+  from .content_items import Failure, HeldBack, Item, Ref, Row, key, name_field, name_in_awx, part, ref_of, title
   from .content_secrets import Secrets
   from .content_snapshot import Snapshot
 
@@ -3626,9 +3626,21 @@ content_run.py: |
               homes = {it["organization"] for it in self.candidates(team)}
               return [row for row in rows if row["organization"] in homes]
           if user := refs.get("user"):
-              ids = {it["id"] for it in self.candidates(user)}
-              return [row for row in rows if not row.get("owning_users") or ids.intersection(row["owning_users"])]
-          return rows
+              names = {it["username"] for it in self.candidates(user)}
+              return [row for row in rows if not row.get("owning_users") or names.intersection(row["owning_users"])]
+          return [row for row in rows if not self.is_personal(credential, row)]
+
+      def is_personal(self, credential: Item, row: Row) -> bool:
+          """Says whether the row is some user's own. AWX also counts as an owner whoever was given the role admin."""
+          owners = set(row.get("owning_users", ())).difference(self.hooks.admins)
+          if row["organization"] or not owners:
+              return False
+          for grant in self.items.values():
+              user = grant.get("of", {}).get("user") if grant["type"] == "roles" else None
+              if user and grant["name"] == "admin" and key(part(grant, "resource")) == key(credential):
+                  owners.discard(user["name"])
+          with self.lock:
+              return bool(owners) and row["id"] != self.hooks.known_id(credential)
 
       def locate(self, item: Item) -> Row | None:
           """Finds the item's object by its name, its former name, or the id that it had before a rename by hand."""
@@ -3651,7 +3663,7 @@ content_run.py: |
           former["name"] = item["former_name"]
           with self.lock:
               ours = self.hooks.known_id(former)
-          return [row for row in self.places(item, former["name"]) if row["id"] == ours or not has_had_object]
+          return [row for row in self.places(former, former["name"]) if row["id"] == ours or not has_had_object]
 
       def is_claimed(self, item: Item, row: Row) -> bool:
           """Says whether another item has the object, or declares its name."""
@@ -3972,7 +3984,7 @@ content_snapshot.py: |
       if "object_roles" in summary:
           row["object_roles"] = {name: role["id"] for name, role in summary["object_roles"].items()}
       if "owners" in summary:
-          row["owning_users"] = [owner["id"] for owner in summary["owners"] if owner["type"] == "user"]
+          row["owning_users"] = [owner["name"] for owner in summary["owners"] if owner["type"] == "user"]
       if summary.get("unified_job_template", {}).get("unified_job_type") == "workflow_approval":
           row["is_approval"] = True
       return row

@@ -18,7 +18,18 @@ func (s *snapshot) chooseObjects() {
 			}
 		}
 	}
+	s.leaveOutPersonalCredentials()
 	s.leaveOutOrphans()
+}
+
+// leaveOutPersonalCredentials finds those whose owner no entry could name. The Job would make a second one.
+func (s *snapshot) leaveOutPersonalCredentials() {
+	signsIn := func(user *object) bool { return user.leftOut == ofSignIn }
+	for _, o := range s.lists[credentials] {
+		if o.leftOut == "" && s.ownerOf(o) == nil && slices.ContainsFunc(s.owners(o), signsIn) {
+			o.leftOut = "Personal credentials of users who are made at their first sign-in"
+		}
+	}
 }
 
 // whyNameless finds an object that no entry could be matched with. A twin would be one of its neighbours.

@@ -95,15 +95,20 @@ func (d *details) complete(o *object) {
 	}
 }
 
-// ownerOf chooses the user for whom a credential with no organization is made anew.
-func (d *details) ownerOf(credential *object) *object {
-	var owners []*object
+// owners lists the users who own a credential with no organization.
+func (s *snapshot) owners(credential *object) (owners []*object) {
 	for _, owner := range credential.row.at("summary_fields").rows("owners") {
-		if user := d.find(owner.text("type")+"s", owner["id"]); user != nil && user.list == users && (user.leftOut == "" || isAdmin(user)) {
+		if user := s.find(owner.text("type")+"s", owner["id"]); user != nil && user.list == users && credential.row["organization"] == nil {
 			owners = append(owners, user)
 		}
 	}
-	if len(owners) == 0 || credential.row["organization"] != nil {
+	return owners
+}
+
+// ownerOf chooses the user for whom a credential with no organization is made anew.
+func (s *snapshot) ownerOf(credential *object) *object {
+	owners := slices.DeleteFunc(s.owners(credential), func(user *object) bool { return user.leftOut != "" && !isAdmin(user) })
+	if len(owners) == 0 {
 		return nil
 	}
 	sortObjects(owners)

@@ -695,11 +695,11 @@ data:
   content_projects.py: <content_projects.py in expected-scripts.yaml, sha256 0da213d1dd7d850b>
   content_prune.py: <content_prune.py in expected-scripts.yaml, sha256 e00524cbf3584338>
   content_roles.py: <content_roles.py in expected-scripts.yaml, sha256 a12f7548e2d64c65>
-  content_run.py: <content_run.py in expected-scripts.yaml, sha256 c9822e3df3bf235e>
+  content_run.py: <content_run.py in expected-scripts.yaml, sha256 68ac81ac9bb92e7f>
   content_schedules.py: <content_schedules.py in expected-scripts.yaml, sha256 399acddea8aecdb7>
   content_secrets.py: <content_secrets.py in expected-scripts.yaml, sha256 79371b4add47ee19>
   content_settings.py: <content_settings.py in expected-scripts.yaml, sha256 5e4ecf8a5f8490d4>
-  content_snapshot.py: <content_snapshot.py in expected-scripts.yaml, sha256 820c9411e8fa480f>
+  content_snapshot.py: <content_snapshot.py in expected-scripts.yaml, sha256 565ca4aff3c85d07>
   content_turn.py: <content_turn.py in expected-scripts.yaml, sha256 74c2f74668e530b9>
   content_variables.py: <content_variables.py in expected-scripts.yaml, sha256 4c7788fc3d7c11df>
   content_workflows.py: <content_workflows.py in expected-scripts.yaml, sha256 7108a8e20ad43b35>
@@ -2708,7 +2708,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-content
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-platform-content-af29edd14e
+  name: prod-platform-content-153d1ff318
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2721,7 +2721,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4fb00e57ca3d4bcce1cd162fda646c1a
+        awx-krm.dev/checksum: ad1a804226ea539442c620d92a39cf40
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -79,7 +79,7 @@ def slim(row: Row) -> Row:
     if "object_roles" in summary:
         row["object_roles"] = {name: role["id"] for name, role in summary["object_roles"].items()}
     if "owners" in summary:
-        row["owning_users"] = [owner["id"] for owner in summary["owners"] if owner["type"] == "user"]
+        row["owning_users"] = [owner["name"] for owner in summary["owners"] if owner["type"] == "user"]
     if summary.get("unified_job_template", {}).get("unified_job_type") == "workflow_approval":
         row["is_approval"] = True
     return row

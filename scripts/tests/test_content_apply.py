@@ -159,7 +159,7 @@ def test_a_credential_may_belong_to_a_user_a_team_or_nobody(cluster, awx_api):
     assert_settled(cluster)
 
 
-@pytest.mark.parametrize("owner", [{"user": "ann"}, {"team": "devs"}])
+@pytest.mark.parametrize("owner", [{"user": "ann"}, {"team": "devs"}, {}, {"organization": ""}])
 def test_a_credential_of_another_owner_is_neither_taken_over_nor_deleted(cluster, awx_api, owner):
     bob = awx_api.post("users/", username="bob", password="the-secret-word")["id"]
     machine = awx_api.one("credential_types", "Machine")["id"]
@@ -173,6 +173,25 @@ def test_a_credential_of_another_owner_is_neither_taken_over_nor_deleted(cluster
     assert_settled(cluster)
 
     assert (awx_api.one("credentials", "mine")["id"], awx_api.secret("credentials", his, "password")) == (his, "his")
+
+
+# With ann it is as a run leaves it that is killed after it has given her the role.
+@pytest.mark.parametrize("maker", ["admin", "awx-krm-content", "ann"])
+def test_a_credential_of_nobody_is_taken_over_and_stays_ours_with_a_new_admin(cluster, awx_api, maker):
+    commit(cluster, user_accounts=[{"username": "ann"}]).succeeded()
+    machine, user = awx_api.one("credential_types", "Machine")["id"], awx_api.one("users", maker)["id"]
+    pk = awx_api.post("credentials/", name="shared", credential_type=machine, user=user)["id"]
+    shared = {"name": "shared", "credential_type": "Machine"}
+
+    commit(cluster, credentials=[shared], roles=[{"user": "ann", "role": "admin", "credential": "shared"}]).succeeded()
+    assert_settled(cluster)
+    assert awx_api.one("credentials", "shared")["id"] == pk
+
+    commit(cluster, credentials=[shared | {"new_name": "common"}]).succeeded()
+    assert awx_api.one("credentials", "common")["id"] == pk
+
+    commit(cluster, credentials=[shared | {"name": "common", "state": "absent"}]).succeeded()
+    assert not {"shared", "common"} & set(awx_api.names("credentials"))
 
 
 def test_a_schedule_goes_on_if_awx_refuses_all_of_its_change(cluster, awx_api):
