@@ -60,7 +60,9 @@ func TestTakingOverFromTheOperator(t *testing.T) {
 	// Something that the dump does not hold must stop the user from going on to delete.
 	old.Kubectl("create", "configmap", "straggler")
 	old.Kubectl("patch", "configmap/straggler", "-p", `{"metadata":{"ownerReferences":`+old.Field("service/awx-service", "{.metadata.ownerReferences}")+`}}`)
+	endJob := current.startJob()
 	awaitCurrent, awaitOld = current.start("The hand-over"), old.start("The hand-over")
+	endJob()
 	output, err := awaitOld()
 	require.Error(t, err, output)
 	require.Regexp(t, `\nConfigMap/straggler ascender.ansible.com/v1beta1 *\nThese are still tied`, output)
@@ -123,6 +125,19 @@ func (h *handOver) storeData(installed await) {
 	require.NoError(h.t, err, output)
 	h.StoreCredential("awx", "machine", "stored before")
 	h.identities, h.secrets = h.liveIdentities(), h.liveSecrets()
+}
+
+// startJob gives the operator's task pod a job. The result ends it, once the hand-over has had time to do it harm.
+func (h *handOver) startJob() (end func()) {
+	db, task := h.Database("awx", h.major), h.Pods(harness.Task("awx"))[0]
+	db.SQL("INSERT INTO main_instance (hostname, uuid, node_type, node_state, enabled, managed) VALUES ('" + task + "', 'theirs', 'control', 'ready', true, true)")
+	db.SQL("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('j', 'running', '" + task + "')")
+	undisturbed := watchPods(h.t, h.Namespace, task, db.Pod)
+	return func() {
+		db.Await("SELECT enabled FROM main_instance WHERE hostname = '"+task+"'", "f")
+		undisturbed()
+		db.SQL("UPDATE main_unifiedjob SET status = 'successful'")
+	}
 }
 
 // instanceField leaves out the operator and Helm's records, which come and go with a release, and our copy of the key.

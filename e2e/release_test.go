@@ -12,6 +12,18 @@ import (
 	"github.com/awx-krm/awx-krm/e2e/harness"
 )
 
+// watchPods returns a check that none of them is told to stop within two more probes of a new task pod.
+func watchPods(t *testing.T, ns *harness.Namespace, pods ...string) (undisturbed func()) {
+	state := func() string {
+		return ns.Kubectl(append([]string{"get", "pods", "-o", "custom-columns=:metadata.name,:metadata.uid,:metadata.deletionTimestamp"}, pods...)...)
+	}
+	before := state()
+	return func() {
+		time.Sleep(25 * time.Second)
+		assert.Equal(t, before, state(), "a pod was told to stop under a job")
+	}
+}
+
 func TestAnInstanceOfAnEarlierReleaseTakesTheNewOutput(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
@@ -21,6 +33,7 @@ func TestAnInstanceOfAnEarlierReleaseTakesTheNewOutput(t *testing.T) {
 		"0.1.0 client-side": {"0.1.0", (*harness.Namespace).Apply},
 		"0.1.0 server-side": {"0.1.0", (*harness.Namespace).ApplyServerSide},
 		"0.2.0 client-side": {"0.2.0", (*harness.Namespace).Apply},
+		"0.2.0 server-side": {"0.2.0", (*harness.Namespace).ApplyServerSide},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -47,7 +60,7 @@ func TestAnInstanceOfAnEarlierReleaseTakesTheNewOutput(t *testing.T) {
 					ns.Field("configmap/awx-state", "{.data.database_id} {.data.postgres_major_version} {.data.completed_steps}"),
 				}
 			}
-			before := stored()
+			before, undisturbed := stored(), watchPods(t, ns, oldTask, db.Pod)
 
 			current := ns.Render(input)
 			// An old pod sees the new scripts. One of 0.2.0 must still be able to drain and to pass its gate.
@@ -62,11 +75,11 @@ func TestAnInstanceOfAnEarlierReleaseTakesTheNewOutput(t *testing.T) {
 			}
 			apply(ns, current)
 			db.Await("SELECT enabled FROM main_instance WHERE hostname = '"+oldTask+"'", "f")
-			time.Sleep(25 * time.Second) // two more probes of the new pod
-			assert.Empty(t, ns.Field("pod/"+oldTask, "{.metadata.deletionTimestamp}"), "the old pod was told to stop under its job")
+			undisturbed()
 			db.SQL("UPDATE main_unifiedjob SET status = 'successful'")
 			ns.Healthy(current)
 			ns.Wait("pod/"+oldTask, "delete")
+			assert.NotContains(t, ns.Kubectl("logs", db.Pod), "automatic recovery", "the old server was killed")
 
 			assert.Equal(t, before, stored(), "rows, Secrets and claims, and the state")
 			assert.Equal(t, "hunter2", ns.Credential("awx", "kept"))

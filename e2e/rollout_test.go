@@ -92,6 +92,40 @@ task_liveness_failure_threshold: 2`))
 		assert.Contains(t, log, "database system was shut down")
 		assert.NotContains(t, log, "automatic recovery")
 	})
+
+	harness.Stage(t, "a change to the database waits for the running job, and a launch for the change", func() {
+		db := ns.Database("awx", 15)
+		db.SQL("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('first', 'running', '" + ns.Pods(harness.Task("awx"))[0] + "')")
+		undisturbed := watchPods(t, ns, db.Pod)
+
+		ns.Kubectl("rollout", "restart", "statefulset/awx-postgres-15")
+		ns.WaitForLog(harness.Task("awx"), "awx-task", "Waiting for 1 jobs to finish before awx-postgres-15 restarts")
+		db.SQL("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('second', 'pending', '')")
+		undisturbed()
+		assert.Equal(t, "pending", db.SQL("SELECT status FROM main_unifiedjob WHERE name = 'second'"))
+
+		db.SQL("UPDATE main_unifiedjob SET status = 'successful' WHERE name = 'first'")
+		ns.RolledOut("statefulset/awx-postgres-15")
+		db.Await("SELECT status FROM main_unifiedjob WHERE name = 'second'", "running")
+		db.SQL("UPDATE main_unifiedjob SET status = 'successful'")
+	})
+
+	harness.Stage(t, "the database comes back after a change that it cannot start with is undone", func() {
+		const set = "statefulset/awx-postgres-15"
+		image := ns.Field(set, "{.spec.template.spec.containers[0].image}")
+		ns.Kubectl("set", "image", set, "postgres=registry.invalid/postgres:none")
+		ns.Eventually(func() error {
+			if pod, _ := ns.TryKubectl("", "get", "pod/awx-postgres-15-0"); !strings.Contains(pod, "Image") {
+				return fmt.Errorf("it has not failed to get the image: %s", pod)
+			}
+			return nil
+		})
+
+		ns.Kubectl("set", "image", set, "postgres="+image)
+
+		ns.RolledOut(set)
+		ns.Database("awx", 15).Await("SELECT 1", "1")
+	})
 }
 
 func TestASlowDatabaseKeepsItsName(t *testing.T) {

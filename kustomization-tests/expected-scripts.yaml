@@ -4857,6 +4857,133 @@ database.py: |
       except ValueError as error:
           raise job.Refusal(f"pg_dump_suffix is not a list of arguments: {error}.") from None
       job.write_env("dump", {**variables(database), "DUMP": str(file)}, arguments)
+database_restart.py: |
+  """Replaces the managed database's pod after a change to its StatefulSet, which is set to leave that to us.
+
+  Kubernetes would replace a working pod at once, and a job that starts or ends meanwhile fails or loses results.
+  And it would never replace a pod that cannot start, so a revert would not bring the database back.
+  """
+
+  import contextlib
+  import os
+  import time
+  from typing import TYPE_CHECKING, Any
+
+  import psycopg
+
+  from . import evidence, kube_api, task_pods, task_ready, workloads
+  from .evidence import Code, Database, Obstacle
+  from .running_jobs import TASK_MANAGER_LOCK, Work
+
+  if TYPE_CHECKING:
+      from .config import GateConfig
+
+  READY_NODES = "SELECT hostname FROM main_instance WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready'"
+  # A server that takes more seconds to begin its shutdown is serving a task pod that drains.
+  LONGEST_STOP = 120
+
+
+  def outdated_pod(name: str) -> Any:
+      """The StatefulSet's pod if it should be replaced, or else None."""
+      live = kube_api.request("GET", "statefulsets/" + name, api="apis/apps/v1", timeout=task_pods.TIMEOUT).json()
+      spec, status = live["spec"], live.get("status", {})
+      if status.get("observedGeneration") != live["metadata"].get("generation") or not status.get("replicas"):
+          return None
+      # Before 1.34, Kubernetes does not even scale such a StatefulSet down.
+      is_unwanted = spec["replicas"] == 0
+      strategy = spec["updateStrategy"]
+      is_left_to_user = strategy["type"] != "RollingUpdate" or strategy.get("rollingUpdate", {}).get("partition")
+      if not is_unwanted and (is_left_to_user or status.get("updatedReplicas")):
+          return None
+      pod = task_pods.find(name + "-0")
+      if not pod or "deletionTimestamp" in pod["metadata"]:
+          return None
+      is_current = pod["metadata"]["labels"]["controller-revision-hash"] == status["updateRevision"]
+      return pod if is_unwanted or not is_current else None
+
+
+  def is_starting(pod: Any) -> bool:
+      """It may be making a new database, which would be left half made."""
+      return any("running" in c["state"] and not c["ready"] for c in pod["status"].get("containerStatuses", []))
+
+
+  def await_jobs(db: Database, name: str, seconds: int) -> bool:
+      """Starts no other job for as long as the session lasts. Says whether the restart is still wanted."""
+      db.run(evidence.KEEPALIVES)
+      db.run("SELECT pg_advisory_lock_shared(%s)", TASK_MANAGER_LOCK)
+      work, deadline, said = Work(db), time.monotonic() + seconds, None
+      while time.monotonic() < deadline and (left := work.left(db.column(READY_NODES))):
+          if left != said:
+              Obstacle(f"{left} before {name} restarts. Launches stay pending.", Code.JOBS_RUNNING).announce()
+              said = left
+          time.sleep(3)
+          with contextlib.suppress(OSError):  # the API server is out of reach
+              if not outdated_pod(name):
+                  return False
+      return True
+
+
+  def delete(pod: Any) -> None:
+      name = pod["metadata"]["name"]
+      same_pod = {"preconditions": {"uid": pod["metadata"]["uid"]}}
+      if kube_api.request("DELETE", "pods/" + name, same_pod, expect=(404, 409), timeout=task_pods.TIMEOUT).ok:
+          print(f"Deleted the pod {name}, since its StatefulSet has changed.", flush=True)
+
+
+  def await_shutdown(db: Database) -> None:
+      """A server without stop-postgres.sh refuses new sessions, and would wait for AWX's until it is killed."""
+      deadline = time.monotonic() + LONGEST_STOP
+      try:
+          while time.monotonic() < deadline:
+              task_ready.connect().close()
+              time.sleep(0.5)
+      except psycopg.OperationalError:
+          others = "pg_stat_activity WHERE usename = current_user AND pid <> pg_backend_pid()"
+          db.run("SELECT pg_terminate_backend(pid) FROM " + others)
+
+
+  def session_with(pod: Any) -> psycopg.Connection[Any] | None:
+      """Is None if the server is down, or is not the one that AWX uses, as in a database move."""
+      with contextlib.suppress(psycopg.OperationalError):
+          connection = task_ready.connect()
+          if {"ip": connection.info.hostaddr} in pod["status"].get("podIPs", []):
+              return connection
+          connection.close()
+      return None
+
+
+  def restart(name: str, pod: Any, seconds: int) -> None:
+      if not (connection := session_with(pod)):
+          return delete(pod)
+      db = Database(connection)
+      with contextlib.suppress(psycopg.OperationalError), connection:  # the shutdown ends this session too
+          # A migration or a restore holds that lock alone.
+          if await_jobs(db, name, seconds) and db.value(f"SELECT pg_try_advisory_lock_shared({evidence.MIGRATION_LOCK})"):
+              delete(pod)
+              await_shutdown(db)
+
+
+  def when_due(in_gate: bool = False) -> None:
+      """The gate steps in only while no task pod runs, and then no job does."""
+      config: GateConfig = evidence.read_config("gate.json")
+      for name in (evidence.RENDERED / "servers").read_text().split():
+          if not (pod := outdated_pod(name)) or is_starting(pod):
+              continue
+          running = [task for task in workloads.pods(config["instance"], "task") if task["status"]["phase"] == "Running"]
+          if all(map(task_pods.outlasts_outage, running)) and not (in_gate and running):
+              restart(name, pod, 0 if in_gate else int(os.environ["GRACE_SECONDS"]))
+
+
+  def main() -> None:
+      said = None
+      while True:
+          try:
+              when_due()
+          except Exception as error:  # nothing would start this process again
+              if type(error) is not said:
+                  print("Cannot see to a restart of the database:", error, flush=True)
+              said = type(error)
+          time.sleep(5)
 drain.py: |
   """Takes this task pod out of service, and waits for its jobs and their output for as long as the pod has."""
 
@@ -5207,6 +5334,8 @@ evidence.py: |
   REFUSED = 3
   # The gate shares this advisory lock. A migration and the commit of a load take it alone.
   MIGRATION_LOCK = "hashtext('awx-migrate')"
+  # Without these, the lock of a pod whose node has died would stay for hours.
+  KEEPALIVES = "SELECT set_config('tcp_keepalives_idle', '15', false), set_config('tcp_keepalives_interval', '15', false)"
   # The stages of version_change.py, which names its connection after them.
   DRAINING, TAKING_OVER = "awx-krm-draining", "awx-krm-taking-over"
   # The connection of a run of the content. It shares the migration lock, and gives it to whoever waits in line.
@@ -5597,22 +5726,26 @@ gate.py: |
   if TYPE_CHECKING:
       from .config import GateConfig
 
-  # Without these, the lock of a pod whose node has died would stay for hours.
-  KEEPALIVES = "SELECT set_config('tcp_keepalives_idle', '15', false), set_config('tcp_keepalives_interval', '15', false)"
   # A migration Job that shows no sign of life for this many seconds has probably ended.
   JOB_OVERDUE = 10 * 60
+  # The API server may be out of reach. And a pod of 0.2.0 runs this file without the modules that use it.
+  WITHOUT_API = contextlib.suppress(ImportError, OSError)
 
 
   def wait(find_obstacle: Callable[[], Obstacle | None]) -> None:
       """Asks again until there is no obstacle. Any other error ends the pod: a crash is no proof."""
       said, said_at = None, 0.0
       while True:
+          if os.environ["COMPONENT"] == "task":
+              with WITHOUT_API:
+                  from . import database_restart
+
+                  database_restart.when_due(in_gate=True)
           try:
               obstacle = find_obstacle()
           except OperationalError as error:
               obstacle = Obstacle(f"the database: {error}", Code.DATABASE_UNREACHABLE)
-              # The API server may be out of reach. And a pod of 0.2.0 runs this file without give_way.py.
-              with contextlib.suppress(ImportError, OSError):
+              with WITHOUT_API:
                   from . import give_way
 
                   give_way.to_database()
@@ -5676,7 +5809,7 @@ gate.py: |
 
   def lock(db: Database, function: str) -> bool:
       """Tries for the migration lock, which lasts as long as the connection."""
-      db.run(KEEPALIVES)
+      db.run(evidence.KEEPALIVES)
       return db.value(f"SELECT {function}({evidence.MIGRATION_LOCK})")
 
 
@@ -6167,7 +6300,7 @@ key_rotation.py: |
           # Its locks must outlast the waits, between which the gate would close Django's connection.
           it.db.connection.ensure_connection()
           self.db = Database(it.db.connection.connection)
-          self.db.run(f"SET statement_timeout = 0; {gate.KEEPALIVES}")
+          self.db.run(f"SET statement_timeout = 0; {evidence.KEEPALIVES}")
           self.rekey = Rekey(self.db, self.db.schema(), self.old, self.new)
           self.fence = fence.Fence(it.instance, self.db, self.check_wanted)
 
@@ -8544,6 +8677,7 @@ start-task.sh: |
   log=/proc/1/fd/2
   [ -w $log ] || log=/dev/null
   awx-python /opt/awx-krm probation </dev/null >>$log 2>&1 &
+  awx-python /opt/awx-krm database_restart </dev/null >>$log 2>&1 &
 state.py: |
   """The state ConfigMap as the API server has it. A mounted copy, which evidence.py reads, may be a minute old."""
 
@@ -8605,12 +8739,13 @@ steps.py: |
       """Another server's upgrades say nothing of this one's version."""
       return {name: source for name, source in steps.items() if not name.startswith("upgrade/")}
 stop-postgres.sh: |
-  # Before the server stops. It serves meanwhile, for at most $1 seconds.
+  # Before the server stops. It serves a task pod that drains for at most $1 seconds.
   # Over the socket, which both images trust: the password may have changed since the server started.
-  finds() {
+  sql() {
     PGPASSWORD=$POSTGRES_PASSWORD PGCONNECT_TIMEOUT=5 PGOPTIONS='-c statement_timeout=5s' \
-      psql -XAt -U "$POSTGRES_USER" -d "$POSTGRES_DB" -c "SELECT 'found' FROM $1 LIMIT 1" | grep -q found
+      psql -XAt -U "$POSTGRES_USER" -d "$POSTGRES_DB" "$@"
   }
+  finds() { sql -c "SELECT 'found' FROM $1 LIMIT 1" | grep -q found; }
   draining="pg_stat_activity WHERE application_name = 'awx-krm-stopping'"
   busy="main_unifiedjob WHERE controller_node <> '' AND (status IN ('waiting', 'running') OR finished > now() - interval '10s')"
 
@@ -8619,6 +8754,17 @@ stop-postgres.sh: |
   started=$(date +%s)
   within() { [ $(($(date +%s) - started)) -lt "$1" ]; }
   while { within "$1" && finds "$draining"; } || { within 15 && finds "$busy"; }; do sleep 1; done
+
+  # A job needs the database until receptor has it. So this takes the task manager's lock, and gives such jobs a minute.
+  sql -q <<'SQL'
+  SET statement_timeout = '60s';
+  SELECT pg_advisory_lock_shared(1226251610);
+  DO $body$ BEGIN
+    WHILE EXISTS (SELECT FROM main_unifiedjob WHERE controller_node <> '' AND status IN ('waiting', 'running') AND work_unit_id IS NULL) LOOP
+      PERFORM pg_sleep(0.5);
+    END LOOP;
+  END $body$;
+  SQL
 
   # SIGTERM would make the server wait for every client, and AWX's never leave. SIGINT ends their sessions cleanly.
   read -r server <"$PGDATA/postmaster.pid" && kill -INT "$server"
@@ -8767,14 +8913,19 @@ task_pods.py: |
       ]
 
 
-  def grace_seconds(pod: Any) -> int:
-      """How long it waits for its jobs when it stops. The operator's pods have no such variable."""
+  def grace_seconds(pod: Any) -> int | None:
+      """How long it waits for its jobs when it stops. The operator's pods and 0.2.0's have no such variable."""
       variables = [variable for container in pod["spec"]["containers"] for variable in container.get("env", [])]
-      return next((int(variable["value"]) for variable in variables if variable["name"] == "GRACE_SECONDS"), 0)
+      return next((int(variable["value"]) for variable in variables if variable["name"] == "GRACE_SECONDS"), None)
+
+
+  def outlasts_outage(pod: Any) -> bool:
+      """Those without the variable also keep AWX's default: their dispatcher gives up after 40 seconds without a database."""
+      return grace_seconds(pod) is not None
 
 
   def with_less_grace(seconds: float) -> list[str]:
-      return [pod["metadata"]["name"] for pod in staying() if grace_seconds(pod) < seconds]
+      return [pod["metadata"]["name"] for pod in staying() if (grace_seconds(pod) or 0) < seconds]
 
 
   def drain_for_them(db: Database, nodes: list[str]) -> bool:
@@ -9090,7 +9241,7 @@ version_change.py: |
   from django.db import OperationalError, connections
 
   from . import gate
-  from .evidence import DRAINING, TAKING_OVER, Code, Database, Obstacle
+  from .evidence import DRAINING, KEEPALIVES, TAKING_OVER, Code, Database, Obstacle
   from .running_jobs import TASK_MANAGER_LOCK, Work
 
   # If no new task pod is ready after this many seconds, the old ones had better run jobs again.
@@ -9108,7 +9259,7 @@ version_change.py: |
           """Call it again and again, so that it outlives a restart of the database."""
           try:
               with self.connection.cursor() as cursor:
-                  cursor.execute(gate.KEEPALIVES)
+                  cursor.execute(KEEPALIVES)
                   cursor.execute("SELECT set_config('application_name', %s, false)", [stage])
                   cursor.execute("SELECT pg_advisory_lock_shared(%s)", [TASK_MANAGER_LOCK])
           except OperationalError:

@@ -116,9 +116,9 @@ type steps struct {
 	Instances []instanceSteps
 	Deployers []string
 
-	Needed, Jobs, Databases, Deployments, Disposable []string
-	Releases, ManagerResets                          metadataPatches
-	NewAccess                                        bool
+	Needed, Jobs, Workloads, Disposable []string
+	Releases, ManagerResets             metadataPatches
+	NewAccess                           bool
 	// Certificates are the Routes for which the router is to read a Secret.
 	Certificates objects
 
@@ -178,8 +178,7 @@ func (a *adoption) steps() steps {
 		Options: a.Options, Namespace: a.namespace, Deployers: a.deployers(),
 		Needed:         append(needed.ids(), a.handMadeVolumes(needed)...),
 		Jobs:           a.rendered.ofKind(object.Job).ids(),
-		Databases:      a.rendered.ofKind(object.StatefulSet).ids(),
-		Deployments:    a.rendered.ofKind(object.Deployment).ids(),
+		Workloads:      append(a.rendered.ofKind(object.Deployment).ids(), a.rendered.ofKind(object.StatefulSet).ids()...),
 		NewAccess:      len(a.newAccess()) > 0,
 		Disposable:     created.except(object.Claim).ids(),
 		Releases:       a.releases(),

@@ -281,6 +281,10 @@ func TestANewerAWXKRMPutsNoDataAtRisk(t *testing.T) {
 
 	report := Compare(file("output.yaml"), file("input.yaml"))
 
-	assert.Contains(t, report.Text(false), "running jobs may be killed, since the old pods end them after 40 seconds")
+	assert.Contains(t, report.Text(false), "running jobs are drained, for up to 3600 seconds")
 	assert.True(t, saysNoRisk(report), report.Text(false))
+
+	restartsAtOnce := strings.Replace(readTestdata(t, "../../e2e/testdata/0.2.0/input.yaml"), "spec:\n",
+		"spec:\n  patches: [{target: {kind: StatefulSet}, patch: {spec: {minReadySeconds: 0}}}]\n", 1)
+	assert.Contains(t, Compare(file("output.yaml"), side(t, restartsAtOnce)).Text(false), "running jobs may be killed, since the old pods end them after 40 seconds")
 }

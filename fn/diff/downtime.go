@@ -36,22 +36,24 @@ func (c *comparison) addRolloutDowntime(is *instance.Instance) {
 			continue
 		}
 		if p, changes := c.changed(w.ID()); changes {
-			if detail := c.describeDowntime(p, w.Role); detail != "" {
+			if detail := c.describeDowntime(p, w); detail != "" {
 				c.add(p.new, Change{Effect: Downtime, detail: detail, Because: c.objectCauses(p)})
 			}
 		}
 	}
 }
 
-func (c *comparison) describeDowntime(p pair, role instance.Role) string {
+func (c *comparison) describeDowntime(p pair, w *instance.Workload) string {
 	switch {
 	case c.find(Refused, p.new) != nil:
-		if role == instance.Web && p.differsAt("spec", "selector") {
+		if w.Role == instance.Web && p.differsAt("spec", "selector") {
 			return "its Service takes the new selector, which the running pods do not match"
 		}
 	case replicas(p.old) > 0 && replicas(p.new) == 0:
 		return "no pod runs until the number of replicas is raised again"
 	case c.find(Restart, p.new) == nil:
+	case w.AwaitsTaskPods() && stopSeconds(taskOf(w.Instance)) > 0:
+		return "no job starts until the running ones have ended, and then AWX has no database until its one pod has restarted"
 	case p.new.Is(object.StatefulSet):
 		return "AWX has no database until its one pod has restarted"
 	case p.new.Text("spec", "strategy", "type") == "Recreate":

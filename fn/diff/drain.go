@@ -28,7 +28,7 @@ func (c *comparison) describeDrain(p pair) string {
 	switch grace := graceSeconds(old); {
 	case isManaged && replicas(newDatabase.Object) == 0 && graceSeconds(oldDatabase) < seconds:
 		return "running jobs are killed, since the database's pod does not wait for them; commit `replicas: 0` first"
-	case isManaged && replacesPods(pair{oldDatabase.Object, newDatabase.Object}) && !c.outlastsOutage(old):
+	case isManaged && replacesPods(pair{oldDatabase.Object, newDatabase.Object}) && !newDatabase.AwaitsTaskPods() && !c.outlastsOutage(old):
 		return "running jobs may be killed, since the old pods end them after 40 seconds without the database; merge this when none runs"
 	case grace < seconds && !waitedFor:
 		return fmt.Sprintf("running jobs are killed after %d seconds, since the old pods' `terminationGracePeriodSeconds` cuts the drain short", grace)

@@ -42,6 +42,11 @@ func holdUp(c cluster) {
 	c.logging("awx-task", instance.GateContainer, forDatabase)
 }
 
+func changeDatabase(c cluster) {
+	status := &find[*appsv1.StatefulSet](c, "awx").Status
+	status.UpdateRevision, status.UpdatedReplicas = "changed", 0
+}
+
 func unbind(c cluster) *corev1.PersistentVolumeClaim {
 	holdUp(c)
 	c.unscheduled("awx-postgres", "0/3 nodes are available: pod has unbound immediate PersistentVolumeClaims. preemption: 0/3 nodes are available.")
@@ -164,6 +169,23 @@ var causeCases = map[string]causeCase{
 			c.at("awx-postgres", "postgres", waiting("ErrImagePull", "not found"))
 			find[*appsv1.StatefulSet](c, "awx").Status.UpdateRevision = "fixed"
 		}, diag.Stuck, []string{"delete pod awx-postgres-15-0"}, brief, false,
+	},
+	"the database waits for its restart": {
+		awx(""), changeDatabase,
+		diag.JobsRunning, []string{"restarts awx-postgres-15-0 once AWX's running jobs have ended"}, endless, false,
+	},
+	"and new pods wait for the password that the restart brings": {
+		awx(""), func(c cluster) {
+			changeDatabase(c)
+			c.logging("awx-migration", "migration-job", wrongPassword)
+			c.logging("awx-web", instance.GateContainer, wrongPassword)
+		}, diag.JobsRunning, []string{"restarts awx-postgres-15-0"}, endless, false,
+	},
+	"no task pod is left to restart the database": {
+		awx(""), func(c cluster) {
+			changeDatabase(c)
+			find[*appsv1.Deployment](c, "awx-task").Spec.Replicas = new(int32(0))
+		}, diag.Stuck, []string{"no task pod", "delete pod awx-postgres-15-0"}, brief, false,
 	},
 	"there is no default StorageClass": {
 		awx(""), func(c cluster) { unbind(c) },

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/awx-krm/awx-krm/internal/diag"
+	"github.com/awx-krm/awx-krm/internal/instance"
 	"github.com/awx-krm/awx-krm/internal/pattern"
 )
 
@@ -28,17 +29,39 @@ func (in *inspection) rolloutCause(w *workload) *Cause {
 	if w.rolledOut {
 		return nil
 	}
-	return cmp.Or(in.heldBack(w), onItsWay, progress(diag.Starting, "%s is rolling out", w))
+	return cmp.Or(in.heldBack(w), onItsWay, in.awaitedRestart(w), progress(diag.Starting, "%s is rolling out", w))
+}
+
+func (w *workload) hasChangedSince(pod *corev1.Pod) bool {
+	set := w.statefulSet
+	return set != nil && set.Status.UpdateRevision != "" && pod.Labels[appsv1.StatefulSetRevisionLabel] != set.Status.UpdateRevision
+}
+
+func (w *workload) awaitsRestart() bool {
+	return w.AwaitsTaskPods() && len(w.pods) > 0 && w.hasChangedSince(w.pods[0])
 }
 
 // outdatedPod explains a failing pod whose StatefulSet has been changed since.
 func (in *inspection) outdatedPod(w *workload, pod *corev1.Pod) *Cause {
-	set := w.statefulSet
-	if set == nil || w.ready > 0 || set.Status.UpdateRevision == "" || pod.Labels[appsv1.StatefulSetRevisionLabel] == set.Status.UpdateRevision {
+	if w.ready > 0 || !w.hasChangedSince(pod) {
 		return nil
 	}
 	return problem(diag.Stuck, brief, "Pod %s is from before the last change to %s, which replaces no pod that is not ready", pod.Name, w).
 		fix("Run %s.", in.kubectl("delete pod", pod.Name))
+}
+
+// awaitedRestart explains a database that still runs as it was before a change.
+func (in *inspection) awaitedRestart(w *workload) *Cause {
+	if !w.awaitsRestart() {
+		return nil
+	}
+	pod := w.pods[0].Name
+	if task := in.workload(instance.Task); task == nil || task.desired == 0 {
+		return problem(diag.Stuck, brief, "Pod %s is from before the last change to %s, and there is no task pod to restart it", pod, w).
+			fix("Run %s.", in.kubectl("delete pod", pod))
+	}
+	return progress(diag.JobsRunning, "A task pod restarts %s once AWX's running jobs have ended", pod).
+		fix("Its log says what it waits for. To restart the database at once, run %s.", in.kubectl("delete pod", pod))
 }
 
 // heldBack says why the controller makes no more pods, or is nil.

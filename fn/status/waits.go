@@ -93,6 +93,8 @@ func (in *inspection) databaseCause(w *workload, reason string) *Cause {
 	switch {
 	case w.Role == instance.PostgresCopy:
 		return c.fix("Check the Secret of spec.old_postgres_configuration_secret, or of %s if this is the new database.", databaseSecretField)
+	case managed != nil && strings.Contains(reason, "authentication failed") && managed.awaitsRestart():
+		return progress(diag.Starting, "%s waits for the database to restart with the Secret's password", w)
 	case managed != nil && strings.Contains(reason, "authentication failed") && in.age(w.pods[0].CreationTimestamp.Time) < passwordHandOver:
 		return progress(diag.Starting, "%s waits for the database to take the Secret's password, which takes about three minutes", w)
 	case managed != nil && rejectedLogin.MatchString(reason):

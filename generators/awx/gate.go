@@ -14,13 +14,18 @@ import (
 // gate is the init container that keeps a web or task pod waiting until the database is migrated, and while
 // a restore or move has AWX stopped. It fails the pod if the database is the wrong one, such as one with another secret key.
 func gate(a *spec.AWX, role instance.Role, env ...corev1.EnvVar) kube.Container {
-	files := append(scripts.Python("gate", "give_way"), instance.GateFile, instance.StepsFile, instance.KeyRotationFile)
+	files := append(gateScripts(), instance.GateFile, instance.StepsFile, instance.KeyRotationFile, instance.ServersFile)
 	c := containerWithGateChecks(a, role, instance.GateContainer, kube.ScriptsMount(instance.GateVolume, instance.ScriptsName(a.Name), files...))
 	// Command and not Args, so that applying this over a Deployment that the operator made replaces the operator's command.
 	c.Command = []string{"dumb-init", "--", "awx-python", scripts.Dir, "gate"}
 	c.Env = append(c.Env, env...)
 	c.Resources = gateResources(a)
 	return inheritInGate(a, role, c)
+}
+
+// gateScripts are those of the gate, which imports some of them late, and of any other modules.
+func gateScripts(modules ...string) []string {
+	return scripts.Python(append(modules, "gate", "give_way", "database_restart")...)
 }
 
 // aroundGate orders the gate and the container with the user's init commands, which run once the database is ready if they can.

@@ -46,9 +46,9 @@ func withRequestDrain(a *spec.AWX, c kube.Container) kube.Container {
 	return c
 }
 
-// taskScripts are the files that the task container's readiness probe and hooks run.
+// taskScripts are the files that the task container's readiness probe and hooks run, and those that they start.
 func taskScripts() []string {
-	return append(scripts.Python("task_probe", "drain", "end_jobs"), startTaskScript, drainScript)
+	return append(scripts.Python("task_probe", "drain", "end_jobs", "database_restart"), startTaskScript, drainScript)
 }
 
 // withJobDrain adds hooks that keep jobs off the task container until it is ready, let them finish before it stops,

@@ -13,8 +13,8 @@ import (
 const migrationContainer = "migration-job"
 
 func migrationScripts(a *spec.AWX) []string {
-	return scripts.Python(slices.Concat(
-		[]string{"migrate", "bootstrap", "give_way"},
+	return gateScripts(slices.Concat(
+		[]string{"migrate", "bootstrap"},
 		kube.If(a.Monitoring != nil, "monitoring"),
 		kube.If(len(a.ContainerGroups) > 0, "container_groups"),
 		kube.If(keyRotation(a) != "", "key_rotation"),

@@ -23,14 +23,23 @@ const (
 	postgresConfigFile = "99-overrides.conf"
 )
 
+// servers has a spec for each managed server. The old one is rendered as it was, so that it does not restart while AWX still uses it.
+func servers(a *spec.AWX) []*spec.AWX {
+	old := a.OldServer()
+	return slices.Concat(kube.If(a.Managed, a), kube.If(old != nil, old))
+}
+
+func serverNames(a *spec.AWX) (names []string) {
+	for _, server := range servers(a) {
+		names = append(names, postgresMeta(server).Name)
+	}
+	return names
+}
+
 func postgres(a *spec.AWX) []kube.Object {
 	var objects []kube.Object
-	if a.Managed {
-		objects = append(objects, postgresService(a), postgresStatefulSet(a))
-	}
-	// The old server is rendered as it was, so that it does not restart while AWX still uses it.
-	if old := a.OldServer(); old != nil {
-		objects = append(objects, postgresService(old), postgresStatefulSet(old))
+	for _, server := range servers(a) {
+		objects = append(objects, postgresService(server), postgresStatefulSet(server))
 	}
 	if objects == nil {
 		return nil
@@ -54,8 +63,9 @@ func postgresStatefulSet(a *spec.AWX) *appsv1.StatefulSet {
 			Replicas: &replicas,
 			Selector: &metav1.LabelSelector{MatchLabels: a.PostgresPodSelector(a.PostgresMajorVersion)},
 			// No Service has this name, but the field cannot change on a live instance.
-			ServiceName: a.Name,
-			Template:    template,
+			ServiceName:     a.Name,
+			Template:        template,
+			MinReadySeconds: restartHold(a),
 			// The claim template is immutable too, so add nothing to it. Its PVC is not in Git, so nothing prunes it.
 			VolumeClaimTemplates: []corev1.PersistentVolumeClaim{{
 				// The API server fills these in, and Argo CD would report that as drift after a server-side apply.
@@ -69,6 +79,15 @@ func postgresStatefulSet(a *spec.AWX) *appsv1.StatefulSet {
 			}},
 		},
 	}
+}
+
+// restartHold keeps Kubernetes from replacing the pod after a change, so that database_restart.py can let the jobs finish first.
+// The usual way is updateStrategy: OnDelete, but server-side apply refuses that on a live StatefulSet.
+func restartHold(a *spec.AWX) (minReadySeconds int32) {
+	if tasks := a.TaskCount(); tasks != nil && *tasks == 0 {
+		return 0 // no pod runs that script
+	}
+	return instance.HeldForEver
 }
 
 // longestDrain is how long a server that is told to stop serves a task pod that drains.

@@ -2,6 +2,7 @@ package awx
 
 import (
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -27,6 +28,7 @@ func scriptsConfigMap(a *spec.AWX) *corev1.ConfigMap {
 	data[instance.GateFile] = kube.JSON(gateConfig(a))
 	data[instance.StepsFile] = instance.FormatSteps(a.Steps)
 	data[instance.KeyRotationFile] = keyRotation(a)
+	data[instance.ServersFile] = strings.Join(serverNames(a), "\n")
 	data[instance.BackupsFile] = kube.JSON(backupsBeforeUpgrade(a))
 	data[instance.BootstrapFile] = kube.JSON(bootstrapConfig(a))
 	data[instance.DescriptionFile] = kube.JSON(Describe(a))

@@ -48,7 +48,7 @@ func taskContainer(a *spec.AWX) kube.Container {
 	c.SecurityContext = &corev1.SecurityContext{Privileged: kube.OrNil(a.TaskPrivileged)}
 	c.Env = slices.Concat(c.Env, taskEnv(), a.TaskExtraEnv)
 	c.Mounts = slices.Concat(c.Mounts, executionEnvironmentMounts(a), ldapMounts(a), socketMounts(a), receptorSharedMounts(a))
-	c.Mounts = append(c.Mounts, scriptsMount(a, "task", taskScripts()...))
+	c.Mounts = append(c.Mounts, scriptsMount(a, "task", append(taskScripts(), instance.GateFile, instance.ServersFile)...))
 	c.VolumeMounts, c.Scratch = a.TaskExtraVolumeMounts, taskScratch()
 	return extrasOf(a, instance.Task).addTo(c)
 }

@@ -21,6 +21,8 @@ const (
 	StepsFile = "steps"
 	// KeyRotationFile names the Secrets of the previous secret key and of the new one, or is empty. It is read as StepsFile is.
 	KeyRotationFile = "key-rotation"
+	// ServersFile names the StatefulSets of the managed PostgreSQL, one a line. It is read as StepsFile is.
+	ServersFile = "servers"
 )
 
 // Checks that skip_checks can name, and that Go asks about.

@@ -128,6 +128,9 @@ const (
 	DrainVariable = "DRAIN_SECONDS"
 )
 
+// HeldForEver is the database's minReadySeconds. Kubernetes replaces no pod before it has been ready for that long.
+const HeldForEver = 1_000_000_000
+
 // The script that grows the managed database's PVC, and the variables that it reads.
 const (
 	VolumeModule  = "volume"

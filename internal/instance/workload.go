@@ -100,6 +100,11 @@ func (w *Workload) PostgresMajor() int {
 	return major
 }
 
+// AwaitsTaskPods says that Kubernetes leaves it to a task pod to restart this database after a change.
+func (w *Workload) AwaitsTaskPods() bool {
+	return w.Text("spec", "minReadySeconds") == strconv.Itoa(HeldForEver)
+}
+
 // MainContainer returns the container that runs web, task or the database server, or an empty one.
 func (w *Workload) MainContainer() corev1.Container {
 	name := w.Role.Name(w.Instance.Name)

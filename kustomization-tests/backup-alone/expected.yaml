@@ -96,7 +96,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 affbcb16e5209750>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
   job.json: |
     {
       "claim": "awx-backup-claim",

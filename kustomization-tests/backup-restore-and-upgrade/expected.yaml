@@ -106,6 +106,15 @@ rules:
   - get
   - create
   - delete
+- apiGroups:
+  - apps
+  resourceNames:
+  - prod-awx-postgres-15
+  - prod-awx-postgres-13
+  resources:
+  - statefulsets
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -838,7 +847,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 affbcb16e5209750>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
   fence.py: <fence.py in expected-scripts.yaml, sha256 8434816ac95979d8>
   job.json: |
     {
@@ -944,10 +953,11 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -956,7 +966,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -1042,16 +1052,19 @@ data:
         "postgres-configuration": "prod-awx-postgres-configuration"
       }
     }
+  servers: |-
+    prod-awx-postgres-15
+    prod-awx-postgres-13
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
   spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 d89884d7df563ffc>
-  start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
+  start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 46afb15fa35f8cd7>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: upgrade/13-to-15 restore/prod-recover
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
-  version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
+  version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
@@ -1070,7 +1083,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 affbcb16e5209750>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
   job.json: |
     {
       "claim": "prod-awx-backup-claim",
@@ -1171,7 +1184,7 @@ data:
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
   config.py: <config.py in expected-scripts.yaml, sha256 affbcb16e5209750>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
   fence.py: <fence.py in expected-scripts.yaml, sha256 8434816ac95979d8>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   job.json: |
@@ -1402,7 +1415,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3bc89585c73c505ac527479a2c096073
+        awx-krm.dev/checksum: 6a9138f600801f9af0fbb16b01da6b0d
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1775,6 +1788,8 @@ spec:
             path: __main__.py
           - key: checks.py
             path: awx_krm/checks.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -1783,12 +1798,22 @@ spec:
             path: awx_krm/give_way.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
           - key: steps
             path: steps
           - key: key-rotation
             path: key-rotation
+          - key: servers
+            path: servers
           name: prod-awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1837,6 +1862,8 @@ spec:
             path: __main__.py
           - key: abandoned_jobs.py
             path: awx_krm/abandoned_jobs.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: drain.py
             path: awx_krm/drain.py
           - key: end_jobs.py
@@ -1857,10 +1884,16 @@ spec:
             path: awx_krm/task_probe.py
           - key: task_ready.py
             path: awx_krm/task_ready.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: start-task.sh
             path: start-task.sh
           - key: drain.sh
             path: drain.sh
+          - key: gate.json
+            path: gate.json
+          - key: servers
+            path: servers
           name: prod-awx-scripts
         name: awx-krm-task
       - configMap:
@@ -1892,7 +1925,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 14edb78cef2da68de3b67147835c2ade
+        awx-krm.dev/checksum: 1b42bfe68f96bceb3d27dc707657044a
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2177,6 +2210,8 @@ spec:
             path: __main__.py
           - key: checks.py
             path: awx_krm/checks.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -2185,12 +2220,22 @@ spec:
             path: awx_krm/give_way.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
           - key: steps
             path: steps
           - key: key-rotation
             path: key-rotation
+          - key: servers
+            path: servers
           name: prod-awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -2248,6 +2293,7 @@ metadata:
   name: prod-awx-postgres-13
   namespace: awx
 spec:
+  minReadySeconds: 1000000000
   replicas: 1
   selector:
     matchLabels:
@@ -2312,7 +2358,7 @@ spec:
               command:
               - /bin/sh
               - -c
-              - <stop-postgres.sh in expected-scripts.yaml, sha256 a7374da3b80aeb3a>
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 c01e3a3aefd7f181>
               - stop-postgres
               - "3600"
         name: postgres
@@ -2377,6 +2423,7 @@ metadata:
   name: prod-awx-postgres-15
   namespace: awx
 spec:
+  minReadySeconds: 1000000000
   replicas: 1
   selector:
     matchLabels:
@@ -2441,7 +2488,7 @@ spec:
               command:
               - /bin/sh
               - -c
-              - <stop-postgres.sh in expected-scripts.yaml, sha256 a7374da3b80aeb3a>
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 c01e3a3aefd7f181>
               - stop-postgres
               - "3600"
         name: postgres
@@ -2522,7 +2569,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-a28cc1d239
+  name: prod-awx-migration-1bcd7225ff
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2535,7 +2582,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3dd49e57532a060ba8b3b4fc0ae0406b
+        awx-krm.dev/checksum: 5e143fe3e241945b4489158c7fa2f1cc
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2665,6 +2712,8 @@ spec:
             path: awx_krm/checks.py
           - key: ciphertext.py
             path: awx_krm/ciphertext.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -2693,6 +2742,10 @@ spec:
             path: awx_krm/state.py
           - key: steps.py
             path: awx_krm/steps.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
           - key: version_change.py
             path: awx_krm/version_change.py
           - key: way_back.py
@@ -2731,7 +2784,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-postgres-upgrade
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-postgres-upgrade-50a4affa37
+  name: prod-awx-postgres-upgrade-8bf353e610
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2744,7 +2797,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1608be30afa343d383c82a7734b06d08
+        awx-krm.dev/checksum: 281b27bc17dc97327958de024c53111c
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2972,13 +3025,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-781902ae5d
+  name: prod-awx-secrets-218c06434f
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b24104c04f0dca6fce94d46b22496067
+        awx-krm.dev/checksum: 9fbe9ceb474c0c00a42c06b02c53d9a9
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3032,7 +3085,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-backup
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-once-backup-305595ce97
+  name: prod-once-backup-20e14e3052
   namespace: awx
 spec:
   activeDeadlineSeconds: 82800
@@ -3047,7 +3100,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: dc072aab7c76f0e21814022d05ece10b
+        awx-krm.dev/checksum: 5b57ad57aaba68831a21314a7f29f843
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3240,7 +3293,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-restore
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-recover-restore-3abd1f1df6
+  name: prod-recover-restore-5851aa8ce0
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3253,7 +3306,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1eee8d8369194577d8f114a08c3183ee
+        awx-krm.dev/checksum: 99b09df6e7ef51274daf6e2f4fd2de87
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -70,6 +70,14 @@ rules:
   - get
   - create
   - delete
+- apiGroups:
+  - apps
+  resourceNames:
+  - awx-postgres-15
+  resources:
+  - statefulsets
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -568,10 +576,11 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -580,7 +589,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -666,16 +675,17 @@ data:
         "secret-key": "awx-secret-key"
       }
     }
+  servers: awx-postgres-15
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
   spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 d89884d7df563ffc>
-  start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
+  start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 46afb15fa35f8cd7>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
-  version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
+  version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
@@ -767,7 +777,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6273110a76bd1e0433ac389817a87b05
+        awx-krm.dev/checksum: bebdda9a0b2b5987389610d05288c071
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1140,6 +1150,8 @@ spec:
             path: __main__.py
           - key: checks.py
             path: awx_krm/checks.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -1148,12 +1160,22 @@ spec:
             path: awx_krm/give_way.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
           - key: steps
             path: steps
           - key: key-rotation
             path: key-rotation
+          - key: servers
+            path: servers
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1202,6 +1224,8 @@ spec:
             path: __main__.py
           - key: abandoned_jobs.py
             path: awx_krm/abandoned_jobs.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: drain.py
             path: awx_krm/drain.py
           - key: end_jobs.py
@@ -1222,10 +1246,16 @@ spec:
             path: awx_krm/task_probe.py
           - key: task_ready.py
             path: awx_krm/task_ready.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: start-task.sh
             path: start-task.sh
           - key: drain.sh
             path: drain.sh
+          - key: gate.json
+            path: gate.json
+          - key: servers
+            path: servers
           name: awx-scripts
         name: awx-krm-task
       - configMap:
@@ -1257,7 +1287,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ad38ebac7b4055b66242a0322f441ec8
+        awx-krm.dev/checksum: 3105542bd94fa8af60fed3805ea11a1e
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1542,6 +1572,8 @@ spec:
             path: __main__.py
           - key: checks.py
             path: awx_krm/checks.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -1550,12 +1582,22 @@ spec:
             path: awx_krm/give_way.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
           - key: steps
             path: steps
           - key: key-rotation
             path: key-rotation
+          - key: servers
+            path: servers
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1613,6 +1655,7 @@ metadata:
   name: awx-postgres-15
   namespace: awx
 spec:
+  minReadySeconds: 1000000000
   replicas: 1
   selector:
     matchLabels:
@@ -1677,7 +1720,7 @@ spec:
               command:
               - /bin/sh
               - -c
-              - <stop-postgres.sh in expected-scripts.yaml, sha256 a7374da3b80aeb3a>
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 c01e3a3aefd7f181>
               - stop-postgres
               - "3600"
         name: postgres
@@ -1758,7 +1801,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-4f0e1d6ad4
+  name: awx-migration-05ea6116c1
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1771,7 +1814,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7383e27e2823d520cd2cdfa349a2b6d0
+        awx-krm.dev/checksum: ec5918f836a4d5628684646263551d9d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1901,6 +1944,8 @@ spec:
             path: awx_krm/checks.py
           - key: ciphertext.py
             path: awx_krm/ciphertext.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -1929,6 +1974,10 @@ spec:
             path: awx_krm/state.py
           - key: steps.py
             path: awx_krm/steps.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
           - key: version_change.py
             path: awx_krm/version_change.py
           - key: way_back.py
@@ -1970,13 +2019,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-810f6204b9
+  name: awx-secrets-52522efdb0
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c340f1bec12c055fa7321201880b721a
+        awx-krm.dev/checksum: f036bd80000115316278da3349634370
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

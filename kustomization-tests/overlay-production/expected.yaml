@@ -559,10 +559,11 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -571,7 +572,7 @@ data:
       "managed_version": null,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -661,16 +662,17 @@ data:
         "secret-key": "awx-secret-key"
       }
     }
+  servers: ""
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
   spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 d89884d7df563ffc>
-  start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
+  start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 46afb15fa35f8cd7>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
-  version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
+  version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
@@ -738,7 +740,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 7dd399c0ea71160309cf7765226fd1a2
+        awx-krm.dev/checksum: 500afc8f6307597580b373aa09cca777
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1111,6 +1113,8 @@ spec:
             path: __main__.py
           - key: checks.py
             path: awx_krm/checks.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -1119,12 +1123,22 @@ spec:
             path: awx_krm/give_way.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
           - key: steps
             path: steps
           - key: key-rotation
             path: key-rotation
+          - key: servers
+            path: servers
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1173,6 +1187,8 @@ spec:
             path: __main__.py
           - key: abandoned_jobs.py
             path: awx_krm/abandoned_jobs.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: drain.py
             path: awx_krm/drain.py
           - key: end_jobs.py
@@ -1193,10 +1209,16 @@ spec:
             path: awx_krm/task_probe.py
           - key: task_ready.py
             path: awx_krm/task_ready.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: start-task.sh
             path: start-task.sh
           - key: drain.sh
             path: drain.sh
+          - key: gate.json
+            path: gate.json
+          - key: servers
+            path: servers
           name: awx-scripts
         name: awx-krm-task
       - configMap:
@@ -1228,7 +1250,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9355d8286b21a4fd6ec18a4824757400
+        awx-krm.dev/checksum: e5b3ba713bb6b9111c8642ebbffe30a7
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1513,6 +1535,8 @@ spec:
             path: __main__.py
           - key: checks.py
             path: awx_krm/checks.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -1521,12 +1545,22 @@ spec:
             path: awx_krm/give_way.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
           - key: steps
             path: steps
           - key: key-rotation
             path: key-rotation
+          - key: servers
+            path: servers
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1600,7 +1634,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-5a5d07811a
+  name: awx-migration-a4bf776d7b
   namespace: production
 spec:
   podFailurePolicy:
@@ -1613,7 +1647,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 03ea3f481a64197875e52f3c351f90bc
+        awx-krm.dev/checksum: 07b5ca70223c030fa48aa6c6ef73409b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -1743,6 +1777,8 @@ spec:
             path: awx_krm/checks.py
           - key: ciphertext.py
             path: awx_krm/ciphertext.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -1771,6 +1807,10 @@ spec:
             path: awx_krm/state.py
           - key: steps.py
             path: awx_krm/steps.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
           - key: version_change.py
             path: awx_krm/version_change.py
           - key: way_back.py
@@ -1812,13 +1852,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-810f6204b9
+  name: awx-secrets-52522efdb0
   namespace: production
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c340f1bec12c055fa7321201880b721a
+        awx-krm.dev/checksum: f036bd80000115316278da3349634370
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -675,10 +675,11 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -687,7 +688,7 @@ data:
       "managed_version": null,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -773,16 +774,17 @@ data:
         "secret-key": "prod-awx-secret-key"
       }
     }
+  servers: ""
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
   spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 d89884d7df563ffc>
-  start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
+  start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 46afb15fa35f8cd7>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
-  version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
+  version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
@@ -801,7 +803,7 @@ data:
   config.py: <config.py in expected-scripts.yaml, sha256 affbcb16e5209750>
   database.py: <database.py in expected-scripts.yaml, sha256 d5e3abf631f27ff1>
   dump.sh: <dump.sh in expected-scripts.yaml, sha256 2d85df16efd5d4fa>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
   job.json: |
     {
       "claim": "prod-awx-backup-claim",
@@ -995,7 +997,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4871aa865cd10a86e67e6840dc19b4e5
+        awx-krm.dev/checksum: 6970d4abe961aba6eb210340ca8cbe45
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1415,6 +1417,8 @@ spec:
             path: __main__.py
           - key: checks.py
             path: awx_krm/checks.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -1423,12 +1427,22 @@ spec:
             path: awx_krm/give_way.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
           - key: steps
             path: steps
           - key: key-rotation
             path: key-rotation
+          - key: servers
+            path: servers
           name: prod-awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1477,6 +1491,8 @@ spec:
             path: __main__.py
           - key: abandoned_jobs.py
             path: awx_krm/abandoned_jobs.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: drain.py
             path: awx_krm/drain.py
           - key: end_jobs.py
@@ -1497,10 +1513,16 @@ spec:
             path: awx_krm/task_probe.py
           - key: task_ready.py
             path: awx_krm/task_ready.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: start-task.sh
             path: start-task.sh
           - key: drain.sh
             path: drain.sh
+          - key: gate.json
+            path: gate.json
+          - key: servers
+            path: servers
           name: prod-awx-scripts
         name: awx-krm-task
       - configMap:
@@ -1532,7 +1554,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3b434f391d7dd0cc2ca5f11c6447fafd
+        awx-krm.dev/checksum: 45430e25546d0fbfd22ba180e17beabd
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1855,6 +1877,8 @@ spec:
             path: __main__.py
           - key: checks.py
             path: awx_krm/checks.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -1863,12 +1887,22 @@ spec:
             path: awx_krm/give_way.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
           - key: steps
             path: steps
           - key: key-rotation
             path: key-rotation
+          - key: servers
+            path: servers
           name: prod-awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -2161,7 +2195,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-fbabf666d2
+  name: prod-awx-migration-a90892ac34
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2174,7 +2208,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c431e04d014c8682cd373b366d652cdd
+        awx-krm.dev/checksum: 4dd56664d7d446376b8d5309cfdba42c
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx
@@ -2328,6 +2362,8 @@ spec:
             path: awx_krm/checks.py
           - key: ciphertext.py
             path: awx_krm/ciphertext.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -2356,6 +2392,10 @@ spec:
             path: awx_krm/state.py
           - key: steps.py
             path: awx_krm/steps.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
           - key: version_change.py
             path: awx_krm/version_change.py
           - key: way_back.py
@@ -2397,13 +2437,13 @@ metadata:
     app.kubernetes.io/name: prod-awx-secrets
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-secrets-4feb71f9b0
+  name: prod-awx-secrets-a82a19554f
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 31f1370375a66a2ccbb0c0675535cc9e
+        awx-krm.dev/checksum: f669f3531d999f617175801d1c78a6c7
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

@@ -80,6 +80,14 @@ rules:
   - get
   - create
   - delete
+- apiGroups:
+  - apps
+  resourceNames:
+  - awx-postgres-15
+  resources:
+  - statefulsets
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -584,10 +592,11 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
-  evidence.py: <evidence.py in expected-scripts.yaml, sha256 e0bf5af7220c7960>
+  evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
   finish-requests.sh: <finish-requests.sh in expected-scripts.yaml, sha256 e0834c7d9b1961d3>
   gate.json: |
     {
@@ -596,7 +605,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 9cc284db5e2b06a3>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -683,16 +692,17 @@ data:
         "secret-key": "awx-secret-key"
       }
     }
+  servers: awx-postgres-15
   sign_on.py: <sign_on.py in expected-scripts.yaml, sha256 0ca2dc9e2f768781>
   spare_key.py: <spare_key.py in expected-scripts.yaml, sha256 d89884d7df563ffc>
-  start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 af287e5d2fd91fe6>
+  start-task.sh: <start-task.sh in expected-scripts.yaml, sha256 46afb15fa35f8cd7>
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 5c855702df70ef0f>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
-  version_change.py: <version_change.py in expected-scripts.yaml, sha256 44f65781d0be79fb>
+  version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
   workloads.py: <workloads.py in expected-scripts.yaml, sha256 c7602b3af64cc059>
 kind: ConfigMap
@@ -835,7 +845,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a9e82c334e3ec2c305780b12d2515c34
+        awx-krm.dev/checksum: 6d7bb569836b9ca8ff5a7f1eafdc228a
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1245,6 +1255,8 @@ spec:
             path: __main__.py
           - key: checks.py
             path: awx_krm/checks.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -1253,12 +1265,22 @@ spec:
             path: awx_krm/give_way.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
           - key: steps
             path: steps
           - key: key-rotation
             path: key-rotation
+          - key: servers
+            path: servers
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1308,6 +1330,8 @@ spec:
             path: __main__.py
           - key: abandoned_jobs.py
             path: awx_krm/abandoned_jobs.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: drain.py
             path: awx_krm/drain.py
           - key: end_jobs.py
@@ -1328,10 +1352,16 @@ spec:
             path: awx_krm/task_probe.py
           - key: task_ready.py
             path: awx_krm/task_ready.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: start-task.sh
             path: start-task.sh
           - key: drain.sh
             path: drain.sh
+          - key: gate.json
+            path: gate.json
+          - key: servers
+            path: servers
           name: awx-scripts
         name: awx-krm-task
       - configMap:
@@ -1363,7 +1393,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d332c466b27666969bda57d8f8a0568e
+        awx-krm.dev/checksum: 3c8ebfeac81707da9f4348eb041c702c
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1677,6 +1707,8 @@ spec:
             path: __main__.py
           - key: checks.py
             path: awx_krm/checks.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -1685,12 +1717,22 @@ spec:
             path: awx_krm/give_way.py
           - key: kube_api.py
             path: awx_krm/kube_api.py
+          - key: running_jobs.py
+            path: awx_krm/running_jobs.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
+          - key: workloads.py
+            path: awx_krm/workloads.py
           - key: gate.json
             path: gate.json
           - key: steps
             path: steps
           - key: key-rotation
             path: key-rotation
+          - key: servers
+            path: servers
           name: awx-scripts
         name: awx-krm-gate
       - configMap:
@@ -1906,6 +1948,7 @@ metadata:
   name: awx-postgres-15
   namespace: awx
 spec:
+  minReadySeconds: 1000000000
   replicas: 1
   selector:
     matchLabels:
@@ -1970,7 +2013,7 @@ spec:
               command:
               - /bin/sh
               - -c
-              - <stop-postgres.sh in expected-scripts.yaml, sha256 a7374da3b80aeb3a>
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 c01e3a3aefd7f181>
               - stop-postgres
               - "3600"
         name: postgres
@@ -2059,7 +2102,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-ffa6f0d238
+  name: awx-migration-c28cd782f0
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2072,7 +2115,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 37840690325b66c2ff6baeb1bf11b9e7
+        awx-krm.dev/checksum: 3ed6177885c7a7193f5fe56e1faa3d86
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -2213,6 +2256,8 @@ spec:
             path: awx_krm/checks.py
           - key: ciphertext.py
             path: awx_krm/ciphertext.py
+          - key: database_restart.py
+            path: awx_krm/database_restart.py
           - key: evidence.py
             path: awx_krm/evidence.py
           - key: gate.py
@@ -2241,6 +2286,10 @@ spec:
             path: awx_krm/state.py
           - key: steps.py
             path: awx_krm/steps.py
+          - key: task_pods.py
+            path: awx_krm/task_pods.py
+          - key: task_ready.py
+            path: awx_krm/task_ready.py
           - key: version_change.py
             path: awx_krm/version_change.py
           - key: way_back.py
@@ -2282,13 +2331,13 @@ metadata:
     app.kubernetes.io/name: awx-secrets
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-secrets-ae352ff805
+  name: awx-secrets-9e1b8d0a97
   namespace: awx
 spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a053269f5e957d0a3ce8238ef3f68452
+        awx-krm.dev/checksum: ede83c119aef75ec1fbe746f5c97f8c3
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -17,6 +17,8 @@ RENDERED, MOUNTS = Path("/opt/awx-krm"), Path("/etc/awx-krm")
 REFUSED = 3
 # The gate shares this advisory lock. A migration and the commit of a load take it alone.
 MIGRATION_LOCK = "hashtext('awx-migrate')"
+# Without these, the lock of a pod whose node has died would stay for hours.
+KEEPALIVES = "SELECT set_config('tcp_keepalives_idle', '15', false), set_config('tcp_keepalives_interval', '15', false)"
 # The stages of version_change.py, which names its connection after them.
 DRAINING, TAKING_OVER = "awx-krm-draining", "awx-krm-taking-over"
 # The connection of a run of the content. It shares the migration lock, and gives it to whoever waits in line.

@@ -20,22 +20,26 @@ from .evidence import DRAINING, HALF_LOADED, TAKING_OVER, Code, Database, Obstac
 if TYPE_CHECKING:
     from .config import GateConfig
 
-# Without these, the lock of a pod whose node has died would stay for hours.
-KEEPALIVES = "SELECT set_config('tcp_keepalives_idle', '15', false), set_config('tcp_keepalives_interval', '15', false)"
 # A migration Job that shows no sign of life for this many seconds has probably ended.
 JOB_OVERDUE = 10 * 60
+# The API server may be out of reach. And a pod of 0.2.0 runs this file without the modules that use it.
+WITHOUT_API = contextlib.suppress(ImportError, OSError)
 
 
 def wait(find_obstacle: Callable[[], Obstacle | None]) -> None:
     """Asks again until there is no obstacle. Any other error ends the pod: a crash is no proof."""
     said, said_at = None, 0.0
     while True:
+        if os.environ["COMPONENT"] == "task":
+            with WITHOUT_API:
+                from . import database_restart
+
+                database_restart.when_due(in_gate=True)
         try:
             obstacle = find_obstacle()
         except OperationalError as error:
             obstacle = Obstacle(f"the database: {error}", Code.DATABASE_UNREACHABLE)
-            # The API server may be out of reach. And a pod of 0.2.0 runs this file without give_way.py.
-            with contextlib.suppress(ImportError, OSError):
+            with WITHOUT_API:
                 from . import give_way
 
                 give_way.to_database()
@@ -99,7 +103,7 @@ def enter(before_key_check: Callable[[Instance], None] = lambda _: None) -> Inst
 
 def lock(db: Database, function: str) -> bool:
     """Tries for the migration lock, which lasts as long as the connection."""
-    db.run(KEEPALIVES)
+    db.run(evidence.KEEPALIVES)
     return db.value(f"SELECT {function}({evidence.MIGRATION_LOCK})")
 
 

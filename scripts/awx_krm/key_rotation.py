@@ -26,7 +26,7 @@ class Rotation:
         # Its locks must outlast the waits, between which the gate would close Django's connection.
         it.db.connection.ensure_connection()
         self.db = Database(it.db.connection.connection)
-        self.db.run(f"SET statement_timeout = 0; {gate.KEEPALIVES}")
+        self.db.run(f"SET statement_timeout = 0; {evidence.KEEPALIVES}")
         self.rekey = Rekey(self.db, self.db.schema(), self.old, self.new)
         self.fence = fence.Fence(it.instance, self.db, self.check_wanted)
 

@@ -40,14 +40,19 @@ def staying() -> list[Any]:
     ]
 
 
-def grace_seconds(pod: Any) -> int:
-    """How long it waits for its jobs when it stops. The operator's pods have no such variable."""
+def grace_seconds(pod: Any) -> int | None:
+    """How long it waits for its jobs when it stops. The operator's pods and 0.2.0's have no such variable."""
     variables = [variable for container in pod["spec"]["containers"] for variable in container.get("env", [])]
-    return next((int(variable["value"]) for variable in variables if variable["name"] == "GRACE_SECONDS"), 0)
+    return next((int(variable["value"]) for variable in variables if variable["name"] == "GRACE_SECONDS"), None)
+
+
+def outlasts_outage(pod: Any) -> bool:
+    """Those without the variable also keep AWX's default: their dispatcher gives up after 40 seconds without a database."""
+    return grace_seconds(pod) is not None
 
 
 def with_less_grace(seconds: float) -> list[str]:
-    return [pod["metadata"]["name"] for pod in staying() if grace_seconds(pod) < seconds]
+    return [pod["metadata"]["name"] for pod in staying() if (grace_seconds(pod) or 0) < seconds]
 
 
 def drain_for_them(db: Database, nodes: list[str]) -> bool:

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from django.db import OperationalError, connections
 
 from . import gate
-from .evidence import DRAINING, TAKING_OVER, Code, Database, Obstacle
+from .evidence import DRAINING, KEEPALIVES, TAKING_OVER, Code, Database, Obstacle
 from .running_jobs import TASK_MANAGER_LOCK, Work
 
 # If no new task pod is ready after this many seconds, the old ones had better run jobs again.
@@ -31,7 +31,7 @@ class Pause:
         """Call it again and again, so that it outlives a restart of the database."""
         try:
             with self.connection.cursor() as cursor:
-                cursor.execute(gate.KEEPALIVES)
+                cursor.execute(KEEPALIVES)
                 cursor.execute("SELECT set_config('application_name', %s, false)", [stage])
                 cursor.execute("SELECT pg_advisory_lock_shared(%s)", [TASK_MANAGER_LOCK])
         except OperationalError:

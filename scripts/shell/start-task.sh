@@ -5,3 +5,4 @@ state=/var/lib/pre-stop
 log=/proc/1/fd/2
 [ -w $log ] || log=/dev/null
 awx-python /opt/awx-krm probation </dev/null >>$log 2>&1 &
+awx-python /opt/awx-krm database_restart </dev/null >>$log 2>&1 &

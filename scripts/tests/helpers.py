@@ -1,11 +1,13 @@
 """Steps that the tests of several Jobs take."""
 
+import contextlib
 import json
 import re
 from types import SimpleNamespace
 
+import psycopg
 from awx.main.utils.encryption import encrypt_field
-from awx_krm import store
+from awx_krm import running_jobs, store
 from cluster import awx, resource
 from django.test import override_settings
 
@@ -58,6 +60,14 @@ def add_node(db, name, kind="control", version="24.6.1"):
 
 def add_job(db, status, node=""):
     db.sql("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES (%s, %s, %s)", status, status, node)
+
+
+def jobs_can_start(db):
+    """Waits a moment, since a session that has just been closed keeps its locks until the server notices."""
+    with db.connect() as task_manager, contextlib.suppress(psycopg.errors.LockNotAvailable):
+        task_manager.execute("SET lock_timeout = '1s'")
+        return bool(task_manager.execute("SELECT pg_advisory_xact_lock(%s)", [running_jobs.TASK_MANAGER_LOCK]))
+    return False
 
 
 def recovery(name="recover", **spec):

@@ -1,17 +1,15 @@
 """What a task pod does about the others: those that it replaces, the one that replaces it, and those that are gone."""
 
-import contextlib
 import socket
 import time
 from types import SimpleNamespace
 
-import psycopg
 import pytest
 import requests
 from awx_krm import drain, probation, running_jobs, task_probe, task_ready
 from awx_krm.evidence import Database
 from cluster import awx
-from helpers import add_job, add_node
+from helpers import add_job, add_node, jobs_can_start
 
 ENABLED = "SELECT hostname FROM main_instance WHERE enabled ORDER BY 1"
 
@@ -23,14 +21,6 @@ def add_task_pod(cluster, db, name, grace=None, **metadata):
     cluster.api.put("pods", {"metadata": metadata, "spec": spec, "status": {"phase": "Running"}})
     if db:
         add_node(db, name)
-
-
-def jobs_can_start(db):
-    """Waits a moment, since a session that has just been closed keeps its locks until the server notices."""
-    with db.connect() as task_manager, contextlib.suppress(psycopg.errors.LockNotAvailable):
-        task_manager.execute("SET lock_timeout = '1s'")
-        return bool(task_manager.execute("SELECT pg_advisory_xact_lock(%s)", [running_jobs.TASK_MANAGER_LOCK]))
-    return False
 
 
 @pytest.fixture

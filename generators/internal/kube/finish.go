@@ -86,7 +86,7 @@ func addChecksum(o Object, source *input.Object, generated map[string]map[string
 		}
 		for _, key := range keys {
 			// The Job of a step or a rotation stops AWX when it has to, and a waiting gate reads the file again and again.
-			if isGenerated && (key == instance.StepsFile || key == instance.KeyRotationFile) && !isJob {
+			if isGenerated && (key == instance.StepsFile || key == instance.KeyRotationFile || key == instance.ServersFile) && !isJob {
 				continue
 			}
 			seen = true
