@@ -4883,6 +4883,11 @@ database_restart.py: |
   LONGEST_STOP = 120
 
 
+  def servers() -> list[str]:
+      """The names of the StatefulSets. There are two in an upgrade of PostgreSQL, and none with an external server."""
+      return (evidence.RENDERED / "servers").read_text().split()
+
+
   def outdated_pod(name: str) -> Any:
       """The StatefulSet's pod if it should be replaced, or else None."""
       live = kube_api.request("GET", "statefulsets/" + name, api="apis/apps/v1", timeout=task_pods.TIMEOUT).json()
@@ -4931,7 +4936,10 @@ database_restart.py: |
 
 
   def await_shutdown(db: Database) -> None:
-      """A server without stop-postgres.sh refuses new sessions, and would wait for AWX's until it is killed."""
+      """Keeps the session, and so the pause, until the server stops.
+
+      One without stop-postgres.sh refuses new sessions, and would wait for AWX's until it is killed.
+      """
       deadline = time.monotonic() + LONGEST_STOP
       try:
           while time.monotonic() < deadline:
@@ -4966,7 +4974,7 @@ database_restart.py: |
   def when_due(in_gate: bool = False) -> None:
       """The gate steps in only while no task pod runs, and then no job does."""
       config: GateConfig = evidence.read_config("gate.json")
-      for name in (evidence.RENDERED / "servers").read_text().split():
+      for name in servers():
           if not (pod := outdated_pod(name)) or is_starting(pod):
               continue
           running = [task for task in workloads.pods(config["instance"], "task") if task["status"]["phase"] == "Running"]
@@ -4976,7 +4984,7 @@ database_restart.py: |
 
   def main() -> None:
       said = None
-      while True:
+      while servers():
           try:
               when_due()
           except Exception as error:  # nothing would start this process again
@@ -8920,7 +8928,7 @@ task_pods.py: |
 
 
   def outlasts_outage(pod: Any) -> bool:
-      """Those without the variable also keep AWX's default: their dispatcher gives up after 40 seconds without a database."""
+      """In a pod without the variable, the dispatcher also gives up after 40 seconds without a database."""
       return grace_seconds(pod) is not None
 
 

@@ -576,7 +576,7 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -683,7 +683,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -765,7 +765,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1418374f04c13938934132f8662f7aa4
+        awx-krm.dev/checksum: 723b213c09ef6f420354f3353091fdd2
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1275,7 +1275,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8b79d5960ee21d18e75da52609889b5c
+        awx-krm.dev/checksum: e8658b4e202e8588715236a5eb82bc40
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1789,7 +1789,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-9c2a8eb450
+  name: awx-migration-a423e8f470
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1802,7 +1802,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b243206a0f40be5b13fcdb8526ee30d2
+        awx-krm.dev/checksum: 3cb69c09a41ef551b2f68011270191c7
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

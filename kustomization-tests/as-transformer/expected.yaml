@@ -559,7 +559,7 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -665,7 +665,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -736,7 +736,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 500afc8f6307597580b373aa09cca777
+        awx-krm.dev/checksum: 108ca596f16027ca8c966e091f7f2630
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1246,7 +1246,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e5b3ba713bb6b9111c8642ebbffe30a7
+        awx-krm.dev/checksum: d551734bb224a683935ee3a49814304a
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1630,7 +1630,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-b46d659589
+  name: awx-migration-273cd06b14
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1643,7 +1643,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 07b5ca70223c030fa48aa6c6ef73409b
+        awx-krm.dev/checksum: 511323435b8666cf2c10f0ec6d2b7279
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

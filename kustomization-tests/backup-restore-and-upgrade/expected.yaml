@@ -953,7 +953,7 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -1061,7 +1061,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: upgrade/13-to-15 restore/prod-recover
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -1415,7 +1415,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6a9138f600801f9af0fbb16b01da6b0d
+        awx-krm.dev/checksum: dac7a0a2bfe5d13ffcaf63b658beefcd
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1925,7 +1925,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1b42bfe68f96bceb3d27dc707657044a
+        awx-krm.dev/checksum: f2a442deada1031d69566c716fafc147
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2569,7 +2569,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-1bcd7225ff
+  name: prod-awx-migration-56df63cda4
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2582,7 +2582,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5e143fe3e241945b4489158c7fa2f1cc
+        awx-krm.dev/checksum: a5f061231eb12d0e331bc105669c939d
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

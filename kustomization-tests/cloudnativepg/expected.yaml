@@ -563,7 +563,7 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -673,7 +673,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -731,7 +731,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 82dc2418383469bac63620b8cbe9fb1a
+        awx-krm.dev/checksum: b80016b85c3ddb8f9763e5908aea9a1d
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1254,7 +1254,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 719a962db01663f9a703d9df3ddbf6f2
+        awx-krm.dev/checksum: 9cf5c1eb0a3dc5f54839eb7ccb2ab3dc
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1651,7 +1651,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-662bb43e6e
+  name: awx-migration-6041571ac3
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1664,7 +1664,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2ea117f00ecf942a704e0db56594af30
+        awx-krm.dev/checksum: d7eaf51d0513a541651996d9fcaef5ba
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -839,7 +839,7 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -946,7 +946,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -1086,7 +1086,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e89f6592e0ed6894f3f8c7d31660bb45
+        awx-krm.dev/checksum: 79f9a2c0aae78215128d480c395477e6
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1596,7 +1596,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: da9d353d0652eca36d10156249629b21
+        awx-krm.dev/checksum: e69db5171ccb49cfcb0aa620cb1b3a61
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2476,7 +2476,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-703c93b194
+  name: prod-awx-migration-ccf35c8ee0
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2489,7 +2489,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 31e4f04fc26e2f8b0c7a72f8d315d566
+        awx-krm.dev/checksum: 64fce4dc91a5160738377c2c8a1c4e73
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -576,7 +576,7 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -682,7 +682,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -777,7 +777,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bebdda9a0b2b5987389610d05288c071
+        awx-krm.dev/checksum: e3430a4b2dc022b4411412658b597b30
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1287,7 +1287,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3105542bd94fa8af60fed3805ea11a1e
+        awx-krm.dev/checksum: 88b4d379a6494c04a266263a42b23dff
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1801,7 +1801,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-05ea6116c1
+  name: awx-migration-b1bab427ca
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1814,7 +1814,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ec5918f836a4d5628684646263551d9d
+        awx-krm.dev/checksum: ea7f9bbd0077dd8dbd51e1cd49e1d6ee
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -576,7 +576,7 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -683,7 +683,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -783,7 +783,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4374c5bc53f2c7719ea4f116f8315bf6
+        awx-krm.dev/checksum: c7e4929e273f6ff6da196a26fbd06606
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1315,7 +1315,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fed4174a9863c4aec8e1effc39b025ff
+        awx-krm.dev/checksum: a812a6c04312c6ff0a7100439d351035
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1853,7 +1853,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-7085569f68
+  name: awx-migration-0ce97afae2
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1866,7 +1866,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6a5be2c7f2f33fc5b1446d4e4a747dab
+        awx-krm.dev/checksum: ee1f1599d6926dfdca7863e2ce4fef74
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

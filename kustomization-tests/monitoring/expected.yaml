@@ -578,7 +578,7 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -688,7 +688,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -791,7 +791,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3667875dea5f6dab419078f1663ab636
+        awx-krm.dev/checksum: ed7833241d111822faf097eb5ea85c4d
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1301,7 +1301,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d040bda7b86aed87c52d9fbf3f40b7b3
+        awx-krm.dev/checksum: 18119be792c04fd1b6ea07b615a430eb
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1815,7 +1815,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-c729e54c2a
+  name: awx-migration-5596ca12c9
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1828,7 +1828,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 96d574e1b3a9a50c81f9f15db6bfb4b2
+        awx-krm.dev/checksum: 03632b6ecdf9d6aad82c2da70231cef6
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

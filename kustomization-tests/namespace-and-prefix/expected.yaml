@@ -591,7 +591,7 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -697,7 +697,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -852,7 +852,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 887b455e0693b798aa5cef60c5ba10d2
+        awx-krm.dev/checksum: 8e5dd2d93196fccaafc622179e947386
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1384,7 +1384,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 330ede1452b9a5f17ab6d8722e30cb85
+        awx-krm.dev/checksum: 33d3b8b4d2e1ed460072c3a5678d2b17
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2067,7 +2067,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-c77f12f11a
+  name: blue-awx-migration-821927a384
   namespace: automation
 spec:
   podFailurePolicy:
@@ -2080,7 +2080,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 528e538e12215aed6bb0905177184d0d
+        awx-krm.dev/checksum: 9e7d014958431c7a197de74c26e1d99e
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -675,7 +675,7 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -781,7 +781,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -997,7 +997,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6970d4abe961aba6eb210340ca8cbe45
+        awx-krm.dev/checksum: 10dbe8f3c2495e1107846c3d0189f292
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1554,7 +1554,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 45430e25546d0fbfd22ba180e17beabd
+        awx-krm.dev/checksum: 66841941125e612b873fc1d14accc780
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2195,7 +2195,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-a90892ac34
+  name: prod-awx-migration-480568a63c
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2208,7 +2208,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4dd56664d7d446376b8d5309cfdba42c
+        awx-krm.dev/checksum: d7db83d414a153a27b8b9aa4413f271a
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

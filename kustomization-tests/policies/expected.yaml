@@ -605,7 +605,7 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -712,7 +712,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -885,7 +885,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1418374f04c13938934132f8662f7aa4
+        awx-krm.dev/checksum: 723b213c09ef6f420354f3353091fdd2
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1395,7 +1395,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8b79d5960ee21d18e75da52609889b5c
+        awx-krm.dev/checksum: e8658b4e202e8588715236a5eb82bc40
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2234,7 +2234,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-f3d1b03999
+  name: awx-migration-c2af27b52e
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2247,7 +2247,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e3b835e70742904145e8f59a050347fc
+        awx-krm.dev/checksum: 49b8e8cf8affc988ddf6c5b59121e206
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -583,7 +583,7 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -690,7 +690,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -781,7 +781,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6fa13565326a6f9accb67a849ed37afc
+        awx-krm.dev/checksum: 6db9569f547c21d80f6d9b7c1a9ecf2d
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1423,7 +1423,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 61f600556682f473b62b01c8189e2834
+        awx-krm.dev/checksum: ddeb2028e404b357a7682059b306183b
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2060,7 +2060,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-92a3c56ba6
+  name: awx-migration-1a289d8f28
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2073,7 +2073,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 201e5328e4e4ffd14a2db532a63e9cab
+        awx-krm.dev/checksum: 0f390753b949cebb92b6c6f7bcea53bd
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

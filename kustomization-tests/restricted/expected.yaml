@@ -592,7 +592,7 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -699,7 +699,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -845,7 +845,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6d7bb569836b9ca8ff5a7f1eafdc228a
+        awx-krm.dev/checksum: f9a11a0dfe4c95646f18cc29b8305365
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1393,7 +1393,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3c8ebfeac81707da9f4348eb041c702c
+        awx-krm.dev/checksum: e6dd6a0c8d3571c32e79b88d756ae56d
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2102,7 +2102,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-c28cd782f0
+  name: awx-migration-f510eb6135
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2115,7 +2115,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3ed6177885c7a7193f5fe56e1faa3d86
+        awx-krm.dev/checksum: ccde39c984a4dea82851d23a97246738
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -806,7 +806,7 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -917,7 +917,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -1319,7 +1319,7 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 11a6a64e3430b0e3>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
   drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
@@ -1426,7 +1426,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 7cf5f21794a06a39>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -1551,7 +1551,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5998b6d2c9b088facf53d7cf2f7890eb
+        awx-krm.dev/checksum: 10eac234e7c47e6651bdebb2c98c5560
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -2061,7 +2061,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8072dac2a661d488bb3e66a5121505a3
+        awx-krm.dev/checksum: f45d2455c58ddac1de94291656d7d57c
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -2439,7 +2439,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 73f3a14d1857e151505b6d34a96d9649
+        awx-krm.dev/checksum: 54b2db96089b5d5d82231aaf65c6d19d
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2949,7 +2949,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: afbc840d60e8cbf593768180c4be873c
+        awx-krm.dev/checksum: 3a0b6a30e0256bf29c7fa6dcb8cfa739
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -3590,7 +3590,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-aa94dcf9c2
+  name: green-migration-6d91c8e5b8
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3603,7 +3603,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 34e9829917c97827d492a8cc0e94a2ff
+        awx-krm.dev/checksum: 2486feded23bdd5c918dbad803f8f01b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3871,7 +3871,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-bbb5cab979
+  name: red-migration-6b27214d26
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3884,7 +3884,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 66d78e3cff160ee4c43a58ce1e75f546
+        awx-krm.dev/checksum: 54cbc772b9ea85fbb66e6b487a46e550
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -8,7 +8,7 @@ Start from the module that a container runs:
     migrate           the migration Job
     gate              the init container of web and task
     probation         the task container's first act
-    database_restart  what it watches for all its life
+    database_restart  its watch over the managed database
     task_probe        its probe
     drain, end_jobs   its last acts
     hop_drain         the last act of a hop node

@@ -23,6 +23,11 @@ READY_NODES = "SELECT hostname FROM main_instance WHERE node_type IN ('control',
 LONGEST_STOP = 120
 
 
+def servers() -> list[str]:
+    """The names of the StatefulSets. There are two in an upgrade of PostgreSQL, and none with an external server."""
+    return (evidence.RENDERED / "servers").read_text().split()
+
+
 def outdated_pod(name: str) -> Any:
     """The StatefulSet's pod if it should be replaced, or else None."""
     live = kube_api.request("GET", "statefulsets/" + name, api="apis/apps/v1", timeout=task_pods.TIMEOUT).json()
@@ -71,7 +76,10 @@ def delete(pod: Any) -> None:
 
 
 def await_shutdown(db: Database) -> None:
-    """A server without stop-postgres.sh refuses new sessions, and would wait for AWX's until it is killed."""
+    """Keeps the session, and so the pause, until the server stops.
+
+    One without stop-postgres.sh refuses new sessions, and would wait for AWX's until it is killed.
+    """
     deadline = time.monotonic() + LONGEST_STOP
     try:
         while time.monotonic() < deadline:
@@ -106,7 +114,7 @@ def restart(name: str, pod: Any, seconds: int) -> None:
 def when_due(in_gate: bool = False) -> None:
     """The gate steps in only while no task pod runs, and then no job does."""
     config: GateConfig = evidence.read_config("gate.json")
-    for name in (evidence.RENDERED / "servers").read_text().split():
+    for name in servers():
         if not (pod := outdated_pod(name)) or is_starting(pod):
             continue
         running = [task for task in workloads.pods(config["instance"], "task") if task["status"]["phase"] == "Running"]
@@ -116,7 +124,7 @@ def when_due(in_gate: bool = False) -> None:
 
 def main() -> None:
     said = None
-    while True:
+    while servers():
         try:
             when_due()
         except Exception as error:  # nothing would start this process again

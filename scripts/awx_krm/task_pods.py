@@ -47,7 +47,7 @@ def grace_seconds(pod: Any) -> int | None:
 
 
 def outlasts_outage(pod: Any) -> bool:
-    """Those without the variable also keep AWX's default: their dispatcher gives up after 40 seconds without a database."""
+    """In a pod without the variable, the dispatcher also gives up after 40 seconds without a database."""
     return grace_seconds(pod) is not None
 
 

@@ -116,10 +116,13 @@ def test_the_gate_of_a_task_pod_does_it_while_none_runs(cluster, live):
     assert not cluster.api.get("pods", POD)
 
 
-def test_an_external_database_is_none_of_its_business(cluster, live):
+def test_with_an_external_database_no_process_stays(cluster, live, monkeypatch):
     enter_task_container(cluster, **EXTERNAL)
+    monkeypatch.setattr(database_restart, "time", SimpleNamespace(sleep=lambda _: pytest.fail("it stays")))
 
-    assert not restarts(cluster)
+    database_restart.main()
+
+    assert cluster.api.get("pods", POD)
 
 
 @pytest.mark.parametrize(
