@@ -5744,7 +5744,7 @@ gate.py: |
       """Asks again until there is no obstacle. Any other error ends the pod: a crash is no proof."""
       said, said_at = None, 0.0
       while True:
-          if os.environ["COMPONENT"] == "task":
+          if os.environ.get("COMPONENT") == "task":
               with WITHOUT_API:
                   from . import database_restart
 

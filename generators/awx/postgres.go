@@ -29,13 +29,6 @@ func servers(a *spec.AWX) []*spec.AWX {
 	return slices.Concat(kube.If(a.Managed, a), kube.If(old != nil, old))
 }
 
-func serverNames(a *spec.AWX) (names []string) {
-	for _, server := range servers(a) {
-		names = append(names, postgresMeta(server).Name)
-	}
-	return names
-}
-
 func postgres(a *spec.AWX) []kube.Object {
 	var objects []kube.Object
 	for _, server := range servers(a) {
@@ -44,7 +37,7 @@ func postgres(a *spec.AWX) []kube.Object {
 	if objects == nil {
 		return nil
 	}
-	return append(postgresSettings(a), objects...)
+	return slices.Concat(postgresSettings(a), restartRole(a), objects)
 }
 
 func postgresStatefulSet(a *spec.AWX) *appsv1.StatefulSet {
@@ -79,15 +72,6 @@ func postgresStatefulSet(a *spec.AWX) *appsv1.StatefulSet {
 			}},
 		},
 	}
-}
-
-// restartHold keeps Kubernetes from replacing the pod after a change, so that database_restart.py can let the jobs finish first.
-// The usual way is updateStrategy: OnDelete, but server-side apply refuses that on a live StatefulSet.
-func restartHold(a *spec.AWX) (minReadySeconds int32) {
-	if tasks := a.TaskCount(); tasks != nil && *tasks == 0 {
-		return 0 // no pod runs that script
-	}
-	return instance.HeldForEver
 }
 
 // longestDrain is how long a server that is told to stop serves a task pod that drains.

@@ -70,14 +70,6 @@ rules:
   - get
   - create
   - delete
-- apiGroups:
-  - apps
-  resourceNames:
-  - awx-postgres-15
-  resources:
-  - statefulsets
-  verbs:
-  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -117,6 +109,25 @@ rules:
   verbs:
   - get
   - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-restart
+  namespace: awx
+rules:
+- apiGroups:
+  - apps
+  resourceNames:
+  - awx-postgres-15
+  resources:
+  - statefulsets
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -169,6 +180,24 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: awx-migration
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-restart
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: awx-postgres-restart
+subjects:
+- kind: ServiceAccount
+  name: awx
   namespace: awx
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -589,7 +618,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -765,7 +794,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 723b213c09ef6f420354f3353091fdd2
+        awx-krm.dev/checksum: 3962c0c794e5a5fcc858a649bde37535
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1275,7 +1304,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e8658b4e202e8588715236a5eb82bc40
+        awx-krm.dev/checksum: 4725e730fb54dc937eec55140ef4abe3
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1789,7 +1818,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-a423e8f470
+  name: awx-migration-06c86c5c23
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1802,7 +1831,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3cb69c09a41ef551b2f68011270191c7
+        awx-krm.dev/checksum: 125f77ceb1f8d8f6389c027120405a8b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -572,7 +572,7 @@ data:
       "managed_version": null,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -736,7 +736,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 108ca596f16027ca8c966e091f7f2630
+        awx-krm.dev/checksum: 182a5a7e9caa31bb9512f9b82891867f
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1246,7 +1246,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d551734bb224a683935ee3a49814304a
+        awx-krm.dev/checksum: c4b4a03c1bb1cb41655a32d4110e3923
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1630,7 +1630,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-273cd06b14
+  name: awx-migration-31d229eb22
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1643,7 +1643,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 511323435b8666cf2c10f0ec6d2b7279
+        awx-krm.dev/checksum: d296575a1cba607182bc0a386313f0ff
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

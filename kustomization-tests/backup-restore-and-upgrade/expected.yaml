@@ -106,15 +106,6 @@ rules:
   - get
   - create
   - delete
-- apiGroups:
-  - apps
-  resourceNames:
-  - prod-awx-postgres-15
-  - prod-awx-postgres-13
-  resources:
-  - statefulsets
-  verbs:
-  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -167,6 +158,26 @@ rules:
   - cronjobs
   verbs:
   - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-postgres-restart
+  namespace: awx
+rules:
+- apiGroups:
+  - apps
+  resourceNames:
+  - prod-awx-postgres-15
+  - prod-awx-postgres-13
+  resources:
+  - statefulsets
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -393,6 +404,24 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: prod-awx-migration
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-postgres-restart
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: prod-awx-postgres-restart
+subjects:
+- kind: ServiceAccount
+  name: prod-awx
   namespace: awx
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -966,7 +995,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -1415,7 +1444,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: dac7a0a2bfe5d13ffcaf63b658beefcd
+        awx-krm.dev/checksum: 2e8af6cd907be06df56af7aa1b1e3ac3
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1925,7 +1954,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f2a442deada1031d69566c716fafc147
+        awx-krm.dev/checksum: fe1055846801253f1aa34fe6dea6b845
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2569,7 +2598,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-56df63cda4
+  name: prod-awx-migration-a5d7c3a447
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2582,7 +2611,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a5f061231eb12d0e331bc105669c939d
+        awx-krm.dev/checksum: 12ac95b3d8d864e4f3cf42d8e2b2e441
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -576,7 +576,7 @@ data:
       "managed_version": null,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -731,7 +731,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: b80016b85c3ddb8f9763e5908aea9a1d
+        awx-krm.dev/checksum: 552019559649d67d4346e368cccec996
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1254,7 +1254,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9cf5c1eb0a3dc5f54839eb7ccb2ab3dc
+        awx-krm.dev/checksum: 1522fb73b5c0fd9148786c16c362c0c3
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1651,7 +1651,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-6041571ac3
+  name: awx-migration-8be06ba84b
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1664,7 +1664,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d7eaf51d0513a541651996d9fcaef5ba
+        awx-krm.dev/checksum: e7704e32ae25ac4a8f1eee493ed0f2fd
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -76,14 +76,6 @@ rules:
   - get
   - create
   - delete
-- apiGroups:
-  - apps
-  resourceNames:
-  - prod-awx-postgres-15
-  resources:
-  - statefulsets
-  verbs:
-  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -123,6 +115,25 @@ rules:
   verbs:
   - get
   - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-postgres-restart
+  namespace: awx
+rules:
+- apiGroups:
+  - apps
+  resourceNames:
+  - prod-awx-postgres-15
+  resources:
+  - statefulsets
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -208,6 +219,24 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: prod-awx-migration
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: prod-awx
+  name: prod-awx-postgres-restart
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: prod-awx-postgres-restart
+subjects:
+- kind: ServiceAccount
+  name: prod-awx
   namespace: awx
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -776,7 +805,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -951,7 +980,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 79f9a2c0aae78215128d480c395477e6
+        awx-krm.dev/checksum: 95c9b672f0e6908f8b60f8d4b7ddb8fe
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1497,7 +1526,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e69db5171ccb49cfcb0aa620cb1b3a61
+        awx-krm.dev/checksum: ef071d4ee8ad70b604088c867e884daf
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2061,7 +2090,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-1fe93c4f0d
+  name: prod-awx-migration-ad648bdc67
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2074,7 +2103,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 82376d87f184630b9125928308b4d2c6
+        awx-krm.dev/checksum: 66273feda0124a837650fdfa6d93ef80
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

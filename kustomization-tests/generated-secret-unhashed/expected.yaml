@@ -70,14 +70,6 @@ rules:
   - get
   - create
   - delete
-- apiGroups:
-  - apps
-  resourceNames:
-  - awx-postgres-15
-  resources:
-  - statefulsets
-  verbs:
-  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -117,6 +109,25 @@ rules:
   verbs:
   - get
   - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-restart
+  namespace: awx
+rules:
+- apiGroups:
+  - apps
+  resourceNames:
+  - awx-postgres-15
+  resources:
+  - statefulsets
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -169,6 +180,24 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: awx-migration
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-restart
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: awx-postgres-restart
+subjects:
+- kind: ServiceAccount
+  name: awx
   namespace: awx
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -589,7 +618,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -777,7 +806,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e3430a4b2dc022b4411412658b597b30
+        awx-krm.dev/checksum: 0903106729ea52b7126623bbdada0e74
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1287,7 +1316,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 88b4d379a6494c04a266263a42b23dff
+        awx-krm.dev/checksum: ed7260f2e152c59d569753dd9fcf024d
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1801,7 +1830,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-b1bab427ca
+  name: awx-migration-26930f4cfe
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1814,7 +1843,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ea7f9bbd0077dd8dbd51e1cd49e1d6ee
+        awx-krm.dev/checksum: 51529d297f902bd5181c871bc9001e92
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -70,14 +70,6 @@ rules:
   - get
   - create
   - delete
-- apiGroups:
-  - apps
-  resourceNames:
-  - awx-postgres-15
-  resources:
-  - statefulsets
-  verbs:
-  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -117,6 +109,25 @@ rules:
   verbs:
   - get
   - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-restart
+  namespace: awx
+rules:
+- apiGroups:
+  - apps
+  resourceNames:
+  - awx-postgres-15
+  resources:
+  - statefulsets
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -169,6 +180,24 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: awx-migration
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-restart
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: awx-postgres-restart
+subjects:
+- kind: ServiceAccount
+  name: awx
   namespace: awx
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -589,7 +618,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -783,7 +812,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: c7e4929e273f6ff6da196a26fbd06606
+        awx-krm.dev/checksum: 10eb8512992d1bc201e9a5cfe8985d89
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1315,7 +1344,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a812a6c04312c6ff0a7100439d351035
+        awx-krm.dev/checksum: 41df4ef67d939feb2b7e3401b6bdc14b
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1853,7 +1882,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-0ce97afae2
+  name: awx-migration-2fb9275321
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1866,7 +1895,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ee1f1599d6926dfdca7863e2ce4fef74
+        awx-krm.dev/checksum: 4a0d61ac8e8ff3aa8d6018f5e24a6094
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -70,14 +70,6 @@ rules:
   - get
   - create
   - delete
-- apiGroups:
-  - apps
-  resourceNames:
-  - awx-postgres-15
-  resources:
-  - statefulsets
-  verbs:
-  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -117,6 +109,25 @@ rules:
   verbs:
   - get
   - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-restart
+  namespace: automation
+rules:
+- apiGroups:
+  - apps
+  resourceNames:
+  - awx-postgres-15
+  resources:
+  - statefulsets
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -169,6 +180,24 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: awx-migration
+  namespace: automation
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-restart
+  namespace: automation
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: awx-postgres-restart
+subjects:
+- kind: ServiceAccount
+  name: awx
   namespace: automation
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -591,7 +620,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -791,7 +820,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ed7833241d111822faf097eb5ea85c4d
+        awx-krm.dev/checksum: 63d2faf0b737526e355a8a3802ad8d51
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1301,7 +1330,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 18119be792c04fd1b6ea07b615a430eb
+        awx-krm.dev/checksum: 8e70999e83ee6e0f224a8b0e28eb3ac6
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1815,7 +1844,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-5596ca12c9
+  name: awx-migration-917f8e3271
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1828,7 +1857,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 03632b6ecdf9d6aad82c2da70231cef6
+        awx-krm.dev/checksum: 95bd4b943f12f10522b0ff512809bdfd
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -80,14 +80,6 @@ rules:
   - get
   - create
   - delete
-- apiGroups:
-  - apps
-  resourceNames:
-  - blue-awx-postgres-15
-  resources:
-  - statefulsets
-  verbs:
-  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -127,6 +119,25 @@ rules:
   verbs:
   - get
   - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: blue-awx
+  name: blue-awx-postgres-restart
+  namespace: automation
+rules:
+- apiGroups:
+  - apps
+  resourceNames:
+  - blue-awx-postgres-15
+  resources:
+  - statefulsets
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -179,6 +190,24 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: blue-awx-migration
+  namespace: automation
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: blue-awx
+  name: blue-awx-postgres-restart
+  namespace: automation
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: blue-awx-postgres-restart
+subjects:
+- kind: ServiceAccount
+  name: blue-awx
   namespace: automation
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -604,7 +633,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -852,7 +881,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 8e5dd2d93196fccaafc622179e947386
+        awx-krm.dev/checksum: 7328c251259a7382bde72d11a69010be
         kubectl.kubernetes.io/default-container: blue-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1384,7 +1413,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 33d3b8b4d2e1ed460072c3a5678d2b17
+        awx-krm.dev/checksum: cf94adfbf8015c29837f29f4970d8489
         kubectl.kubernetes.io/default-container: blue-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2067,7 +2096,7 @@ metadata:
     app.kubernetes.io/name: blue-awx-migration
     app.kubernetes.io/part-of: blue-awx
     app.kubernetes.io/version: 24.6.1
-  name: blue-awx-migration-821927a384
+  name: blue-awx-migration-d50f489f62
   namespace: automation
 spec:
   podFailurePolicy:
@@ -2080,7 +2109,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9e7d014958431c7a197de74c26e1d99e
+        awx-krm.dev/checksum: 4e910678e62013a6f124a578ad93b87a
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -688,7 +688,7 @@ data:
       "managed_version": null,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -997,7 +997,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 10dbe8f3c2495e1107846c3d0189f292
+        awx-krm.dev/checksum: a45d61831f789b7b3c29e19f8f03a0a0
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1554,7 +1554,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 66841941125e612b873fc1d14accc780
+        awx-krm.dev/checksum: 638bba7015e709bde0ec8610e8ed0daf
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2195,7 +2195,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-480568a63c
+  name: prod-awx-migration-efb206b6d9
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2208,7 +2208,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: d7db83d414a153a27b8b9aa4413f271a
+        awx-krm.dev/checksum: f84d73a2cf4d02a68c537dd9bf9379f6
         sidecar.istio.io/nativeSidecar: "true"
       labels:
         app.kubernetes.io/component: awx

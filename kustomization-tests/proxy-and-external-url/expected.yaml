@@ -92,14 +92,6 @@ rules:
   - get
   - create
   - delete
-- apiGroups:
-  - apps
-  resourceNames:
-  - awx-postgres-15
-  resources:
-  - statefulsets
-  verbs:
-  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -152,6 +144,25 @@ rules:
   - cronjobs
   verbs:
   - list
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-restart
+  namespace: awx
+rules:
+- apiGroups:
+  - apps
+  resourceNames:
+  - awx-postgres-15
+  resources:
+  - statefulsets
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -269,6 +280,24 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: awx-migration
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-restart
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: awx-postgres-restart
+subjects:
+- kind: ServiceAccount
+  name: awx
   namespace: awx
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -750,7 +779,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -1108,7 +1137,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f29a7135434693bad5ddd1af44d50818
+        awx-krm.dev/checksum: 71782d7c1afbb25f98594aaca39a725f
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1683,7 +1712,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6fb6ff9165d627b45938b8a4df08e6fb
+        awx-krm.dev/checksum: 335b624a34989b61935a8e5e1931adfe
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2640,7 +2669,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-39a0e55f0e
+  name: awx-migration-74344430f3
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2653,7 +2682,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5a57b61d41be8183cb3fc34d2600734a
+        awx-krm.dev/checksum: 758dfcb04fdf0eefa7e8f361e8589a18
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -70,14 +70,6 @@ rules:
   - get
   - create
   - delete
-- apiGroups:
-  - apps
-  resourceNames:
-  - awx-postgres-15
-  resources:
-  - statefulsets
-  verbs:
-  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -117,6 +109,25 @@ rules:
   verbs:
   - get
   - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-restart
+  namespace: awx
+rules:
+- apiGroups:
+  - apps
+  resourceNames:
+  - awx-postgres-15
+  resources:
+  - statefulsets
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -169,6 +180,24 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: awx-migration
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-restart
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: awx-postgres-restart
+subjects:
+- kind: ServiceAccount
+  name: awx
   namespace: awx
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -596,7 +625,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -781,7 +810,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 6db9569f547c21d80f6d9b7c1a9ecf2d
+        awx-krm.dev/checksum: 9206f9c242beac1af0359edb9224a39d
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1423,7 +1452,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ddeb2028e404b357a7682059b306183b
+        awx-krm.dev/checksum: abf944516ecba20de2cd243c31907049
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2060,7 +2089,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-1a289d8f28
+  name: awx-migration-a3ca0d3c53
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2073,7 +2102,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0f390753b949cebb92b6c6f7bcea53bd
+        awx-krm.dev/checksum: 70134b90ab489daf0236d31a050269cd
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

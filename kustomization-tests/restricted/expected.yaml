@@ -80,14 +80,6 @@ rules:
   - get
   - create
   - delete
-- apiGroups:
-  - apps
-  resourceNames:
-  - awx-postgres-15
-  resources:
-  - statefulsets
-  verbs:
-  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -127,6 +119,25 @@ rules:
   verbs:
   - get
   - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-restart
+  namespace: awx
+rules:
+- apiGroups:
+  - apps
+  resourceNames:
+  - awx-postgres-15
+  resources:
+  - statefulsets
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -179,6 +190,24 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: awx-migration
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: awx
+  name: awx-postgres-restart
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: awx-postgres-restart
+subjects:
+- kind: ServiceAccount
+  name: awx
   namespace: awx
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -605,7 +634,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -845,7 +874,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f9a11a0dfe4c95646f18cc29b8305365
+        awx-krm.dev/checksum: 38f132b8141c2d12742b5c67e55c290a
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1393,7 +1422,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e6dd6a0c8d3571c32e79b88d756ae56d
+        awx-krm.dev/checksum: 744eeebc0c3639dc5a49adadcd0c7ec9
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2102,7 +2131,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-f510eb6135
+  name: awx-migration-144fc1f09c
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2115,7 +2144,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ccde39c984a4dea82851d23a97246738
+        awx-krm.dev/checksum: 92fa3e812a8d26993ffa87410c3851b4
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -100,14 +100,6 @@ rules:
   - get
   - create
   - delete
-- apiGroups:
-  - apps
-  resourceNames:
-  - green-postgres-15
-  resources:
-  - statefulsets
-  verbs:
-  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -147,6 +139,25 @@ rules:
   verbs:
   - get
   - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: green
+  name: green-postgres-restart
+  namespace: awx
+rules:
+- apiGroups:
+  - apps
+  resourceNames:
+  - green-postgres-15
+  resources:
+  - statefulsets
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -228,14 +239,6 @@ rules:
   - get
   - create
   - delete
-- apiGroups:
-  - apps
-  resourceNames:
-  - red-postgres-15
-  resources:
-  - statefulsets
-  verbs:
-  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -275,6 +278,25 @@ rules:
   verbs:
   - get
   - delete
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: red
+  name: red-postgres-restart
+  namespace: awx
+rules:
+- apiGroups:
+  - apps
+  resourceNames:
+  - red-postgres-15
+  resources:
+  - statefulsets
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -327,6 +349,24 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: green-migration
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: green
+  name: green-postgres-restart
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: green-postgres-restart
+subjects:
+- kind: ServiceAccount
+  name: green
   namespace: awx
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -399,6 +439,24 @@ roleRef:
 subjects:
 - kind: ServiceAccount
   name: red-migration
+  namespace: awx
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/component: awx
+    app.kubernetes.io/managed-by: awx-operator
+    app.kubernetes.io/part-of: red
+  name: red-postgres-restart
+  namespace: awx
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: red-postgres-restart
+subjects:
+- kind: ServiceAccount
+  name: red
   namespace: awx
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -819,7 +877,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -1332,7 +1390,7 @@ data:
       "managed_version": 15,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -1551,7 +1609,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 10eac234e7c47e6651bdebb2c98c5560
+        awx-krm.dev/checksum: e595442bb50216e990fb9964378e18b3
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -2061,7 +2119,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: f45d2455c58ddac1de94291656d7d57c
+        awx-krm.dev/checksum: 1cdacc36c136e9256403e284daeb56f2
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -2439,7 +2497,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 54b2db96089b5d5d82231aaf65c6d19d
+        awx-krm.dev/checksum: a8e9e71f5d981e5efdd7214f6e64d87f
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2949,7 +3007,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3a0b6a30e0256bf29c7fa6dcb8cfa739
+        awx-krm.dev/checksum: 322b2cc3c64e7994cd2d913d28aa25d5
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -3590,7 +3648,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-6d91c8e5b8
+  name: green-migration-7d1f4b7758
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3603,7 +3661,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2486feded23bdd5c918dbad803f8f01b
+        awx-krm.dev/checksum: fa99b22754ea0926829f2cba3150bbf4
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3871,7 +3929,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-6b27214d26
+  name: red-migration-e82f49eb3e
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3884,7 +3942,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 54cbc772b9ea85fbb66e6b487a46e550
+        awx-krm.dev/checksum: fd626a1a68793b34f996a8179a7725f9
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -572,7 +572,7 @@ data:
       "managed_version": null,
       "skip_checks": []
     }
-  gate.py: <gate.py in expected-scripts.yaml, sha256 73d7b0e866fae2dd>
+  gate.py: <gate.py in expected-scripts.yaml, sha256 ce34340408bb406d>
   give_way.py: <give_way.py in expected-scripts.yaml, sha256 864e7f920bf52520>
   hold.py: <hold.py in expected-scripts.yaml, sha256 504a83a440259f5d>
   hop_nodes.py: <hop_nodes.py in expected-scripts.yaml, sha256 4bd3bd399f17c95d>
@@ -723,7 +723,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4d3003b83f8dffe8cdc003b6fa91560a
+        awx-krm.dev/checksum: a9a17c24a8b0ca580240337a993fde27
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1233,7 +1233,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: eda330d5157be4336e2d97aac51be7fa
+        awx-krm.dev/checksum: fbc3625757b86221ad7d06571a6c908a
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1617,7 +1617,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-760699e3e7
+  name: awx-migration-7cc598467f
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1630,7 +1630,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 54cb41f37991c297e0f61eb4dad2371f
+        awx-krm.dev/checksum: aebdb2f540bd44dde5f1e3ae84849a1f
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

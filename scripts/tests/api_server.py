@@ -44,6 +44,11 @@ class APIServer:
     def list(self, resource):
         return [item for (of, _), item in self.objects.items() if of == resource]
 
+    def rules_of(self, account):
+        bindings = [b for b in self.list("rolebindings") if "namespace" not in b["metadata"]]
+        roles = [self.get("roles", b["roleRef"]["name"]) for b in bindings if b["subjects"][0]["name"] == account]
+        return [rule for role in roles for rule in role["rules"]]
+
     def allows(self, verb, resource, name):
         return any(
             verb in rule["verbs"] and resource in rule["resources"] and name in rule.get("resourceNames", [name])

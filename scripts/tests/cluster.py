@@ -223,7 +223,7 @@ class Pod:
             patch.delenv(name, raising=False)
         for name, value in (plain | self.variables | {"TMPDIR": str(self.root)}).items():
             patch.setenv(name, value)
-        cluster.api.rules = (cluster.api.get("roles", self.variables["SERVICE_ACCOUNT"]) or {}).get("rules", [])
+        cluster.api.rules = cluster.api.rules_of(self.variables["SERVICE_ACCOUNT"])
 
         def request(session, method, url, **options):
             to_kubernetes = "//api.invalid" in url
