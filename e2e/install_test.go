@@ -49,7 +49,7 @@ func assertFreshlyInstalled(t *testing.T, ns *harness.Namespace, name, manifests
 	}
 	for _, workload := range []string{"statefulset/%s-postgres-15", "deployment/%s-web", "deployment/%s-task"} {
 		workload = fmt.Sprintf(workload, name)
-		assert.Equal(t, "1", ns.Field(workload, "{.status.availableReplicas}"), workload)
+		assert.Equal(t, "1", ns.Field(workload, "{.status.readyReplicas}"), workload)
 	}
 	assert.True(t, ns.HasPassword(name, "admin", ns.Secret(name+"-admin-password", "password")))
 
