@@ -4881,6 +4881,8 @@ database_restart.py: |
   READY_NODES = "SELECT hostname FROM main_instance WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready'"
   # A server that takes more seconds to begin its shutdown is serving a task pod that drains.
   LONGEST_STOP = 120
+  # A server that refuses sessions for fewer seconds may only be busy, and jobs may be running.
+  LONGEST_REFUSAL = 60
 
 
   def servers() -> list[str]:
@@ -4950,19 +4952,31 @@ database_restart.py: |
           db.run("SELECT pg_terminate_backend(pid) FROM " + others)
 
 
-  def session_with(pod: Any) -> psycopg.Connection[Any] | None:
+  def connect(patience: float) -> psycopg.Connection[Any] | None:
+      deadline = time.monotonic() + patience
+      while True:
+          with contextlib.suppress(psycopg.OperationalError):
+              return task_ready.connect()
+          if time.monotonic() >= deadline:
+              return None
+          time.sleep(2)
+
+
+  def session_with(pod: Any, seconds: int) -> psycopg.Connection[Any] | None:
       """Is None if the server is down, or is not the one that AWX uses, as in a database move."""
-      with contextlib.suppress(psycopg.OperationalError):
-          connection = task_ready.connect()
-          if {"ip": connection.info.hostaddr} in pod["status"].get("podIPs", []):
-              return connection
+      is_up = any(container["ready"] for container in pod["status"].get("containerStatuses", []))
+      connection = connect(min(seconds, LONGEST_REFUSAL) if is_up else 0)
+      if connection and {"ip": connection.info.hostaddr} not in pod["status"].get("podIPs", []):
           connection.close()
-      return None
+          return None
+      return connection
 
 
   def restart(name: str, pod: Any, seconds: int) -> None:
-      if not (connection := session_with(pod)):
-          return delete(pod)
+      if not (connection := session_with(pod, seconds)):
+          if outdated_pod(name):  # the change may have been reverted meanwhile
+              delete(pod)
+          return
       db = Database(connection)
       with contextlib.suppress(psycopg.OperationalError), connection:  # the shutdown ends this session too
           # A migration or a restore holds that lock alone.
@@ -5015,7 +5029,7 @@ drain.py: |
   TIME_TO_END_JOBS = 15
   # For so many seconds the last pod accepts launches for a successor that is starting.
   LONGEST_START = 3 * 60
-  # The API server may be out of reach. And a pod of release 0.2.0 runs this file without task_pods.py.
+  # The API server may be out of reach. And a pod of release 0.2.0 runs this file without the modules that use it.
   WITHOUT_API = contextlib.suppress(ImportError, KeyError, OSError)
 
 
@@ -5031,9 +5045,9 @@ drain.py: |
       """AWX fails launches while no node is enabled. So the last one holds the task manager's lock, and they wait."""
       db.run("SELECT pg_advisory_lock_shared(%s)", TASK_MANAGER_LOCK)
       with WITHOUT_API:
-          from . import task_pods
+          from . import predecessors
 
-          task_pods.give_back(db, node, grace_seconds())
+          predecessors.give_back(db, node, predecessors.find(grace_seconds()))
       if other_nodes(db, node):
           disable(db, node)
           db.run("SELECT pg_advisory_unlock_all()")
@@ -7307,6 +7321,65 @@ partitions.py: |
               # AWX may be creating it too, or another partition may cover the hour.
               with contextlib.suppress(errors.DuplicateTable, errors.UniqueViolation, errors.InvalidObjectDefinition):
                   db.run(sql.SQL(CREATE).format(**names, start=str(start), end=str(start + HOUR)))
+predecessors.py: |
+  """The task pods that this one replaces, if they would not wait for their jobs as long as is asked now.
+
+  A rollout stops them as soon as this pod is ready, and that cannot be undone. So this pod drains them first.
+  """
+
+  import tempfile
+  from pathlib import Path
+
+  from . import probation, task_pods, task_ready
+  from .evidence import Code, Database, Obstacle
+  from .running_jobs import other_nodes, unsaved_events
+
+  # If the API server has not answered once in so many seconds, a network policy probably keeps this pod from it.
+  NO_ANSWER = 5 * 60
+
+
+  def find(grace: float) -> list[str] | None:
+      """Falls back on the API server's last answer, and is None if it has given none."""
+      if (probation.STATE / "taken-over").exists():
+          return []  # a pod that comes later is a successor
+      last_answer = probation.STATE / "predecessors"
+      try:
+          names = [pod["metadata"]["name"] for pod in task_pods.staying() if (task_pods.grace_seconds(pod) or 0) < grace]
+      except OSError:
+          return last_answer.read_text().split() if last_answer.exists() else None
+      with tempfile.NamedTemporaryFile("w", dir=probation.STATE, delete=False) as file:
+          file.write(" ".join(names))
+      Path(file.name).replace(last_answer)
+      return names
+
+
+  def drain(db: Database, names: list[str]) -> bool:
+      """Keeps new jobs off them, and says whether their work is done."""
+      if db.run("UPDATE main_instance SET enabled = false WHERE hostname = ANY(%s) AND enabled RETURNING 1", names):
+          return False  # the task manager may be giving them a job at this moment
+      active = "SELECT 1 FROM main_unifiedjob WHERE controller_node = ANY(%s) AND status IN ('waiting', 'running')"
+      return not db.run(active, names) and not unsaved_events(db, names, minutes=3)
+
+
+  def take_over(db: Database, node: task_ready.Node, names: list[str] | None, grace: float) -> Obstacle | str | None:
+      """Says why they may not stop yet."""
+      if names == []:
+          (probation.STATE / "taken-over").touch()
+          return None
+      waited = task_ready.dispatcher_age() or 0
+      if waited >= grace or not (other_nodes(db, node.name) or other_nodes(db, node.name, enabled=False)):
+          return None
+      if names is None:
+          return "The API server does not say which task pods this one replaces." if waited < NO_ANSWER else None
+      if not node.enabled:
+          return f"This pod is disabled in AWX, so it cannot take over from {', '.join(names)}."
+      return None if drain(db, names) else Obstacle(f"the jobs of {', '.join(names)} to finish", Code.JOBS_RUNNING)
+
+
+  def give_back(db: Database, node: str, names: list[str] | None) -> None:
+      """If this pod fails or its commit is reverted, those that it has drained must take jobs again."""
+      if names and not other_nodes(db, node) and other_nodes(db, node, enabled=False):
+          task_pods.enable(db, names)
 probation.py: |
   """Keeps jobs off this task pod until its dispatcher has shown that it stays up.
 
@@ -7362,13 +7435,14 @@ probation.py: |
               if node.enabled:
                   withheld.touch()
                   db.run(DISABLE, node.name)
-              return task_ready.own_node(db.connection)
+              return node._replace(enabled=False)
           if node.objection:
               when_alone(node.name)
           if withheld.exists():
               task_pods.enable(db, [node.name])
               withheld.unlink()
-          return task_ready.own_node(db.connection)
+              return node._replace(enabled=True)
+          return node
 
 
   def keep_jobs_pending(db: Database, node: str) -> None:
@@ -8887,7 +8961,6 @@ task_pods.py: |
 
   from . import kube_api
   from .evidence import Database
-  from .running_jobs import other_nodes, unsaved_events
 
   # A probe must answer in time, also where the API server does not.
   TIMEOUT = 2
@@ -8932,28 +9005,10 @@ task_pods.py: |
       return grace_seconds(pod) is not None
 
 
-  def with_less_grace(seconds: float) -> list[str]:
-      return [pod["metadata"]["name"] for pod in staying() if (grace_seconds(pod) or 0) < seconds]
-
-
-  def drain_for_them(db: Database, nodes: list[str]) -> bool:
-      """Keeps new jobs off these task pods, and says whether their work is done."""
-      if db.run("UPDATE main_instance SET enabled = false WHERE hostname = ANY(%s) AND enabled RETURNING 1", nodes):
-          return False  # the task manager may be giving them a job at this moment
-      active = "SELECT 1 FROM main_unifiedjob WHERE controller_node = ANY(%s) AND status IN ('waiting', 'running')"
-      return not db.run(active, nodes) and not unsaved_events(db, nodes, minutes=3)
-
-
   def enable(db: Database, nodes: list[str]) -> None:
       """AWX sets a disabled node's capacity to 0, and would work it out again only at its next report."""
       capacity = "least(cpu_capacity, mem_capacity) + abs(cpu_capacity - mem_capacity) * capacity_adjustment"
       db.run(f"UPDATE main_instance SET enabled = true, capacity = floor({capacity}) WHERE hostname = ANY(%s)", nodes)
-
-
-  def give_back(db: Database, node: str, grace: float) -> None:
-      """If this pod fails or its commit is reverted, those that it has drained must take jobs again."""
-      if not other_nodes(db, node) and other_nodes(db, node, enabled=False):
-          enable(db, with_less_grace(grace))
 task_probe.py: |
   """The task container's readiness probe. Nothing else runs regularly there, so it also sees to the other task pods."""
 
@@ -8961,35 +9016,25 @@ task_probe.py: |
   import os
   import sys
 
-  from . import abandoned_jobs, newer_login, probation, task_pods, task_ready
-  from .evidence import Code, Database, Obstacle
+  from . import abandoned_jobs, newer_login, predecessors, probation, task_ready
+  from .evidence import Database, Obstacle
   from .running_jobs import other_nodes
 
-  # An API server that is out of reach must not fail the probe.
+  # These chores can wait for the next probe if the API server is out of reach.
   WITHOUT_API = contextlib.suppress(OSError)
-
-
-  def busy_predecessors(db: Database, node: str, grace: int) -> Obstacle | None:
-      """A rollout stops them once this pod is ready, and they would not wait for their jobs as long as is asked now."""
-      if not (other_nodes(db, node) or other_nodes(db, node, enabled=False)):
-          return None
-      if (nodes := task_pods.with_less_grace(grace)) and not task_pods.drain_for_them(db, nodes):
-          return Obstacle(f"the jobs of {', '.join(nodes)} to finish", Code.JOBS_RUNNING)
-      return None
 
 
   def objection(db: Database) -> Obstacle | str | None:
       node, grace = probation.review(db), int(os.environ["GRACE_SECONDS"])
       with WITHOUT_API:
           abandoned_jobs.end(db, node.name)
-      with WITHOUT_API:
-          if node.objection:
-              task_pods.give_back(db, node.name, grace)
-          elif node.enabled and (task_ready.dispatcher_age() or 0) < grace:
-              return busy_predecessors(db, node.name, grace)
-      if not (node.objection or node.enabled or other_nodes(db, node.name)):
+      older = predecessors.find(grace)
+      if node.objection:
+          predecessors.give_back(db, node.name, older)
+          return node.objection
+      if not (node.enabled or other_nodes(db, node.name)):
           return "Every task pod is disabled in AWX, so no job starts. Enable one on the Instances page."
-      return node.objection
+      return predecessors.take_over(db, node, older, grace)
 
 
   def main() -> None:

@@ -982,8 +982,8 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 68cf63084831a828>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 88a0d4f3e8c7ac2c>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
@@ -1058,7 +1058,8 @@ data:
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 ce1e28dc094840fb>
   newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
-  probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
+  predecessors.py: <predecessors.py in expected-scripts.yaml, sha256 68eb61e4675f1af2>
+  probation.py: <probation.py in expected-scripts.yaml, sha256 5a69a27225662930>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -1090,8 +1091,8 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: upgrade/13-to-15 restore/prod-recover
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
-  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 78f5a884a0da9f9f>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 4c37a32c8c70a4db>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
@@ -1444,7 +1445,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 2e8af6cd907be06df56af7aa1b1e3ac3
+        awx-krm.dev/checksum: 8829b298fa82a5725f43657ba47ea621
         kubectl.kubernetes.io/default-container: prod-awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1903,6 +1904,8 @@ spec:
             path: awx_krm/kube_api.py
           - key: newer_login.py
             path: awx_krm/newer_login.py
+          - key: predecessors.py
+            path: awx_krm/predecessors.py
           - key: probation.py
             path: awx_krm/probation.py
           - key: running_jobs.py
@@ -1954,7 +1957,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fe1055846801253f1aa34fe6dea6b845
+        awx-krm.dev/checksum: 4bab23fe0558a9e4c2660f31e11fcef9
         kubectl.kubernetes.io/default-container: prod-awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2598,7 +2601,7 @@ metadata:
     app.kubernetes.io/name: prod-awx-migration
     app.kubernetes.io/part-of: prod-awx
     app.kubernetes.io/version: 24.6.1
-  name: prod-awx-migration-a5d7c3a447
+  name: prod-awx-migration-6a7fff4349
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2611,7 +2614,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 12ac95b3d8d864e4f3cf42d8e2b2e441
+        awx-krm.dev/checksum: d79925784d5d9a411253788c5197f824
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -605,8 +605,8 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 68cf63084831a828>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 88a0d4f3e8c7ac2c>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
@@ -677,7 +677,8 @@ data:
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 ce1e28dc094840fb>
   newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
-  probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
+  predecessors.py: <predecessors.py in expected-scripts.yaml, sha256 68eb61e4675f1af2>
+  probation.py: <probation.py in expected-scripts.yaml, sha256 5a69a27225662930>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -711,8 +712,8 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
-  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 78f5a884a0da9f9f>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 4c37a32c8c70a4db>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
@@ -806,7 +807,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0903106729ea52b7126623bbdada0e74
+        awx-krm.dev/checksum: c17850143dcd3cd25101688764c7532a
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1265,6 +1266,8 @@ spec:
             path: awx_krm/kube_api.py
           - key: newer_login.py
             path: awx_krm/newer_login.py
+          - key: predecessors.py
+            path: awx_krm/predecessors.py
           - key: probation.py
             path: awx_krm/probation.py
           - key: running_jobs.py
@@ -1316,7 +1319,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ed7260f2e152c59d569753dd9fcf024d
+        awx-krm.dev/checksum: f4fd7a47d223eabb074e346d17b619dd
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1830,7 +1833,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-26930f4cfe
+  name: awx-migration-dde1df2038
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1843,7 +1846,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 51529d297f902bd5181c871bc9001e92
+        awx-krm.dev/checksum: 41c396ea4b8fefac1a7d99321e4989e9
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

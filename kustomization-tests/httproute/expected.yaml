@@ -605,8 +605,8 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 68cf63084831a828>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 88a0d4f3e8c7ac2c>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
@@ -677,7 +677,8 @@ data:
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 ce1e28dc094840fb>
   newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
-  probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
+  predecessors.py: <predecessors.py in expected-scripts.yaml, sha256 68eb61e4675f1af2>
+  probation.py: <probation.py in expected-scripts.yaml, sha256 5a69a27225662930>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -712,8 +713,8 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
-  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 78f5a884a0da9f9f>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 4c37a32c8c70a4db>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
@@ -793,7 +794,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 3962c0c794e5a5fcc858a649bde37535
+        awx-krm.dev/checksum: 5fbc5424f3238a1f331012636c85f790
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1252,6 +1253,8 @@ spec:
             path: awx_krm/kube_api.py
           - key: newer_login.py
             path: awx_krm/newer_login.py
+          - key: predecessors.py
+            path: awx_krm/predecessors.py
           - key: probation.py
             path: awx_krm/probation.py
           - key: running_jobs.py
@@ -1303,7 +1306,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4725e730fb54dc937eec55140ef4abe3
+        awx-krm.dev/checksum: 40066702d9ff89875c812e91c3efd38e
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1817,7 +1820,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-06c86c5c23
+  name: awx-migration-69f0d1e0e1
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1830,7 +1833,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 125f77ceb1f8d8f6389c027120405a8b
+        awx-krm.dev/checksum: 4023e9a05c381122460d38b0afe5dfae
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -864,8 +864,8 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 68cf63084831a828>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 88a0d4f3e8c7ac2c>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
@@ -940,7 +940,8 @@ data:
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 ce1e28dc094840fb>
   newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
-  probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
+  predecessors.py: <predecessors.py in expected-scripts.yaml, sha256 68eb61e4675f1af2>
+  probation.py: <probation.py in expected-scripts.yaml, sha256 5a69a27225662930>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -975,8 +976,8 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
-  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 78f5a884a0da9f9f>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 4c37a32c8c70a4db>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
@@ -1377,8 +1378,8 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 4fb319f7df2be61d>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 ffe9f7ca8289bd33>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 68cf63084831a828>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 88a0d4f3e8c7ac2c>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
@@ -1449,7 +1450,8 @@ data:
   marks.py: <marks.py in expected-scripts.yaml, sha256 85fedc72476ddcf7>
   migrate.py: <migrate.py in expected-scripts.yaml, sha256 ce1e28dc094840fb>
   newer_login.py: <newer_login.py in expected-scripts.yaml, sha256 060ea225c643604b>
-  probation.py: <probation.py in expected-scripts.yaml, sha256 fd230a56dc38a84e>
+  predecessors.py: <predecessors.py in expected-scripts.yaml, sha256 68eb61e4675f1af2>
+  probation.py: <probation.py in expected-scripts.yaml, sha256 5a69a27225662930>
   running_jobs.py: <running_jobs.py in expected-scripts.yaml, sha256 dd1e421e1338dae2>
   secret_key.py: <secret_key.py in expected-scripts.yaml, sha256 a3d844557190d129>
   secret_values.py: <secret_values.py in expected-scripts.yaml, sha256 6393530959dea01a>
@@ -1484,8 +1486,8 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 2b60f0192f9dff8d>
-  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 409d9d99a3167b70>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 78f5a884a0da9f9f>
+  task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 4c37a32c8c70a4db>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
   way_back.py: <way_back.py in expected-scripts.yaml, sha256 c3b8f41079741c16>
@@ -1609,7 +1611,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: e595442bb50216e990fb9964378e18b3
+        awx-krm.dev/checksum: 9d10445f95209b9f044404d92f78d276
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -2068,6 +2070,8 @@ spec:
             path: awx_krm/kube_api.py
           - key: newer_login.py
             path: awx_krm/newer_login.py
+          - key: predecessors.py
+            path: awx_krm/predecessors.py
           - key: probation.py
             path: awx_krm/probation.py
           - key: running_jobs.py
@@ -2119,7 +2123,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1cdacc36c136e9256403e284daeb56f2
+        awx-krm.dev/checksum: a39a6479670d51799a461588f7a0eae5
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -2497,7 +2501,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a8e9e71f5d981e5efdd7214f6e64d87f
+        awx-krm.dev/checksum: 9c6ddf94c5ba3f57b2e8e804c78ea38e
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -2956,6 +2960,8 @@ spec:
             path: awx_krm/kube_api.py
           - key: newer_login.py
             path: awx_krm/newer_login.py
+          - key: predecessors.py
+            path: awx_krm/predecessors.py
           - key: probation.py
             path: awx_krm/probation.py
           - key: running_jobs.py
@@ -3007,7 +3013,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 322b2cc3c64e7994cd2d913d28aa25d5
+        awx-krm.dev/checksum: ef6729b57bbb5236c68cd7fc6f54982c
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -3648,7 +3654,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-7d1f4b7758
+  name: green-migration-70bcd79823
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3661,7 +3667,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fa99b22754ea0926829f2cba3150bbf4
+        awx-krm.dev/checksum: 62f3e6df4c04183b123fcdb4f744209b
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3929,7 +3935,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-e82f49eb3e
+  name: red-migration-3ac199f11a
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3942,7 +3948,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: fd626a1a68793b34f996a8179a7725f9
+        awx-krm.dev/checksum: 5bcfa15072bcbcf1387a517224725d85
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

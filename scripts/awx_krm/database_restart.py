@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 READY_NODES = "SELECT hostname FROM main_instance WHERE node_type IN ('control', 'hybrid') AND node_state = 'ready'"
 # A server that takes more seconds to begin its shutdown is serving a task pod that drains.
 LONGEST_STOP = 120
+# A server that refuses sessions for fewer seconds may only be busy, and jobs may be running.
+LONGEST_REFUSAL = 60
 
 
 def servers() -> list[str]:
@@ -90,19 +92,31 @@ def await_shutdown(db: Database) -> None:
         db.run("SELECT pg_terminate_backend(pid) FROM " + others)
 
 
-def session_with(pod: Any) -> psycopg.Connection[Any] | None:
+def connect(patience: float) -> psycopg.Connection[Any] | None:
+    deadline = time.monotonic() + patience
+    while True:
+        with contextlib.suppress(psycopg.OperationalError):
+            return task_ready.connect()
+        if time.monotonic() >= deadline:
+            return None
+        time.sleep(2)
+
+
+def session_with(pod: Any, seconds: int) -> psycopg.Connection[Any] | None:
     """Is None if the server is down, or is not the one that AWX uses, as in a database move."""
-    with contextlib.suppress(psycopg.OperationalError):
-        connection = task_ready.connect()
-        if {"ip": connection.info.hostaddr} in pod["status"].get("podIPs", []):
-            return connection
+    is_up = any(container["ready"] for container in pod["status"].get("containerStatuses", []))
+    connection = connect(min(seconds, LONGEST_REFUSAL) if is_up else 0)
+    if connection and {"ip": connection.info.hostaddr} not in pod["status"].get("podIPs", []):
         connection.close()
-    return None
+        return None
+    return connection
 
 
 def restart(name: str, pod: Any, seconds: int) -> None:
-    if not (connection := session_with(pod)):
-        return delete(pod)
+    if not (connection := session_with(pod, seconds)):
+        if outdated_pod(name):  # the change may have been reverted meanwhile
+            delete(pod)
+        return
     db = Database(connection)
     with contextlib.suppress(psycopg.OperationalError), connection:  # the shutdown ends this session too
         # A migration or a restore holds that lock alone.

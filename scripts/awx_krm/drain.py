@@ -20,7 +20,7 @@ JOB_FOLDERS = Path("/tmp")
 TIME_TO_END_JOBS = 15
 # For so many seconds the last pod accepts launches for a successor that is starting.
 LONGEST_START = 3 * 60
-# The API server may be out of reach. And a pod of release 0.2.0 runs this file without task_pods.py.
+# The API server may be out of reach. And a pod of release 0.2.0 runs this file without the modules that use it.
 WITHOUT_API = contextlib.suppress(ImportError, KeyError, OSError)
 
 
@@ -36,9 +36,9 @@ def take_no_more_jobs(db: Database, node: str) -> None:
     """AWX fails launches while no node is enabled. So the last one holds the task manager's lock, and they wait."""
     db.run("SELECT pg_advisory_lock_shared(%s)", TASK_MANAGER_LOCK)
     with WITHOUT_API:
-        from . import task_pods
+        from . import predecessors
 
-        task_pods.give_back(db, node, grace_seconds())
+        predecessors.give_back(db, node, predecessors.find(grace_seconds()))
     if other_nodes(db, node):
         disable(db, node)
         db.run("SELECT pg_advisory_unlock_all()")

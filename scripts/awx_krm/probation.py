@@ -52,13 +52,14 @@ def review(db: Database, when_alone: Callable[[str], None] = lambda _: None) -> 
             if node.enabled:
                 withheld.touch()
                 db.run(DISABLE, node.name)
-            return task_ready.own_node(db.connection)
+            return node._replace(enabled=False)
         if node.objection:
             when_alone(node.name)
         if withheld.exists():
             task_pods.enable(db, [node.name])
             withheld.unlink()
-        return task_ready.own_node(db.connection)
+            return node._replace(enabled=True)
+        return node
 
 
 def keep_jobs_pending(db: Database, node: str) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 
 from . import kube_api
 from .evidence import Database
-from .running_jobs import other_nodes, unsaved_events
 
 # A probe must answer in time, also where the API server does not.
 TIMEOUT = 2
@@ -51,25 +50,7 @@ def outlasts_outage(pod: Any) -> bool:
     return grace_seconds(pod) is not None
 
 
-def with_less_grace(seconds: float) -> list[str]:
-    return [pod["metadata"]["name"] for pod in staying() if (grace_seconds(pod) or 0) < seconds]
-
-
-def drain_for_them(db: Database, nodes: list[str]) -> bool:
-    """Keeps new jobs off these task pods, and says whether their work is done."""
-    if db.run("UPDATE main_instance SET enabled = false WHERE hostname = ANY(%s) AND enabled RETURNING 1", nodes):
-        return False  # the task manager may be giving them a job at this moment
-    active = "SELECT 1 FROM main_unifiedjob WHERE controller_node = ANY(%s) AND status IN ('waiting', 'running')"
-    return not db.run(active, nodes) and not unsaved_events(db, nodes, minutes=3)
-
-
 def enable(db: Database, nodes: list[str]) -> None:
     """AWX sets a disabled node's capacity to 0, and would work it out again only at its next report."""
     capacity = "least(cpu_capacity, mem_capacity) + abs(cpu_capacity - mem_capacity) * capacity_adjustment"
     db.run(f"UPDATE main_instance SET enabled = true, capacity = floor({capacity}) WHERE hostname = ANY(%s)", nodes)
-
-
-def give_back(db: Database, node: str, grace: float) -> None:
-    """If this pod fails or its commit is reverted, those that it has drained must take jobs again."""
-    if not other_nodes(db, node) and other_nodes(db, node, enabled=False):
-        enable(db, with_less_grace(grace))

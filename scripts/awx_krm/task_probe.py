@@ -4,35 +4,25 @@ import contextlib
 import os
 import sys
 
-from . import abandoned_jobs, newer_login, probation, task_pods, task_ready
-from .evidence import Code, Database, Obstacle
+from . import abandoned_jobs, newer_login, predecessors, probation, task_ready
+from .evidence import Database, Obstacle
 from .running_jobs import other_nodes
 
-# An API server that is out of reach must not fail the probe.
+# These chores can wait for the next probe if the API server is out of reach.
 WITHOUT_API = contextlib.suppress(OSError)
-
-
-def busy_predecessors(db: Database, node: str, grace: int) -> Obstacle | None:
-    """A rollout stops them once this pod is ready, and they would not wait for their jobs as long as is asked now."""
-    if not (other_nodes(db, node) or other_nodes(db, node, enabled=False)):
-        return None
-    if (nodes := task_pods.with_less_grace(grace)) and not task_pods.drain_for_them(db, nodes):
-        return Obstacle(f"the jobs of {', '.join(nodes)} to finish", Code.JOBS_RUNNING)
-    return None
 
 
 def objection(db: Database) -> Obstacle | str | None:
     node, grace = probation.review(db), int(os.environ["GRACE_SECONDS"])
     with WITHOUT_API:
         abandoned_jobs.end(db, node.name)
-    with WITHOUT_API:
-        if node.objection:
-            task_pods.give_back(db, node.name, grace)
-        elif node.enabled and (task_ready.dispatcher_age() or 0) < grace:
-            return busy_predecessors(db, node.name, grace)
-    if not (node.objection or node.enabled or other_nodes(db, node.name)):
+    older = predecessors.find(grace)
+    if node.objection:
+        predecessors.give_back(db, node.name, older)
+        return node.objection
+    if not (node.enabled or other_nodes(db, node.name)):
         return "Every task pod is disabled in AWX, so no job starts. Enable one on the Instances page."
-    return node.objection
+    return predecessors.take_over(db, node, older, grace)
 
 
 def main() -> None:

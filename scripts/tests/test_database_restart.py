@@ -48,6 +48,8 @@ def live(cluster, monkeypatch):
         raise psycopg.OperationalError("connection refused")
 
     monkeypatch.setattr(task_ready, "connect", refuse)
+    naps = []
+    monkeypatch.setattr(database_restart, "time", SimpleNamespace(monotonic=lambda: sum(naps), sleep=naps.append))
     enter_task_container(cluster)
     add_task_pod(cluster, "new")
     live = change(cluster)
@@ -172,6 +174,19 @@ class TestWithASession:
             step("UPDATE main_unifiedjob SET status = 'successful', finished = now(), emitted_events = 1"),
             step("INSERT INTO main_systemjobevent SELECT id, created FROM main_unifiedjob"),
         ]
+
+        assert restarts(cluster)
+        assert not cluster.meanwhile
+
+    def test_also_if_a_busy_server_refuses_the_first_session(self, cluster, db, monkeypatch):
+        connect = task_ready.connect
+
+        def refuse_once():
+            monkeypatch.setattr(task_ready, "connect", connect)
+            raise psycopg.OperationalError("sorry, too many clients already")
+
+        monkeypatch.setattr(task_ready, "connect", refuse_once)
+        cluster.meanwhile += [lambda: None, lambda: db.sql("DELETE FROM main_unifiedjob")]
 
         assert restarts(cluster)
         assert not cluster.meanwhile

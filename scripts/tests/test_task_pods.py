@@ -95,15 +95,70 @@ def test_a_disabled_pod_is_ready_only_while_another_takes_jobs(cluster, db, this
     assert task_probe.objection(this) is None
 
 
-def test_a_probe_passes_without_the_api_server(cluster, db, this, monkeypatch):
-    def unreachable(*_, **__):
-        raise requests.ConnectTimeout
+def test_nor_does_a_pod_that_has_taken_over_disable_a_successor_with_less_grace(cluster, db, this):
+    assert task_probe.objection(this) is None
+    add_task_pod(cluster, db, "next", 60)
 
+    assert (task_probe.objection(this), db.sql(ENABLED)) == (None, ["new", "next"])
+
+
+def test_a_disabled_pod_does_not_replace_one_that_would_kill_its_jobs(cluster, db, this):
+    add_task_pod(cluster, db, "old")
+    db.sql("UPDATE main_instance SET enabled = false WHERE hostname = 'new'")
+
+    assert "cannot take over from old" in task_probe.objection(this)
+    assert db.sql(ENABLED) == ["old"]
+
+
+def test_a_dispatcher_may_come_of_age_in_the_middle_of_a_probe(cluster, db, this, monkeypatch):
     add_task_pod(cluster, db, "old")
     add_job(db, "running", "old")
-    monkeypatch.setattr(requests.Session, "request", unreachable)
+    ages = iter([29])
+    monkeypatch.setattr(task_ready, "dispatcher_age", lambda: next(ages, 31))
 
-    assert task_probe.objection(this) is None
+    assert "is starting" in task_probe.objection(this)
+    assert task_probe.objection(this) == ("the jobs of old to finish", "jobs-running")
+
+
+class TestWithoutTheApiServer:
+    @pytest.fixture
+    def cut_off(self, cluster, db, this, monkeypatch):
+        def time_out(*_, **__):
+            raise requests.ReadTimeout
+
+        add_task_pod(cluster, db, "old")
+        add_job(db, "running", "old")
+        return lambda: monkeypatch.setattr(requests.Session, "request", time_out)
+
+    def test_a_pod_goes_on_waiting_for_the_jobs_of_those_it_has_seen(self, db, this, cut_off, monkeypatch):
+        task_probe.objection(this)
+        cut_off()
+        monkeypatch.setattr(task_ready, "dispatcher_age", lambda: 1800)
+        assert task_probe.objection(this) == ("the jobs of old to finish", "jobs-running")
+
+        db.sql("UPDATE main_unifiedjob SET status = 'successful'")
+        assert task_probe.objection(this) is None
+
+    def test_and_gives_them_back(self, db, this, cut_off):
+        task_probe.objection(this)
+        cut_off()
+
+        drain.take_no_more_jobs(this, "new")
+
+        assert db.sql(ENABLED) == ["old"]
+
+    def test_one_that_never_gets_an_answer_is_ready_only_after_some_minutes(self, this, cut_off, monkeypatch):
+        cut_off()
+        assert "API server" in task_probe.objection(this)
+
+        monkeypatch.setattr(task_ready, "dispatcher_age", lambda: 301)
+        assert task_probe.objection(this) is None
+
+    def test_or_at_once_if_it_is_alone(self, db, this, cut_off):
+        db.sql("DELETE FROM main_instance WHERE hostname = 'old'")
+        cut_off()
+
+        assert task_probe.objection(this) is None
 
 
 @pytest.mark.parametrize(("launches", "successor", "waits"), [(True, True, 1), (False, True, 0), (True, False, 0)])
