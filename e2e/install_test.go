@@ -47,9 +47,11 @@ func assertFreshlyInstalled(t *testing.T, ns *harness.Namespace, name, manifests
 		tries := ns.Field("job/"+harness.Find(t, manifests, "Job", name+job).Name, "{.status.succeeded}/{.status.failed}")
 		assert.Equal(t, "1/", tries, "succeeded/failed tries of %s", job)
 	}
-	for _, workload := range []string{"statefulset/%s-postgres-15", "deployment/%s-web", "deployment/%s-task"} {
+	// The database's minReadySeconds keeps it from ever counting as available.
+	assert.Equal(t, "1", ns.Field("statefulset/"+name+"-postgres-15", "{.status.readyReplicas}"), "the database")
+	for _, workload := range []string{"deployment/%s-web", "deployment/%s-task"} {
 		workload = fmt.Sprintf(workload, name)
-		assert.Equal(t, "1", ns.Field(workload, "{.status.readyReplicas}"), workload)
+		assert.Equal(t, "1", ns.Field(workload, "{.status.availableReplicas}"), workload)
 	}
 	assert.True(t, ns.HasPassword(name, "admin", ns.Secret(name+"-admin-password", "password")))
 

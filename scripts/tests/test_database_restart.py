@@ -92,6 +92,16 @@ def test_a_change_that_kubernetes_has_not_seen_may_be_a_revert(cluster, live):
     assert not restarts(cluster)
 
 
+def test_a_revert_while_the_server_refuses_sessions_spares_it(cluster, live, monkeypatch):
+    def revert_and_refuse():
+        live["status"].update(updatedReplicas=1, updateRevision="first")
+        raise psycopg.OperationalError("sorry, too many clients already")
+
+    monkeypatch.setattr(task_ready, "connect", revert_and_refuse)
+
+    assert not restarts(cluster)
+
+
 @pytest.mark.parametrize("strategy", [{"type": "OnDelete"}, {"rollingUpdate": {"partition": 1}}])
 def test_a_user_may_choose_the_moment(cluster, live, strategy):
     live["spec"]["updateStrategy"] |= strategy
