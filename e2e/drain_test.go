@@ -101,7 +101,7 @@ func TestIdleDeploymentLetsJobsFinish(t *testing.T) {
 
 	ns.Reconcile(ns.Render(harness.AWX(t, "awx", spec, "idle_deployment: true")))
 	ns.WaitForLog(harness.Task("awx"), "awx-task", "waiting for 1 jobs")
-	time.Sleep(25 * time.Second) // The server waits 15 for any pod to begin draining.
+	time.Sleep(25 * time.Second) // The server waits 20 for a task pod to show itself.
 
 	assert.NotEmpty(t, ns.Field("pod/"+db.Pod, "{.metadata.deletionTimestamp}"))
 	assert.Equal(t, "up", ns.Exec(pod, "awx-task", "awx-python", "-c", "import socket; socket.create_connection(('awx-postgres-15', 5432)); print('up')"))

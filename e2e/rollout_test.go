@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/awx-krm/awx-krm/e2e/harness"
 )
@@ -86,11 +87,27 @@ task_liveness_failure_threshold: 2`))
 
 	harness.Stage(t, "the database does not wait for AWX to leave, and stops cleanly", func() {
 		db := ns.Database("awx", 15)
-		// The stand-in's jobs never end, and the database would serve the task pod that drains for them.
+		// The stand-in's jobs never end, and the database would wait for them.
 		db.SQL("UPDATE main_unifiedjob SET status = 'successful'")
 		_, log := db.Restart()
 		assert.Contains(t, log, "database system was shut down")
 		assert.NotContains(t, log, "automatic recovery")
+	})
+
+	harness.Stage(t, "an evicted database waits for the running job, and a launch for its successor", func() {
+		db := ns.Database("awx", 15)
+		db.SQL("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('before', 'running', '" + ns.Pods(harness.Task("awx"))[0] + "')")
+		server := db.SQL("SELECT pg_postmaster_start_time()")
+
+		require.NoError(t, ns.TryEvict(db.Pod))
+		time.Sleep(25 * time.Second) // The server waits 20 for a task pod to show itself.
+		db.SQL("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('after', 'pending', '')")
+		time.Sleep(5 * time.Second)
+		assert.Equal(t, server+"|pending", db.SQL("SELECT pg_postmaster_start_time(), status FROM main_unifiedjob WHERE name = 'after'"))
+
+		db.SQL("UPDATE main_unifiedjob SET status = 'successful' WHERE name = 'before'")
+		db.Await("SELECT pg_postmaster_start_time() > '"+server+"', status FROM main_unifiedjob WHERE name = 'after'", "t|running")
+		db.SQL("UPDATE main_unifiedjob SET status = 'successful'")
 	})
 
 	harness.Stage(t, "a change to the database waits for the running job, and a launch for the change", func() {

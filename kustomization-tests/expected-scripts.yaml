@@ -4858,10 +4858,11 @@ database.py: |
           raise job.Refusal(f"pg_dump_suffix is not a list of arguments: {error}.") from None
       job.write_env("dump", {**variables(database), "DUMP": str(file)}, arguments)
 database_restart.py: |
-  """Replaces the managed database's pod after a change to its StatefulSet, which is set to leave that to us.
+  """Lets the managed database restart only between jobs. One that starts or ends in an outage fails or loses results.
 
-  Kubernetes would replace a working pod at once, and a job that starts or ends meanwhile fails or loses results.
-  And it would never replace a pod that cannot start, so a revert would not bring the database back.
+  A pod that is evicted or deleted waits for our word in stop-postgres.sh.
+  After a change to the StatefulSet we delete the pod ourselves. Kubernetes would do so at once, also to one without that
+  script. And it would never replace a pod that cannot start, so a revert would not bring the database back.
   """
 
   import contextlib
@@ -4883,6 +4884,8 @@ database_restart.py: |
   LONGEST_STOP = 120
   # A server that refuses sessions for fewer seconds may only be busy, and jobs may be running.
   LONGEST_REFUSAL = 60
+  # The seconds that the server needs to stop cleanly before the kubelet kills it.
+  TIME_TO_STOP = 30
 
 
   def servers() -> list[str]:
@@ -4890,23 +4893,25 @@ database_restart.py: |
       return (evidence.RENDERED / "servers").read_text().split()
 
 
-  def outdated_pod(name: str) -> Any:
-      """The StatefulSet's pod if it should be replaced, or else None."""
+  def is_outdated(name: str, pod: Any) -> bool:
       live = kube_api.request("GET", "statefulsets/" + name, api="apis/apps/v1", timeout=task_pods.TIMEOUT).json()
       spec, status = live["spec"], live.get("status", {})
       if status.get("observedGeneration") != live["metadata"].get("generation") or not status.get("replicas"):
-          return None
+          return False
       # Before 1.34, Kubernetes does not even scale such a StatefulSet down.
-      is_unwanted = spec["replicas"] == 0
+      if spec["replicas"] == 0:
+          return True
       strategy = spec["updateStrategy"]
       is_left_to_user = strategy["type"] != "RollingUpdate" or strategy.get("rollingUpdate", {}).get("partition")
-      if not is_unwanted and (is_left_to_user or status.get("updatedReplicas")):
-          return None
+      if is_left_to_user or status.get("updatedReplicas"):
+          return False
+      return bool(pod["metadata"]["labels"]["controller-revision-hash"] != status["updateRevision"])
+
+
+  def due_pod(name: str) -> Any:
+      """The StatefulSet's pod if it has been told to stop or should be replaced, or else None."""
       pod = task_pods.find(name + "-0")
-      if not pod or "deletionTimestamp" in pod["metadata"]:
-          return None
-      is_current = pod["metadata"]["labels"]["controller-revision-hash"] == status["updateRevision"]
-      return pod if is_unwanted or not is_current else None
+      return pod if pod and (task_pods.is_stopping(pod) or is_outdated(name, pod)) else None
 
 
   def is_starting(pod: Any) -> bool:
@@ -4914,23 +4919,28 @@ database_restart.py: |
       return any("running" in c["state"] and not c["ready"] for c in pod["status"].get("containerStatuses", []))
 
 
-  def await_jobs(db: Database, name: str, seconds: int) -> bool:
-      """Starts no other job for as long as the session lasts. Says whether the restart is still wanted."""
+  def await_jobs(db: Database, name: str, pod: Any, seconds: int) -> Any:
+      """Starts no other job for as long as the session lasts. Returns the pod as it is then, if it is still due."""
       db.run(evidence.KEEPALIVES)
+      db.run("SET application_name = 'awx-krm-stopping'")
       db.run("SELECT pg_advisory_lock_shared(%s)", TASK_MANAGER_LOCK)
       work, deadline, said = Work(db), time.monotonic() + seconds, None
-      while time.monotonic() < deadline and (left := work.left(db.column(READY_NODES))):
+      while pod and time.monotonic() < deadline and time.time() < task_pods.killed_at(pod) - TIME_TO_STOP:
+          if not (left := work.left(db.column(READY_NODES))):
+              break
           if left != said:
               Obstacle(f"{left} before {name} restarts. Launches stay pending.", Code.JOBS_RUNNING).announce()
               said = left
           time.sleep(3)
           with contextlib.suppress(OSError):  # the API server is out of reach
-              if not outdated_pod(name):
-                  return False
-      return True
+              pod = due_pod(name)
+      db.run("SET application_name = 'awx-krm-drained'")
+      return pod
 
 
   def delete(pod: Any) -> None:
+      if task_pods.is_stopping(pod):
+          return
       name = pod["metadata"]["name"]
       same_pod = {"preconditions": {"uid": pod["metadata"]["uid"]}}
       if kube_api.request("DELETE", "pods/" + name, same_pod, expect=(404, 409), timeout=task_pods.TIMEOUT).ok:
@@ -4974,25 +4984,30 @@ database_restart.py: |
 
   def restart(name: str, pod: Any, seconds: int) -> None:
       if not (connection := session_with(pod, seconds)):
-          if outdated_pod(name):  # the change may have been reverted meanwhile
+          if due_pod(name):  # the change may have been reverted meanwhile
               delete(pod)
           return
       db = Database(connection)
       with contextlib.suppress(psycopg.OperationalError), connection:  # the shutdown ends this session too
+          pod = await_jobs(db, name, pod, seconds)
           # A migration or a restore holds that lock alone.
-          if await_jobs(db, name, seconds) and db.value(f"SELECT pg_try_advisory_lock_shared({evidence.MIGRATION_LOCK})"):
+          if pod and db.value(f"SELECT pg_try_advisory_lock_shared({evidence.MIGRATION_LOCK})"):
               delete(pod)
               await_shutdown(db)
 
 
-  def when_due(in_gate: bool = False) -> None:
+  def is_our_turn(pod: Any, instance: str, in_gate: bool) -> bool:
       """The gate steps in only while no task pod runs, and then no job does."""
+      if task_pods.is_stopping(pod):
+          return not in_gate
+      running = [task for task in workloads.pods(instance, "task") if task["status"]["phase"] == "Running"]
+      return not is_starting(pod) and all(map(task_pods.outlasts_outage, running)) and not (in_gate and running)
+
+
+  def when_due(in_gate: bool = False) -> None:
       config: GateConfig = evidence.read_config("gate.json")
       for name in servers():
-          if not (pod := outdated_pod(name)) or is_starting(pod):
-              continue
-          running = [task for task in workloads.pods(config["instance"], "task") if task["status"]["phase"] == "Running"]
-          if all(map(task_pods.outlasts_outage, running)) and not (in_gate and running):
+          if (pod := due_pod(name)) and is_our_turn(pod, config["instance"], in_gate):
               restart(name, pod, 0 if in_gate else int(os.environ["GRACE_SECONDS"]))
 
 
@@ -5013,7 +5028,6 @@ drain.py: |
   import os
   import socket
   import time
-  from datetime import datetime
   from pathlib import Path
 
   import awx
@@ -5066,13 +5080,12 @@ drain.py: |
 
 
   def killed_at(started: float) -> float:
-      """Whoever deletes a pod may give it less than its grace period, as a cluster autoscaler does."""
       end = started + grace_seconds()
       with WITHOUT_API:
           from . import task_pods
 
           if pod := task_pods.find(socket.gethostname()):
-              end = min(end, datetime.fromisoformat(pod["metadata"]["deletionTimestamp"]).timestamp())
+              end = min(end, task_pods.killed_at(pod))
       return end
 
 
@@ -8821,32 +8834,34 @@ steps.py: |
       """Another server's upgrades say nothing of this one's version."""
       return {name: source for name, source in steps.items() if not name.startswith("upgrade/")}
 stop-postgres.sh: |
-  # Before the server stops. It serves a task pod that drains for at most $1 seconds.
-  # Over the socket, which both images trust: the password may have changed since the server started.
-  sql() {
-    PGPASSWORD=$POSTGRES_PASSWORD PGCONNECT_TIMEOUT=5 PGOPTIONS='-c statement_timeout=5s' \
-      psql -XAt -U "$POSTGRES_USER" -d "$POSTGRES_DB" "$@"
-  }
-  finds() { sql -c "SELECT 'found' FROM $1 LIMIT 1" | grep -q found; }
-  draining="pg_stat_activity WHERE application_name = 'awx-krm-stopping'"
-  busy="main_unifiedjob WHERE controller_node <> '' AND (status IN ('waiting', 'running') OR finished > now() - interval '10s')"
-
-  # A task pod that stops too, as in a node drain or with idle_deployment, needs the database to finish its jobs.
-  # It takes some seconds to show itself.
-  started=$(date +%s)
-  within() { [ $(($(date +%s) - started)) -lt "$1" ]; }
-  while { within "$1" && finds "$draining"; } || { within 15 && finds "$busy"; }; do sleep 1; done
-
-  # A job needs the database until receptor has it. So this takes the task manager's lock, and gives such jobs a minute.
-  sql -q <<'SQL'
-  SET statement_timeout = '60s';
-  SELECT pg_advisory_lock_shared(1226251610);
-  DO $body$ BEGIN
-    WHILE EXISTS (SELECT FROM main_unifiedjob WHERE controller_node <> '' AND status IN ('waiting', 'running') AND work_unit_id IS NULL) LOOP
+  # Before the server stops. It starts no other job, and serves the running ones for at most $1 seconds.
+  # The task pods know when that work is done, and tell by the names of their sessions.
+  serve_jobs() {
+    # Over the socket, which both images trust: the password may have changed since the server started.
+    PGPASSWORD=$POSTGRES_PASSWORD PGCONNECT_TIMEOUT=5 psql -Xqw -U "$POSTGRES_USER" -d "$POSTGRES_DB" -v seconds="$1s" <<'SQL'
+  SET statement_timeout = :'seconds';
+  SELECT pg_advisory_lock_shared(1226251610); -- the task manager's
+  DO $body$ DECLARE started timestamptz := clock_timestamp(); BEGIN
+    WHILE EXISTS (SELECT FROM pg_stat_activity WHERE application_name = 'awx-krm-stopping')
+      -- A task pod takes some seconds to show itself. A job that has ended may still have output to save.
+      OR now() < started + '20s' AND NOT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = 'awx-krm-drained')
+        AND EXISTS (SELECT FROM main_unifiedjob WHERE controller_node <> '' AND (status IN ('waiting', 'running') OR finished > now() - interval '30m'))
+      -- Whatever the task pods say, a job would fail if receptor does not have it yet.
+      OR now() < started + '60s'
+        AND EXISTS (SELECT FROM main_unifiedjob WHERE controller_node <> '' AND status IN ('waiting', 'running') AND work_unit_id IS NULL)
+    LOOP
+      COMMIT; -- frees the table, and brings the time and the sessions up to date
       PERFORM pg_sleep(0.5);
     END LOOP;
   END $body$;
   SQL
+  }
+
+  # A server that is up but refuses the session may only be busy.
+  for _ in $(seq 20); do
+    if serve_jobs "$1" || ! pg_isready --quiet; then break; fi
+    sleep 1
+  done
 
   # SIGTERM would make the server wait for every client, and AWX's never leave. SIGINT ends their sessions cleanly.
   read -r server <"$PGDATA/postmaster.pid" && kill -INT "$server"
@@ -8955,8 +8970,10 @@ store.py: |
 task_pods.py: |
   """The other task pods of this instance, as a task pod sees them."""
 
+  import math
   import socket
   from collections.abc import Iterable
+  from datetime import datetime
   from typing import Any
 
   from . import kube_api
@@ -8971,6 +8988,15 @@ task_pods.py: |
       """Is None for a pod that is gone."""
       response = kube_api.request("GET", "pods/" + name, expect=404, timeout=TIMEOUT)
       return response.json() if response.ok else None
+
+
+  def is_stopping(pod: Any) -> bool:
+      return "deletionTimestamp" in pod["metadata"]
+
+
+  def killed_at(pod: Any) -> float:
+      """Whoever deletes a pod may give it less than its grace period, as a cluster autoscaler does."""
+      return datetime.fromisoformat(pod["metadata"]["deletionTimestamp"]).timestamp() if is_stopping(pod) else math.inf
 
 
   def gone(nodes: Iterable[str], own: str) -> set[str]:
@@ -8988,7 +9014,7 @@ task_pods.py: |
           pod
           for pod in kube_api.request("GET", "pods?labelSelector=" + selector, timeout=TIMEOUT).json()["items"]
           if pod["metadata"]["name"] != own["metadata"]["name"]
-          and "deletionTimestamp" not in pod["metadata"]
+          and not is_stopping(pod)
           and "nodeName" in pod["spec"]
           and pod["status"].get("phase") != "Failed"
       ]

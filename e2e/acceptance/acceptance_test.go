@@ -42,6 +42,7 @@ func TestTheLifeOfAnInstance(t *testing.T) {
 	harness.Stage(t, "make the instance idle under a job", s.idle)
 	harness.Stage(t, "stop a task pod whose job has much to say", s.drain)
 	harness.Stage(t, "restart PostgreSQL under a job", s.restartDatabase)
+	harness.Stage(t, "take it away while a job ends", s.interruptDatabase)
 	harness.Stage(t, "a restore that refuses, under load", s.refusedRestore)
 	harness.Stage(t, "back up with pending jobs, and restore", s.backUpAndRestore)
 	harness.Stage(t, "give a task pod less time than its job takes", s.killJob)
@@ -195,13 +196,40 @@ func (s *site) idle() {
 func (s *site) restartDatabase() {
 	job := s.start(fields{"seconds": 45, "lines": 100})
 
-	stopping, log := s.database().Restart()
+	_, log := s.database().Restart()
 
-	assert.Less(s.t, stopping, 25*time.Second, "it serves for 15 of them")
 	assert.NotContains(s.t, log, "automatic recovery")
-	s.await(fmt.Sprintf("jobs/%d/", job), func(job resource) bool { return job.EventsAreAllSaved })
-	s.assertWholeOutput(job, 100)
+	assert.Equal(s.t, "t", s.database().SQL(fmt.Sprint("SELECT finished < pg_postmaster_start_time() FROM main_unifiedjob WHERE id = ", job)), "the job came first")
+	s.assertWholeResult(job, 100)
+
+	stopping, _ := s.database().Restart()
+
+	assert.Less(s.t, stopping, 25*time.Second, "with no job")
 	s.succeeds("jobs", s.launch(fields{}))
+}
+
+func (s *site) interruptDatabase() {
+	pod, job := s.database().Pod, s.start(fields{"seconds": 45, "lines": 100})
+	set := "statefulset/" + strings.TrimSuffix(pod, "-0")
+
+	s.ns.Kubectl("scale", set, "--replicas=0")
+	s.ns.Kubectl("delete", "pod", pod, "--grace-period=30")
+	time.Sleep(2 * time.Minute) // The job ends, and AWX's own retries run out.
+	s.ns.Kubectl("scale", set, "--replicas=1")
+
+	s.ns.RolledOut(set)
+	assert.NotContains(s.t, s.ns.Kubectl("logs", pod), "automatic recovery")
+	s.assertWholeResult(job, 100)
+	s.succeeds("jobs", s.launch(fields{}))
+}
+
+// assertWholeResult also demands what AWX stores once the playbook has ended.
+func (s *site) assertWholeResult(job, lines int) {
+	s.t.Helper()
+	s.await(fmt.Sprintf("jobs/%d/", job), func(job resource) bool { return job.EventsAreAllSaved })
+	s.assertWholeOutput(job, lines)
+	assert.Equal(s.t, 1, s.get("jobs/%d/job_host_summaries/", job).Count)
+	assert.Equal(s.t, fmt.Sprint("job ", job), s.get("hosts/%d/ansible_facts/", s.host).Visitor)
 }
 
 func (s *site) killJob() {

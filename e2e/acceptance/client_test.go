@@ -85,6 +85,7 @@ type resource struct {
 	ControllerNode    string `json:"controller_node"`
 	EventsAreAllSaved bool   `json:"event_processing_finished"`
 	Enabled           bool
+	Visitor           string     // a fact that the playbook sets
 	NextRun           *time.Time `json:"next_run"`
 	Results           []resource
 }

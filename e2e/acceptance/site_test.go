@@ -41,8 +41,8 @@ const baseSpec = "{service_type: NodePort, ingress_path: /awx}"
 // site is an installed AWX with a project, a credential and a job template.
 type site struct {
 	*client
-	ns                *harness.Namespace
-	project, template int
+	ns                      *harness.Namespace
+	project, template, host int
 }
 
 // input is the AWX with more fields.
@@ -82,14 +82,16 @@ func install(t *testing.T, awx string) *site {
 	s.succeeds("project_updates", s.get("projects/%d/project_updates/", s.project).Results[0].ID)
 
 	inventory := s.create("inventories/", fields{"name": "site", "organization": organization})
-	s.create("hosts/", fields{"name": "localhost", "inventory": inventory})
+	s.host = s.create("hosts/", fields{"name": "localhost", "inventory": inventory})
 	credentialType := s.create("credential_types/", fields{
 		"name": "token", "kind": "cloud",
 		"inputs":    fields{"fields": []fields{{"id": "token", "label": "Token", "secret": true}}},
 		"injectors": fields{"env": fields{"TOKEN": "{{ token }}"}},
 	})
 	credential := s.create("credentials/", fields{"name": "site", "organization": organization, "credential_type": credentialType, "inputs": fields{"token": token}})
-	s.template = s.create("job_templates/", fields{"name": "site", "project": s.project, "inventory": inventory, "playbook": "site.yml", "ask_variables_on_launch": true})
+	s.template = s.create("job_templates/", fields{
+		"name": "site", "project": s.project, "inventory": inventory, "playbook": "site.yml", "ask_variables_on_launch": true, "use_fact_cache": true,
+	})
 	s.create(fmt.Sprintf("job_templates/%d/credentials/", s.template), fields{"id": credential})
 	return s
 }

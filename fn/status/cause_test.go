@@ -174,7 +174,11 @@ var causeCases = map[string]causeCase{
 		awx(""), changeDatabase,
 		diag.JobsRunning, []string{"restarts awx-postgres-15-0 once AWX's running jobs have ended"}, endless, false,
 	},
-	"and new pods wait for the password that the restart brings": {
+	"the database's pod has been evicted": {
+		awx(""), func(c cluster) { find[*corev1.Pod](c, "awx-postgres").DeletionTimestamp = new(ago(0)) },
+		diag.JobsRunning, []string{"awx-postgres-15-0 stops once AWX's running jobs have ended", "--grace-period=60"}, endless, false,
+	},
+	"new pods wait for the password that a restart of the database brings": {
 		awx(""), func(c cluster) {
 			changeDatabase(c)
 			c.logging("awx-migration", "migration-job", wrongPassword)

@@ -14,6 +14,9 @@ import (
 
 // rolloutCause says why a Deployment or a StatefulSet is not as it should be, or is nil.
 func (in *inspection) rolloutCause(w *workload) *Cause {
+	if w.stopping != nil {
+		return in.awaitedJobs("Pod %s stops once AWX's running jobs have ended", w.stopping.Name)
+	}
 	var onItsWay *Cause
 	for _, pod := range w.pods {
 		// A node that refuses pods leaves a trail of failed ones. Older ones have been replaced.
@@ -60,8 +63,12 @@ func (in *inspection) awaitedRestart(w *workload) *Cause {
 		return problem(diag.Stuck, brief, "Pod %s is from before the last change to %s, and there is no task pod to restart it", pod, w).
 			fix("Run %s.", in.kubectl("delete pod", pod))
 	}
-	return progress(diag.JobsRunning, "A task pod restarts %s once AWX's running jobs have ended", pod).
-		fix("Its log says what it waits for. To restart the database at once, run %s.", in.kubectl("delete pod", pod))
+	return in.awaitedJobs("A task pod restarts %s once AWX's running jobs have ended", pod)
+}
+
+func (in *inspection) awaitedJobs(format, pod string) *Cause {
+	return progress(diag.JobsRunning, format, pod).
+		fix("A task pod's log says what is left. To restart the database within a minute, run %s.", in.kubectl("delete pod --grace-period=60", pod))
 }
 
 // heldBack says why the controller makes no more pods, or is nil.

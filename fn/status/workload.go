@@ -21,6 +21,8 @@ type workload struct {
 	meta metav1.ObjectMeta
 	// pods are newest first. They lack those that are being deleted, and a Deployment's old ones.
 	pods []*corev1.Pod
+	// stopping is a StatefulSet's pod that is being deleted and still serves, or nil.
+	stopping *corev1.Pod
 
 	// One of these three is set.
 	job         *batchv1.Job
@@ -44,6 +46,10 @@ func (in *inspection) newWorkload(source *instance.Workload) *workload {
 		set := as[appsv1.StatefulSet](w.Object)
 		w.statefulSet, w.meta, w.pods = set, set.ObjectMeta, in.selected(set.Spec.Selector)
 		w.desired, w.ready = replicas(set.Spec.Replicas), set.Status.ReadyReplicas
+		if i := slices.IndexFunc(in.pods, func(pod *corev1.Pod) bool { return pod.Name == set.Name+"-0" && pod.DeletionTimestamp != nil }); i >= 0 && w.ready > 0 {
+			w.stopping = in.pods[i]
+			break
+		}
 		w.rolledOut = set.Status.ObservedGeneration >= set.Generation && set.Status.UpdatedReplicas == w.desired && w.ready == w.desired
 	default:
 		d := as[appsv1.Deployment](w.Object)

@@ -74,10 +74,10 @@ func postgresStatefulSet(a *spec.AWX) *appsv1.StatefulSet {
 	}
 }
 
-// longestDrain is how long a server that is told to stop serves a task pod that drains.
-// It is never under the default, so that a shorter drain restarts no database.
+// longestDrain is how long a server that is told to stop serves the running jobs.
+// It is never under the default, so that a shorter drain restarts no database, nor over PostgreSQL's longest timeout.
 func longestDrain(a *spec.AWX) int64 {
-	return min(max(a.TerminationGracePeriodSeconds, 3600), math.MaxInt32)
+	return min(max(a.TerminationGracePeriodSeconds, 3600), math.MaxInt32/1000)
 }
 
 func postgresPod(a *spec.AWX) kube.Pod {

@@ -240,13 +240,14 @@ data:
         """Lets connections follow the Secret, which reaches this pod before or after the server has its password.
 
         They try the login that last worked, and then the Secret's. The record tells the former to new processes.
+        Those of AWX's background services also wait for a server that is down.
         AWX's listeners do not connect through Django, so this is done in psycopg.
         """
         try:
             import psycopg
         except ImportError:  # the settings must load all the same
             return
-        import contextlib, json, os, tempfile, time
+        import contextlib, json, os, sys, tempfile, time
 
         kubelet_delay = 100  # seconds that a changed Secret may take to reach a pod
         in_settings = last = read_secret()
@@ -286,6 +287,19 @@ data:
                         write_record(login)
                     return connection
 
+        def patience(error: psycopg.OperationalError) -> float:
+            if "authentication failed" in str(error):
+                # If no login has ever worked here, the password is wrong, and not late.
+                return kubelet_delay if read_record() else 0
+            # Web servers, probes and other commands must answer at once.
+            if len(sys.argv) != 2 or not sys.argv[1].startswith(("run_", "dispatcherd")):
+                return 0
+            # A service's workers would drop a job's facts, recap or output. And if a service keeps crashing,
+            # AWX's supervisor stops the whole container, with its jobs.
+            from django.conf import settings
+
+            return settings.DISPATCHER_DB_DOWNTIME_TOLERANCE if settings.configured else 0
+
         def connect(cls: type, conninfo: str = "", **options: object) -> psycopg.Connection:
             nonlocal refused_since
             if not is_ours(conninfo, options):
@@ -295,11 +309,12 @@ data:
                     connection, refused_since = try_each(cls, conninfo, options), None
                     return connection
                 except psycopg.OperationalError as error:
-                    # If no login has ever worked here, the password is wrong, and not late.
-                    if "authentication failed" not in str(error) or not read_record():
+                    if not (seconds := patience(error)):
                         raise
-                    refused_since = refused_since or time.monotonic()
-                    if time.monotonic() - refused_since > kubelet_delay:
+                    if not refused_since:
+                        refused_since = time.monotonic()
+                        print(f"Waiting up to {seconds} seconds for the database: {error}", file=sys.stderr)
+                    if time.monotonic() - refused_since > seconds:
                         raise
                 time.sleep(2)
 
@@ -607,8 +622,8 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 68cf63084831a828>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 88a0d4f3e8c7ac2c>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 2a5c17ad9b4150ad>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 6f7db2a831abbf2c>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
@@ -718,7 +733,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 78f5a884a0da9f9f>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 3cceefeaa57cfd3e>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 4c37a32c8c70a4db>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -821,7 +836,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: bf3ed70b3844c94c856557dc39f2fdbf
+        awx-krm.dev/checksum: f33c8e9515eef02c2d76643e1254ab79
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1333,7 +1348,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: cc19d18ecda3114e71ab0d7ed7f29edf
+        awx-krm.dev/checksum: 75ccc09e9a1709a77240f13c4c1543cb
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1766,7 +1781,7 @@ spec:
               command:
               - /bin/sh
               - -c
-              - <stop-postgres.sh in expected-scripts.yaml, sha256 c01e3a3aefd7f181>
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 656d027a83dd0d18>
               - stop-postgres
               - "3600"
         name: postgres
@@ -1847,7 +1862,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-a638527f0c
+  name: awx-migration-ba28b9fbe0
   namespace: automation
 spec:
   podFailurePolicy:
@@ -1860,7 +1875,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ff3dc7dabe3275f8afd15f7554f36fe9
+        awx-krm.dev/checksum: 66bafd99f312f200fcebbe15e4a92da9
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

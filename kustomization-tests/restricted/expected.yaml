@@ -250,13 +250,14 @@ data:
         """Lets connections follow the Secret, which reaches this pod before or after the server has its password.
 
         They try the login that last worked, and then the Secret's. The record tells the former to new processes.
+        Those of AWX's background services also wait for a server that is down.
         AWX's listeners do not connect through Django, so this is done in psycopg.
         """
         try:
             import psycopg
         except ImportError:  # the settings must load all the same
             return
-        import contextlib, json, os, tempfile, time
+        import contextlib, json, os, sys, tempfile, time
 
         kubelet_delay = 100  # seconds that a changed Secret may take to reach a pod
         in_settings = last = read_secret()
@@ -296,6 +297,19 @@ data:
                         write_record(login)
                     return connection
 
+        def patience(error: psycopg.OperationalError) -> float:
+            if "authentication failed" in str(error):
+                # If no login has ever worked here, the password is wrong, and not late.
+                return kubelet_delay if read_record() else 0
+            # Web servers, probes and other commands must answer at once.
+            if len(sys.argv) != 2 or not sys.argv[1].startswith(("run_", "dispatcherd")):
+                return 0
+            # A service's workers would drop a job's facts, recap or output. And if a service keeps crashing,
+            # AWX's supervisor stops the whole container, with its jobs.
+            from django.conf import settings
+
+            return settings.DISPATCHER_DB_DOWNTIME_TOLERANCE if settings.configured else 0
+
         def connect(cls: type, conninfo: str = "", **options: object) -> psycopg.Connection:
             nonlocal refused_since
             if not is_ours(conninfo, options):
@@ -305,11 +319,12 @@ data:
                     connection, refused_since = try_each(cls, conninfo, options), None
                     return connection
                 except psycopg.OperationalError as error:
-                    # If no login has ever worked here, the password is wrong, and not late.
-                    if "authentication failed" not in str(error) or not read_record():
+                    if not (seconds := patience(error)):
                         raise
-                    refused_since = refused_since or time.monotonic()
-                    if time.monotonic() - refused_since > kubelet_delay:
+                    if not refused_since:
+                        refused_since = time.monotonic()
+                        print(f"Waiting up to {seconds} seconds for the database: {error}", file=sys.stderr)
+                    if time.monotonic() - refused_since > seconds:
                         raise
                 time.sleep(2)
 
@@ -621,8 +636,8 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 68cf63084831a828>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 88a0d4f3e8c7ac2c>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 2a5c17ad9b4150ad>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 6f7db2a831abbf2c>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
@@ -729,7 +744,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 78f5a884a0da9f9f>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 3cceefeaa57cfd3e>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 4c37a32c8c70a4db>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -875,7 +890,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 83e1bafd2bbf4b2ea1b6fefb05880a81
+        awx-krm.dev/checksum: 8e0beaa57924c272b62183cd0a264f79
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1425,7 +1440,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 0bd7768a7cfbd85832cc4f0f4b8a7eab
+        awx-krm.dev/checksum: 7228e683a9bc0f53767bea0ab7aa9649
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -2045,7 +2060,7 @@ spec:
               command:
               - /bin/sh
               - -c
-              - <stop-postgres.sh in expected-scripts.yaml, sha256 c01e3a3aefd7f181>
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 656d027a83dd0d18>
               - stop-postgres
               - "3600"
         name: postgres
@@ -2134,7 +2149,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-453afbd721
+  name: awx-migration-32984a1ca5
   namespace: awx
 spec:
   podFailurePolicy:
@@ -2147,7 +2162,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 4e9fec99420ff66e10f645424374230b
+        awx-krm.dev/checksum: b4ed2674fe56c9e6d1feb1829d5791c4
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

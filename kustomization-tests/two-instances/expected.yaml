@@ -499,13 +499,14 @@ data:
         """Lets connections follow the Secret, which reaches this pod before or after the server has its password.
 
         They try the login that last worked, and then the Secret's. The record tells the former to new processes.
+        Those of AWX's background services also wait for a server that is down.
         AWX's listeners do not connect through Django, so this is done in psycopg.
         """
         try:
             import psycopg
         except ImportError:  # the settings must load all the same
             return
-        import contextlib, json, os, tempfile, time
+        import contextlib, json, os, sys, tempfile, time
 
         kubelet_delay = 100  # seconds that a changed Secret may take to reach a pod
         in_settings = last = read_secret()
@@ -545,6 +546,19 @@ data:
                         write_record(login)
                     return connection
 
+        def patience(error: psycopg.OperationalError) -> float:
+            if "authentication failed" in str(error):
+                # If no login has ever worked here, the password is wrong, and not late.
+                return kubelet_delay if read_record() else 0
+            # Web servers, probes and other commands must answer at once.
+            if len(sys.argv) != 2 or not sys.argv[1].startswith(("run_", "dispatcherd")):
+                return 0
+            # A service's workers would drop a job's facts, recap or output. And if a service keeps crashing,
+            # AWX's supervisor stops the whole container, with its jobs.
+            from django.conf import settings
+
+            return settings.DISPATCHER_DB_DOWNTIME_TOLERANCE if settings.configured else 0
+
         def connect(cls: type, conninfo: str = "", **options: object) -> psycopg.Connection:
             nonlocal refused_since
             if not is_ours(conninfo, options):
@@ -554,11 +568,12 @@ data:
                     connection, refused_since = try_each(cls, conninfo, options), None
                     return connection
                 except psycopg.OperationalError as error:
-                    # If no login has ever worked here, the password is wrong, and not late.
-                    if "authentication failed" not in str(error) or not read_record():
+                    if not (seconds := patience(error)):
                         raise
-                    refused_since = refused_since or time.monotonic()
-                    if time.monotonic() - refused_since > kubelet_delay:
+                    if not refused_since:
+                        refused_since = time.monotonic()
+                        print(f"Waiting up to {seconds} seconds for the database: {error}", file=sys.stderr)
+                    if time.monotonic() - refused_since > seconds:
                         raise
                 time.sleep(2)
 
@@ -864,8 +879,8 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 68cf63084831a828>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 88a0d4f3e8c7ac2c>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 2a5c17ad9b4150ad>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 6f7db2a831abbf2c>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
@@ -976,7 +991,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 78f5a884a0da9f9f>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 3cceefeaa57cfd3e>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 4c37a32c8c70a4db>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -1013,13 +1028,14 @@ data:
         """Lets connections follow the Secret, which reaches this pod before or after the server has its password.
 
         They try the login that last worked, and then the Secret's. The record tells the former to new processes.
+        Those of AWX's background services also wait for a server that is down.
         AWX's listeners do not connect through Django, so this is done in psycopg.
         """
         try:
             import psycopg
         except ImportError:  # the settings must load all the same
             return
-        import contextlib, json, os, tempfile, time
+        import contextlib, json, os, sys, tempfile, time
 
         kubelet_delay = 100  # seconds that a changed Secret may take to reach a pod
         in_settings = last = read_secret()
@@ -1059,6 +1075,19 @@ data:
                         write_record(login)
                     return connection
 
+        def patience(error: psycopg.OperationalError) -> float:
+            if "authentication failed" in str(error):
+                # If no login has ever worked here, the password is wrong, and not late.
+                return kubelet_delay if read_record() else 0
+            # Web servers, probes and other commands must answer at once.
+            if len(sys.argv) != 2 or not sys.argv[1].startswith(("run_", "dispatcherd")):
+                return 0
+            # A service's workers would drop a job's facts, recap or output. And if a service keeps crashing,
+            # AWX's supervisor stops the whole container, with its jobs.
+            from django.conf import settings
+
+            return settings.DISPATCHER_DB_DOWNTIME_TOLERANCE if settings.configured else 0
+
         def connect(cls: type, conninfo: str = "", **options: object) -> psycopg.Connection:
             nonlocal refused_since
             if not is_ours(conninfo, options):
@@ -1068,11 +1097,12 @@ data:
                     connection, refused_since = try_each(cls, conninfo, options), None
                     return connection
                 except psycopg.OperationalError as error:
-                    # If no login has ever worked here, the password is wrong, and not late.
-                    if "authentication failed" not in str(error) or not read_record():
+                    if not (seconds := patience(error)):
                         raise
-                    refused_since = refused_since or time.monotonic()
-                    if time.monotonic() - refused_since > kubelet_delay:
+                    if not refused_since:
+                        refused_since = time.monotonic()
+                        print(f"Waiting up to {seconds} seconds for the database: {error}", file=sys.stderr)
+                    if time.monotonic() - refused_since > seconds:
                         raise
                 time.sleep(2)
 
@@ -1378,8 +1408,8 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 68cf63084831a828>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 88a0d4f3e8c7ac2c>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 2a5c17ad9b4150ad>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 6f7db2a831abbf2c>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
@@ -1486,7 +1516,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 78f5a884a0da9f9f>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 3cceefeaa57cfd3e>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 4c37a32c8c70a4db>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -1611,7 +1641,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9d10445f95209b9f044404d92f78d276
+        awx-krm.dev/checksum: 7865e9b7686edcd5f84c6663f21df0ea
         kubectl.kubernetes.io/default-container: green-task
       labels:
         app.kubernetes.io/component: awx
@@ -2123,7 +2153,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: a39a6479670d51799a461588f7a0eae5
+        awx-krm.dev/checksum: 99b579674a7377705253273598b0e41e
         kubectl.kubernetes.io/default-container: green-web
       labels:
         app.kubernetes.io/component: awx
@@ -2501,7 +2531,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 9c6ddf94c5ba3f57b2e8e804c78ea38e
+        awx-krm.dev/checksum: e75e6d44c03315918025dc589effd33d
         kubectl.kubernetes.io/default-container: red-task
       labels:
         app.kubernetes.io/component: awx
@@ -3013,7 +3043,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ef6729b57bbb5236c68cd7fc6f54982c
+        awx-krm.dev/checksum: 9c4ed3640703b78ae69e9f30182fde7f
         kubectl.kubernetes.io/default-container: red-web
       labels:
         app.kubernetes.io/component: awx
@@ -3446,7 +3476,7 @@ spec:
               command:
               - /bin/sh
               - -c
-              - <stop-postgres.sh in expected-scripts.yaml, sha256 c01e3a3aefd7f181>
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 656d027a83dd0d18>
               - stop-postgres
               - "3600"
         name: postgres
@@ -3573,7 +3603,7 @@ spec:
               command:
               - /bin/sh
               - -c
-              - <stop-postgres.sh in expected-scripts.yaml, sha256 c01e3a3aefd7f181>
+              - <stop-postgres.sh in expected-scripts.yaml, sha256 656d027a83dd0d18>
               - stop-postgres
               - "3600"
         name: postgres
@@ -3654,7 +3684,7 @@ metadata:
     app.kubernetes.io/name: green-migration
     app.kubernetes.io/part-of: green
     app.kubernetes.io/version: 24.6.1
-  name: green-migration-70bcd79823
+  name: green-migration-73bbedd34a
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3667,7 +3697,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 62f3e6df4c04183b123fcdb4f744209b
+        awx-krm.dev/checksum: c67a3c7f73e87bec447e526ca73ca2da
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator
@@ -3935,7 +3965,7 @@ metadata:
     app.kubernetes.io/name: red-migration
     app.kubernetes.io/part-of: red
     app.kubernetes.io/version: 24.6.1
-  name: red-migration-3ac199f11a
+  name: red-migration-4e2f8cf17c
   namespace: awx
 spec:
   podFailurePolicy:
@@ -3948,7 +3978,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 5bcfa15072bcbcf1387a517224725d85
+        awx-krm.dev/checksum: c0e4906dbf8bf14b12b26305397154b7
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -196,13 +196,14 @@ data:
         """Lets connections follow the Secret, which reaches this pod before or after the server has its password.
 
         They try the login that last worked, and then the Secret's. The record tells the former to new processes.
+        Those of AWX's background services also wait for a server that is down.
         AWX's listeners do not connect through Django, so this is done in psycopg.
         """
         try:
             import psycopg
         except ImportError:  # the settings must load all the same
             return
-        import contextlib, json, os, tempfile, time
+        import contextlib, json, os, sys, tempfile, time
 
         kubelet_delay = 100  # seconds that a changed Secret may take to reach a pod
         in_settings = last = read_secret()
@@ -242,6 +243,19 @@ data:
                         write_record(login)
                     return connection
 
+        def patience(error: psycopg.OperationalError) -> float:
+            if "authentication failed" in str(error):
+                # If no login has ever worked here, the password is wrong, and not late.
+                return kubelet_delay if read_record() else 0
+            # Web servers, probes and other commands must answer at once.
+            if len(sys.argv) != 2 or not sys.argv[1].startswith(("run_", "dispatcherd")):
+                return 0
+            # A service's workers would drop a job's facts, recap or output. And if a service keeps crashing,
+            # AWX's supervisor stops the whole container, with its jobs.
+            from django.conf import settings
+
+            return settings.DISPATCHER_DB_DOWNTIME_TOLERANCE if settings.configured else 0
+
         def connect(cls: type, conninfo: str = "", **options: object) -> psycopg.Connection:
             nonlocal refused_since
             if not is_ours(conninfo, options):
@@ -251,11 +265,12 @@ data:
                     connection, refused_since = try_each(cls, conninfo, options), None
                     return connection
                 except psycopg.OperationalError as error:
-                    # If no login has ever worked here, the password is wrong, and not late.
-                    if "authentication failed" not in str(error) or not read_record():
+                    if not (seconds := patience(error)):
                         raise
-                    refused_since = refused_since or time.monotonic()
-                    if time.monotonic() - refused_since > kubelet_delay:
+                    if not refused_since:
+                        refused_since = time.monotonic()
+                        print(f"Waiting up to {seconds} seconds for the database: {error}", file=sys.stderr)
+                    if time.monotonic() - refused_since > seconds:
                         raise
                 time.sleep(2)
 
@@ -559,8 +574,8 @@ data:
   bootstrap.py: <bootstrap.py in expected-scripts.yaml, sha256 c27a240dc16c43aa>
   checks.py: <checks.py in expected-scripts.yaml, sha256 402f3e6844ce94a4>
   ciphertext.py: <ciphertext.py in expected-scripts.yaml, sha256 a7de34a4b19755e7>
-  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 68cf63084831a828>
-  drain.py: <drain.py in expected-scripts.yaml, sha256 88a0d4f3e8c7ac2c>
+  database_restart.py: <database_restart.py in expected-scripts.yaml, sha256 2a5c17ad9b4150ad>
+  drain.py: <drain.py in expected-scripts.yaml, sha256 6f7db2a831abbf2c>
   drain.sh: <drain.sh in expected-scripts.yaml, sha256 f0947d007d10fb97>
   end_jobs.py: <end_jobs.py in expected-scripts.yaml, sha256 8df31847460ded0b>
   evidence.py: <evidence.py in expected-scripts.yaml, sha256 500bf0e49c9aced6>
@@ -666,7 +681,7 @@ data:
   state.py: <state.py in expected-scripts.yaml, sha256 82d8acefccf88f8e>
   steps: ""
   steps.py: <steps.py in expected-scripts.yaml, sha256 36056c586d857cf3>
-  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 78f5a884a0da9f9f>
+  task_pods.py: <task_pods.py in expected-scripts.yaml, sha256 3cceefeaa57cfd3e>
   task_probe.py: <task_probe.py in expected-scripts.yaml, sha256 4c37a32c8c70a4db>
   task_ready.py: <task_ready.py in expected-scripts.yaml, sha256 d0105abc3af5c775>
   version_change.py: <version_change.py in expected-scripts.yaml, sha256 5fc358d33c1c7734>
@@ -724,7 +739,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: ea01c3f2b185d9ac768b74f5b61b9427
+        awx-krm.dev/checksum: ea74aeb7ac6197a7e866a13ce20b68ea
         kubectl.kubernetes.io/default-container: awx-task
       labels:
         app.kubernetes.io/component: awx
@@ -1236,7 +1251,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: afd03053f4bc2175026c24f43b777c75
+        awx-krm.dev/checksum: 7f6a44f55599310a6a97a60d376b503f
         kubectl.kubernetes.io/default-container: awx-web
       labels:
         app.kubernetes.io/component: awx
@@ -1620,7 +1635,7 @@ metadata:
     app.kubernetes.io/name: awx-migration
     app.kubernetes.io/part-of: awx
     app.kubernetes.io/version: 24.6.1
-  name: awx-migration-7d6ede98f8
+  name: awx-migration-1f8d076294
   namespace: awx
 spec:
   podFailurePolicy:
@@ -1633,7 +1648,7 @@ spec:
   template:
     metadata:
       annotations:
-        awx-krm.dev/checksum: 1f7a589eb5625f95b68a1d71e4941f3d
+        awx-krm.dev/checksum: eb7b02df52a1f6a5ddd38b0fad94c6bd
       labels:
         app.kubernetes.io/component: awx
         app.kubernetes.io/managed-by: awx-operator

@@ -1,7 +1,8 @@
-"""Replaces the managed database's pod after a change to its StatefulSet, which is set to leave that to us.
+"""Lets the managed database restart only between jobs. One that starts or ends in an outage fails or loses results.
 
-Kubernetes would replace a working pod at once, and a job that starts or ends meanwhile fails or loses results.
-And it would never replace a pod that cannot start, so a revert would not bring the database back.
+A pod that is evicted or deleted waits for our word in stop-postgres.sh.
+After a change to the StatefulSet we delete the pod ourselves. Kubernetes would do so at once, also to one without that
+script. And it would never replace a pod that cannot start, so a revert would not bring the database back.
 """
 
 import contextlib
@@ -23,6 +24,8 @@ READY_NODES = "SELECT hostname FROM main_instance WHERE node_type IN ('control',
 LONGEST_STOP = 120
 # A server that refuses sessions for fewer seconds may only be busy, and jobs may be running.
 LONGEST_REFUSAL = 60
+# The seconds that the server needs to stop cleanly before the kubelet kills it.
+TIME_TO_STOP = 30
 
 
 def servers() -> list[str]:
@@ -30,23 +33,25 @@ def servers() -> list[str]:
     return (evidence.RENDERED / "servers").read_text().split()
 
 
-def outdated_pod(name: str) -> Any:
-    """The StatefulSet's pod if it should be replaced, or else None."""
+def is_outdated(name: str, pod: Any) -> bool:
     live = kube_api.request("GET", "statefulsets/" + name, api="apis/apps/v1", timeout=task_pods.TIMEOUT).json()
     spec, status = live["spec"], live.get("status", {})
     if status.get("observedGeneration") != live["metadata"].get("generation") or not status.get("replicas"):
-        return None
+        return False
     # Before 1.34, Kubernetes does not even scale such a StatefulSet down.
-    is_unwanted = spec["replicas"] == 0
+    if spec["replicas"] == 0:
+        return True
     strategy = spec["updateStrategy"]
     is_left_to_user = strategy["type"] != "RollingUpdate" or strategy.get("rollingUpdate", {}).get("partition")
-    if not is_unwanted and (is_left_to_user or status.get("updatedReplicas")):
-        return None
+    if is_left_to_user or status.get("updatedReplicas"):
+        return False
+    return bool(pod["metadata"]["labels"]["controller-revision-hash"] != status["updateRevision"])
+
+
+def due_pod(name: str) -> Any:
+    """The StatefulSet's pod if it has been told to stop or should be replaced, or else None."""
     pod = task_pods.find(name + "-0")
-    if not pod or "deletionTimestamp" in pod["metadata"]:
-        return None
-    is_current = pod["metadata"]["labels"]["controller-revision-hash"] == status["updateRevision"]
-    return pod if is_unwanted or not is_current else None
+    return pod if pod and (task_pods.is_stopping(pod) or is_outdated(name, pod)) else None
 
 
 def is_starting(pod: Any) -> bool:
@@ -54,23 +59,28 @@ def is_starting(pod: Any) -> bool:
     return any("running" in c["state"] and not c["ready"] for c in pod["status"].get("containerStatuses", []))
 
 
-def await_jobs(db: Database, name: str, seconds: int) -> bool:
-    """Starts no other job for as long as the session lasts. Says whether the restart is still wanted."""
+def await_jobs(db: Database, name: str, pod: Any, seconds: int) -> Any:
+    """Starts no other job for as long as the session lasts. Returns the pod as it is then, if it is still due."""
     db.run(evidence.KEEPALIVES)
+    db.run("SET application_name = 'awx-krm-stopping'")
     db.run("SELECT pg_advisory_lock_shared(%s)", TASK_MANAGER_LOCK)
     work, deadline, said = Work(db), time.monotonic() + seconds, None
-    while time.monotonic() < deadline and (left := work.left(db.column(READY_NODES))):
+    while pod and time.monotonic() < deadline and time.time() < task_pods.killed_at(pod) - TIME_TO_STOP:
+        if not (left := work.left(db.column(READY_NODES))):
+            break
         if left != said:
             Obstacle(f"{left} before {name} restarts. Launches stay pending.", Code.JOBS_RUNNING).announce()
             said = left
         time.sleep(3)
         with contextlib.suppress(OSError):  # the API server is out of reach
-            if not outdated_pod(name):
-                return False
-    return True
+            pod = due_pod(name)
+    db.run("SET application_name = 'awx-krm-drained'")
+    return pod
 
 
 def delete(pod: Any) -> None:
+    if task_pods.is_stopping(pod):
+        return
     name = pod["metadata"]["name"]
     same_pod = {"preconditions": {"uid": pod["metadata"]["uid"]}}
     if kube_api.request("DELETE", "pods/" + name, same_pod, expect=(404, 409), timeout=task_pods.TIMEOUT).ok:
@@ -114,25 +124,30 @@ def session_with(pod: Any, seconds: int) -> psycopg.Connection[Any] | None:
 
 def restart(name: str, pod: Any, seconds: int) -> None:
     if not (connection := session_with(pod, seconds)):
-        if outdated_pod(name):  # the change may have been reverted meanwhile
+        if due_pod(name):  # the change may have been reverted meanwhile
             delete(pod)
         return
     db = Database(connection)
     with contextlib.suppress(psycopg.OperationalError), connection:  # the shutdown ends this session too
+        pod = await_jobs(db, name, pod, seconds)
         # A migration or a restore holds that lock alone.
-        if await_jobs(db, name, seconds) and db.value(f"SELECT pg_try_advisory_lock_shared({evidence.MIGRATION_LOCK})"):
+        if pod and db.value(f"SELECT pg_try_advisory_lock_shared({evidence.MIGRATION_LOCK})"):
             delete(pod)
             await_shutdown(db)
 
 
-def when_due(in_gate: bool = False) -> None:
+def is_our_turn(pod: Any, instance: str, in_gate: bool) -> bool:
     """The gate steps in only while no task pod runs, and then no job does."""
+    if task_pods.is_stopping(pod):
+        return not in_gate
+    running = [task for task in workloads.pods(instance, "task") if task["status"]["phase"] == "Running"]
+    return not is_starting(pod) and all(map(task_pods.outlasts_outage, running)) and not (in_gate and running)
+
+
+def when_due(in_gate: bool = False) -> None:
     config: GateConfig = evidence.read_config("gate.json")
     for name in servers():
-        if not (pod := outdated_pod(name)) or is_starting(pod):
-            continue
-        running = [task for task in workloads.pods(config["instance"], "task") if task["status"]["phase"] == "Running"]
-        if all(map(task_pods.outlasts_outage, running)) and not (in_gate and running):
+        if (pod := due_pod(name)) and is_our_turn(pod, config["instance"], in_gate):
             restart(name, pod, 0 if in_gate else int(os.environ["GRACE_SECONDS"]))
 
 

@@ -4,7 +4,6 @@ import contextlib
 import os
 import socket
 import time
-from datetime import datetime
 from pathlib import Path
 
 import awx
@@ -57,13 +56,12 @@ def successor(db: Database, node: str) -> str | None:
 
 
 def killed_at(started: float) -> float:
-    """Whoever deletes a pod may give it less than its grace period, as a cluster autoscaler does."""
     end = started + grace_seconds()
     with WITHOUT_API:
         from . import task_pods
 
         if pod := task_pods.find(socket.gethostname()):
-            end = min(end, datetime.fromisoformat(pod["metadata"]["deletionTimestamp"]).timestamp())
+            end = min(end, task_pods.killed_at(pod))
     return end
 
 

@@ -1,7 +1,9 @@
 """The other task pods of this instance, as a task pod sees them."""
 
+import math
 import socket
 from collections.abc import Iterable
+from datetime import datetime
 from typing import Any
 
 from . import kube_api
@@ -16,6 +18,15 @@ def find(name: str) -> Any:
     """Is None for a pod that is gone."""
     response = kube_api.request("GET", "pods/" + name, expect=404, timeout=TIMEOUT)
     return response.json() if response.ok else None
+
+
+def is_stopping(pod: Any) -> bool:
+    return "deletionTimestamp" in pod["metadata"]
+
+
+def killed_at(pod: Any) -> float:
+    """Whoever deletes a pod may give it less than its grace period, as a cluster autoscaler does."""
+    return datetime.fromisoformat(pod["metadata"]["deletionTimestamp"]).timestamp() if is_stopping(pod) else math.inf
 
 
 def gone(nodes: Iterable[str], own: str) -> set[str]:
@@ -33,7 +44,7 @@ def staying() -> list[Any]:
         pod
         for pod in kube_api.request("GET", "pods?labelSelector=" + selector, timeout=TIMEOUT).json()["items"]
         if pod["metadata"]["name"] != own["metadata"]["name"]
-        and "deletionTimestamp" not in pod["metadata"]
+        and not is_stopping(pod)
         and "nodeName" in pod["spec"]
         and pod["status"].get("phase") != "Failed"
     ]

@@ -1,30 +1,32 @@
 #!/bin/sh
-# Before the server stops. It serves a task pod that drains for at most $1 seconds.
-# Over the socket, which both images trust: the password may have changed since the server started.
-sql() {
-  PGPASSWORD=$POSTGRES_PASSWORD PGCONNECT_TIMEOUT=5 PGOPTIONS='-c statement_timeout=5s' \
-    psql -XAt -U "$POSTGRES_USER" -d "$POSTGRES_DB" "$@"
-}
-finds() { sql -c "SELECT 'found' FROM $1 LIMIT 1" | grep -q found; }
-draining="pg_stat_activity WHERE application_name = 'awx-krm-stopping'"
-busy="main_unifiedjob WHERE controller_node <> '' AND (status IN ('waiting', 'running') OR finished > now() - interval '10s')"
-
-# A task pod that stops too, as in a node drain or with idle_deployment, needs the database to finish its jobs.
-# It takes some seconds to show itself.
-started=$(date +%s)
-within() { [ $(($(date +%s) - started)) -lt "$1" ]; }
-while { within "$1" && finds "$draining"; } || { within 15 && finds "$busy"; }; do sleep 1; done
-
-# A job needs the database until receptor has it. So this takes the task manager's lock, and gives such jobs a minute.
-sql -q <<'SQL'
-SET statement_timeout = '60s';
-SELECT pg_advisory_lock_shared(1226251610);
-DO $body$ BEGIN
-  WHILE EXISTS (SELECT FROM main_unifiedjob WHERE controller_node <> '' AND status IN ('waiting', 'running') AND work_unit_id IS NULL) LOOP
+# Before the server stops. It starts no other job, and serves the running ones for at most $1 seconds.
+# The task pods know when that work is done, and tell by the names of their sessions.
+serve_jobs() {
+  # Over the socket, which both images trust: the password may have changed since the server started.
+  PGPASSWORD=$POSTGRES_PASSWORD PGCONNECT_TIMEOUT=5 psql -Xqw -U "$POSTGRES_USER" -d "$POSTGRES_DB" -v seconds="$1s" <<'SQL'
+SET statement_timeout = :'seconds';
+SELECT pg_advisory_lock_shared(1226251610); -- the task manager's
+DO $body$ DECLARE started timestamptz := clock_timestamp(); BEGIN
+  WHILE EXISTS (SELECT FROM pg_stat_activity WHERE application_name = 'awx-krm-stopping')
+    -- A task pod takes some seconds to show itself. A job that has ended may still have output to save.
+    OR now() < started + '20s' AND NOT EXISTS (SELECT FROM pg_stat_activity WHERE application_name = 'awx-krm-drained')
+      AND EXISTS (SELECT FROM main_unifiedjob WHERE controller_node <> '' AND (status IN ('waiting', 'running') OR finished > now() - interval '30m'))
+    -- Whatever the task pods say, a job would fail if receptor does not have it yet.
+    OR now() < started + '60s'
+      AND EXISTS (SELECT FROM main_unifiedjob WHERE controller_node <> '' AND status IN ('waiting', 'running') AND work_unit_id IS NULL)
+  LOOP
+    COMMIT; -- frees the table, and brings the time and the sessions up to date
     PERFORM pg_sleep(0.5);
   END LOOP;
 END $body$;
 SQL
+}
+
+# A server that is up but refuses the session may only be busy.
+for _ in $(seq 20); do
+  if serve_jobs "$1" || ! pg_isready --quiet; then break; fi
+  sleep 1
+done
 
 # SIGTERM would make the server wait for every client, and AWX's never leave. SIGINT ends their sessions cleanly.
 read -r server <"$PGDATA/postmaster.pid" && kill -INT "$server"

@@ -53,6 +53,13 @@ def back_up_a_wrong_key(cluster, **spec):
     return folder_in(log)
 
 
+def enter_task_container(cluster, **spec):
+    task = cluster.apply(awx(**spec)).pod("demo-task")
+    container = task.containers["demo-task"]
+    scripts = [mount for mount in container["volumeMounts"] if mount["mountPath"] == "/opt/awx-krm"]
+    task.enter(container | {"volumeMounts": scripts})
+
+
 def add_node(db, name, kind="control", version="24.6.1"):
     add = "INSERT INTO main_instance (hostname, uuid, node_type, node_state, enabled, managed, version, last_seen)"
     db.sql(add + " VALUES (%s, 'theirs', %s, 'ready', true, true, %s, now())", name, kind, version)

@@ -1,10 +1,11 @@
-"""How AWX's settings and the managed server's probe follow the database's password, against a real server."""
+"""How AWX's connections and the managed server's probe follow the database's password, and how the former wait."""
 
 import asyncio
 import contextlib
 import os
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -14,6 +15,7 @@ import psycopg
 import pytest
 from awx_krm import newer_login, task_ready
 from cluster import Pod, awx
+from django.test import override_settings
 from psycopg import sql
 
 HOSTILE = 'it\'s "a" pa\\ss $HOME $(id) %s\nä\n'
@@ -167,6 +169,35 @@ class TestAWX:
 
         self.see("new")
         assert (self.as_django(), self.naps) == ("new", 0)
+
+    @pytest.mark.parametrize(
+        ("command", "naps"),
+        [
+            ("awx-manage run_callback_receiver", 11),
+            ("awx-manage run_wsrelay", 11),
+            ("awx-manage dispatcherd", 11),
+            ("awx-manage run_dispatcher --running", 0),
+            ("/opt/awx-krm drain", 0),
+            ("uwsgi", 0),
+        ],
+    )
+    def test_only_a_service_waits_for_a_server_that_is_down_and_not_for_ever(self, monkeypatch, command, naps):
+        monkeypatch.setattr(sys, "argv", command.split())
+
+        with socket.socket() as closed, override_settings(DISPATCHER_DB_DOWNTIME_TOLERANCE=315):
+            closed.bind(("127.0.0.1", 0))
+            self.site.address["port"] = closed.getsockname()[1]
+            with pytest.raises(psycopg.OperationalError, match="refused"):
+                self.as_django()
+        assert self.naps == naps
+
+    @override_settings(DISPATCHER_DB_DOWNTIME_TOLERANCE=300)
+    def test_and_goes_on_when_it_is_back(self, monkeypatch):
+        monkeypatch.setattr(sys, "argv", ["awx-manage", "run_dispatcher"])
+        self.site.admin("ALTER ROLE awx NOLOGIN")
+        self.meanwhile = lambda: self.site.admin("ALTER ROLE awx LOGIN")
+
+        assert (self.as_django(), self.naps) == ("old", 1)
 
     def test_a_store_may_rotate_the_user_too(self):
         self.as_django()

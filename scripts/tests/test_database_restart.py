@@ -1,18 +1,13 @@
-"""When the managed database's pod is replaced, and how its server stops."""
+"""When the managed database's pod is replaced."""
 
-import os
-import subprocess
-import tempfile
 import time
-from pathlib import Path
 from types import SimpleNamespace
 
-import postgres
 import psycopg
 import pytest
 from awx_krm import database_restart, evidence, task_ready
 from cluster import awx
-from helpers import EXTERNAL, add_job, add_node, jobs_can_start
+from helpers import EXTERNAL, add_job, add_node, enter_task_container, jobs_can_start
 
 NAME, POD = "demo-postgres-15", "demo-postgres-15-0"
 READY = {"state": {"running": {}}, "ready": True}
@@ -23,13 +18,6 @@ def add_task_pod(cluster, name, outlasts_outage=True, phase="Running", **metadat
     pod = cluster.api.get("pods", name)
     pod["metadata"] |= metadata
     pod["spec"]["containers"] = [{"env": [{"name": "GRACE_SECONDS", "value": "0"}] if outlasts_outage else []}]
-
-
-def enter_task_container(cluster, **spec):
-    task = cluster.apply(awx(**spec)).pod("demo-task")
-    container = task.containers["demo-task"]
-    scripts = [mount for mount in container["volumeMounts"] if mount["mountPath"] == "/opt/awx-krm"]
-    task.enter(container | {"volumeMounts": scripts})
 
 
 def change(cluster):
@@ -164,7 +152,9 @@ class TestWithASession:
             cluster.meanwhile.pop(0)()
 
         monkeypatch.setattr(task_ready, "connect", connect)
-        monkeypatch.setattr(database_restart, "time", SimpleNamespace(monotonic=time.monotonic, sleep=nap))
+        monkeypatch.setattr(
+            database_restart, "time", SimpleNamespace(time=time.time, monotonic=time.monotonic, sleep=nap)
+        )
         add_node(db, "new")
         add_job(db, "running", "new")
         pod = cluster.api.get("pods", POD)
@@ -236,21 +226,3 @@ class TestWithASession:
             assert restarts(cluster)
 
             assert dispatcher.execute("SELECT 1").fetchone()
-
-
-def test_a_server_that_is_told_to_stop_waits_for_a_job_that_is_starting(live, folder):
-    server = postgres.Server(15, Path(tempfile.mkdtemp(dir=folder)))
-    own = server.create()
-    own.sql("CREATE TABLE main_unifiedjob (status text, controller_node text, work_unit_id text)")
-    own.sql("INSERT INTO main_unifiedjob VALUES ('running', 'new', NULL), ('running', 'new', 'unit')")
-    hook = live["spec"]["template"]["spec"]["containers"][0]["lifecycle"]["preStop"]["exec"]["command"]
-    variables = {"POSTGRES_USER": "awx", "POSTGRES_DB": "awx", "PGHOST": server.host, "PGDATA": str(server.data)}
-    variables["PATH"] = f"{postgres.tools(15)}:{os.environ['PATH']}"
-
-    with own.connect() as dispatcher, subprocess.Popen(hook, env=variables) as stopping:
-        while jobs_can_start(own):
-            assert stopping.poll() is None
-        dispatcher.execute("UPDATE main_unifiedjob SET work_unit_id = 'unit'")
-
-        with pytest.raises(psycopg.errors.AdminShutdown):
-            dispatcher.execute("SELECT pg_sleep(30)")

@@ -14,6 +14,7 @@ data:
         - debug: {msg: "token {{ lookup('env', 'TOKEN') | upper }}, answer {{ answer | default('none') | upper }}"}
         - debug: {msg: "{{ item }}"}
           loop: "{{ range(lines | default(0)) | list }}"
+        - set_fact: {cacheable: true, visitor: "job {{ awx_job_id }}"}
 ---
 apiVersion: apps/v1
 kind: Deployment
