@@ -94,22 +94,6 @@ task_liveness_failure_threshold: 2`))
 		assert.NotContains(t, log, "automatic recovery")
 	})
 
-	harness.Stage(t, "an evicted database waits for the running job, and a launch for its successor", func() {
-		db := ns.Database("awx", 15)
-		db.SQL("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('before', 'running', '" + ns.Pods(harness.Task("awx"))[0] + "')")
-		server := db.SQL("SELECT pg_postmaster_start_time()")
-
-		require.NoError(t, ns.TryEvict(db.Pod))
-		time.Sleep(25 * time.Second) // The server waits 20 for a task pod to show itself.
-		db.SQL("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('after', 'pending', '')")
-		time.Sleep(5 * time.Second)
-		assert.Equal(t, server+"|pending", db.SQL("SELECT pg_postmaster_start_time(), status FROM main_unifiedjob WHERE name = 'after'"))
-
-		db.SQL("UPDATE main_unifiedjob SET status = 'successful' WHERE name = 'before'")
-		db.Await("SELECT pg_postmaster_start_time() > '"+server+"', status FROM main_unifiedjob WHERE name = 'after'", "t|running")
-		db.SQL("UPDATE main_unifiedjob SET status = 'successful'")
-	})
-
 	harness.Stage(t, "a change to the database waits for the running job, and a launch for the change", func() {
 		db := ns.Database("awx", 15)
 		db.SQL("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('first', 'running', '" + ns.Pods(harness.Task("awx"))[0] + "')")
@@ -124,6 +108,22 @@ task_liveness_failure_threshold: 2`))
 		db.SQL("UPDATE main_unifiedjob SET status = 'successful' WHERE name = 'first'")
 		ns.RolledOut("statefulset/awx-postgres-15")
 		db.Await("SELECT status FROM main_unifiedjob WHERE name = 'second'", "running")
+		db.SQL("UPDATE main_unifiedjob SET status = 'successful'")
+	})
+
+	harness.Stage(t, "an evicted database waits for the running job, and a launch for its successor", func() {
+		db := ns.Database("awx", 15)
+		db.SQL("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('before', 'running', '" + ns.Pods(harness.Task("awx"))[0] + "')")
+		server := db.SQL("SELECT pg_postmaster_start_time()")
+
+		require.NoError(t, ns.TryEvict(db.Pod))
+		time.Sleep(25 * time.Second) // The server waits 20 for a task pod to show itself.
+		db.SQL("INSERT INTO main_unifiedjob (name, status, controller_node) VALUES ('after', 'pending', '')")
+		time.Sleep(5 * time.Second)
+		assert.Equal(t, server+"|pending", db.SQL("SELECT pg_postmaster_start_time(), status FROM main_unifiedjob WHERE name = 'after'"))
+
+		db.SQL("UPDATE main_unifiedjob SET status = 'successful' WHERE name = 'before'")
+		db.Await("SELECT pg_postmaster_start_time() > '"+server+"', status FROM main_unifiedjob WHERE name = 'after'", "t|running")
 		db.SQL("UPDATE main_unifiedjob SET status = 'successful'")
 	})
 
